@@ -1,0 +1,115 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/report"
+)
+
+// An Analysis is a Comparison with verdicts, and the policy that gave them.
+type Analysis struct {
+	Kind          string         `json:"kind"`
+	SchemaVersion int            `json:"schema_version"`
+	Design        Design         `json:"design"`
+	Gate          Gate           `json:"gate"`
+	Summary       Summary        `json:"summary"`
+	Base          report.Context `json:"base"`
+	Head          report.Context `json:"head"`
+	Policy        Policy         `json:"policy"`
+	// Run is set if tare took the samples itself.
+	Run *Run `json:"run,omitempty"`
+	// Notes concern the whole analysis.
+	Notes []string `json:"notes,omitempty"`
+	Cases []Case   `json:"cases"`
+}
+
+// A Gate is the one answer that a CI check needs.
+type Gate struct {
+	Passed  bool     `json:"passed"`
+	Reasons []string `json:"reasons"`
+}
+
+// A Summary counts the verdicts.
+type Summary struct {
+	Counts map[Verdict]int `json:"counts"`
+	// Decided counts worse, better and same; Undecided counts unsure and unmeasured.
+	Decided   int `json:"decided"`
+	Undecided int `json:"undecided"`
+	// SecondsNeeded estimates how much more budget would decide the rest. It is 0 if unknown.
+	SecondsNeeded float64 `json:"seconds_needed,omitempty"`
+}
+
+// A Run records how samples were gathered.
+type Run struct {
+	Started       time.Time `json:"started"`
+	Seconds       float64   `json:"seconds"`
+	BudgetSeconds float64   `json:"budget_seconds"`
+	Seed          uint64    `json:"seed"`
+	// Benchmarks counts the plan's top-level benchmarks, each of which has an
+	// equal share of FalseAlarmRate.
+	Benchmarks     int     `json:"benchmarks"`
+	FalseAlarmRate float64 `json:"false_alarm_rate"`
+	Interrupted    bool    `json:"interrupted,omitempty"`
+}
+
+// Apply judges a comparison, and leaves it unchanged.
+func (p Policy) Apply(c *Comparison) (*Analysis, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	p = p.withDefaults()
+	a := &Analysis{
+		Kind: AnalysisKind, SchemaVersion: SchemaVersion, Design: c.Design,
+		Base: c.Base, Head: c.Head, Policy: p, Cases: make([]Case, len(c.Cases)),
+	}
+	for i := range c.Cases {
+		a.Cases[i] = p.judge(c.Cases[i])
+	}
+	a.Summary = summarise(a.Cases)
+	a.Gate = p.gate(a.Cases)
+	return a, nil
+}
+
+func (p Policy) gate(cases []Case) Gate {
+	reasons := []string{}
+	for _, c := range cases {
+		if slices.Contains(p.FailOn, c.Verdict) && !c.Accepted && !c.BrokenOnBothSides() {
+			reasons = append(reasons, fmt.Sprintf("%s: %s", c.Verdict, c.ID))
+		}
+	}
+	return Gate{Passed: len(reasons) == 0, Reasons: reasons}
+}
+
+// BrokenOnBothSides reports a failure that the change did not bring, and that does not gate.
+func (c Case) BrokenOnBothSides() bool {
+	return c.Base != nil && c.Head != nil && c.Base.Status == report.Failed && c.Head.Status == report.Failed
+}
+
+func summarise(cases []Case) Summary {
+	s := Summary{Counts: map[Verdict]int{}}
+	var spent float64
+	var sampled int
+	for _, c := range cases {
+		s.Counts[c.Verdict]++
+		tests := c.tests()
+		if len(tests) == 0 || tests[0].Rounds == 0 {
+			continue
+		}
+		seconds := c.Method.Seconds
+		if m := tests[0]; c.Verdict == Unsure {
+			more := seconds / float64(m.Rounds) * float64(m.roundsNeeded()-m.Rounds)
+			s.SecondsNeeded += more
+			seconds += more
+		}
+		spent += seconds
+		sampled++
+	}
+	if sampled > 0 {
+		s.SecondsNeeded += float64(s.Counts[Unmeasured]) * spent / float64(sampled)
+	}
+	s.Decided = s.Counts[Worse] + s.Counts[Better] + s.Counts[Same]
+	s.Undecided = s.Counts[Unsure] + s.Counts[Unmeasured]
+	return s
+}

@@ -1,0 +1,176 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// intervalAlpha is the chance that a reported interval misses the truth.
+const intervalAlpha = 0.05
+
+// A Metric is one quantity of a case on both sides. A nil number is unknown.
+type Metric struct {
+	Name      string           `json:"name"`
+	Unit      string           `json:"unit"`
+	Direction report.Direction `json:"direction"`
+	ViewOf    string           `json:"view_of,omitempty"`
+	Verdict   Verdict          `json:"verdict,omitempty"`
+	// Change estimates (head − base) / |base|. Low and High are its 95%
+	// interval, valid whenever measuring stopped.
+	Change *float64 `json:"change"`
+	Low    *float64 `json:"low"`
+	High   *float64 `json:"high"`
+	// Improvement is Change with the sign that makes positive better.
+	Improvement *float64 `json:"improvement"`
+	// Delta, DeltaLow and DeltaHigh are the change and its interval in Unit.
+	Delta     *float64 `json:"delta"`
+	DeltaLow  *float64 `json:"delta_low"`
+	DeltaHigh *float64 `json:"delta_high"`
+	// P is the p-value for "nothing changed". It, too, is valid at any stop.
+	P *float64 `json:"p"`
+	// Rounds counts the independent pairs behind the estimate.
+	Rounds int `json:"rounds"`
+	// Threshold, Floor and ErrorShare are what the policy judged by.
+	Threshold  float64 `json:"threshold,omitempty"`
+	Floor      float64 `json:"floor,omitempty"`
+	ErrorShare float64 `json:"error_share,omitempty"`
+	// Moved marks a metric without direction that really changed.
+	Moved bool    `json:"moved,omitempty"`
+	Base  *Series `json:"base"`
+	Head  *Series `json:"head"`
+}
+
+// A Series is a metric's samples on one side. See report.Metric for the fields.
+type Series struct {
+	N         int             `json:"n"`
+	Median    float64         `json:"median"`
+	Truncated bool            `json:"truncated,omitempty"`
+	Scale     float64         `json:"scale,omitempty"`
+	Plain     []float64       `json:"plain,omitempty"`
+	Samples   []report.Sample `json:"samples"`
+}
+
+func compareMetrics(base, head []report.Metric) []Metric {
+	metrics := []Metric{}
+	base = slices.Clone(base)
+	for _, h := range head {
+		m := describe(h)
+		m.Head = series(h, 1)
+		for i, b := range base {
+			if factor, ok := units.Factor(b.Unit, h.Unit); ok && b.Name == h.Name {
+				m.Base = series(b, factor)
+				base = slices.Delete(base, i, i+1)
+				break
+			}
+		}
+		if m.Base != nil && m.Head != nil {
+			m.estimate()
+		}
+		metrics = append(metrics, m)
+	}
+	for _, b := range base {
+		m := describe(b)
+		m.Base = series(b, 1)
+		metrics = append(metrics, m)
+	}
+	return metrics
+}
+
+func describe(m report.Metric) Metric {
+	return Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, ViewOf: m.ViewOf}
+}
+
+func series(m report.Metric, factor float64) *Series {
+	if len(m.Samples) == 0 {
+		return nil
+	}
+	s := &Series{N: len(m.Samples), Truncated: m.Truncated, Scale: m.Scale, Plain: m.Plain, Samples: slices.Clone(m.Samples)}
+	values := make([]float64, s.N)
+	for i := range s.Samples {
+		s.Samples[i].Value *= factor
+		values[i] = s.Samples[i].Value
+	}
+	s.Median = stats.Median(values)
+	return s
+}
+
+// estimate works on log ratios, in which the machine's speed cancels. Where a
+// value is zero or negative there is no logarithm, and it uses differences.
+func (m *Metric) estimate() {
+	notPositive := func(s report.Sample) bool { return s.Value <= 0 }
+	logs := !slices.ContainsFunc(m.Base.Samples, notPositive) && !slices.ContainsFunc(m.Head.Samples, notPositive)
+	shift := stats.NewShift(roundDifferences(m.Base.Samples, m.Head.Samples, logs))
+	if m.Rounds = shift.N(); m.Rounds == 0 {
+		return
+	}
+	level := math.Abs(m.Base.Median)
+	express := func(x float64) (change, delta *float64) {
+		if logs {
+			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
+		}
+		return finite(x / level), finite(x)
+	}
+	m.P = new(shift.P(0))
+	m.Change, m.Delta = express(shift.Centre())
+	if low, high, ok := shift.Interval(intervalAlpha); ok {
+		m.Low, m.DeltaLow = express(low)
+		m.High, m.DeltaHigh = express(high)
+	}
+	m.orient()
+}
+
+func (m *Metric) orient() {
+	m.Improvement = nil
+	if m.Change != nil && m.Direction != report.None {
+		m.Improvement = finite(-m.harm() * *m.Change)
+	}
+}
+
+// harm is the sign of a change for the worse.
+func (m *Metric) harm() float64 {
+	if m.Direction == report.Higher {
+		return -1
+	}
+	return 1
+}
+
+func finite(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	if x == 0 {
+		x = 0 // not -0
+	}
+	return &x
+}
+
+// roundDifferences gives one difference a round, since the pairs within a
+// round share a layout and count as one observation.
+func roundDifferences(base, head []report.Sample, logs bool) []float64 {
+	waiting := make(map[int][]float64, len(base))
+	for _, s := range base {
+		waiting[s.Round] = append(waiting[s.Round], s.Value)
+	}
+	rounds := make(map[int][]float64, len(waiting))
+	for _, s := range head {
+		partners := waiting[s.Round]
+		if s.Round == 0 || len(partners) == 0 {
+			continue
+		}
+		waiting[s.Round] = partners[1:]
+		d := s.Value - partners[0]
+		if logs {
+			d = math.Log(s.Value / partners[0])
+		}
+		rounds[s.Round] = append(rounds[s.Round], d)
+	}
+	differences := make([]float64, 0, len(rounds))
+	for _, pairs := range rounds {
+		differences = append(differences, stats.Midmean(pairs))
+	}
+	return differences
+}

@@ -1,0 +1,168 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// A Verdict is the answer for one case or metric.
+type Verdict string
+
+// The verdicts. See docs/verdicts.md for what each promises.
+const (
+	Worse      Verdict = "worse"
+	Better     Verdict = "better"
+	Same       Verdict = "same"
+	Unsure     Verdict = "unsure"
+	Unmeasured Verdict = "unmeasured"
+	Skipped    Verdict = "skipped"
+	Added      Verdict = "added"
+	Removed    Verdict = "removed"
+	Failed     Verdict = "failed"
+)
+
+// judge returns c with its verdicts.
+func (p Policy) judge(c Case) Case {
+	c.Metrics = slices.Clone(c.Metrics)
+	for i := range c.Metrics {
+		p.settle(&c, &c.Metrics[i])
+	}
+	if c.Verdict, c.Reason = c.byStatus(); c.Verdict != "" {
+		return c
+	}
+	tests := c.tests()
+	for i, m := range tests {
+		// The primary metric gets half of the case's share, the others the rest.
+		m.ErrorShare = c.Method.ErrorShare / 2
+		if len(tests) == 1 {
+			m.ErrorShare = c.Method.ErrorShare
+		} else if i > 0 {
+			m.ErrorShare /= float64(len(tests) - 1)
+		}
+		m.Verdict = m.judge()
+	}
+	c.dismissFlicker()
+	c.judgeBystanders()
+	if len(tests) == 0 {
+		c.Verdict, c.Reason = Unsure, "no metric with a direction was measured on both sides"
+		return c
+	}
+	c.Verdict = tests[0].Verdict
+	if worse := slices.DeleteFunc(slices.Clone(tests), func(m *Metric) bool { return m.Verdict != Worse }); len(worse) > 0 {
+		c.Verdict = Worse
+		c.Accepted = !slices.ContainsFunc(worse, func(m *Metric) bool { return p.acceptance(&c, m) == nil })
+		if c.Accepted {
+			c.Reason = p.acceptance(&c, worse[0]).Reason
+		}
+	}
+	if c.Verdict == Unsure {
+		c.Reason = tests[0].doubt()
+	}
+	return c
+}
+
+// byStatus gives the verdict of a case that lacks a result on either side.
+func (c *Case) byStatus() (Verdict, string) {
+	switch {
+	case c.Head == nil:
+		return Removed, ""
+	case c.Head.Status == report.Failed:
+		return Failed, c.Head.Message
+	case c.Head.Status == report.Skipped:
+		return Skipped, c.Head.Message
+	case c.Head.Status == report.Unmeasured:
+		return Unmeasured, c.Head.Message
+	case c.Base == nil:
+		return Added, ""
+	case c.Base.Status == report.Failed:
+		return Added, "broken in base: " + c.Base.Message
+	case c.Base.Status == report.Skipped:
+		return Added, "skipped in base: " + c.Base.Message
+	case c.Base.Status == report.Unmeasured:
+		return Unmeasured, c.Base.Message
+	}
+	return "", ""
+}
+
+// tests returns the metrics that can gate, the primary one first.
+func (c *Case) tests() []*Metric {
+	var tests []*Metric
+	for i := range c.Metrics {
+		if m := &c.Metrics[i]; m.Direction != report.None && m.ViewOf == "" && m.Base != nil && m.Head != nil {
+			tests = append(tests, m)
+		}
+	}
+	return tests
+}
+
+// margin is the least change that matters, in the metric's unit.
+func (m *Metric) margin() float64 {
+	return max(m.Threshold*math.Abs(m.Base.Median), m.Floor)
+}
+
+func (m *Metric) judge() Verdict {
+	if m.Delta == nil {
+		return Unsure
+	}
+	margin := m.margin()
+	switch {
+	case *m.P <= m.ErrorShare && *m.Delta != 0 && math.Abs(*m.Delta) >= margin:
+		if *m.Delta*m.harm() > 0 {
+			return Worse
+		}
+		return Better
+	case m.DeltaLow != nil && m.DeltaHigh != nil && *m.DeltaLow >= -margin && *m.DeltaHigh <= margin:
+		return Same
+	}
+	return Unsure
+}
+
+// dismissFlicker corrects for counts that were cut to whole numbers: 0.99 and
+// 1.00 allocations print as 0 and 1, which the bytes give away.
+func (c *Case) dismissFlicker() {
+	allocs, bytes := c.metric(units.Name(units.Allocs)), c.metric(units.Name(units.Bytes))
+	if allocs == nil || bytes == nil || allocs.Delta == nil || bytes.Delta == nil || !allocs.Head.Truncated {
+		return
+	}
+	// A new allocation shows in the bytes, and is all of them if there were none.
+	if math.Abs(*allocs.Delta) <= 1 && bytes.Verdict == Same && min(bytes.Base.Median, bytes.Head.Median) > 0 && allocs.Verdict != "" {
+		allocs.Verdict = Same
+	}
+}
+
+// judgeBystanders handles the metrics that are not tests of their own.
+func (c *Case) judgeBystanders() {
+	for i := range c.Metrics {
+		m := &c.Metrics[i]
+		switch {
+		case m.Base == nil || m.Head == nil:
+		case m.Direction == report.None:
+			m.Moved = m.Delta != nil && *m.P <= intervalAlpha && *m.Delta != 0 && math.Abs(*m.Delta) >= m.margin()
+		case m.ViewOf != "":
+			if origin := c.metric(m.ViewOf); origin != nil {
+				m.Verdict = origin.Verdict
+			}
+		}
+	}
+}
+
+func (c *Case) metric(name string) *Metric {
+	if i := slices.IndexFunc(c.Metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
+		return &c.Metrics[i]
+	}
+	return nil
+}
+
+func (m *Metric) doubt() string {
+	switch {
+	case m.DeltaLow == nil || m.DeltaHigh == nil:
+		return fmt.Sprintf("too few samples (%d of at least %d rounds); no size of change can be ruled out", m.Rounds, minRounds)
+	case m.Low == nil || m.High == nil:
+		return fmt.Sprintf("out of time; a change of %+.3g to %+.3g %s cannot be ruled out", *m.DeltaLow, *m.DeltaHigh, m.Unit)
+	}
+	return fmt.Sprintf("out of time; a change of %+.1f%% to %+.1f%% cannot be ruled out", 100**m.Low, 100**m.High)
+}

@@ -1,0 +1,54 @@
+// Package glob matches the benchmark and package patterns of tare.toml. Only
+// "*" and "..." are special, so names full of brackets need no escaping.
+package glob
+
+import "strings"
+
+// Name reports whether pattern matches a benchmark or one of its parents.
+// The "Benchmark" prefix may be written or not. An empty pattern matches all.
+func Name(pattern, name string) bool {
+	if pattern == "" {
+		return true
+	}
+	for _, p := range []string{pattern, strings.TrimPrefix(pattern, "Benchmark")} {
+		if match(p, name) || match(p+"/*", name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Group reports whether pattern matches an import path or its last elements,
+// so that "codec" and "./codec/..." both match "example.org/m/codec".
+// An empty pattern matches all.
+func Group(pattern, group string) bool {
+	pattern = strings.TrimPrefix(pattern, "./")
+	return pattern == "" || Path(pattern, group) || Path("*/"+pattern, group)
+}
+
+// Path matches a whole path as the go command does: "a/..." includes "a".
+func Path(pattern, path string) bool {
+	stem, open := strings.CutSuffix(pattern, "/...")
+	return open && Path(stem, path) || match(strings.ReplaceAll(pattern, "...", "*"), path)
+}
+
+func match(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	last := len(parts) - 1
+	text, ok := strings.CutPrefix(text, parts[0])
+	if !ok || last == 0 {
+		return ok && text == ""
+	}
+	for _, part := range parts[1:last] {
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, parts[last])
+}
+
+// Below reports whether pattern could match a sub-benchmark of name.
+func Below(pattern, name string) bool {
+	literal, _, wild := strings.Cut(strings.TrimPrefix(pattern, "Benchmark"), "*")
+	return strings.HasPrefix(literal, name+"/") || wild && strings.HasPrefix(name+"/", literal)
+}
