@@ -1,0 +1,70 @@
+package gobench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/measure"
+)
+
+// A Program is the test binary of one package.
+type Program struct {
+	builder    *Builder
+	dir        string
+	env        []string
+	benchmarks []string
+	built      gotool.TestBinary
+	hooked     bool
+	linker     linker
+	links      atomic.Int64
+}
+
+// Benchmarks names the top-level benchmarks.
+func (p *Program) Benchmarks() []string { return p.benchmarks }
+
+// Layout links the program again with its functions in other places.
+func (p *Program) Layout(ctx context.Context, seed uint32) (measure.Binary, error) {
+	if seed == 0 || p.linker.tool == "" {
+		return binary{p, p.built.Path}, nil
+	}
+	name := gotool.Executable(fmt.Sprintf("layout%d.test", p.links.Add(1)))
+	path := filepath.Join(filepath.Dir(p.built.Path), name)
+	return binary{p, path}, p.built.Link.Run(ctx, p.linker.tool, path, fmt.Sprintf("%s=%d", p.linker.flag, seed))
+}
+
+type binary struct {
+	*Program
+	path string
+}
+
+func (b binary) Remove() {
+	if b.path != b.built.Path {
+		_ = os.Remove(b.path)
+	}
+}
+
+func (b binary) Start(ctx context.Context, launch measure.Launch) (measure.Process, error) {
+	if !b.hooked {
+		return &stockProcess{ctx: ctx, binary: b, launch: launch}, nil
+	}
+	return startHooked(ctx, b, launch)
+}
+
+// command runs the binary in its package's folder, as go test does. The
+// number of threads comes from the environment: given a -test.cpu list, the
+// first count's sub-benchmarks would run with the last count.
+func (b binary) command(procs int, args ...string) *exec.Cmd {
+	cmd := exec.Command(b.path, slices.Concat([]string{"-test.run=^$"}, args, b.builder.Args)...)
+	cmd.Dir, cmd.Env = b.dir, slices.Clone(b.env)
+	if procs > 0 {
+		cmd.Env = append(cmd.Env, "GOMAXPROCS="+strconv.Itoa(procs))
+	}
+	return cmd
+}

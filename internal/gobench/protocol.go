@@ -1,0 +1,67 @@
+package gobench
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/measure"
+)
+
+// tare and the hook exchange lines over two pipes of their own, so nothing
+// that a benchmark prints can get in the way. Names and messages are quoted.
+//
+// The hook says:
+//
+//	hello                     it is there
+//	enter NAME                B.Run has reached a benchmark; tare answers call or leave
+//	ready                     a call has reached its mark; tare answers go
+//	done NUMBERS [UNIT VALUE]...   a call has ended; tare answers call or leave
+//	failed NAME MESSAGE       a benchmark has failed, and is left
+//	skipped NAME MESSAGE      it has skipped itself, and is left
+//	left NAME                 it had sub-benchmarks, and they are over
+type event struct {
+	verb, name, message string
+	result              measure.Result
+}
+
+func formatCall(c measure.Call) string {
+	return fmt.Sprintf("call %d %d %d %t %t %t %t\n", c.N, c.Expect, c.Mark, c.Wait, c.OneThread, c.WarmHeap, c.Probe)
+}
+
+func parseEvent(line string) (e event, err error) {
+	verb, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+	switch e.verb = verb; verb {
+	case "hello", "ready":
+	case "enter", "left":
+		_, err = fmt.Sscanf(rest, "%q", &e.name)
+	case "failed", "skipped":
+		_, err = fmt.Sscanf(rest, "%q %q", &e.name, &e.message)
+	case "done":
+		e.result, err = parseResult(strings.NewReader(rest))
+	default:
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return e, fmt.Errorf("the test binary sent %q, which tare does not understand", line)
+	}
+	return e, nil
+}
+
+func parseResult(fields *strings.Reader) (r measure.Result, err error) {
+	p := &r.Probe
+	_, err = fmt.Fscan(fields, &r.N, &r.Wall, &r.CPU, &r.Stretches, &r.Mark, &r.Allocs, &r.Bytes, &r.Processed,
+		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Collection, &p.Live, &p.Headroom)
+	for err == nil && fields.Len() > 0 {
+		var unit string
+		var value float64
+		if _, err = fmt.Fscanf(fields, " %q %g", &unit, &value); r.Custom == nil {
+			r.Custom = map[string]float64{}
+		}
+		r.Custom[unit] = value
+	}
+	if p.Own == 0 { // a system without thread clocks
+		*p = measure.Probe{}
+	}
+	return r, err
+}

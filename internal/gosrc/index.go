@@ -1,0 +1,203 @@
+// Package gosrc reads a package's test files: which benchmarks they declare,
+// and which other test code each one uses. It works on names alone, so it needs
+// no type checking and errs towards "uses".
+package gosrc
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Tests is the test code of one package.
+type Tests struct {
+	// Benchmarks names the top-level benchmarks in source order.
+	Benchmarks []string
+	files      []*file
+	declared   map[string][]*declaration
+}
+
+type file struct {
+	path         string
+	source       []byte
+	imports      []*declaration
+	declarations []*declaration
+}
+
+// A declaration is a function, a type, a variable, a group of constants or an import.
+type declaration struct {
+	file *file
+	// start and end take in the doc comment, which may hold directives.
+	start, end int
+	// names has a method's receiver type, and an import's name and path.
+	names []string
+	uses  map[string]bool
+}
+
+var (
+	benchmarkName = regexp.MustCompile(`^Benchmark(\P{Ll}|$)`)
+	benchmarkLine = regexp.MustCompile(`(?m)^func (Benchmark\w*)\(`)
+)
+
+// Read indexes test files. Syntax errors are left for the compiler to report.
+func Read(paths []string) (*Tests, error) {
+	t := &Tests{declared: map[string][]*declaration{}}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		f := &file{path: path, source: source}
+		t.files = append(t.files, f)
+		tree, err := parser.ParseFile(token.NewFileSet(), path, source, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			for _, m := range benchmarkLine.FindAllSubmatch(source, -1) {
+				t.addBenchmark(string(m[1]))
+			}
+			continue
+		}
+		for _, decl := range tree.Decls {
+			t.index(f, tree.FileStart, decl)
+		}
+	}
+	return t, nil
+}
+
+func (t *Tests) addBenchmark(name string) {
+	if benchmarkName.MatchString(name) && !slices.Contains(t.Benchmarks, name) {
+		t.Benchmarks = append(t.Benchmarks, name)
+	}
+}
+
+func (t *Tests) index(f *file, base token.Pos, decl ast.Decl) {
+	span := func(node ast.Node, doc *ast.CommentGroup, names ...string) *declaration {
+		d := &declaration{file: f, start: int(node.Pos() - base), end: int(node.End() - base), names: names, uses: uses(node)}
+		if doc != nil {
+			d.start = int(doc.Pos() - base)
+		}
+		return d
+	}
+	add := func(d *declaration) {
+		f.declarations = append(f.declarations, d)
+		for _, name := range d.names {
+			t.declared[name] = append(t.declared[name], d)
+		}
+	}
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if decl.Recv != nil && len(decl.Recv.List) > 0 {
+			add(span(decl, decl.Doc, firstName(decl.Recv.List[0].Type)))
+			return
+		}
+		t.addBenchmark(decl.Name.Name)
+		add(span(decl, decl.Doc, decl.Name.Name))
+	case *ast.GenDecl:
+		// Constants stay together for iota's sake.
+		whole := decl.Tok == token.CONST || !decl.Lparen.IsValid()
+		var all []string
+		for _, spec := range decl.Specs {
+			names, doc := specNames(spec)
+			switch all = append(all, names...); {
+			case decl.Tok == token.IMPORT && whole:
+				f.imports = append(f.imports, span(decl, nil, names...))
+			case decl.Tok == token.IMPORT:
+				f.imports = append(f.imports, span(spec, nil, names...))
+			case !whole:
+				add(span(spec, doc, names...))
+			}
+		}
+		if whole && decl.Tok != token.IMPORT {
+			add(span(decl, decl.Doc, all...))
+		}
+	}
+}
+
+func specNames(spec ast.Spec) (names []string, doc *ast.CommentGroup) {
+	switch spec := spec.(type) {
+	case *ast.ImportSpec:
+		names = []string{"", strings.Trim(spec.Path.Value, "\"`")}
+		if spec.Name != nil {
+			names[0] = spec.Name.Name
+		}
+	case *ast.TypeSpec:
+		return []string{spec.Name.Name}, spec.Doc
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			names = append(names, name.Name)
+		}
+		doc = spec.Doc
+	}
+	return names, doc
+}
+
+func firstName(expr ast.Expr) string {
+	for node := range ast.Preorder(expr) {
+		if id, ok := node.(*ast.Ident); ok {
+			return id.Name
+		}
+	}
+	return ""
+}
+
+// uses collects the names in node. The x of each x.y is also entered as "x.",
+// which is how an import is used.
+func uses(node ast.Node) map[string]bool {
+	names := map[string]bool{}
+	for n := range ast.Preorder(node) {
+		switch n := n.(type) {
+		case *ast.Ident:
+			names[n.Name] = n.Name != "_"
+		case *ast.SelectorExpr:
+			if x, ok := n.X.(*ast.Ident); ok {
+				names[x.Name+"."] = true
+			}
+		}
+	}
+	return names
+}
+
+// reach returns the declarations that the named ones need, themselves included.
+func (t *Tests) reach(names ...string) map[*declaration]bool {
+	reached := map[*declaration]bool{}
+	for names = slices.Clone(names); len(names) > 0; names = names[1:] {
+		for _, d := range t.declared[names[0]] {
+			if reached[d] {
+				continue
+			}
+			reached[d] = true
+			for name, used := range d.uses {
+				if used {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return reached
+}
+
+// Digest sums up a benchmark and the test code that it uses. Comments, layout
+// and the order of declarations do not count.
+func (t *Tests) Digest(benchmark string) string {
+	var texts []string
+	for d := range t.reach(benchmark) {
+		source := d.file.source[d.start:d.end]
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
+		var text strings.Builder
+		for _, tok, literal := s.Scan(); tok != token.EOF; _, tok, literal = s.Scan() {
+			if tok != token.SEMICOLON && tok != token.COMMA {
+				fmt.Fprintln(&text, tok, literal)
+			}
+		}
+		texts = append(texts, text.String())
+	}
+	slices.Sort(texts)
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(texts, "\n"))))
+}

@@ -1,0 +1,143 @@
+package measure
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+const (
+	// pairLength is a same-CPU sample's length. Shorter ones are mostly the
+	// noise of their two ends; longer ones gain less than a new layout does.
+	pairLength = 25 * time.Millisecond
+	// sliceLength is an alternating sample's length: long enough to hold a few
+	// collections, short enough for both sides to meet the same machine.
+	sliceLength = 15 * time.Millisecond
+	// warmLength lets a side that the other has evicted fill the caches again.
+	warmLength = 60 * time.Millisecond
+	// smallHeap is the most that a heap may grow between collections and still stay in the caches.
+	smallHeap = 16 << 20
+)
+
+// A plan is how a case is measured.
+type plan struct {
+	method, reason string
+	// n is the same on both sides, since some benchmarks' work depends on it.
+	n int
+	// exact keeps n from being varied between rounds.
+	exact bool
+	// pinned confines alternating samples to one CPU.
+	pinned bool
+	// amortise asks for a call with N = 1, to take one-time allocations out.
+	amortise bool
+	epoch    int
+}
+
+var sideNames = [2]string{"base", "head"}
+
+// choose picks the tightest method that would give the answer of a plain run.
+func (b *bench) choose(canPin bool) plan {
+	if b.Method != "" {
+		return b.planFor(b.Method, "chosen in the settings", 0)
+	}
+	if reason, length := b.objection(canPin); reason != "" {
+		return b.planFor(Alternating, reason, length)
+	}
+	return b.planFor(SameCPU, "single-threaded work on both sides", 0)
+}
+
+// objection says why same-CPU pairing would mislead, and how long a sample then has to be.
+func (b *bench) objection(canPin bool) (reason string, length time.Duration) {
+	check := func(holds func(*profile) bool, what string) {
+		base, head := holds(&b.sides[Base].profile), holds(&b.sides[Head].profile)
+		switch {
+		case reason != "" || !base && !head:
+		case base && head:
+			reason = "it " + what
+		case base:
+			reason = "base " + what
+		default:
+			reason = "head " + what
+		}
+	}
+	if !canPin {
+		return "this system cannot pin a process to a CPU", 0
+	}
+	check((*profile).stopsTimer, "stops the timer inside its loop")
+	check(func(p *profile) bool { return p.probe.Span == 0 }, "could not be checked for same-CPU pairing")
+	check(func(p *profile) bool { return p.probe.blocked() >= blockedLimit && p.probe.helped() < 0.3 }, "waits (sleep, I/O or a lock)")
+	check(func(p *profile) bool { return !p.probe.solitary() }, "works on several goroutines")
+	check(func(p *profile) bool {
+		return p.allocates() && (p.probe.Headroom > smallHeap || p.collectionLength() > 4*pairLength)
+	}, "allocates on a large heap, so a short run has too few collections")
+	check(func(p *profile) bool { return p.ownTimings }, "reports figures of its own that vary")
+	if base, head := b.sides[Base].profile.probe.Live, b.sides[Head].profile.probe.Live; reason == "" && math.Abs(head-base) > max(256<<10, min(base, head)/4) {
+		return fmt.Sprintf("the sides hold different amounts of memory (%.1f and %.1f MB)", base/1e6, head/1e6), warmLength
+	}
+	return reason, 0
+}
+
+// collectionLength is the sample length at which one collection more or less matters little.
+func (p *profile) collectionLength() time.Duration {
+	if !p.allocates() || p.collecting() < 0.01*p.perOp {
+		return 0
+	}
+	return min(30*p.probe.Collection, 12*p.cycle())
+}
+
+// planFor sizes the samples of a method.
+func (b *bench) planFor(method, reason string, least time.Duration) plan {
+	p := plan{method: method, reason: reason, pinned: method == Alternating}
+	length := sliceLength
+	if method == SameCPU {
+		length = pairLength
+	}
+	length = max(length, least)
+	wanted, fitting, most := 1, math.MaxInt, math.MaxInt
+	for _, f := range b.sides {
+		if !f.ok() {
+			continue
+		}
+		s := &f.profile
+		// go test spreads timed setup over a second; 2% of a sample is near enough.
+		// And when each call has a slow setup, longer samples come almost free.
+		need := max(50*s.fixed, s.collectionLength(), min(s.one.untimed()/8, plainLength/4))
+		if s.allocates() && s.probe.Headroom > smallHeap {
+			need = max(need, 4*s.cycle())
+		}
+		wanted, fitting, most = max(wanted, s.iterations(need)), min(fitting, s.iterations(length)), min(most, s.iterations(plainLength))
+		p.pinned = p.pinned && s.probe.solitary() && !s.allocates()
+	}
+	if p.n = min(max(wanted, fitting), most); b.Iterations > 0 {
+		p.n, p.exact = b.Iterations, true
+	}
+	for _, f := range b.sides {
+		p.amortise = p.amortise || f.ok() && !p.exact && f.profile.oneTimeBytesMatter(p.n)
+	}
+	return p
+}
+
+// oneTimeBytesMatter reports whether what a call allocates only once would
+// show in n iterations, as it would not in go test's many more.
+func (p *profile) oneTimeBytesMatter(n int) bool {
+	if p.last.N < 2 || n < 2 || n >= p.iterations(plainLength) || p.last.Truncated {
+		return false
+	}
+	matters := func(one, all, floor float64) bool {
+		each := max(0, all-one) / float64(p.last.N-1)
+		return (one-each)/float64(n) > max(floor, each/200)
+	}
+	return matters(p.one.Bytes, p.last.Bytes, 0.5) || matters(p.one.Allocs, p.last.Allocs, 0.02)
+}
+
+// cost estimates the wall time of one call on each side.
+func (b *bench) cost(p plan) time.Duration {
+	var total time.Duration
+	for _, f := range b.sides {
+		if f.ok() {
+			s := &f.profile
+			total += s.one.untimed() + s.fixed + time.Duration((s.perOp+s.untimedPerOp)*float64(p.n))
+		}
+	}
+	return total
+}

@@ -1,0 +1,164 @@
+package proc
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// allowed is read at start-up, before any thread of ours is pinned.
+var allowed = func() (set unix.CPUSet) {
+	_ = unix.SchedGetaffinity(0, &set)
+	return set
+}()
+
+// Cores returns one usable CPU of each physical core. Two threads of one core
+// would slow each other. It is empty where processes cannot be pinned.
+func Cores() []int {
+	var cpus []int
+	seen := map[string]bool{}
+	for cpu, left := 0, allowed.Count(); left > 0; cpu++ {
+		if !allowed.IsSet(cpu) {
+			continue
+		}
+		left--
+		siblings, err := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu))
+		if err != nil || !seen[string(siblings)] {
+			seen[string(siblings)] = true
+			cpus = append(cpus, cpu)
+		}
+	}
+	return cpus
+}
+
+// CPUModel names the processor, or is empty.
+func CPUModel() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	for line := range strings.Lines(string(info)) {
+		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// Pin confines a process to one CPU, with short time slices.
+func Pin(pid, cpu int) error {
+	var set unix.CPUSet
+	set.Set(cpu)
+	return place(pid, &set, 300*time.Microsecond)
+}
+
+// Unpin undoes Pin.
+func Unpin(pid int) { _ = place(pid, &allowed, 0) }
+
+func place(pid int, set *unix.CPUSet, slice time.Duration) error {
+	threads, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	if err != nil {
+		return err
+	}
+	for _, thread := range threads {
+		tid, _ := strconv.Atoi(thread.Name())
+		if err := placeThread(tid, set, slice); err != nil && tid == pid {
+			return err
+		}
+	}
+	return nil
+}
+
+func placeThread(tid int, set *unix.CPUSet, slice time.Duration) error {
+	// Kernels before 6.12 ignore the slice, which only costs precision.
+	if attr, err := unix.SchedGetAttr(tid, 0); err == nil && attr.Policy == unix.SCHED_NORMAL {
+		attr.Runtime = uint64(slice)
+		_ = unix.SchedSetAttr(tid, attr, 0)
+	}
+	return unix.SchedSetaffinity(tid, set)
+}
+
+// A Metronome makes the processes on one CPU take turns quickly. The kernel
+// alone switches only at its tick, every 4 ms or so, and a shared machine's
+// speed changes faster than that. Each wake-up of a thread lets it switch.
+type Metronome struct {
+	running atomic.Bool
+	wake    chan struct{}
+}
+
+const (
+	// With two threads, one goes on beating while the other waits for the CPU.
+	metronomeThreads = 2
+	beat             = 400 * time.Microsecond
+)
+
+// NewMetronome returns a silent metronome for a CPU.
+func NewMetronome(cpu int) *Metronome {
+	m := &Metronome{wake: make(chan struct{}, metronomeThreads)}
+	addProcs(metronomeThreads)
+	for range metronomeThreads {
+		go func() {
+			// The goroutine ends locked, so its pinned thread is not reused.
+			runtime.LockOSThread()
+			var set unix.CPUSet
+			set.Set(cpu)
+			_ = placeThread(0, &set, 100*time.Microsecond)
+			pause := unix.NsecToTimespec(int64(beat))
+			for range m.wake {
+				for m.running.Load() {
+					_ = unix.Nanosleep(&pause, nil)
+				}
+			}
+		}()
+	}
+	return m
+}
+
+var procsLock sync.Mutex
+
+// addProcs gives the metronome's threads Ps of their own. Without them, the
+// runtime would hand Ps back and forth at every beat.
+func addProcs(n int) {
+	procsLock.Lock()
+	defer procsLock.Unlock()
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + n)
+}
+
+// Start begins the beat.
+func (m *Metronome) Start() {
+	m.running.Store(true)
+	for range metronomeThreads {
+		select {
+		case m.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Stop ends the beat.
+func (m *Metronome) Stop() { m.running.Store(false) }
+
+// Close frees the threads.
+func (m *Metronome) Close() {
+	m.Stop()
+	close(m.wake)
+	addProcs(-metronomeThreads)
+}
+
+// Queued is how long a process's threads have waited for a CPU so far.
+func Queued(pid int) time.Duration {
+	var total time.Duration
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, file := range files {
+		var ran, queued time.Duration
+		data, _ := os.ReadFile(file)
+		_, _ = fmt.Sscan(string(data), &ran, &queued)
+		total += queued
+	}
+	return total
+}

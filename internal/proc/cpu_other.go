@@ -1,0 +1,38 @@
+//go:build !linux
+
+package proc
+
+import (
+	"errors"
+	"time"
+)
+
+// Cores is empty, because processes cannot be pinned on this system.
+func Cores() []int { return nil }
+
+// CPUModel is not known on this system.
+func CPUModel() string { return "" }
+
+// Pin is not supported on this system.
+func Pin(int, int) error { return errors.ErrUnsupported }
+
+// Unpin does nothing.
+func Unpin(int) {}
+
+// A Metronome is of use only with pinning.
+type Metronome struct{}
+
+// NewMetronome returns a metronome that does nothing.
+func NewMetronome(int) *Metronome { return &Metronome{} }
+
+// Start does nothing.
+func (*Metronome) Start() {}
+
+// Stop does nothing.
+func (*Metronome) Stop() {}
+
+// Close does nothing.
+func (*Metronome) Close() {}
+
+// Queued is not known on this system.
+func Queued(int) time.Duration { return 0 }
