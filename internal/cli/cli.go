@@ -1,0 +1,78 @@
+// Package cli is the tare command: it parses flags, calls a job and renders the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/settings"
+)
+
+// errGate is a job that was done, and whose answer is "no".
+var errGate = errors.New("the gate failed")
+
+// Main runs the command and returns its exit status.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends tare at once
+
+	root := &cobra.Command{
+		Use: "tare", Short: "tare says whether a change made code slower",
+		SilenceUsage: true, SilenceErrors: true, Version: version(),
+	}
+	root.AddCommand(abCommand())
+	root.SetFlagErrorFunc(explainFlag)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errGate):
+		return 1
+	case errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
+	}
+	say(stderr, "%v", err)
+	return 2
+}
+
+// say writes a line of tare's own to standard error.
+func say(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintln(w, "tare: "+render.Plain(strings.TrimSpace(fmt.Sprintf(format, args...))))
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func explainFlag(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		// Go's own tools take long flags with one dash.
+		name := unknown.GetSpecifiedName()
+		if short := unknown.GetSpecifiedShortnames(); short != "" {
+			name, _, _ = strings.Cut(short, "=")
+		}
+		if nearest, ok := settings.Nearest(name, flagNames(cmd.Flags())); ok {
+			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
+		}
+	}
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tare-bench/tare/internal/settings"
+)
+
+func flagNames(flags *pflag.FlagSet) []string {
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) {
+		if f.Name != "help" {
+			names = append(names, f.Name)
+		}
+	})
+	return names
+}
+
+// applyDefaults sets each flag that the command line left alone from its
+// TARE_ variable, or else from the settings file.
+func applyDefaults(flags *pflag.FlagSet, file settings.File) error {
+	var known []string
+	for _, name := range flagNames(flags) {
+		known = append(known, strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
+	}
+	for _, entry := range os.Environ() {
+		variable, value, _ := strings.Cut(entry, "=")
+		key, ours := strings.CutPrefix(variable, "TARE_")
+		// Scripts may have TARE_ variables of their own, so only a near miss is an error.
+		nearest, near := settings.Nearest(key, known)
+		switch name := strings.ToLower(strings.ReplaceAll(key, "_", "-")); {
+		case !ours || !near || value == "":
+		case nearest != key && len(key) > 4:
+			return fmt.Errorf("unknown variable %s; did you mean TARE_%s?", variable, nearest)
+		case nearest == key && !flags.Changed(name):
+			if err := flags.Set(name, value); err != nil {
+				return fmt.Errorf("%s: %w", variable, err)
+			}
+		}
+	}
+	for _, f := range file.Flags {
+		if flags.Changed(f.Name) {
+			continue
+		}
+		if err := setFromFile(flags.Lookup(f.Name), f); err != nil {
+			return fmt.Errorf("%s: %s: %w", f.Place, strings.ReplaceAll(f.Name, "-", "_"), err)
+		}
+	}
+	return nil
+}
+
+func setFromFile(flag *pflag.Flag, f settings.Flag) error {
+	_, words := flag.Value.(*wordsValue)
+	_, choices := flag.Value.(*choicesValue)
+	if _, slice := flag.Value.(pflag.SliceValue); f.List && !slice && !words && !choices {
+		return fmt.Errorf("takes one value, not a list")
+	}
+	if choices && len(f.Values) == 0 {
+		return fmt.Errorf("the list is empty; write %q for none", "none")
+	}
+	for _, value := range f.Values {
+		if words && f.List {
+			value = settings.Quote(value)
+		}
+		if err := flag.Value.Set(value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A wordsValue collects the words of each use of its flag.
+type wordsValue []string
+
+func (v *wordsValue) String() string { return strings.Join(*v, " ") }
+func (v *wordsValue) Type() string   { return "words" }
+func (v *wordsValue) Set(line string) error {
+	words, err := settings.Words(line)
+	*v = append(*v, words...)
+	return err
+}
+
+// A choicesValue takes values from a fixed set. If many, they may be joined by commas.
+type choicesValue struct {
+	what    string
+	allowed []string
+	many    bool
+	chosen  []string
+}
+
+func (v *choicesValue) String() string { return strings.Join(v.chosen, ",") }
+func (v *choicesValue) Type() string   { return v.what }
+func (v *choicesValue) Set(text string) error {
+	values := strings.Split(text, ",")
+	if !v.many {
+		v.chosen, values = nil, []string{text}
+	}
+	for _, value := range values {
+		value = strings.TrimSpace(value)
+		if err := settings.OneOf(v.what, value, v.allowed...); err != nil {
+			return err
+		}
+		v.chosen = append(v.chosen, value)
+	}
+	return nil
+}
+
+type percentValue float64
+
+func (v *percentValue) String() string { return fmt.Sprintf("%g%%", float32(100**v)) }
+func (v *percentValue) Type() string   { return "percent" }
+func (v *percentValue) Set(text string) error {
+	fraction, err := settings.Percent(text)
+	*v = percentValue(fraction)
+	return err
+}
+
+// A durationValue refuses zero, which some would take to mean "no limit".
+type durationValue time.Duration
+
+func (v *durationValue) String() string { return strings.Replace(time.Duration(*v).String(), "m0s", "m", 1) }
+func (v *durationValue) Type() string   { return "duration" }
+func (v *durationValue) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return fmt.Errorf("%q is not a time above zero, such as \"90s\" or \"5m\"", text)
+	}
+	*v = durationValue(d)
+	return nil
+}

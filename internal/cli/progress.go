@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"golang.org/x/term"
+
+	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/render"
+)
+
+// progress keeps one line up to date on a terminal. Elsewhere it writes a line
+// for each stage and every few seconds.
+type progress struct {
+	w           io.Writer
+	live, quiet bool
+	began       time.Time
+	done        chan struct{}
+	ticker      sync.WaitGroup
+
+	mu               sync.Mutex
+	state            tare.Progress
+	updated, written time.Time
+}
+
+func newProgress(w io.Writer, quiet bool) *progress {
+	p := &progress{w: w, quiet: quiet, live: isTerminal(w) && os.Getenv("CI") == "", began: time.Now(), done: make(chan struct{})}
+	p.ticker.Go(func() {
+		for tick := time.Tick(250 * time.Millisecond); ; {
+			select {
+			case <-p.done:
+				return
+			case <-tick:
+				p.mu.Lock()
+				p.draw(false)
+				p.mu.Unlock()
+			}
+		}
+	})
+	return p
+}
+
+func (p *progress) update(state tare.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	newStage := state.Stage != p.state.Stage
+	if p.state, p.updated = state, time.Now(); newStage {
+		p.draw(true)
+	}
+}
+
+func (p *progress) draw(newStage bool) {
+	if p.quiet || p.state.Stage == "" || !p.live && !newStage && time.Since(p.written) < 10*time.Second {
+		return
+	}
+	p.written = time.Now()
+	s := p.state
+	line := s.Stage
+	if s.Stage == "measuring" {
+		line += fmt.Sprintf(": %d of %d decided", s.Done, s.Total)
+	} else if s.Total > 0 {
+		line += fmt.Sprintf(" %d of %d", s.Done+1, s.Total)
+	}
+	if left := s.Left - time.Since(p.updated); left > 0 {
+		line += fmt.Sprintf(", %s of budget left", render.Duration(left))
+	}
+	if s.Current != "" {
+		line += " (" + render.Plain(s.Current) + ")"
+	}
+	if !p.live {
+		say(p.w, "%s", line)
+		return
+	}
+	const cells = 16
+	filled := cells * s.Done / max(1, s.Total)
+	line = fmt.Sprintf("%s%s %4s  %s", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), render.Duration(time.Since(p.began)), line)
+	if width, _, err := term.GetSize(int(p.w.(*os.File).Fd())); err == nil && width > 1 {
+		line = lipgloss.NewStyle().MaxWidth(width - 1).Render(line)
+	}
+	_, _ = fmt.Fprint(p.w, "\r", line, "\x1b[K")
+}
+
+func (p *progress) stop() {
+	close(p.done)
+	if p.ticker.Wait(); p.live && !p.written.IsZero() {
+		_, _ = fmt.Fprint(p.w, "\r\x1b[K")
+	}
+}

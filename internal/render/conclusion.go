@@ -1,0 +1,76 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/compare"
+)
+
+// order puts what needs attention first.
+var order = []compare.Verdict{
+	compare.Worse, compare.Failed, compare.Unmeasured, compare.Unsure, compare.Better,
+	compare.Same, compare.Added, compare.Removed, compare.Skipped,
+}
+
+// headline is the answer in a sentence.
+func headline(a *compare.Analysis) string {
+	n := a.Summary.Counts
+	var findings []string
+	add := func(count int, what string) {
+		if count > 0 {
+			findings = append(findings, fmt.Sprintf("%d %s", count, what))
+		}
+	}
+	accepted, brokenBefore := 0, 0
+	for _, c := range a.Cases {
+		if c.Accepted {
+			accepted++
+		} else if c.BrokenOnBothSides() {
+			brokenBefore++
+		}
+	}
+	add(n[compare.Worse]-accepted, "got worse")
+	add(accepted, "got worse as accepted")
+	add(n[compare.Failed]-brokenBefore, "broke")
+	add(brokenBefore, "broken on both sides")
+	for _, verdict := range order[2:] {
+		add(n[verdict], string(verdict))
+	}
+	word := "PASSED"
+	if a.Run != nil && a.Run.Interrupted {
+		word = "STOPPED"
+	} else if !a.Gate.Passed {
+		word = "FAILED"
+	}
+	return fmt.Sprintf("%s: of %s, %s.", word, count(len(a.Cases), "benchmark"), strings.Join(findings, ", "))
+}
+
+// details are the lines under the headline.
+func details(a *compare.Analysis) []string {
+	var lines []string
+	s := a.Summary
+	if total := s.Decided + s.Undecided; total > 0 {
+		line := fmt.Sprintf("Decided %d of %d at a threshold of %g%%", s.Decided, total, float32(100*a.Policy.Threshold))
+		if a.Run != nil {
+			line += " in " + Duration(seconds(a.Run.Seconds))
+		}
+		if line += "."; s.Undecided > 0 && s.SecondsNeeded > 0 {
+			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
+		}
+		lines = append(lines, line)
+	}
+	var moved []string
+	for _, c := range a.Cases {
+		for _, m := range c.Metrics {
+			if m.Moved && !slices.Contains(moved, m.Name) {
+				moved = append(moved, m.Name)
+			}
+		}
+	}
+	if len(moved) > 0 {
+		lines = append(lines, "Moved, but without a direction to judge by: "+strings.Join(moved, ", ")+".")
+	}
+	return lines
+}

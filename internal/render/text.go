@@ -1,0 +1,105 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/tare-bench/tare/compare"
+)
+
+var (
+	bold  = lipgloss.NewStyle().Bold(true)
+	faint = lipgloss.NewStyle().Faint(true)
+	bad   = bold.Foreground(lipgloss.Red)
+	good  = bold.Foreground(lipgloss.Green)
+	wary  = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
+
+	tones = map[compare.Verdict]lipgloss.Style{
+		compare.Worse: bad, compare.Failed: bad, compare.Better: good, compare.Unsure: wary, compare.Unmeasured: wary,
+	}
+)
+
+// Text is the analysis for a terminal.
+func Text(a *compare.Analysis, colour bool) []byte {
+	paint := func(style lipgloss.Style, text string) string {
+		if !colour || text == "" {
+			return text
+		}
+		return style.Render(text)
+	}
+	var out strings.Builder
+	t := newTable(a)
+	mood := good
+	if !a.Gate.Passed {
+		mood = bad
+	} else if a.Summary.Undecided > 0 {
+		mood = wary.Bold(true)
+	}
+	fmt.Fprintln(&out, paint(mood, headline(a)))
+	for _, line := range details(a) {
+		fmt.Fprintln(&out, oneLine(line))
+	}
+	fmt.Fprintln(&out)
+	for _, fact := range [][2]string{{"base", a.Base.Label}, {"head", a.Head.Label}, {"in  ", t.group}} {
+		if fact[1] != "" {
+			fmt.Fprintln(&out, paint(faint, fact[0]), "", oneLine(fact[1]))
+		}
+	}
+	for _, note := range a.Notes {
+		fmt.Fprintln(&out, paint(wary, "note"), "", oneLine(note))
+	}
+	fmt.Fprintln(&out)
+
+	grid := [][]string{nil}
+	for _, heading := range headings {
+		if heading == "notes" {
+			heading = ""
+		}
+		grid[0] = append(grid[0], paint(faint, heading))
+	}
+	for _, r := range t.rows {
+		name := oneLine(r.name)
+		if r.verdict == "" {
+			name = "  " + name
+		}
+		grid = append(grid, []string{
+			paint(tones[r.verdict], r.label()), name, r.base, r.head, paint(tones[r.tone], r.change),
+			r.interval, paint(faint, r.method), paint(faint, r.references()),
+		})
+	}
+	writeGrid(&out, grid, 2, 3, 4)
+
+	if len(t.footnotes) > 0 {
+		fmt.Fprintln(&out)
+	}
+	for i, note := range t.footnotes {
+		fmt.Fprintln(&out, paint(faint, fmt.Sprintf("[%d]", i+1)), strings.ReplaceAll(Plain(note), "\n", "\n    "))
+	}
+	return []byte(out.String())
+}
+
+// writeGrid aligns cells in columns, those given to the right.
+func writeGrid(out *strings.Builder, grid [][]string, right ...int) {
+	// One long name must not push every row's figures off the screen.
+	const widest = 60
+	widths := make([]int, len(grid[0]))
+	for _, cells := range grid {
+		for i, cell := range cells {
+			widths[i] = max(widths[i], min(widest, lipgloss.Width(cell)))
+		}
+	}
+	for _, cells := range grid {
+		line := ""
+		for i, cell := range cells {
+			gap := strings.Repeat(" ", max(0, widths[i]-lipgloss.Width(cell)))
+			if slices.Contains(right, i) {
+				cell, gap = gap, cell
+			}
+			line += cell + gap + "  "
+		}
+		fmt.Fprintln(out, strings.TrimRight(line, " "))
+	}
+}

@@ -1,0 +1,108 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/proc"
+)
+
+// A Tree is one side's copy of the repository.
+type Tree struct {
+	Root string
+	// Commit is empty for the working tree.
+	Commit string
+	// Absent lists the submodules that could not be filled in.
+	Absent []string
+	name   string
+	repo   *git.Repo
+}
+
+// share copies rather than links: go:embed follows no links, and a benchmark
+// that writes to its data must not reach the checkout.
+func (t *Tree) share(pattern string) error {
+	if !filepath.IsLocal(pattern) {
+		return fmt.Errorf("share: %q is not a path inside the repository, from its root", pattern)
+	}
+	matches, err := fs.Glob(os.DirFS(t.repo.Root), filepath.ToSlash(filepath.Clean(pattern)))
+	if err != nil || len(matches) == 0 {
+		return fmt.Errorf("share: nothing in %s matches %q", t.repo.Root, pattern)
+	}
+	for _, rel := range matches {
+		if throughLink(t.Root, rel) {
+			continue
+		}
+		to := filepath.Join(t.Root, rel)
+		if err := errors.Join(os.RemoveAll(to), copyTree(filepath.Join(t.repo.Root, rel), to, nil)); err != nil {
+			return fmt.Errorf("share: %w", err)
+		}
+	}
+	return nil
+}
+
+// Prepare runs a shell command in the tree's root.
+func (t *Tree) Prepare(ctx context.Context, command string, env []string) error {
+	cmd := proc.Shell(command)
+	var output proc.Log
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Root, &output, &output
+	cmd.Env = slices.Concat(env, []string{
+		"PWD=" + t.Root, "TARE_SIDE=" + t.name, "TARE_COMMIT=" + t.Commit,
+		// Keep git from finding a repository that the cache folder lies in.
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root),
+	})
+	if setting := os.Getenv("GOWORK"); setting != "" {
+		cmd.Env = append(cmd.Env, "GOWORK="+cmp.Or(t.workFile(t.Root), "off"))
+	}
+	if err := proc.Run(ctx, cmd); err != nil {
+		return fmt.Errorf("the prepare command failed in %s: %w\n%s", t.name, err, output.String())
+	}
+	return t.relocate(ctx)
+}
+
+// Digest sums up the tree's file names and contents.
+func (t *Tree) Digest() (string, error) {
+	sum := sha256.New()
+	err := filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		rel, _ := inside(t.Root, path)
+		target, _ := os.Readlink(path)
+		if _, _ = fmt.Fprintf(sum, "%q %q\n", rel, target); !entry.Type().IsRegular() {
+			return nil
+		}
+		f, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(sum, f)
+		return errors.Join(err, f.Close())
+	})
+	return fmt.Sprintf("%x", sum.Sum(nil)), err
+}
+
+// SetTests replaces the test files of the package in dir.
+func (t *Tree) SetTests(dir string, files map[string][]byte) error {
+	entries, err := os.ReadDir(filepath.Join(t.Root, dir))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if isTestFile(entry) {
+			err = errors.Join(err, os.Remove(filepath.Join(t.Root, dir, entry.Name())))
+		}
+	}
+	for name, data := range files {
+		err = errors.Join(err, replaceFile(filepath.Join(t.Root, dir, name), data))
+	}
+	return err
+}

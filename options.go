@@ -1,0 +1,171 @@
+// Package tare answers "did this change make it slower?" for Go benchmarks.
+// It holds the whole jobs that the tare command runs.
+package tare
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/measure"
+)
+
+// The defaults of ABOptions.
+const (
+	DefaultBudget  = 2 * time.Minute
+	DefaultTimeout = time.Minute
+	DefaultLanes   = 4
+)
+
+// ABOptions are the settings of AB. The zero value compares the current
+// folder's working tree with its merge base. AB reads no settings file.
+type ABOptions struct {
+	// Dir is a folder in a git repository. Relative package patterns start there.
+	Dir        string
+	Base, Head Side
+	// Versus compares two sibling benchmarks of head, instead of two revisions.
+	Versus []string
+	// Packages are patterns as for go test, "./..." by default. Bench is as for go test -bench.
+	Packages []string
+	Bench    string
+	// All measures even where nothing differs between the sides.
+	All bool
+
+	// Budget bounds the time spent measuring, after the first build.
+	// Timeout bounds one call of a benchmark function.
+	Budget, Timeout time.Duration
+	// Seed fixes the layouts and the order of samples. 0 picks one at random.
+	Seed uint64
+	// CPU lists the values of GOMAXPROCS to measure with.
+	CPU []int
+	// Lanes is the most pairs that run at once, each on a core of its own.
+	Lanes int
+
+	// Build applies to both sides. Args are the test binaries' own arguments.
+	Build Build
+	Args  []string
+	// Variants are measured each as cases of their own. The variant named "" is
+	// the plain build, and the only one by default.
+	Variants map[string]Build
+	// Prepare is a shell command that is run in the root of each side's copy.
+	Prepare string
+	// Share names paths, from the repository's root, that both sides get as
+	// they are in the checkout, even if git ignores them.
+	Share []string
+	// Rules apply in order, so later ones override earlier ones.
+	Rules  []Rule
+	Policy compare.Policy
+
+	// CacheDir defaults to "tare" in the user's cache folder.
+	CacheDir string
+	// Progress, if set, is told how the run is going. It must return quickly.
+	Progress func(Progress)
+}
+
+// A Side is one of the two things compared.
+type Side struct {
+	// Revision defaults to the merge base with the default branch for base, and
+	// to the working tree for head.
+	Revision string
+	// Go is the go command, "go" by default.
+	Go    string
+	Build Build
+}
+
+// Build holds additions to how code is built and run.
+type Build struct {
+	Tags []string
+	// Flags are build flags for the go command.
+	Flags []string
+	// Env holds KEY=VALUE entries for the go command and the benchmarks.
+	Env []string
+}
+
+// A Rule sets how some benchmarks are measured. Group and Name are patterns as
+// in compare.Selector.
+type Rule struct {
+	Group, Name string
+	Exclude     bool
+	CPU         []int
+	// Iterations fixes b.N.
+	Iterations int
+	// Method forces "alternating" or "in_turn".
+	Method string
+}
+
+// Progress is the state of a run.
+type Progress struct {
+	// Stage is "preparing", "building", "sizing" or "measuring".
+	Stage string
+	// Done and Total count packages while building, top-level benchmarks while
+	// sizing, and decided cases while measuring.
+	Done, Total int
+	// Current names what is being worked on.
+	Current string
+	// Left is what remains of the budget, once that has started.
+	Left time.Duration
+}
+
+func (o ABOptions) withDefaults() ABOptions {
+	o.Bench = cmp.Or(o.Bench, ".")
+	o.Budget, o.Timeout = cmp.Or(o.Budget, DefaultBudget), cmp.Or(o.Timeout, DefaultTimeout)
+	o.Lanes = cmp.Or(o.Lanes, DefaultLanes)
+	o.Seed = cmp.Or(o.Seed, 1+rand.Uint64N(1e9))
+	if len(o.Packages) == 0 {
+		o.Packages = []string{"./..."}
+	}
+	if len(o.Variants) == 0 {
+		o.Variants = map[string]Build{"": {}}
+	}
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	return o
+}
+
+// validate finds what is wrong before any time is spent.
+func (o ABOptions) validate() error {
+	if _, err := gobench.TopLevelMatcher(o.Bench); err != nil {
+		return err
+	}
+	if o.Budget < 0 || o.Timeout < 0 || o.Lanes < 0 {
+		return errors.New("the budget, the timeout and the number of lanes must be positive")
+	}
+	if n := len(o.Versus); n != 0 && (n != 2 || o.Versus[0] == o.Versus[1] || slices.Contains(o.Versus, "")) {
+		return fmt.Errorf("--vs takes two different names, as in --vs old,new; got %q", strings.Join(o.Versus, ","))
+	}
+	for _, r := range append([]Rule{{CPU: o.CPU}}, o.Rules...) {
+		if slices.ContainsFunc(r.CPU, func(n int) bool { return n < 1 }) || r.Iterations < 0 {
+			return errors.New("CPU and iteration counts must be at least 1")
+		}
+		if !slices.Contains([]string{"", measure.Alternating, measure.InTurn}, r.Method) {
+			return fmt.Errorf("the method %q cannot be forced; %q and %q can", r.Method, measure.Alternating, measure.InTurn)
+		}
+	}
+	for _, arg := range o.Args {
+		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if arg != name && slices.Contains([]string{"test.bench", "test.benchtime", "test.count", "test.cpu", "test.run"}, name) {
+			return fmt.Errorf("tare sets -%s itself; see --bench, --cpu and --budget", name)
+		}
+	}
+	builds := []Build{o.Build, o.Base.Build, o.Head.Build}
+	for _, variant := range o.Variants {
+		builds = append(builds, variant)
+	}
+	for _, b := range builds {
+		if err := gotool.CheckFlags(b.Flags); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(b.Env, func(entry string) bool { return strings.Index(entry, "=") < 1 }) {
+			return errors.New("an environment entry must have the form KEY=VALUE")
+		}
+	}
+	return o.Policy.Validate()
+}

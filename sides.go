@@ -1,0 +1,196 @@
+package tare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/report"
+)
+
+// A side is a Side with its copy of the code.
+type side struct {
+	Side
+	name    string
+	commit  string
+	tree    *workspace.Tree
+	context report.Context
+}
+
+func (j *abJob) setUpSides(ctx context.Context, repo *git.Repo) error {
+	j.Progress(Progress{Stage: "preparing"})
+	base, head := &side{Side: j.Base, name: "base"}, &side{Side: j.Head, name: "head"}
+	j.sides = [2]*side{base, head}
+	siblings := len(j.Versus) > 0
+	if siblings {
+		if base.Revision != "" && head.Revision != "" {
+			return errors.New("--vs compares two benchmarks of one commit, so it takes at most one revision")
+		}
+		head.Revision = cmp.Or(head.Revision, base.Revision)
+		base.Revision = head.Revision
+	}
+	// Head comes first: it is to be the working tree as it was at the start.
+	for _, s := range []*side{head, base} {
+		if err := j.identify(ctx, repo, s, s == base && !siblings); err != nil {
+			return err
+		}
+		if s.tree = head.tree; s == head || !siblings {
+			var err error
+			if s.tree, err = j.space.Snapshot(ctx, s.name, s.commit, j.Share); err != nil {
+				return err
+			}
+		}
+		for _, sub := range s.tree.Absent {
+			j.note(fmt.Sprintf("submodule %s is not initialised, so it is empty; if the benchmarks need it, run `git submodule update --init --recursive`", sub))
+		}
+	}
+	for i, s := range j.sides {
+		if j.Prepare != "" && (s == head || !siblings) {
+			if err := s.tree.Prepare(ctx, j.Prepare, j.environment(s, Build{})); err != nil {
+				return err
+			}
+		}
+		if siblings {
+			s.context.Label = j.Versus[i] + " in " + s.context.Label
+		}
+	}
+	if j.defaultCPU, _ = strconv.Atoi(gotool.Getenv(j.environment(head, Build{}), "GOMAXPROCS")); j.defaultCPU < 1 {
+		j.defaultCPU = runtime.GOMAXPROCS(0)
+	}
+	return j.refuseIdentical()
+}
+
+// identify finds a side's commit and go command, and describes it.
+func (j *abJob) identify(ctx context.Context, repo *git.Repo, s *side, orMergeBase bool) (err error) {
+	label, provenance := "working tree", map[string]string{}
+	switch {
+	case s.Revision != "":
+		s.commit, err = repo.Resolve(ctx, s.Revision)
+		if label = fmt.Sprintf("%.7s", s.commit); !strings.HasPrefix(s.commit, s.Revision) {
+			label = fmt.Sprintf("%s (%s)", s.Revision, label)
+		}
+	case orMergeBase:
+		var branch string
+		s.commit, branch, err = repo.MergeBase(ctx)
+		label = fmt.Sprintf("merge base with %s (%.7s)", branch, s.commit)
+	default:
+		provenance["commit"], _ = repo.Resolve(ctx, "HEAD")
+		provenance["branch"], provenance["source"] = repo.Branch(ctx), label
+	}
+	if err != nil {
+		return err
+	}
+	provenance["commit"] = cmp.Or(s.commit, provenance["commit"])
+	if extras := s.extras(); extras != "" {
+		label += " with " + extras
+	}
+	maps.DeleteFunc(provenance, func(_, value string) bool { return value == "" })
+	pairing := fmt.Sprintf("%s/%d", j.started.UTC().Format("20060102T150405Z"), j.Seed)
+	s.context = report.Context{Label: label, Pairing: pairing, CPU: proc.CPUModel(), Provenance: provenance}
+
+	path, err := exec.LookPath(cmp.Or(s.Go, "go"))
+	if err != nil {
+		return fmt.Errorf("%s's go command: %w", s.name, err)
+	}
+	s.Go, err = filepath.Abs(path)
+	return err
+}
+
+// extras describes what sets a side apart. Values that could be secret are left out.
+func (s *side) extras() string {
+	var words []string
+	if s.Go != "" {
+		words = append(words, s.Go)
+	}
+	if len(s.Build.Tags) > 0 {
+		words = append(words, "-tags="+strings.Join(s.Build.Tags, ","))
+	}
+	for _, flag := range s.Build.Flags {
+		if before, _, found := strings.Cut(flag, "-X"); found {
+			flag = before + "-X…"
+		}
+		words = append(words, flag)
+	}
+	public := []string{"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOTOOLCHAIN", "GOFIPS140", "CGO_ENABLED"}
+	for _, entry := range s.Build.Env {
+		if key, _, _ := strings.Cut(entry, "="); !slices.Contains(public, key) {
+			entry = key + "=…"
+		}
+		words = append(words, entry)
+	}
+	return strings.Join(words, " ")
+}
+
+func (j *abJob) refuseIdentical() error {
+	base, head := j.sides[measure.Base], j.sides[measure.Head]
+	if j.All || len(j.Versus) > 0 || base.Go != head.Go || !reflect.DeepEqual(merge(base.Build), merge(head.Build)) {
+		return nil
+	}
+	baseDigest, baseErr := base.tree.Digest()
+	headDigest, headErr := head.tree.Digest()
+	if err := errors.Join(baseErr, headErr); err != nil || baseDigest != headDigest {
+		return err
+	}
+	return fmt.Errorf("%w: %s and %s have the same files. Name an earlier base, as in `tare ab HEAD~1`, or pass --all to measure them anyway",
+		ErrIdentical, base.context.Label, head.context.Label)
+}
+
+func merge(builds ...Build) (all Build) {
+	for _, b := range builds {
+		all.Tags, all.Flags, all.Env = append(all.Tags, b.Tags...), append(all.Flags, b.Flags...), append(all.Env, b.Env...)
+	}
+	return all
+}
+
+func (j *abJob) environment(s *side, variant Build) []string {
+	env := git.Environ()
+	if j.Base.Go != "" || j.Head.Go != "" {
+		// Each go command knows its own root, and a prepare step should find the same one.
+		env = append(env, "GOROOT=", "PATH="+filepath.Dir(s.Go)+string(filepath.ListSeparator)+gotool.Getenv(env, "PATH"))
+	}
+	return append(env, merge(j.Build, variant, s.Build).Env...)
+}
+
+// goCommand sets the go command up for a module in one of a side's trees.
+func (j *abJob) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
+	build := merge(j.Build, variant, s.Build)
+	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: j.environment(s, variant)}
+	if gotool.Getenv(build.Env, "GOWORK") != "off" {
+		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
+	}
+	g.Flags = gotool.WithTags(build.Flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
+	return g.Resolve(ctx, j.space.CacheDir)
+}
+
+// noteToolchains says when a difference may be the toolchain's, and when a
+// change of toolchain was not put to the test.
+func (j *abJob) noteToolchains(base, head *target) {
+	for i, t := range []*target{base, head} {
+		j.sides[i].context.Provenance["toolchain"] = t.goCommand.Version
+	}
+	if base.goCommand.Version != head.goCommand.Version {
+		j.note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code", base.goCommand.Version, head.goCommand.Version))
+		return
+	}
+	before, after := j.sides[measure.Base].tree.GoVersions(base.Module), j.sides[measure.Head].tree.GoVersions(head.Module)
+	for _, file := range slices.Sorted(maps.Keys(after)) {
+		if before[file] != after[file] && base.Module == head.Module {
+			j.note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",
+				file, cmp.Or(before[file], "none"), cmp.Or(after[file], "none"), head.goCommand.Version))
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package tare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/gosrc"
+	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/workspace"
+)
+
+// A target is one side's version of a package, under one variant.
+type target struct {
+	workspace.Package
+	goCommand gotool.Go
+	tests     *gosrc.Tests
+	// benchmarks are the top-level ones that --bench selects.
+	benchmarks []string
+	// broken is why the package's module does not load.
+	broken error
+}
+
+// findPackages pairs the sides' packages that have benchmarks on either: by
+// import path, or else by folder, as when a module gains a /v2.
+func (j *abJob) findPackages() ([][2]*workspace.Package, error) {
+	var packages [2][]workspace.Package
+	var unmatched [2][]string
+	for i, s := range j.sides {
+		var err error
+		if packages[i], unmatched[i], err = s.tree.Packages(j.Packages); err != nil {
+			return nil, err
+		}
+	}
+	for _, pattern := range unmatched[measure.Head] {
+		if !slices.Contains(unmatched[measure.Base], pattern) {
+			continue
+		}
+		hint := ""
+		if !strings.HasPrefix(pattern, ".") && !filepath.IsAbs(pattern) {
+			hint = fmt.Sprintf("; a folder is written %q", "./"+pattern)
+		}
+		return nil, fmt.Errorf("%w: --pkg %s matches no package of a Go module on either side%s", ErrNothingMeasured, pattern, hint)
+	}
+	pairs := make([][2]*workspace.Package, len(packages[measure.Head]))
+	for i := range pairs {
+		pairs[i][measure.Head] = &packages[measure.Head][i]
+	}
+	left := packages[measure.Base]
+	for _, same := range []func(a, b workspace.Package) bool{
+		func(a, b workspace.Package) bool { return a.ImportPath == b.ImportPath },
+		func(a, b workspace.Package) bool { return a.Dir == b.Dir },
+	} {
+		for i, pair := range pairs {
+			k := slices.IndexFunc(left, func(p workspace.Package) bool { return same(p, *pair[measure.Head]) })
+			if pair[measure.Base] == nil && k >= 0 {
+				pairs[i][measure.Base] = new(left[k])
+				left = slices.Delete(left, k, k+1)
+			}
+		}
+	}
+	for i := range left {
+		pairs = append(pairs, [2]*workspace.Package{&left[i], nil})
+	}
+	return slices.DeleteFunc(pairs, func(pair [2]*workspace.Package) bool {
+		return !slices.ContainsFunc(pair[:], func(p *workspace.Package) bool { return p != nil && p.Benchmarks })
+	}), nil
+}
+
+// loadTargets asks the go command, once for each module, which test files a
+// side's packages have under the variant's tags. The result parallels pairs.
+func (j *abJob) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.Package, variant Build) ([]*target, error) {
+	s := j.sides[side]
+	targets := make([]*target, len(pairs))
+	modules := map[string][]*target{}
+	for i, pair := range pairs {
+		if p := pair[side]; p != nil {
+			targets[i] = &target{Package: *p}
+			modules[p.Module] = append(modules[p.Module], targets[i])
+		}
+	}
+	selected, _ := gobench.TopLevelMatcher(j.Bench)
+	for module, members := range modules {
+		var dirs []string
+		for _, t := range members {
+			dirs = append(dirs, filepath.Join(s.tree.Root, t.Dir))
+		}
+		g, broken := j.goCommand(ctx, s, s.tree, module, variant)
+		var listed []gotool.Package
+		if broken == nil {
+			listed, broken = g.List(ctx, dirs...)
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for i, t := range members {
+			files, _ := filepath.Glob(filepath.Join(dirs[i], "*_test.go"))
+			if k := slices.IndexFunc(listed, func(p gotool.Package) bool { return p.Dir == dirs[i] }); k >= 0 {
+				files = listed[k].TestFiles()
+			}
+			tests, err := gosrc.Read(files)
+			if err != nil {
+				return nil, err
+			}
+			t.goCommand, t.tests, t.broken = g, tests, broken
+			t.benchmarks = slices.DeleteFunc(slices.Clone(tests.Benchmarks), func(name string) bool { return !selected(name) })
+		}
+	}
+	return targets, nil
+}
+
+// build returns nil if there is nothing to build. Code that does not compile
+// becomes a program whose benchmarks fail.
+func (j *abJob) build(ctx context.Context, s *side, t *target) (measure.Program, error) {
+	if t == nil || len(t.benchmarks) == 0 {
+		return nil, nil
+	}
+	err := t.broken
+	if err == nil {
+		var program *gobench.Program
+		if program, err = j.builder.Build(ctx, t.goCommand, filepath.Join(s.tree.Root, t.Dir), t.benchmarks); err == nil {
+			return program, nil
+		}
+		if _, ok := errors.AsType[*gotool.CompileError](err); !ok {
+			return nil, err
+		}
+	}
+	return measure.Broken(t.benchmarks, "does not build: "+err.Error()), nil
+}
