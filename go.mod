@@ -33,3 +33,5 @@ require (
 	github.com/xo/terminfo v0.0.0-20220910002029-abceb7e1c41e // indirect
 	golang.org/x/sync v0.25.0 // indirect
 )
+
+tool golang.org/x/perf/cmd/benchstat

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// disturb keeps each CPU busy two fifths of the time, in bursts of 20 to
+// 400 ms that sweep through 32 MB.
+func disturb(ctx context.Context) {
+	var wg sync.WaitGroup
+	for range runtime.NumCPU() {
+		wg.Go(func() {
+			memory := make([]byte, 32<<20)
+			for at := 0; ctx.Err() == nil; time.Sleep(20*time.Millisecond + rand.N(580*time.Millisecond)) {
+				for end := time.Now().Add(20*time.Millisecond + rand.N(380*time.Millisecond)); time.Now().Before(end); {
+					for range 1000 {
+						memory[at]++
+						at = (at + 64) % len(memory)
+					}
+				}
+			}
+		})
+	}
+	wg.Wait()
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"embed"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+//go:embed testdata
+var workloads embed.FS
+
+// An experiment says which workloads a run has, and what head does to them.
+type experiment struct {
+	packages []string
+	// plants are the percentages of extra work, handed out in rotation.
+	plants []int
+	// changed gives head the wall workloads' own changes.
+	changed bool
+	budget  string
+}
+
+var experiments = map[string]experiment{
+	"cpu":    {packages: []string{"cpu"}, plants: []int{0, 3, 5}, budget: "2m"},
+	"wall":   {packages: []string{"wall"}, plants: []int{0, 5, 20}, budget: "1m"},
+	"layout": {packages: []string{"cpu", "wall"}, plants: []int{0}, budget: "30s"},
+	"lies":   {packages: []string{"wall"}, plants: []int{0}, changed: true, budget: "1m"},
+}
+
+var workloadName = regexp.MustCompile(`(?m)^func ([A-Z]\w*)\((?:b? ?B)?\) func\(\)`)
+
+// Running an operation 105 times in place of 100 is 5% more of all that it does.
+const plantSource = `
+func planted(op func(), percent int) func() {
+	owed := 0
+	return func() {
+		op()
+		if owed += percent; owed >= 100 {
+			owed -= 100
+			op()
+		}
+	}
+}
+`
+
+const benchmarkSource = `
+func Benchmark%[1]s(b *testing.B) {
+	op := planted(%[1]s(%[2]s), extra[%[1]q])
+	b.ResetTimer()
+	for range b.N {
+		op()
+	}
+}
+`
+
+// write puts one side of an experiment into dir, and returns what it planted.
+func (e experiment) write(dir string, head bool, number int) (map[string]int, error) {
+	files := map[string]string{"go.mod": "module trial\n\ngo 1.25\n"}
+	planted := map[string]int{}
+	for _, pkg := range e.packages {
+		source, err := workloads.ReadFile("testdata/" + pkg + "/work.go")
+		if err != nil {
+			return nil, err
+		}
+		// Half of the wall runs start from the changed versions, which wait and run in parallel.
+		changed := e.changed && head || !e.changed && number%2 == 1
+		plant := fmt.Sprintf("package %s\n\nconst changed = %t\n%s\nvar extra = map[string]int{\n", pkg, changed, plantSource)
+		tests := fmt.Sprintf("package %s\n\nimport \"testing\"\n", pkg)
+		for i, m := range workloadName.FindAllStringSubmatch(string(source), -1) {
+			if planted[m[1]] = 0; head {
+				planted[m[1]] = e.plants[(i+number)%len(e.plants)]
+			}
+			plant += fmt.Sprintf("\t%q: %d,\n", m[1], planted[m[1]])
+			tests += fmt.Sprintf(benchmarkSource, m[1], map[string]string{"wall": "b"}[pkg])
+		}
+		files[pkg+"/work.go"], files[pkg+"/plant.go"], files[pkg+"/work_test.go"] = string(source), plant+"}\n", tests
+		if head {
+			files[pkg+"/a_padding.go"] = padding(pkg, rand.New(rand.NewPCG(1, uint64(number))))
+		}
+	}
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			return nil, err
+		}
+	}
+	return planted, nil
+}
+
+// padding is code and data that is linked but never used, and moves all the rest.
+func padding(pkg string, random *rand.Rand) string {
+	var code, calls strings.Builder
+	for i := range 1 + random.IntN(20) {
+		fmt.Fprintf(&code, "\nvar table%d = [%d]byte{1}\n\n//go:noinline\nfunc pad%[1]d(n int) {\n", i, 1+random.IntN(3000))
+		for range 1 + random.IntN(12) {
+			fmt.Fprintf(&code, "\tprintln(%q, table%d[n])\n", strings.Repeat("x", random.IntN(90)), i)
+		}
+		code.WriteString("}\n")
+		fmt.Fprintf(&calls, "\t\tpad%d(never)\n", i)
+	}
+	return fmt.Sprintf("package %s\n\nvar never int\n\nfunc init() {\n\tif never > 0 {\n%s\t}\n}\n%s", pkg, &calls, &code)
+}
