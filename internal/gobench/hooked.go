@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tare-bench/tare/internal/gotool"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 )
@@ -41,6 +42,9 @@ func startHooked(ctx context.Context, b binary, launch measure.Launch) (measure.
 	p := &hookedProcess{ctx: ctx, timeout: b.builder.Timeout}
 	cmd := b.command(launch.Procs, "-test.bench="+b.builder.Bench)
 	cmd.Stdout, cmd.Stderr = &p.log, &p.log
+	if launch.KeepPages { // the user's own settings come last, and so count
+		cmd.Env = append(cmd.Env, strings.TrimSuffix("GODEBUG=madvdontneed=0,"+gotool.Getenv(cmd.Env, "GODEBUG"), ","))
+	}
 	theirIn, commands, err := os.Pipe()
 	if err != nil {
 		return nil, err

@@ -154,6 +154,8 @@ func (d *duet) shareCPU(t task, count int) (pairs []pair, side int, err error) {
 		return nil, 0, nil
 	}
 	defer unpin()
+	// It beats through the setup too, or one side would start the loop in the scheduler's debt.
+	d.metronome.Start()
 	defer d.metronome.Stop()
 	// On one CPU, a collector with several threads would only spin and add noise.
 	oneThread := t.sides[Base].profile.allocates() || t.sides[Head].profile.allocates()
@@ -170,17 +172,18 @@ func (d *duet) shareCPU(t task, count int) (pairs []pair, side int, err error) {
 		if side, err = both(func(side int) error { return d.cursors[side].process.Await() }); err != nil {
 			return nil, side, err
 		}
-		d.metronome.Start()
-		for _, side := range order {
-			d.cursors[side].process.Release()
-		}
+		d.metronome.Do(func() {
+			for _, side := range order {
+				d.cursors[side].process.Release()
+			}
+		})
 		p := pair{byCPU: true}
 		side, err = both(func(side int) (err error) {
 			p.sides[side].process = d.cursors[side].number
 			p.sides[side].Result, err = d.cursors[side].process.End()
 			return err
 		})
-		if d.metronome.Stop(); err != nil || p.sides[Base].CPU == 0 || p.sides[Head].CPU == 0 {
+		if err != nil || p.sides[Base].CPU == 0 || p.sides[Head].CPU == 0 {
 			return nil, side, err
 		}
 		pairs = append(pairs, p)

@@ -91,7 +91,7 @@ func (b *bench) collectorSkews(change float64) bool {
 		times[i] = pair.clock(Base)
 	}
 	// The live heaps are alike, or the case would not be here.
-	cost := min(base.probe.Collection, head.probe.Collection)
+	cost := min(base.probe.collection(), head.probe.collection())
 	share := func(p profile) float64 {
 		p.probe.Collection = cost
 		return p.collecting() / stats.Median(times)

@@ -10,6 +10,8 @@ const (
 	// pairLength is a same-CPU sample's length. Shorter ones are mostly the
 	// noise of their two ends; longer ones gain less than a new layout does.
 	pairLength = 25 * time.Millisecond
+	// longestPair is the most that a same-CPU sample is stretched to hold enough collections.
+	longestPair = 100 * time.Millisecond
 	// sliceLength is an alternating sample's length: long enough to hold a few
 	// collections, short enough for both sides to meet the same machine.
 	sliceLength = 15 * time.Millisecond
@@ -24,6 +26,8 @@ type plan struct {
 	method, reason string
 	// n is the same on both sides, since some benchmarks' work depends on it.
 	n int
+	// length is the time that n was chosen for.
+	length time.Duration
 	// exact keeps n from being varied between rounds.
 	exact bool
 	// pinned confines alternating samples to one CPU.
@@ -68,7 +72,7 @@ func (b *bench) objection(canPin bool) (reason string, length time.Duration) {
 	check(func(p *profile) bool { return p.probe.blocked() >= blockedLimit && p.probe.helped() < 0.3 }, "waits (sleep, I/O or a lock)")
 	check(func(p *profile) bool { return !p.probe.solitary() }, "works on several goroutines")
 	check(func(p *profile) bool {
-		return p.allocates() && (p.probe.Headroom > smallHeap || p.collectionLength() > 4*pairLength)
+		return p.allocates() && (p.probe.Headroom > smallHeap || p.collectionLength() > longestPair)
 	}, "allocates on a large heap, so a short run has too few collections")
 	check(func(p *profile) bool { return p.ownTimings }, "reports figures of its own that vary")
 	if base, head := b.sides[Base].profile.probe.Live, b.sides[Head].profile.probe.Live; reason == "" && math.Abs(head-base) > max(256<<10, min(base, head)/4) {
@@ -82,7 +86,10 @@ func (p *profile) collectionLength() time.Duration {
 	if !p.allocates() || p.collecting() < 0.01*p.perOp {
 		return 0
 	}
-	return min(30*p.probe.Collection, 12*p.cycle())
+	// A collection beside running code costs about three times a forced one.
+	// Where it comes cheap, hold its share to 3%; otherwise settle for 10%.
+	cost := 3 * p.probe.collection()
+	return min(max(10*cost, min(33*cost, longestPair)), 16*p.cycle())
 }
 
 // planFor sizes the samples of a method.
@@ -106,6 +113,7 @@ func (b *bench) planFor(method, reason string, least time.Duration) plan {
 			need = max(need, 4*s.cycle())
 		}
 		wanted, fitting, most = max(wanted, s.iterations(need)), min(fitting, s.iterations(length)), min(most, s.iterations(plainLength))
+		p.length = max(p.length, length, min(s.collectionLength(), longestPair))
 		p.pinned = p.pinned && s.probe.solitary() && !s.allocates()
 	}
 	if p.n = min(max(wanted, fitting), most); b.Iterations > 0 {
@@ -128,6 +136,19 @@ func (p *profile) oneTimeBytesMatter(n int) bool {
 		return (one-each)/float64(n) > max(floor, each/200)
 	}
 	return matters(p.one.Bytes, p.last.Bytes, 0.5) || matters(p.one.Allocs, p.last.Allocs, 0.02)
+}
+
+// lengthen raises N if the samples have turned out short, as when the machine
+// was slow while the case was sized.
+func (b *bench) lengthen() {
+	if b.plan.method != SameCPU || b.plan.exact || b.rounds > firstRounds {
+		return
+	}
+	last := b.pairs[len(b.pairs)-1]
+	fitting := float64(b.plan.length) / max(last.clock(Base), last.clock(Head))
+	if b.sides[Base].profile.untimedPerOp+b.sides[Head].profile.untimedPerOp == 0 {
+		b.plan.n = max(b.plan.n, int(min(fitting, 2*float64(b.plan.n), maxIterations)))
+	}
 }
 
 // cost estimates the wall time of one call on each side.

@@ -126,7 +126,8 @@ func (z *sizer) ramp(p *profile) {
 			growth = 2000
 		}
 		next := int(min(maxIterations, n*growth, max(2*n, 1.3*float64(goal)/perOp)))
-		p.last = z.try(Call{N: next, Expect: time.Duration(perOp * float64(next))})
+		grows := p.last.Bytes/n*float64(next) > 1<<20 && p.last.N > 1
+		p.last = z.try(Call{N: next, Expect: time.Duration(perOp * float64(next)), WarmHeap: grows})
 	}
 }
 
@@ -193,7 +194,13 @@ func (p Probe) solitary() bool {
 
 // collecting estimates the collector's CPU time per iteration of a long run, in ns.
 func (p *profile) collecting() float64 {
-	return float64(p.probe.Collection) * p.last.Bytes / float64(p.last.N) / max(1, p.probe.Headroom)
+	return float64(p.probe.collection()) * p.last.Bytes / float64(p.last.N) / max(1, p.probe.Headroom)
+}
+
+// collection bounds the measured cost of a collection by the size of the heap,
+// since on a busy machine the collector's threads spin while they wait.
+func (p Probe) collection() time.Duration {
+	return min(p.Collection, 400*time.Microsecond+time.Duration(2*p.Live))
 }
 
 // cycle is the time between two collections in a long run.

@@ -28,6 +28,9 @@ type Launch struct {
 	Procs int
 	// Seed varies the addresses of the heap and the stack.
 	Seed uint32
+	// KeepPages asks that freed memory is not given back to the system. When
+	// that happens is a matter of chance, and costs a short sample up to a fifth.
+	KeepPages bool
 }
 
 // A Process walks through its benchmarks once, in an order of its own, and
@@ -56,6 +59,8 @@ type Call struct {
 	N int
 	// Expect is how long the call's loop is likely to take, or 0.
 	Expect time.Duration
+	// WarmHeap first touches the memory that the heap will grow into.
+	WarmHeap bool
 	// Mark is the Result.Mark of an earlier call. The options below take effect there.
 	Mark int
 	// Wait holds the call until Release, so that unequal setups do not keep
@@ -63,8 +68,6 @@ type Call struct {
 	Wait bool
 	// OneThread keeps the collector on the benchmark's own thread.
 	OneThread bool
-	// WarmHeap touches the memory that the heap will grow into.
-	WarmHeap bool
 	// Probe asks for Result.Probe, and spoils the other results.
 	Probe bool
 }

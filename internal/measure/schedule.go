@@ -221,6 +221,7 @@ func (r *run) commit(rd *round) {
 			b.replan(b.planFor(Alternating, objection, warmLength))
 			continue
 		}
+		b.lengthen()
 		b.active = b.wantsCheck() || r.Undecided(b.report(Base), b.report(Head))
 	}
 }

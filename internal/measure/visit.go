@@ -56,6 +56,7 @@ func (l *lane) visitTogether(ctx context.Context, rd *round, launch Launch, task
 	l.company.RLock()
 	defer l.company.RUnlock()
 	d := duet{lane: l, round: rd}
+	launch.KeepPages = slices.ContainsFunc(tasks, func(t task) bool { return t.plan.method == SameCPU })
 	for side := range d.cursors {
 		d.cursors[side] = l.newCursor(rd.binaries[side], launch, tasks, side)
 	}

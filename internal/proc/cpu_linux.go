@@ -89,6 +89,7 @@ func placeThread(tid int, set *unix.CPUSet, slice time.Duration) error {
 type Metronome struct {
 	running atomic.Bool
 	wake    chan struct{}
+	errand  atomic.Pointer[func()]
 }
 
 const (
@@ -111,6 +112,9 @@ func NewMetronome(cpu int) *Metronome {
 			pause := unix.NsecToTimespec(int64(beat))
 			for range m.wake {
 				for m.running.Load() {
+					if f := m.errand.Swap(nil); f != nil {
+						(*f)()
+					}
 					_ = unix.Nanosleep(&pause, nil)
 				}
 			}
@@ -135,9 +139,20 @@ func (m *Metronome) Start() {
 	for range metronomeThreads {
 		select {
 		case m.wake <- struct{}{}:
-		default:
+		default: // a thread that never stopped has yet to take its last one
 		}
 	}
+}
+
+// Do runs f between two beats of a started metronome, on its thread. A process
+// that f wakes could preempt any other thread, and so get ahead of the next.
+func (m *Metronome) Do(f func()) {
+	done := make(chan struct{})
+	m.errand.Store(new(func() {
+		f()
+		close(done)
+	}))
+	<-done
 }
 
 // Stop ends the beat.

@@ -28,6 +28,9 @@ func NewMetronome(int) *Metronome { return &Metronome{} }
 // Start does nothing.
 func (*Metronome) Start() {}
 
+// Do calls f.
+func (*Metronome) Do(f func()) { f() }
+
 // Stop does nothing.
 func (*Metronome) Stop() {}
 
