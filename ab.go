@@ -99,6 +99,12 @@ func (j *abJob) undecided(base, head report.Case) bool {
 
 // analyse judges an outcome. stopped is why measuring ended early, if it did.
 func (j *abJob) analyse(outcome measure.Outcome, stopped error) (*compare.Analysis, error) {
+	// A path in a message should lead to the user's file, not to a copy that is gone.
+	for _, cases := range outcome.Cases {
+		for i := range cases {
+			cases[i].Message = j.space.Shorten(cases[i].Message)
+		}
+	}
 	comparison, err := j.compare(outcome.Cases[measure.Base], outcome.Cases[measure.Head])
 	if err != nil {
 		return nil, err

@@ -20,9 +20,14 @@ func (j *abJob) rulesFor(group string) ruleSet {
 		rules[0].CPU = []int{0} // whatever the Go runtime picks
 	}
 	for _, r := range j.Rules {
-		if glob.Group(r.Group, group) {
-			rules = append(rules, r)
+		if !glob.Group(r.Group, group) {
+			continue
 		}
+		// Two ways to ask for one count would give two cases one identity.
+		if slices.Contains(r.CPU, j.defaultCPU) && len(j.CPU) == 0 {
+			r.CPU = append(slices.DeleteFunc(slices.Clone(r.CPU), func(n int) bool { return n == j.defaultCPU }), 0)
+		}
+		rules = append(rules, r)
 	}
 	return rules
 }
@@ -56,7 +61,7 @@ func (rules ruleSet) apply(d measure.Description, cpu int) measure.Description {
 	r := rules.of(d.Name)
 	d.Exclude, d.Iterations, d.Method = d.Exclude || r.Exclude, r.Iterations, r.Method
 	if !slices.Contains(r.CPU, cpu) {
-		d.ParentOnly = true
+		d.ParentOnly, d.Elsewhere = true, true
 		d.Exclude = d.Exclude || !slices.ContainsFunc(rules, func(r Rule) bool { return slices.Contains(r.CPU, cpu) && glob.Below(r.Name, d.Name) })
 	}
 	return d

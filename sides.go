@@ -168,7 +168,7 @@ func (j *abJob) environment(s *side, variant Build) []string {
 // goCommand sets the go command up for a module in one of a side's trees.
 func (j *abJob) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
 	build := merge(j.Build, variant, s.Build)
-	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: j.environment(s, variant)}
+	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(j.environment(s, variant), tree.Ceiling())}
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}

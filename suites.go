@@ -32,8 +32,14 @@ func (j *abJob) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
 		if err != nil {
 			return nil, err
 		}
+		taken := map[string]bool{}
 		for i, pair := range pairs {
-			progress.Current = cmp.Or(pair[measure.Head], pair[measure.Base]).ImportPath
+			// Example modules are often copies of each other, down to their names.
+			p := cmp.Or(pair[measure.Head], pair[measure.Base])
+			if progress.Current = p.ImportPath; taken[p.ImportPath] {
+				progress.Current += "@" + p.Dir
+			}
+			taken[p.ImportPath] = true
 			j.Progress(progress)
 			more, err := j.buildPackage(ctx, progress.Current, variant, [2]*target{targets[0][i], targets[1][i]})
 			if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -53,6 +54,7 @@ func (j *abJob) findPackages() ([][2]*workspace.Package, error) {
 	}
 	left := packages[measure.Base]
 	for _, same := range []func(a, b workspace.Package) bool{
+		func(a, b workspace.Package) bool { return a.ImportPath == b.ImportPath && a.Dir == b.Dir },
 		func(a, b workspace.Package) bool { return a.ImportPath == b.ImportPath },
 		func(a, b workspace.Package) bool { return a.Dir == b.Dir },
 	} {
@@ -107,6 +109,9 @@ func (j *abJob) loadTargets(ctx context.Context, side int, pairs [][2]*workspace
 			if err != nil {
 				return nil, err
 			}
+			for _, name := range tests.Twice {
+				j.note(fmt.Sprintf("%s is declared twice in %s, and only the first is measured; rename one", name, t.ImportPath))
+			}
 			t.goCommand, t.tests, t.broken = g, tests, broken
 			t.benchmarks = slices.DeleteFunc(slices.Clone(tests.Benchmarks), func(name string) bool { return !selected(name) })
 		}
@@ -129,6 +134,10 @@ func (j *abJob) build(ctx context.Context, s *side, t *target) (measure.Program,
 		if _, ok := errors.AsType[*gotool.CompileError](err); !ok {
 			return nil, err
 		}
+	}
+	// Otherwise a slip in --base-env would make every benchmark "added", and pass.
+	if own := j.Base.Go != "" || !reflect.DeepEqual(merge(j.Base.Build), Build{}); own && s.name == "base" {
+		return nil, fmt.Errorf("base does not build with its own settings: %w", err)
 	}
 	return measure.Broken(t.benchmarks, "does not build: "+err.Error()), nil
 }

@@ -12,6 +12,9 @@ import (
 // intervalAlpha is the chance that a reported interval misses the truth.
 const intervalAlpha = 0.05
 
+// largestArtefact is a log ratio beyond what layout or running order has been seen to cause.
+const largestArtefact = 0.2
+
 // A Metric is one quantity of a case on both sides. A nil number is unknown.
 type Metric struct {
 	Name      string           `json:"name"`
@@ -61,7 +64,9 @@ func compareMetrics(base, head []report.Metric) []Metric {
 		m := describe(h)
 		m.Head = series(h, 1)
 		for i, b := range base {
-			if factor, ok := units.Factor(b.Unit, h.Unit); ok && b.Name == h.Name {
+			// A metric that is named by its unit gets another name with another unit.
+			renamed := b.Name == b.Unit && h.Name == h.Unit && !hasMetric(head, b.Name) && !hasMetric(base, h.Name)
+			if factor, ok := units.Factor(b.Unit, h.Unit); ok && (b.Name == h.Name || renamed) {
 				m.Base = series(b, factor)
 				base = slices.Delete(base, i, i+1)
 				break
@@ -78,6 +83,10 @@ func compareMetrics(base, head []report.Metric) []Metric {
 		metrics = append(metrics, m)
 	}
 	return metrics
+}
+
+func hasMetric(metrics []report.Metric, name string) bool {
+	return slices.ContainsFunc(metrics, func(m report.Metric) bool { return m.Name == name })
 }
 
 func describe(m report.Metric) Metric {
@@ -114,8 +123,15 @@ func (m *Metric) estimate() {
 		}
 		return finite(x / level), finite(x)
 	}
-	m.P = new(shift.P(0))
-	m.Change, m.Delta = express(shift.Centre())
+	centre, p := shift.Centre(), shift.P(0)
+	// An artefact that favours one side or the other at random makes rounds agree
+	// more often than the t-test expects. Where one could be as large as the
+	// change, claim no more than the signs alone can show.
+	if logs && math.Abs(centre) < largestArtefact {
+		p = max(p, math.Exp2(float64(1-m.Rounds)))
+	}
+	m.P = &p
+	m.Change, m.Delta = express(centre)
 	if low, high, ok := shift.Interval(intervalAlpha); ok {
 		m.Low, m.DeltaLow = express(low)
 		m.High, m.DeltaHigh = express(high)

@@ -101,7 +101,8 @@ func (c *Case) tests() []*Metric {
 
 // margin is the least change that matters, in the metric's unit.
 func (m *Metric) margin() float64 {
-	return max(m.Threshold*math.Abs(m.Base.Median), m.Floor)
+	// Rounding must not decide a change of exactly the threshold.
+	return max(m.Threshold*math.Abs(m.Base.Median), m.Floor) * (1 - 1e-6)
 }
 
 func (m *Metric) judge() Verdict {

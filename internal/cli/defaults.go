@@ -123,8 +123,10 @@ func (v *percentValue) Set(text string) error {
 // A durationValue refuses zero, which some would take to mean "no limit".
 type durationValue time.Duration
 
-func (v *durationValue) String() string { return strings.Replace(time.Duration(*v).String(), "m0s", "m", 1) }
-func (v *durationValue) Type() string   { return "duration" }
+func (v *durationValue) String() string {
+	return strings.Replace(time.Duration(*v).String(), "m0s", "m", 1)
+}
+func (v *durationValue) Type() string { return "duration" }
 func (v *durationValue) Set(text string) error {
 	d, err := time.ParseDuration(text)
 	if err != nil || d <= 0 {

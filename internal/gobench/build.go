@@ -108,10 +108,14 @@ type linker struct {
 	tool, flag string
 }
 
+func fixedLayout(where, why string) string {
+	return fmt.Sprintf("tare cannot vary the code layout %s (%s), so a lucky layout can pass for a change of a few percent", where, why)
+}
+
 // linker returns the best way that a toolchain has, worked out once.
 func (b *Builder) linker(ctx context.Context, g gotool.Go, link *gotool.Link) linker {
 	fixed := func(why string) linker {
-		b.Warn(fmt.Sprintf("tare cannot vary the code layout with %s (%s), so a lucky layout can pass for a change of a few percent", g.Version, why))
+		b.Warn(fixedLayout("with "+g.Version, why))
 		return linker{}
 	}
 	if link == nil {

@@ -146,7 +146,7 @@ func (p *hookedProcess) Next() (string, error) {
 			p.parents = p.parents[:len(p.parents)-1]
 		}
 		// A parent always fails with its sub-benchmark, which is no news.
-		if e.verb == "failed" && !strings.HasPrefix(p.lastFailed, e.name+"/") || e.verb == "skipped" {
+		if inherited := e.message == "" && strings.HasPrefix(p.lastFailed, e.name+"/"); e.verb != "left" && !inherited {
 			return "", p.failure(e)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tare-bench/tare/internal/gotool"
@@ -24,6 +25,7 @@ type Program struct {
 	hooked     bool
 	linker     linker
 	links      atomic.Int64
+	stuck      atomic.Bool
 }
 
 // Benchmarks names the top-level benchmarks.
@@ -31,12 +33,20 @@ func (p *Program) Benchmarks() []string { return p.benchmarks }
 
 // Layout links the program again with its functions in other places.
 func (p *Program) Layout(ctx context.Context, seed uint32) (measure.Binary, error) {
-	if seed == 0 || p.linker.tool == "" {
+	if seed == 0 || p.linker.tool == "" || p.stuck.Load() {
 		return binary{p, p.built.Path}, nil
 	}
 	name := gotool.Executable(fmt.Sprintf("layout%d.test", p.links.Add(1)))
 	path := filepath.Join(filepath.Dir(p.built.Path), name)
-	return binary{p, path}, p.built.Link.Run(ctx, p.linker.tool, path, fmt.Sprintf("%s=%d", p.linker.flag, seed))
+	err := p.built.Link.Run(ctx, p.linker.tool, path, fmt.Sprintf("%s=%d", p.linker.flag, seed))
+	if err == nil || ctx.Err() != nil {
+		return binary{p, path}, err
+	}
+	// One package's odd link must not cost the others their results.
+	p.stuck.Store(true)
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	p.builder.Warn(fixedLayout("in "+filepath.Base(p.dir), first))
+	return binary{p, p.built.Path}, nil
 }
 
 type binary struct {

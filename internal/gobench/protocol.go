@@ -51,7 +51,7 @@ func parseEvent(line string) (e event, err error) {
 func parseResult(fields *strings.Reader) (r measure.Result, err error) {
 	p := &r.Probe
 	_, err = fmt.Fscan(fields, &r.N, &r.Wall, &r.CPU, &r.Stretches, &r.Mark, &r.Allocs, &r.Bytes, &r.Processed,
-		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Collection, &p.Live, &p.Headroom)
+		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Collection, &p.Live, &p.Headroom, &p.OffHeap)
 	for err == nil && fields.Len() > 0 {
 		var unit string
 		var value float64

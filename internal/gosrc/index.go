@@ -20,8 +20,11 @@ import (
 type Tests struct {
 	// Benchmarks names the top-level benchmarks in source order.
 	Benchmarks []string
-	files      []*file
-	declared   map[string][]*declaration
+	// Twice names those that the package and its _test package both declare.
+	Twice    []string
+	files    []*file
+	declared map[string][]*declaration
+	methods  map[*declaration]string
 }
 
 type file struct {
@@ -48,7 +51,7 @@ var (
 
 // Read indexes test files. Syntax errors are left for the compiler to report.
 func Read(paths []string) (*Tests, error) {
-	t := &Tests{declared: map[string][]*declaration{}}
+	t := &Tests{declared: map[string][]*declaration{}, methods: map[*declaration]string{}}
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
@@ -67,11 +70,23 @@ func Read(paths []string) (*Tests, error) {
 			t.index(f, tree.FileStart, decl)
 		}
 	}
+	// A method on a type of the code under test can be called without naming the type.
+	foreign := map[*declaration]bool{}
+	for method := range t.methods {
+		foreign[method] = !slices.ContainsFunc(t.declared[method.names[0]], func(d *declaration) bool { return t.methods[d] == "" })
+	}
+	for method, name := range t.methods {
+		if foreign[method] {
+			t.declared[name] = append(t.declared[name], method)
+		}
+	}
 	return t, nil
 }
 
 func (t *Tests) addBenchmark(name string) {
-	if benchmarkName.MatchString(name) && !slices.Contains(t.Benchmarks, name) {
+	if slices.Contains(t.Benchmarks, name) {
+		t.Twice = append(t.Twice, name)
+	} else if benchmarkName.MatchString(name) {
 		t.Benchmarks = append(t.Benchmarks, name)
 	}
 }
@@ -93,7 +108,9 @@ func (t *Tests) index(f *file, base token.Pos, decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if decl.Recv != nil && len(decl.Recv.List) > 0 {
-			add(span(decl, decl.Doc, firstName(decl.Recv.List[0].Type)))
+			method := span(decl, decl.Doc, firstName(decl.Recv.List[0].Type))
+			t.methods[method] = decl.Name.Name
+			add(method)
 			return
 		}
 		t.addBenchmark(decl.Name.Name)

@@ -29,20 +29,28 @@ type Go struct {
 	Root, Version string
 }
 
+// linkerSettings may come from "go env -w", which the linker does not read.
+var linkerSettings = []string{"GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOARM", "GO386", "GOPPC64", "GORISCV64", "GOEXPERIMENT", "GOFIPS140"}
+
 // Resolve finds the toolchain that g would use. If that was downloaded, it
 // lies in the module cache, where the go command refuses overlays; the result
 // then reaches it through a link in cacheDir.
 func (g Go) Resolve(ctx context.Context, cacheDir string) (Go, error) {
-	out, err := proc.Output(ctx, g.command("env", "-json", "GOROOT", "GOVERSION", "GOMODCACHE"))
+	out, err := proc.Output(ctx, g.command(slices.Concat([]string{"env", "-json", "GOROOT", "GOVERSION", "GOMODCACHE"}, linkerSettings)...))
 	if err != nil {
 		return g, fmt.Errorf("%s env: %w", g.Path, err)
 	}
-	var env struct{ GOROOT, GOVERSION, GOMODCACHE string }
+	var env map[string]string
 	if err := json.Unmarshal(out, &env); err != nil {
 		return g, fmt.Errorf("%s env: %w", g.Path, err)
 	}
-	g.Root, g.Version = env.GOROOT, env.GOVERSION
-	if env.GOMODCACHE == "" || !strings.HasPrefix(g.Root, env.GOMODCACHE+string(filepath.Separator)) {
+	g.Root, g.Version = env["GOROOT"], env["GOVERSION"]
+	for _, key := range linkerSettings {
+		if env[key] != "" {
+			g.Env = append(slices.Clip(g.Env), key+"="+env[key])
+		}
+	}
+	if env["GOMODCACHE"] == "" || !strings.HasPrefix(g.Root, env["GOMODCACHE"]+string(filepath.Separator)) {
 		return g, nil
 	}
 	link := filepath.Join(cacheDir, "goroot", digest(g.Root))

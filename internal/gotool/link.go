@@ -70,7 +70,7 @@ func (l *Link) Run(ctx context.Context, tool, out string, flags ...string) error
 	// Like go test, leave out the debug information. Of two equal flags the last counts.
 	cmd := exec.Command(tool, slices.Concat(l.args[:last], []string{"-s", "-w", "-o", out}, flags, l.args[last:])...)
 	// One thread, because the other cores are timing benchmarks.
-	cmd.Dir, cmd.Env = l.dir, append(slices.Clip(l.env), "GOMAXPROCS=1", "GOGC=400")
+	cmd.Dir, cmd.Env = l.dir, append(slices.Clip(l.env), "GOMAXPROCS=1", "GOGC=800")
 	if _, err := proc.Output(ctx, cmd); err != nil {
 		return fmt.Errorf("linking a new layout: %w", err)
 	}

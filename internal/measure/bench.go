@@ -21,8 +21,10 @@ type bench struct {
 	plan   plan
 	active bool
 	rounds int
-	pairs  []pair
-	plain  []plainCheck
+	// turns counts the rounds begun, from a random start. It decides which side goes first.
+	turns int
+	pairs []pair
+	plain []plainCheck
 	// spent is the wall time used, and promised what rounds under way will add.
 	spent, promised time.Duration
 	lastRound       time.Duration

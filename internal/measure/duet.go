@@ -159,8 +159,8 @@ func (d *duet) shareCPU(t task, count int) (pairs []pair, side int, err error) {
 	defer d.metronome.Stop()
 	// On one CPU, a collector with several threads would only spin and add noise.
 	oneThread := t.sides[Base].profile.allocates() || t.sides[Head].profile.allocates()
-	for range count {
-		n, first := d.iterations(t), d.round.random.IntN(2)
+	for i := range count {
+		n, first := d.iterations(t), (d.round.first(t)+i)%2
 		order := []int{first, 1 - first}
 		for _, side := range order {
 			call := t.call(side, n)
@@ -198,14 +198,16 @@ func (d *duet) alternate(t task, count int, pinned bool) (pairs []pair, side int
 			defer unpin()
 		}
 	}
-	first := d.round.random.IntN(2)
+	first := d.round.first(t)
 	for range count {
 		var p pair
 		n := d.iterations(t)
 		for _, side := range []int{first, 1 - first} {
 			other := d.cursors[1-side].process.PID()
 			proc.Freeze(other, true)
-			p.sides[side], err = d.cursors[side].call(t.call(side, n))
+			if err = d.cursors[side].settle(t, side); err == nil {
+				p.sides[side], err = d.cursors[side].call(t.call(side, n))
+			}
 			if proc.Freeze(other, false); err != nil {
 				return nil, side, err
 			}
@@ -253,8 +255,20 @@ func (c *cursor) warmUp(t task, side int) (*Result, error) {
 	return &s.Result, err
 }
 
+// settle lets a side whose data has been evicted win the caches back.
+func (c *cursor) settle(t task, side int) (err error) {
+	if p := &t.sides[side].profile; p.settledPerOp > 0 {
+		n := min(float64(settleLength)/p.settledPerOp, float64(p.iterations(plainLength)))
+		_, err = c.call(t.call(side, max(1, int(n))))
+	}
+	return err
+}
+
 func (c *cursor) takeAlone(t task, side, count int) ([]sample, error) {
 	single, err := c.warmUp(t, side)
+	if err == nil {
+		err = c.settle(t, side)
+	}
 	if t.cost(t.plan) > costlyCall {
 		count = 1
 	}

@@ -17,7 +17,7 @@ type plainCheck struct {
 
 const (
 	// A pinned case always gets a few plain runs, and more while they look odd.
-	leastChecks, mostChecks = 4, 16
+	leastChecks, mostChecks = 3, 16
 	// crowdedLimit is how much slower or faster a side may run in the pair than alone.
 	crowdedLimit = 1.25
 	// disagreeLimit is how far the plain runs' ratio may be from the paired one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tare-bench/tare/report"
@@ -49,14 +50,13 @@ func (v *surveyor) match() []*bench {
 			if b.sides[side] != nil {
 				continue
 			}
-			source := b.sides[1-side].source
-			if parent := ancestorAtFault(v.found[side], source); parent != nil {
-				b.sides[side], inherited[parent] = &finding{source: source, status: parent.status, message: parent.message}, true
+			if parent := v.ancestorAtFault(side, v.found[side], b.Name); parent != nil {
+				b.sides[side], inherited[parent] = &finding{source: parent.source + strings.TrimPrefix(b.Name, v.suite.Describe(side, parent.source).Name), status: parent.status, message: parent.message}, true
 			}
 		}
 	}
 	benches = slices.DeleteFunc(benches, func(b *bench) bool {
-		return inherited[b.sides[Base]] && b.sides[Head] == nil || inherited[b.sides[Head]] && b.sides[Base] == nil
+		return b.Elsewhere && !b.unsurveyed() || inherited[b.sides[Base]] && b.sides[Head] == nil || inherited[b.sides[Head]] && b.sides[Base] == nil
 	})
 	for _, b := range benches {
 		// A TestMain that runs base's benchmarks but not head's has been broken.
@@ -69,9 +69,9 @@ func (v *surveyor) match() []*bench {
 	return benches
 }
 
-func ancestorAtFault(found []*finding, source string) *finding {
+func (v *surveyor) ancestorAtFault(side int, found []*finding, name string) *finding {
 	for _, f := range found {
-		if !f.ok() && f.source != source && within(source, f.source) {
+		if !f.ok() && within(name, v.suite.Describe(side, f.source).Name) {
 			return f
 		}
 	}
@@ -106,6 +106,7 @@ func (v *surveyor) enrol(benches []*bench, p *pairing, baseOrder []*finding) {
 			jobs[key] = &job{pairing: p, overhead: v.setup[top]}
 		}
 		b.job, b.plan, b.active = jobs[key], b.choose(len(v.Cores) > 0), true
+		b.turns = int(p.seed >> 8 & 1)
 		members[b.job] = append(members[b.job], b)
 	}
 	for j, benches := range members {
@@ -160,7 +161,7 @@ func (v *surveyor) borrow(ctx context.Context, benches []*bench) error {
 	for _, b := range fresh {
 		if i := slices.IndexFunc(found, func(f *finding) bool { return f.source == b.source() }); i >= 0 {
 			b.sides[Base] = found[i]
-		} else if parent := ancestorAtFault(found, b.source()); parent != nil {
+		} else if parent := v.ancestorAtFault(Base, found, b.Name); parent != nil {
 			b.sides[Base] = &finding{source: b.source(), status: parent.status, message: parent.message}
 		} else if why := refused[topLevel(b.source())]; why != "" {
 			b.notes = append(b.notes, "base does not compile with this new benchmark: "+why)

@@ -6,6 +6,7 @@ package measure
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -47,6 +48,8 @@ type Description struct {
 	Name string
 	// Exclude leaves it and its sub-benchmarks out. ParentOnly leaves out only itself.
 	Exclude, ParentOnly bool
+	// Elsewhere says that another suite will report its failure.
+	Elsewhere bool
 	// Iterations and Method override tare's choice.
 	Iterations int
 	Method     string
@@ -99,22 +102,42 @@ type run struct {
 
 	mu      sync.Mutex // guards the benches' and pairings' state during rounds
 	benches []*bench
+	// unshared is the part of each top-level benchmark's error rate that no case has yet.
+	unshared map[planEntry]float64
+	// reserve is the time that rounds leave for another survey.
+	reserve time.Duration
 }
 
 // Run measures the suites. If ctx ends, it returns what is known, and no error.
 func Run(ctx context.Context, suites []*Suite, opts Options) (Outcome, error) {
 	r := &run{Options: opts, began: time.Now()}
 	r.extend(opts.Budget)
-	planned := countPlanned(suites)
-	err := r.survey(ctx, suites)
-	r.shareErrorRate(planned)
-	if err == nil {
-		err = r.takeRounds(ctx)
+	todo := map[*Suite][]string{}
+	r.unshared = map[planEntry]float64{}
+	for _, s := range suites {
+		todo[s] = s.allBenchmarks()
+		for _, top := range s.benchmarks(Head) {
+			r.unshared[planEntry{s.Group, top}] = 1
+		}
+	}
+	// One pass is the rule. More follow only if the survey had to leave some
+	// benchmarks for later, so that those before them get rounds at all.
+	var err error
+	for again := true; again; again = len(todo) > 0 && err == nil && r.left() > 0 {
+		err = r.survey(ctx, suites, todo)
+		todo = r.unsurveyed()
+		r.shareErrorRate(todo)
+		if r.reserve = 0; len(todo) > 0 && r.left() > r.Budget/10 {
+			r.reserve = r.left() / 2
+		}
+		if err == nil {
+			err = r.takeRounds(ctx)
+		}
 	}
 	if ctx.Err() != nil && (err == nil || errors.Is(err, ctx.Err())) {
 		err = nil
 	}
-	return Outcome{Cases: r.cases(ctx.Err() != nil), Planned: planned}, err
+	return Outcome{Cases: r.cases(ctx.Err() != nil), Planned: len(r.unshared)}, err
 }
 
 func (r *run) left() time.Duration {
@@ -137,29 +160,27 @@ func (r *run) failure(err error) *Failure {
 
 type planEntry struct{ group, benchmark string }
 
-func countPlanned(suites []*Suite) int {
-	plan := map[planEntry]bool{}
-	for _, s := range suites {
-		for _, top := range s.benchmarks(Head) {
-			plan[planEntry{s.Group, top}] = true
-		}
-	}
-	return len(plan)
-}
-
 // shareErrorRate divides the rate over the plan's top-level benchmarks, which
-// are known before anything runs, and then over the cases found in each.
-func (r *run) shareErrorRate(planned int) {
-	cases := map[planEntry]int{}
-	entry := func(b *bench) planEntry { return planEntry{b.suite.Group, topLevel(b.sides[Head].source)} }
+// are known before anything runs, and then over the cases found in each. One
+// whose survey is unfinished keeps half for the cases that are yet to come.
+func (r *run) shareErrorRate(unfinished map[*Suite][]string) {
+	fresh := map[planEntry][]*bench{}
 	for _, b := range r.benches {
-		if b.paired() {
-			cases[entry(b)]++
+		if b.paired() && b.errorShare == 0 {
+			entry := planEntry{b.suite.Group, topLevel(b.source())}
+			fresh[entry] = append(fresh[entry], b)
 		}
 	}
-	for _, b := range r.benches {
-		if b.paired() {
-			b.errorShare = r.FalseAlarmRate / float64(planned*cases[entry(b)])
+	for entry, benches := range fresh {
+		part := r.unshared[entry]
+		for s, tops := range unfinished {
+			if s.Group == entry.group && slices.Contains(tops, entry.benchmark) {
+				part = r.unshared[entry] / 2
+			}
+		}
+		r.unshared[entry] -= part
+		for _, b := range benches {
+			b.errorShare = r.FalseAlarmRate * part / float64(len(r.unshared)*len(benches))
 		}
 	}
 }

@@ -15,7 +15,7 @@ const (
 	// sliceLength is an alternating sample's length: long enough to hold a few
 	// collections, short enough for both sides to meet the same machine.
 	sliceLength = 15 * time.Millisecond
-	// warmLength lets a side that the other has evicted fill the caches again.
+	// warmLength lets a side that the other has evicted fill its core's caches again.
 	warmLength = 60 * time.Millisecond
 	// smallHeap is the most that a heap may grow between collections and still stay in the caches.
 	smallHeap = 16 << 20
@@ -158,6 +158,9 @@ func (b *bench) cost(p plan) time.Duration {
 		if f.ok() {
 			s := &f.profile
 			total += s.one.untimed() + s.fixed + time.Duration((s.perOp+s.untimedPerOp)*float64(p.n))
+			if s.settledPerOp > 0 && p.method != SameCPU {
+				total += settleLength
+			}
 		}
 	}
 	return total

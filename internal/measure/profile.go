@@ -17,7 +17,11 @@ const (
 	// untimedLimit bounds the time that a call spends on untimed work that grows with N.
 	untimedLimit = 100 * time.Millisecond
 	// costlyCall is the length above which a call is not repeated lightly.
-	costlyCall    = 200 * time.Millisecond
+	costlyCall = 200 * time.Millisecond
+	// Data beyond a core's own caches can take settleLength to become resident
+	// in the shared one, and until then runs several times slower.
+	bulkyData     = 2 << 20
+	settleLength  = 150 * time.Millisecond
 	maxIterations = 1e9
 )
 
@@ -33,6 +37,8 @@ type profile struct {
 	untimedPerOp float64
 	// shortPerOp is the time per iteration of a very short call, or 0.
 	shortPerOp float64
+	// settledPerOp is the time per iteration with warm caches, if that is much less.
+	settledPerOp float64
 	// coldStart says that a process's first call is much slower than the next.
 	coldStart bool
 	// ownTimings says that its custom metrics vary between calls.
@@ -101,6 +107,9 @@ func (z *sizer) size(cold sample, iterations int) (profile, error) {
 			n = iterations
 		}
 		probed = z.probe(&p, n, cheap)
+		if p.probe.Live+p.probe.OffHeap > bulkyData && !p.allocates() && iterations == 0 && p.perOp < float64(settleLength/8) && !z.late() {
+			z.settle(&p, n, min(p.last.busy(), probed.busy()))
+		}
 		if short := n / 200; short >= 20 && p.one.total < rampGoal {
 			p.shortPerOp = min(z.try(Call{N: short}).busy(), z.try(Call{N: short}).busy())
 		}
@@ -175,6 +184,14 @@ func (z *sizer) probe(p *profile, n int, cheap bool) (s sample) {
 		}
 	}
 	return s
+}
+
+// settle finds out whether the benchmark speeds up once it has had the caches to itself for a while.
+func (z *sizer) settle(p *profile, n int, cold float64) {
+	long := z.try(Call{N: p.iterations(settleLength)})
+	if warm := min(long.busy(), z.try(Call{N: n}).busy()); cold > 1.3*warm && warm > 0 {
+		p.settledPerOp = warm
+	}
 }
 
 // helped is the work of other goroutines, as a share of the time.

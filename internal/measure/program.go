@@ -104,6 +104,8 @@ type Probe struct {
 	// Headroom is how many bytes may be allocated between two.
 	Collection     time.Duration
 	Live, Headroom float64
+	// OffHeap is a low estimate of the bytes in use as global data or from C.
+	OffHeap float64
 }
 
 // FailureKind tells the ways in which a benchmark gives no result.

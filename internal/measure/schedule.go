@@ -26,6 +26,7 @@ const (
 type task struct {
 	*bench
 	plan plan
+	turn int
 }
 
 // A round is one layout of a pairing, and the samples taken with it.
@@ -88,7 +89,7 @@ func (r *run) nextRound(ctx context.Context) *round {
 		}
 	}
 	progress.Done = progress.Total - len(active)
-	if len(active) == 0 || r.left() <= 0 || ctx.Err() != nil {
+	if len(active) == 0 || r.left() <= r.reserve || ctx.Err() != nil {
 		return nil
 	}
 	started := func(b *bench) int { return min(firstRounds, b.rounds+int(min(1, b.promised))) }
@@ -110,7 +111,8 @@ func (r *run) nextRound(ctx context.Context) *round {
 	for _, b := range active {
 		behind := b.spent+b.promised <= neediest.spent+neediest.promised+lead
 		if b.job.pairing == p && (started(b) < firstRounds || behind) {
-			rd.tasks = append(rd.tasks, task{b, b.plan})
+			b.turns++
+			rd.tasks = append(rd.tasks, task{b, b.plan, b.turns})
 			b.promised += max(b.lastRound, b.cost(b.plan))
 			work += b.cost(b.plan) * time.Duration(pairsPerVisit(b.plan.method))
 		}
@@ -170,6 +172,11 @@ func (l *lane) take(ctx context.Context, rd *round) error {
 	}
 	return nil
 }
+
+// first is the side that goes first in a task's next pair. It changes from pair
+// to pair and from round to round: left to chance, a run of rounds with one
+// order would make an effect of the order look like a change.
+func (rd *round) first(t task) int { return (t.turn + len(rd.pairs[t.bench])) % 2 }
 
 func (rd *round) charge(tasks []task, d time.Duration) {
 	for _, t := range tasks {

@@ -14,24 +14,38 @@ import (
 // process. Below it each has its own, and inherits no other's heap.
 const slowStart = 100 * time.Millisecond
 
-// survey runs every benchmark alone, to learn its sub-benchmarks, its cost and
-// the method that suits it.
-func (r *run) survey(ctx context.Context, suites []*Suite) error {
-	progress := Progress{Sizing: true}
-	for _, s := range suites {
-		progress.Total += len(s.allBenchmarks())
+// survey runs the given top-level benchmarks alone, to learn their
+// sub-benchmarks, their cost and the method that suits each. It begins no
+// further one once half of the time is gone.
+func (r *run) survey(ctx context.Context, suites []*Suite, tops map[*Suite][]string) error {
+	r.benches = slices.DeleteFunc(r.benches, (*bench).unsurveyed)
+	progress, half := Progress{Sizing: true}, r.left()/2
+	for _, todo := range tops {
+		progress.Total += len(todo)
 	}
 	for _, s := range suites {
-		v := &surveyor{run: r, suite: s, alone: progress.Total == 1}
-		for todo := s.allBenchmarks(); len(todo) > 0; {
+		v := &surveyor{run: r, suite: s, known: [2]map[string]bool{{}, {}}}
+		for _, b := range r.benches {
+			for side, f := range b.sides {
+				if b.suite == s && f != nil {
+					v.known[side][f.source] = true
+				}
+			}
+		}
+		for todo := tops[s]; len(todo) > 0; {
 			batch := todo[:1]
 			if v.startup > slowStart {
 				batch = todo
 			}
 			todo = todo[len(batch):]
-			progress.Current, progress.Left = s.Describe(Head, batch[0]).Name, r.left()
-			r.Progress(progress)
-			if err := v.explore(ctx, batch); err != nil {
+			allowance := r.left() / 4
+			if r.left() <= half && progress.Done > 0 {
+				allowance = 0
+			} else {
+				progress.Current, progress.Left = s.Describe(Head, batch[0]).Name, r.left()
+				r.Progress(progress)
+			}
+			if err := v.explore(ctx, batch, allowance); err != nil {
 				return err
 			}
 			progress.Done += len(batch)
@@ -41,6 +55,24 @@ func (r *run) survey(ctx context.Context, suites []*Suite) error {
 		}
 	}
 	return nil
+}
+
+// unsurveyed reports a case, or a stand-in for cases, that there was no time to size.
+func (b *bench) unsurveyed() bool {
+	return slices.ContainsFunc(b.sides[:], func(f *finding) bool { return f != nil && f.status == report.Unmeasured && f.message == "" })
+}
+
+// unsurveyed lists the top-level benchmarks that have such cases.
+func (r *run) unsurveyed() map[*Suite][]string {
+	tops := map[*Suite][]string{}
+	for _, b := range r.benches {
+		for _, f := range b.sides {
+			if b.unsurveyed() && f != nil && !slices.Contains(tops[b.suite], topLevel(f.source)) {
+				tops[b.suite] = append(tops[b.suite], topLevel(f.source))
+			}
+		}
+	}
+	return tops
 }
 
 func (s *Suite) allBenchmarks() []string {
@@ -57,8 +89,8 @@ func (s *Suite) allBenchmarks() []string {
 type surveyor struct {
 	*run
 	suite *Suite
-	// alone says that the run has no other benchmark to leave time for.
-	alone bool
+	// known holds the sources that an earlier survey has dealt with.
+	known [2]map[string]bool
 	// found holds each side's findings in the order in which they came.
 	found [2][]*finding
 	// startup is the shortest time that a process has taken to reach its first benchmark.
@@ -67,16 +99,11 @@ type surveyor struct {
 	setup, spent map[string]time.Duration
 }
 
-func (v *surveyor) explore(ctx context.Context, batch []string) error {
-	// No benchmark may take more than half of the time that the others still need.
-	allowance := v.left() / 4
-	if v.alone || len(batch) > 1 {
-		allowance *= 2
-	}
+func (v *surveyor) explore(ctx context.Context, batch []string, allowance time.Duration) error {
 	for side, program := range v.suite.Programs {
 		own := v.suite.benchmarks(side)
 		tops := slices.DeleteFunc(slices.Clone(batch), func(top string) bool { return !slices.Contains(own, top) })
-		found, err := v.walk(ctx, side, program, tops, allowance, func(string) bool { return true })
+		found, err := v.walk(ctx, side, program, tops, allowance, func(source string) bool { return !v.known[side][source] })
 		if v.found[side] = append(v.found[side], found...); err != nil {
 			return err
 		}
@@ -85,7 +112,8 @@ func (v *surveyor) explore(ctx context.Context, batch []string) error {
 }
 
 // walk sizes all that is wanted below the given top-level benchmarks. When a
-// benchmark takes the process down, a new one goes on from there.
+// benchmark takes the process down, a new one goes on from there. The allowance
+// is for sizing alone: a parent's setup, once paid for, should not go to waste.
 func (v *surveyor) walk(ctx context.Context, side int, program Program, tops []string, allowance time.Duration, wanted func(source string) bool) ([]*finding, error) {
 	if len(tops) == 0 {
 		return nil, nil
@@ -94,11 +122,10 @@ func (v *surveyor) walk(ctx context.Context, side int, program Program, tops []s
 	if err != nil {
 		return nil, err
 	}
-	until := max(0, v.left()-allowance)
 	w := &walker{
 		surveyor: v, side: side, tops: tops, wanted: wanted, done: map[string]bool{}, entered: map[string]bool{},
-		cursor: &cursor{run: v.run, binary: binary, launch: Launch{Benchmarks: tops, Procs: v.suite.Procs}},
-		late:   func() bool { return ctx.Err() != nil || v.left() <= until },
+		cursor:    &cursor{run: v.run, binary: binary, launch: Launch{Benchmarks: tops, Procs: v.suite.Procs}},
+		allowance: allowance, over: func() bool { return ctx.Err() != nil || v.left() <= 0 },
 	}
 	for again := true; again && err == nil; {
 		again, err = w.pass(ctx)
@@ -121,7 +148,9 @@ type walker struct {
 	side   int
 	tops   []string
 	wanted func(string) bool
-	late   func() bool
+	// over reports the end of the whole run.
+	over      func() bool
+	allowance time.Duration
 
 	found         []*finding
 	done, entered map[string]bool
@@ -133,10 +162,10 @@ type walker struct {
 func (w *walker) pass(ctx context.Context) (again bool, err error) {
 	defer w.cursor.close()
 	before, top := len(w.done), ""
-	for first := true; ; first = false {
-		if w.cut = w.late(); w.cut {
-			return false, nil
-		}
+	if w.cut = w.late(); w.cut {
+		return false, nil
+	}
+	for first := true; !w.cut; first = false {
 		began := time.Now()
 		name, err := w.cursor.next(ctx)
 		if took := time.Since(began); first && err == nil && (w.startup == 0 || took < w.startup) {
@@ -167,7 +196,10 @@ func (w *walker) pass(ctx context.Context) (again bool, err error) {
 			return false, err
 		}
 	}
+	return false, nil
 }
+
+func (w *walker) late() bool { return w.allowance <= 0 || w.over() }
 
 // visit calls a benchmark, and sizes it unless it turns out to be a parent.
 func (w *walker) visit(name string) (sized bool, err error) {
@@ -175,14 +207,23 @@ func (w *walker) visit(name string) (sized bool, err error) {
 	if w.done[name] || d.Exclude || !w.wanted(name) {
 		return false, nil
 	}
+	if w.cut = w.late(); w.cut {
+		return false, nil
+	}
+	began := time.Now()
 	cold, err := w.cursor.call(Call{N: 1})
 	if err != nil || cold.Parent {
 		return false, err
 	}
+	defer func() {
+		if err == nil {
+			w.allowance -= time.Since(began)
+		}
+	}()
 	if w.done[name] = true; d.ParentOnly {
 		return true, nil
 	}
-	p, err := (&sizer{cursor: w.cursor, late: w.late}).size(cold, d.Iterations)
+	p, err := (&sizer{cursor: w.cursor, late: w.over}).size(cold, d.Iterations)
 	if err != nil {
 		delete(w.done, name)
 		return true, err

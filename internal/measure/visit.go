@@ -120,10 +120,12 @@ func (l *lane) visitInTurn(ctx context.Context, rd *round, launch Launch, tasks 
 	defer l.company.Unlock()
 	before := l.busy
 	taken := map[*bench][2][]sample{}
-	first := rd.random.IntN(2)
+	first := (tasks[0].turn + len(rd.pairs[tasks[0].bench])/pairsPerVisit(InTurn)) % 2
 	l.exclusive(func() {
+		// The second side runs even what the first has failed at: it may fail too.
+		wanted := l.stillWanted(tasks)
 		for _, side := range []int{first, 1 - first} {
-			err = l.walkAlone(ctx, side, rd.binaries[side], launch, l.stillWanted(tasks), pairsPerVisit(InTurn), func(t task, samples []sample, f *Failure) {
+			err = l.walkAlone(ctx, side, rd.binaries[side], launch, wanted, pairsPerVisit(InTurn), func(t task, samples []sample, f *Failure) {
 				sides := taken[t.bench]
 				sides[side] = samples
 				if taken[t.bench] = sides; f != nil {

@@ -60,6 +60,8 @@ func details(a *compare.Analysis) []string {
 			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
 		}
 		lines = append(lines, line)
+	} else {
+		lines = append(lines, "Nothing was compared, since no benchmark ran on both sides.")
 	}
 	var moved []string
 	for _, c := range a.Cases {

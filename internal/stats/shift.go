@@ -7,10 +7,11 @@ import (
 )
 
 const (
-	// clipAt limits a difference to this many median distances from the value
-	// under test. That is 1.7 SD of a normal distribution, at which a stalled
-	// round counts little and clean data loses 3% of its efficiency.
-	clipAt = 2.5
+	// clipAt limits a distance from the value under test to the median distance
+	// and this many times its lead over the lower quartile. That is 1.7 SD of a
+	// normal distribution: a stalled round counts little, and clean data loses
+	// about 3% of its efficiency.
+	clipAt = 3
 	// priorRounds is the precision of the normal prior on the effect in SDs.
 	// At 1 the test is sharpest between 10 and 50 rounds.
 	priorRounds = 1.0
@@ -38,7 +39,9 @@ func (s Shift) N() int { return len(s.sorted) }
 
 // sums returns the sum and the sum of squares of the clipped distances from centre.
 func (s Shift) sums(centre float64) (sum, squares float64) {
-	limit := clipAt * s.medianDistance(centre)
+	half, median := nearest(s.sorted, centre, len(s.sorted)/2+1)
+	_, quartile := nearest(half, centre, (len(s.sorted)+3)/4)
+	limit := median + clipAt*(median-quartile)
 	for _, x := range s.sorted {
 		d := max(-limit, min(limit, x-centre))
 		sum += d
@@ -47,17 +50,17 @@ func (s Shift) sums(centre float64) (sum, squares float64) {
 	return sum, squares
 }
 
-// medianDistance drops the farther end until only the nearer half is left.
-func (s Shift) medianDistance(centre float64) float64 {
-	x := s.sorted
-	for keep := len(x)/2 + 1; len(x) > keep; {
+// nearest keeps the n values that are closest to centre, and returns the largest distance among them.
+func nearest(sorted []float64, centre float64, n int) (kept []float64, distance float64) {
+	x := sorted
+	for len(x) > n {
 		if centre-x[0] > x[len(x)-1]-centre {
 			x = x[1:]
 		} else {
 			x = x[:len(x)-1]
 		}
 	}
-	return max(centre-x[0], x[len(x)-1]-centre)
+	return x, max(centre-x[0], x[len(x)-1]-centre)
 }
 
 // P is the two-sided p-value for the hypothesis that the centre is as given.

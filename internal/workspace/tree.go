@@ -49,16 +49,16 @@ func (t *Tree) share(pattern string) error {
 	return nil
 }
 
+// Ceiling is an environment entry that keeps git, run in the tree, from finding
+// a repository that the cache folder lies in. That could be the checkout.
+func (t *Tree) Ceiling() string { return "GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root) }
+
 // Prepare runs a shell command in the tree's root.
 func (t *Tree) Prepare(ctx context.Context, command string, env []string) error {
 	cmd := proc.Shell(command)
 	var output proc.Log
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Root, &output, &output
-	cmd.Env = slices.Concat(env, []string{
-		"PWD=" + t.Root, "TARE_SIDE=" + t.name, "TARE_COMMIT=" + t.Commit,
-		// Keep git from finding a repository that the cache folder lies in.
-		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root),
-	})
+	cmd.Env = slices.Concat(env, []string{"PWD=" + t.Root, "TARE_SIDE=" + t.name, "TARE_COMMIT=" + t.Commit, t.Ceiling()})
 	if setting := os.Getenv("GOWORK"); setting != "" {
 		cmd.Env = append(cmd.Env, "GOWORK="+cmp.Or(t.workFile(t.Root), "off"))
 	}

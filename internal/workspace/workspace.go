@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -88,6 +89,15 @@ func (w *Workspace) newTree(name string) *Tree {
 	return &Tree{Root: filepath.Join(w.dir, name, filepath.Base(w.repo.Root)), name: name, repo: w.repo}
 }
 
+// Shorten makes the paths of the copies in a text relative to the repository's root.
+func (w *Workspace) Shorten(text string) string {
+	for _, name := range []string{"base", "head", "both"} {
+		root := w.newTree(name).Root
+		text = strings.NewReplacer(root+string(filepath.Separator), "", filepath.ToSlash(root)+"/", "").Replace(text)
+	}
+	return text
+}
+
 // Snapshot copies a commit, or the working tree if commit is empty. shared
 // names paths of the checkout that the copy gets whether or not git has them.
 func (w *Workspace) Snapshot(ctx context.Context, name, commit string, shared []string) (t *Tree, err error) {
@@ -118,7 +128,8 @@ func (w *Workspace) copyCheckout(ctx context.Context, t *Tree) error {
 	}
 	for _, file := range files {
 		from := filepath.Join(w.repo.Root, file)
-		if _, cached := inside(w.CacheDir, from); cached {
+		// A tracked file may lie below a folder that has since become a link.
+		if _, cached := inside(w.CacheDir, from); cached || throughLink(t.Root, file) {
 			continue
 		}
 		// An editor's temporary file may be gone by now.

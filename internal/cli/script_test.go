@@ -1,0 +1,138 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/cli"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"tare": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+}
+
+// environment lets the tests share Go's caches, and nothing of the user's git settings.
+// The budget is so large that no verdict depends on the machine's speed.
+func environment(t *testing.T) []string {
+	out, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	caches := strings.Split(strings.TrimSpace(string(out)), "\n")
+	return []string{
+		"GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOFLAGS=", "GOPROXY=off", "GOTOOLCHAIN=local", "GOMAXPROCS=2",
+		"TARE_CACHE_DIR=" + t.TempDir(), "TARE_BUDGET=1h",
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=protocol.file.allow", "GIT_CONFIG_VALUE_0=always",
+		"GIT_CONFIG_KEY_1=init.defaultBranch", "GIT_CONFIG_VALUE_1=main",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
+	}
+}
+
+// TestScripts runs the real command on real repositories. Their benchmarks
+// report made-up times, so that the verdicts are certain.
+func TestScripts(t *testing.T) {
+	env := environment(t)
+	params := testscript.Params{
+		Dir:   "testdata/script",
+		Setup: func(e *testscript.Env) error { e.Vars = append(e.Vars, env...); return nil },
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"ab": ab, "verdicts": verdicts, "commit": commit, "replace": replace},
+	}
+	if testing.Short() {
+		params.Dir, params.Files = "", []string{"testdata/script/plain.txtar", "testdata/script/broken.txtar"}
+	}
+	testscript.Run(t, params)
+}
+
+// ab STATUS ARGS... runs tare ab, expects the exit status, and keeps the analysis in $WORK/last.json.
+func ab(ts *testscript.TestScript, _ bool, args []string) {
+	last := filepath.Join(ts.Getenv("WORK"), "last.json")
+	ts.Check(os.RemoveAll(last))
+	status := 0
+	err := ts.Exec("tare", slices.Concat([]string{"ab", "--out", last}, args[1:])...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+var schema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+	return jsonschema.NewCompiler().Compile("../../docs/schema/tare.schema.json")
+})
+
+func validate(data []byte) error {
+	s, err := schema()
+	if err != nil {
+		return err
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	return s.Validate(document)
+}
+
+// verdicts ID:VERDICT... checks the last analysis against its schema, and that
+// it has just these cases. An ID's " cpu=2" is left out.
+func verdicts(ts *testscript.TestScript, _ bool, want []string) {
+	data := []byte(ts.ReadFile(filepath.Join(ts.Getenv("WORK"), "last.json")))
+	var a compare.Analysis
+	ts.Check(errors.Join(validate(data), json.Unmarshal(data, &a)))
+	var got []string
+	for _, c := range a.Cases {
+		got = append(got, fmt.Sprintf("%s:%s", strings.Replace(c.ID, " cpu=2", "", 1), c.Verdict))
+	}
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		ts.Fatalf("verdicts:\n%s", strings.Join(got, "\n"))
+	}
+}
+
+// commit commits all files, in a new repository if need be.
+func commit(ts *testscript.TestScript, _ bool, _ []string) {
+	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "change"}} {
+		ts.Check(ts.Exec("git", args...))
+	}
+}
+
+// replace FILE OLD NEW edits a file.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
+}
+
+func TestSavedAnalysesStillOpen(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/formats/*.json")
+	if len(paths) != compare.SchemaVersion {
+		t.Fatalf("%d fixtures for %d schema versions", len(paths), compare.SchemaVersion)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.DisallowUnknownFields()
+		var a compare.Analysis
+		if err := errors.Join(err, validate(data), decoder.Decode(&a)); err != nil || len(a.Cases) == 0 {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// Once it is in a round, Stuck starts a child, says who they both are, and hangs.
+const stuck = `package p
+
+import ("fmt"; "os"; "os/exec"; "strings"; "testing"; "time")
+
+func BenchmarkStuck(b *testing.B) {
+	if strings.Contains(os.Args[0], "layout") {
+		child := exec.Command("sleep", "1000")
+		child.Start()
+		os.WriteFile("litter", nil, 0o666)
+		os.WriteFile(fmt.Sprint(os.Getenv("PIDS"), "/", os.Getpid()), nil, 0o666)
+		os.WriteFile(fmt.Sprint(os.Getenv("PIDS"), "/", child.Process.Pid), nil, 0o666)
+		time.Sleep(time.Hour)
+	}
+	for range b.N {
+		time.Sleep(time.Microsecond)
+	}
+}
+
+func BenchmarkVersion(b *testing.B) { b.Skip(version) }
+`
+
+const repository = `set -e
+git init -q main && cd main
+printf 'module p\n\ngo 1.24\n' >go.mod
+printf '%s' "$STUCK" >p_test.go
+printf 'package p\nconst version = "committed"\n' >p.go
+git add . && git commit -qm first
+git worktree add -q ../linked -b change && cd ../linked
+echo stashed >>go.mod && git stash -q
+echo staged >staged.txt && git add staged.txt
+printf 'package p\nconst version = "at the start: " + untracked\n' >p.go
+printf 'package p\nconst untracked = "untracked"\n' >new.go
+`
+
+// Trap 9.
+func TestStoppingLeavesNoTrace(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			dir, pids := t.TempDir(), t.TempDir()
+			env := append(append(os.Environ(), environment(t)...), "STUCK="+stuck, "PIDS="+pids)
+			setup := exec.Command("sh", "-c", repository)
+			setup.Dir, setup.Env = dir, env
+			if out, err := setup.CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
+			// The edit comes after the snapshot, and before the build.
+			edited := filepath.Join(dir, "linked", "p.go")
+			const edit = "package p // edited meanwhile\n"
+			want := files(t, dir)
+			want[edited] = edit
+
+			var stdout strings.Builder
+			tare := exec.Command("tare", "ab", "--timeout=1h", "--prepare", fmt.Sprintf("printf '%s' >'%s'", edit, edited))
+			tare.Dir, tare.Env, tare.Stdout = filepath.Join(dir, "linked"), env, &stdout
+			if err := tare.Start(); err != nil {
+				t.Fatal(err)
+			}
+			eventually(t, "the benchmark hangs", func() bool { return len(files(t, pids)) >= 2 })
+			err := errors.Join(tare.Process.Signal(signal), tare.Wait())
+
+			for path := range files(t, pids) {
+				eventually(t, "process "+filepath.Base(path)+" is gone", func() bool {
+					state, _ := exec.Command("ps", "-o", "stat=", "-p", filepath.Base(path)).Output()
+					return len(state) == 0 || state[0] == 'Z'
+				})
+			}
+			got := files(t, dir)
+			saved := len(got)
+			maps.DeleteFunc(got, func(path, _ string) bool { return filepath.Base(filepath.Dir(path)) == ".tare" })
+			if !maps.Equal(got, want) {
+				t.Error("the repository has changed")
+			}
+			if signal != syscall.SIGINT {
+				return
+			}
+			if tare.ProcessState.ExitCode() != 2 || saved != len(got)+2 {
+				t.Errorf("%v, with %d files in .tare", err, saved-len(got))
+			}
+			for _, text := range []string{"STOPPED", "unmeasured  Stuck", "at the start: untracked"} {
+				if !strings.Contains(stdout.String(), text) {
+					t.Errorf("no %q in:\n%s", text, &stdout)
+				}
+			}
+		})
+	}
+}
+
+func files(t *testing.T, dir string) map[string]string {
+	contents := map[string]string{}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		contents[path] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return contents
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > 5*time.Minute {
+			t.Fatal("still waiting until", what)
+		}
+	}
+}
