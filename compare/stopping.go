@@ -36,7 +36,7 @@ func (p Policy) Undecided(c Case) bool {
 			return true
 		}
 		// A second metric that is about to prove worse must get the rounds to do so.
-		if m.Verdict == Unsure && harmful && near > 0 {
+		if m.Verdict == Unsure && harmful && (near > 0 || m.Rounds < 3*minRounds) {
 			return true
 		}
 	}

@@ -241,7 +241,7 @@ func (c *cursor) warmUp(t task, side int) (*Result, error) {
 	// A costly call is spared where the first call was seen to be like any other.
 	if p.one.total < costlyCall || p.coldStart || t.plan.amortise {
 		call := t.call(side, max(1, t.plan.n/16))
-		if call.WarmHeap = p.allocates(); t.plan.exact {
+		if call.WarmHeap = p.allocates() && !p.largeHeap(); t.plan.exact {
 			call.N = 1
 		}
 		if _, err := c.call(call); err != nil {

@@ -71,15 +71,15 @@ func (b *bench) objection(canPin bool) (reason string, length time.Duration) {
 	check(func(p *profile) bool { return p.probe.Span == 0 }, "could not be checked for same-CPU pairing")
 	check(func(p *profile) bool { return p.probe.blocked() >= blockedLimit && p.probe.helped() < 0.3 }, "waits (sleep, I/O or a lock)")
 	check(func(p *profile) bool { return !p.probe.solitary() }, "works on several goroutines")
-	check(func(p *profile) bool {
-		return p.allocates() && (p.probe.Headroom > smallHeap || p.collectionLength() > longestPair)
-	}, "allocates on a large heap, so a short run has too few collections")
+	check(func(p *profile) bool { return p.largeHeap() || p.collectionLength() > longestPair }, "allocates on a large heap, so a short run has too few collections")
 	check(func(p *profile) bool { return p.ownTimings }, "reports figures of its own that vary")
 	if base, head := b.sides[Base].profile.probe.Live, b.sides[Head].profile.probe.Live; reason == "" && math.Abs(head-base) > max(256<<10, min(base, head)/4) {
 		return fmt.Sprintf("the sides hold different amounts of memory (%.1f and %.1f MB)", base/1e6, head/1e6), warmLength
 	}
 	return reason, 0
 }
+
+func (p *profile) largeHeap() bool { return p.allocates() && p.probe.Headroom > smallHeap }
 
 // collectionLength is the sample length at which one collection more or less matters little.
 func (p *profile) collectionLength() time.Duration {
@@ -109,8 +109,9 @@ func (b *bench) planFor(method, reason string, least time.Duration) plan {
 		// go test spreads timed setup over a second; 2% of a sample is near enough.
 		// And when each call has a slow setup, longer samples come almost free.
 		need := max(50*s.fixed, s.collectionLength(), min(s.one.untimed()/8, plainLength/4))
-		if s.allocates() && s.probe.Headroom > smallHeap {
-			need = max(need, 4*s.cycle())
+		// What a large heap costs depends on how long it runs, so run it as go test does.
+		if s.largeHeap() {
+			need, p.length = plainLength, plainLength
 		}
 		wanted, fitting, most = max(wanted, s.iterations(need)), min(fitting, s.iterations(length)), min(most, s.iterations(plainLength))
 		p.length = max(p.length, length, min(s.collectionLength(), longestPair))
@@ -141,7 +142,7 @@ func (p *profile) oneTimeBytesMatter(n int) bool {
 // lengthen raises N if the samples have turned out short, as when the machine
 // was slow while the case was sized.
 func (b *bench) lengthen() {
-	if b.plan.method != SameCPU || b.plan.exact || b.rounds > firstRounds {
+	if b.plan.exact || b.rounds > firstRounds {
 		return
 	}
 	last := b.pairs[len(b.pairs)-1]

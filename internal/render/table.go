@@ -142,7 +142,7 @@ func (r *row) fill(m compare.Metric) {
 	}
 	switch {
 	case m.DeltaLow == nil || m.DeltaHigh == nil:
-	case *m.DeltaLow == *m.DeltaHigh:
+	case *m.DeltaHigh-*m.DeltaLow <= 1e-9*math.Abs(*m.Delta):
 		r.interval = "exact"
 	case m.Low != nil && m.High != nil:
 		r.interval = percent(*m.Low) + " … " + percent(*m.High)
