@@ -239,3 +239,16 @@ func TestUnpairedReportsAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMirroredLayoutsCancel(t *testing.T) {
+	base, head := timed(100), timed(88, 113.5, 114, 88)
+	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Unsure {
+		t.Errorf("without layouts: %s", c.Verdict)
+	}
+	for i := range head.Metrics[0].Samples {
+		head.Metrics[0].Samples[i].Layout = uint32(10 + i)
+	}
+	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Same {
+		t.Errorf("with layouts: %s, %s", c.Verdict, c.Reason)
+	}
+}

@@ -9,12 +9,6 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// intervalAlpha is the chance that a reported interval misses the truth.
-const intervalAlpha = 0.05
-
-// largestArtefact is a log ratio beyond what layout or running order has been seen to cause.
-const largestArtefact = 0.2
-
 // A Metric is one quantity of a case on both sides. A nil number is unknown.
 type Metric struct {
 	Name      string           `json:"name"`
@@ -107,38 +101,6 @@ func series(m report.Metric, factor float64) *Series {
 	return s
 }
 
-// estimate works on log ratios, in which the machine's speed cancels. Where a
-// value is zero or negative there is no logarithm, and it uses differences.
-func (m *Metric) estimate() {
-	notPositive := func(s report.Sample) bool { return s.Value <= 0 }
-	logs := !slices.ContainsFunc(m.Base.Samples, notPositive) && !slices.ContainsFunc(m.Head.Samples, notPositive)
-	shift := stats.NewShift(roundDifferences(m.Base.Samples, m.Head.Samples, logs))
-	if m.Rounds = shift.N(); m.Rounds == 0 {
-		return
-	}
-	level := math.Abs(m.Base.Median)
-	express := func(x float64) (change, delta *float64) {
-		if logs {
-			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
-		}
-		return finite(x / level), finite(x)
-	}
-	centre, p := shift.Centre(), shift.P(0)
-	// An artefact that favours one side or the other at random makes rounds agree
-	// more often than the t-test expects. Where one could be as large as the
-	// change, claim no more than the signs alone can show.
-	if logs && math.Abs(centre) < largestArtefact {
-		p = max(p, math.Exp2(float64(1-m.Rounds)))
-	}
-	m.P = &p
-	m.Change, m.Delta = express(centre)
-	if low, high, ok := shift.Interval(intervalAlpha); ok {
-		m.Low, m.DeltaLow = express(low)
-		m.High, m.DeltaHigh = express(high)
-	}
-	m.orient()
-}
-
 func (m *Metric) orient() {
 	m.Improvement = nil
 	if m.Change != nil && m.Direction != report.None {
@@ -162,31 +124,4 @@ func finite(x float64) *float64 {
 		x = 0 // not -0
 	}
 	return &x
-}
-
-// roundDifferences gives one difference a round, since the pairs within a
-// round share a layout and count as one observation.
-func roundDifferences(base, head []report.Sample, logs bool) []float64 {
-	waiting := make(map[int][]float64, len(base))
-	for _, s := range base {
-		waiting[s.Round] = append(waiting[s.Round], s.Value)
-	}
-	rounds := make(map[int][]float64, len(waiting))
-	for _, s := range head {
-		partners := waiting[s.Round]
-		if s.Round == 0 || len(partners) == 0 {
-			continue
-		}
-		waiting[s.Round] = partners[1:]
-		d := s.Value - partners[0]
-		if logs {
-			d = math.Log(s.Value / partners[0])
-		}
-		rounds[s.Round] = append(rounds[s.Round], d)
-	}
-	differences := make([]float64, 0, len(rounds))
-	for _, pairs := range rounds {
-		differences = append(differences, stats.Midmean(pairs))
-	}
-	return differences
 }

@@ -31,6 +31,16 @@ var noises = map[string]noise{
 		return 0.01*r.NormFloat64() + 0.5*r.ExpFloat64()*float64(r.IntN(10)/9)
 	}),
 	"two kinds of layout": independent(func(r *rand.Rand) float64 { return 0.002*r.NormFloat64() + 0.06*float64(r.IntN(2)) }),
+	// An edit has moved a loop by half a cache line, as seen in a real parser.
+	"mirrored layouts": func(r *rand.Rand) func() (float64, float64) {
+		effect, round := 0.0, 0
+		return func() (float64, float64) {
+			if effect, round = -effect, round+1; round%2 == 1 {
+				effect = 0.12 * float64(2*r.IntN(2)-1)
+			}
+			return 1, math.Exp(effect + 0.02*r.NormFloat64())
+		}
+	},
 	// The machine wanders and slows down, and the side that runs second pays 3%.
 	"drift": func(r *rand.Rand) func() (float64, float64) {
 		level := 0.0
@@ -99,7 +109,7 @@ func simulate(t *testing.T, p compare.Policy, share, change float64, next func()
 		base, head := next()
 		for i, value := range []float64{base, head * (1 + change)} {
 			m := &sides[i][0].Metrics[0]
-			m.Samples = append(m.Samples, report.Sample{Value: value, Round: round})
+			m.Samples = append(m.Samples, report.Sample{Value: value, Round: round, Layout: uint32(round + 1)})
 		}
 		if !p.Undecided(comparison(t, sides[0], sides[1]).Cases[0]) {
 			break

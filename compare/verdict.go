@@ -165,5 +165,8 @@ func (m *Metric) doubt() string {
 	case m.Low == nil || m.High == nil:
 		return fmt.Sprintf("out of time; a change of %+.3g to %+.3g %s cannot be ruled out", *m.DeltaLow, *m.DeltaHigh, m.Unit)
 	}
+	if (*m.Low > 0 || *m.High < 0) && math.Abs(*m.Delta) >= m.margin() {
+		return fmt.Sprintf("likely changed, but out of time before that was certain among this many benchmarks; %+.1f%% to %+.1f%% cannot be ruled out", 100**m.Low, 100**m.High)
+	}
 	return fmt.Sprintf("out of time; a change of %+.1f%% to %+.1f%% cannot be ruled out", 100**m.Low, 100**m.High)
 }

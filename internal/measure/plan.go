@@ -26,6 +26,8 @@ type plan struct {
 	method, reason string
 	// n is the same on both sides, since some benchmarks' work depends on it.
 	n int
+	// least is the smallest n that still measures the same thing.
+	least int
 	// length is the time that n was chosen for.
 	length time.Duration
 	// exact keeps n from being varied between rounds.
@@ -108,6 +110,7 @@ func (b *bench) planFor(method, reason string, least time.Duration) plan {
 		s := &f.profile
 		// go test spreads timed setup over a second; 2% of a sample is near enough.
 		// And when each call has a slow setup, longer samples come almost free.
+		p.least = max(p.least, s.iterations(max(50*s.fixed, s.collectionLength()/3)))
 		need := max(50*s.fixed, s.collectionLength(), min(s.one.untimed()/8, plainLength/4))
 		// What a large heap costs depends on how long it runs, so run it as go test does.
 		if s.largeHeap() {
@@ -150,6 +153,14 @@ func (b *bench) lengthen() {
 	if b.sides[Base].profile.untimedPerOp+b.sides[Head].profile.untimedPerOp == 0 {
 		b.plan.n = max(b.plan.n, int(min(fitting, 2*float64(b.plan.n), maxIterations)))
 	}
+}
+
+// squeezed shortens a same-CPU plan's samples by a factor, as far as they bear it.
+func (p plan) squeezed(factor float64) plan {
+	if p.method == SameCPU && !p.exact {
+		p.n = max(1, min(p.n, p.least), int(float64(p.n)*factor))
+	}
+	return p
 }
 
 // cost estimates the wall time of one call on each side.

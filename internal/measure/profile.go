@@ -123,6 +123,9 @@ func (z *sizer) size(cold sample, iterations int) (profile, error) {
 func (z *sizer) ramp(p *profile) {
 	p.last = p.one
 	goal := 2*p.one.Wall + rampGoal
+	if p.one.Wall > 5*rampGoal {
+		goal = 3 * p.one.Wall / 2 // two iterations show that the time is the loop's
+	}
 	for z.err == nil && !z.late() && p.last.Wall < min(goal, plainLength) && p.last.N < maxIterations && p.grownUntimed() < untimedLimit/2 {
 		n := float64(p.last.N)
 		perOp := float64(max(p.last.Wall-p.one.Wall, p.last.Wall/4, 1)) / n
@@ -195,11 +198,19 @@ func (z *sizer) settle(p *profile, n int, cold float64) {
 }
 
 // helped is the work of other goroutines, as a share of the time.
-func (p Probe) helped() float64 { return float64(p.Other) / float64(max(1, p.Span-p.Queued)) }
+func (p Probe) helped() float64 {
+	return float64(max(0, p.Other-p.handovers())) / float64(max(1, p.Span-p.Queued))
+}
+
+// handovers allows for the runtime's preempting a long probe every 10 ms, which
+// on a locked thread takes a second thread and a wait for it.
+func (p Probe) handovers() time.Duration {
+	return p.Own / (10 * time.Millisecond) * 150 * time.Microsecond
+}
 
 // blocked is the share of the time in which the benchmark waited for something other than a CPU.
 func (p Probe) blocked() float64 {
-	return float64(max(0, p.Span-p.Queued-p.Own)) / float64(max(1, p.Span-p.Queued))
+	return float64(max(0, p.Span-p.Queued-p.Own-p.handovers())) / float64(max(1, p.Span-p.Queued))
 }
 
 // The runtime's own threads account for about 0.5%.

@@ -20,6 +20,9 @@ const (
 	// mostRepeats bounds how often a round's samples are repeated to make a
 	// costly link or setup worth its while. Beyond it the layout's own noise dominates.
 	mostRepeats = 4
+	// enoughRounds decide most cases. To fit them in, samples may shrink to mostSqueeze of their length.
+	enoughRounds = 18
+	mostSqueeze  = 0.3
 )
 
 // A task is a bench and the plan that it had when its round began.
@@ -108,11 +111,12 @@ func (r *run) nextRound(ctx context.Context) *round {
 		pairs:  map[*bench][]pair{}, spent: map[*bench]time.Duration{},
 	}
 	var work time.Duration
+	squeeze := r.squeeze(active)
 	for _, b := range active {
 		behind := b.spent+b.promised <= neediest.spent+neediest.promised+lead
 		if b.job.pairing == p && (started(b) < firstRounds || behind) {
 			b.turns++
-			rd.tasks = append(rd.tasks, task{b, b.plan, b.turns})
+			rd.tasks = append(rd.tasks, task{b, b.plan.squeezed(squeeze), b.turns})
 			b.promised += max(b.lastRound, b.cost(b.plan))
 			work += b.cost(b.plan) * time.Duration(pairsPerVisit(b.plan.method))
 		}
@@ -120,10 +124,24 @@ func (r *run) nextRound(ctx context.Context) *round {
 	for _, tasks := range byJob(rd.tasks) {
 		work += tasks[0].job.overhead
 	}
-	if rd.repeats = 1; started(neediest) == firstRounds {
+	if rd.repeats = 1; started(neediest) == firstRounds && squeeze == 1 {
 		rd.repeats = repeatsFor(p.link, work)
 	}
 	return rd
+}
+
+// squeeze is the factor by which samples must shrink for the budget to hold
+// enough rounds. Many short rounds decide more than a few long ones.
+func (r *run) squeeze(active []*bench) float64 {
+	var needed time.Duration
+	for _, b := range active {
+		// A plain check costs as much as a round on every lane.
+		checks := max(0, leastChecks-len(b.plain)) * len(r.Cores)
+		needed += b.cost(b.plan) * time.Duration(max(enoughRounds/3, enoughRounds-b.rounds)+checks)
+	}
+	// About half of the time goes into links and starting processes.
+	available := (r.left() - r.reserve) * time.Duration(max(1, len(r.Cores))) / 2
+	return max(mostSqueeze, min(1, float64(available)/float64(max(1, needed))))
 }
 
 // repeatsFor balances a cost that is paid once against work that can be repeated.

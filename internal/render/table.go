@@ -110,8 +110,10 @@ func footnotes(c compare.Case, sampled bool) []string {
 		notes = append(notes, "accepted: "+c.Reason)
 	case c.BrokenOnBothSides():
 		notes = append(notes, "broken in base too: "+c.Reason)
-	case c.Verdict == compare.Unsure && strings.HasPrefix(c.Reason, "out of time"):
-		notes = append(notes, "out of time: no change within the interval can be ruled out")
+	case c.Verdict == compare.Unsure && len(c.Metrics) > 0 && c.Metrics[0].DeltaLow != nil:
+		// The row has the figures, and without them many rows share one note.
+		cause, _, _ := strings.Cut(c.Reason, "; ")
+		notes = append(notes, cause+"; the change could be anywhere in its interval")
 	case c.Reason != "":
 		notes = append(notes, c.Reason)
 	}
