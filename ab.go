@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -92,9 +93,21 @@ func (j *abJob) compare(base, head []report.Case) (*compare.Comparison, error) {
 	return compare.Compare(report.New(j.sides[measure.Base].context, base...), report.New(j.sides[measure.Head].context, head...))
 }
 
-func (j *abJob) undecided(base, head report.Case) bool {
+func (j *abJob) undecided(base, head report.Case) (undecided, suspect bool) {
 	c, err := j.compare([]report.Case{base}, []report.Case{head})
-	return err == nil && j.Policy.Undecided(c.Cases[0])
+	if err != nil || !j.Policy.Undecided(c.Cases[0]) {
+		return false, false
+	}
+	a, err := j.Policy.Apply(c)
+	return true, err == nil && slices.ContainsFunc(a.Cases[0].Metrics, looksWorse)
+}
+
+// looksWorse only steers the budget, so a hint is enough.
+func looksWorse(m compare.Metric) bool {
+	if m.Verdict != compare.Unsure || m.Delta == nil || *m.P > 0.3 {
+		return false
+	}
+	return (*m.Delta > 0) == (m.Direction == report.Lower) && (m.Change == nil || math.Abs(*m.Change) >= m.Threshold)
 }
 
 // analyse judges an outcome. stopped is why measuring ended early, if it did.

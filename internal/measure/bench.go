@@ -20,7 +20,9 @@ type bench struct {
 	job    *job
 	plan   plan
 	active bool
-	rounds int
+	// suspect says that it looks about to prove worse.
+	suspect bool
+	rounds  int
 	// turns counts the rounds begun, from a random start. It decides which side goes first.
 	turns int
 	pairs []pair

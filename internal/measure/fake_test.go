@@ -132,7 +132,9 @@ func newRig(names ...string) *rig {
 		r.suite.Programs[side] = r.sides[side]
 	}
 	r.Options = Options{Budget: time.Hour, Seed: 1, FalseAlarmRate: 0.01, Progress: func(Progress) {}}
-	r.Undecided = func(_, head report.Case) bool { return roundsOf(head) < max(usualRounds, r.rounds[head.Name]) }
+	r.Undecided = func(_, head report.Case) (bool, bool) {
+		return roundsOf(head) < max(usualRounds, r.rounds[head.Name]), false
+	}
 	return r
 }
 

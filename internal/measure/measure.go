@@ -66,8 +66,9 @@ type Options struct {
 	Cores []int
 	// FalseAlarmRate is shared out over the cases, and recorded in each.
 	FalseAlarmRate float64
-	// Undecided is asked after each round whether a case needs more.
-	Undecided func(base, head report.Case) bool
+	// Undecided is asked after each round whether a case needs more, and
+	// whether it is suspect, and so should get them before others.
+	Undecided func(base, head report.Case) (undecided, suspect bool)
 	Progress  func(Progress)
 }
 

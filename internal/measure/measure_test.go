@@ -143,11 +143,11 @@ func TestBenchmarkThatBearsNoCompanyRunsInTurn(t *testing.T) {
 func TestStoppingKeepsWhatIsKnown(t *testing.T) {
 	r := newRig("A", "B")
 	ctx, stop := context.WithCancel(t.Context())
-	r.Undecided = func(_, head report.Case) bool {
+	r.Undecided = func(_, head report.Case) (bool, bool) {
 		if roundsOf(head) == 2 {
 			stop()
 		}
-		return true
+		return true, false
 	}
 	// Both have had rounds: no case goes ahead before each has samples.
 	expect(t, r.run(ctx, t), map[string]string{"A": "measured,measured,2", "B": "measured,measured,2"})
@@ -291,4 +291,22 @@ func TestDataThatSettlesSlowlyIsTimedWarm(t *testing.T) {
 			t.Fatalf("sample %+v", s)
 		}
 	}
+}
+
+func TestSuspectsGoFirstWhenTimeIsShort(t *testing.T) {
+	r := newRig("A", "B")
+	for _, f := range r.sides {
+		f.behave = func(_ string, result *Result) error {
+			result.Wall = time.Duration(result.N) * 10 * time.Minute
+			return nil
+		}
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	r.Undecided = func(_, head report.Case) (bool, bool) {
+		if roundsOf(head) == 9 {
+			stop()
+		}
+		return true, head.Name == "B"
+	}
+	expect(t, r.run(ctx, t), map[string]string{"A": "measured,measured,2", "B": "measured,measured,9"})
 }

@@ -40,7 +40,9 @@ type round struct {
 	random  *rand.Rand
 	tasks   []task
 	// repeats is how many sets of processes each job gets.
-	repeats  int
+	repeats int
+	// hurried says that the budget is too short for full samples.
+	hurried  bool
 	binaries [2]Binary
 
 	pairs map[*bench][]pair
@@ -95,7 +97,10 @@ func (r *run) nextRound(ctx context.Context) *round {
 	if len(active) == 0 || r.left() <= r.reserve || ctx.Err() != nil {
 		return nil
 	}
-	started := func(b *bench) int { return min(firstRounds, b.rounds+int(min(1, b.promised))) }
+	squeeze := r.squeeze(active)
+	if squeeze < 1 {
+		active = triage(active)
+	}
 	neediest := slices.MinFunc(active, func(a, b *bench) int {
 		return cmp.Or(started(a)-started(b), cmp.Compare(a.spent+a.promised, b.spent+b.promised))
 	})
@@ -107,14 +112,14 @@ func (r *run) nextRound(ctx context.Context) *round {
 	rd := &round{
 		pairing: p, number: p.rounds, random: rand.New(rand.NewPCG(p.seed, uint64(p.rounds))),
 		// Rounds 1 and 2 get seeds 2k and 2k+1, and so on.
-		layout: uint32(p.seed%1e9)&^1 + 1 + uint32(p.rounds),
-		pairs:  map[*bench][]pair{}, spent: map[*bench]time.Duration{},
+		layout:  uint32(p.seed%1e9)&^1 + 1 + uint32(p.rounds),
+		hurried: squeeze < 1,
+		pairs:   map[*bench][]pair{}, spent: map[*bench]time.Duration{},
 	}
 	var work time.Duration
-	squeeze := r.squeeze(active)
 	for _, b := range active {
 		behind := b.spent+b.promised <= neediest.spent+neediest.promised+lead
-		if b.job.pairing == p && (started(b) < firstRounds || behind) {
+		if b.job.pairing == p && (started(b) < firstRounds || behind || squeeze < 1 && b.suspect) {
 			b.turns++
 			rd.tasks = append(rd.tasks, task{b, b.plan.squeezed(squeeze), b.turns})
 			b.promised += max(b.lastRound, b.cost(b.plan))
@@ -124,10 +129,40 @@ func (r *run) nextRound(ctx context.Context) *round {
 	for _, tasks := range byJob(rd.tasks) {
 		work += tasks[0].job.overhead
 	}
-	if rd.repeats = 1; started(neediest) == firstRounds && squeeze == 1 {
+	if rd.repeats = 1; started(neediest) == firstRounds && !rd.hurried {
 		rd.repeats = repeatsFor(p.link, work)
 	}
 	return rd
+}
+
+// started counts a case's first rounds, one that is under way included.
+func started(b *bench) int { return min(firstRounds, b.rounds+int(min(1, b.promised))) }
+
+// triage picks the cases to go on with when there may not be time for all:
+// those that could fail the gate, and others as far as they can ride on a
+// setup that has to be paid for anyway.
+func triage(active []*bench) []*bench {
+	var picked, others []*bench
+	room := map[*job]time.Duration{}
+	for _, b := range active {
+		if b.suspect && b.rounds < 2*enoughRounds {
+			picked, room[b.job] = append(picked, b), b.job.overhead
+		} else if started(b) < firstRounds {
+			return active
+		} else {
+			others = append(others, b)
+		}
+	}
+	if len(picked) == 0 {
+		return active
+	}
+	slices.SortStableFunc(others, func(a, b *bench) int { return cmp.Compare(a.spent+a.promised, b.spent+b.promised) })
+	for _, b := range others {
+		if room[b.job] -= b.cost(b.plan); room[b.job] > 0 {
+			picked = append(picked, b)
+		}
+	}
+	return picked
 }
 
 // squeeze is the factor by which samples must shrink for the budget to hold
@@ -247,6 +282,7 @@ func (r *run) commit(rd *round) {
 			continue
 		}
 		b.lengthen()
-		b.active = b.wantsCheck() || r.Undecided(b.report(Base), b.report(Head))
+		b.active, b.suspect = r.Undecided(b.report(Base), b.report(Head))
+		b.active = b.active || b.wantsCheck()
 	}
 }

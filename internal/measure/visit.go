@@ -64,7 +64,10 @@ func (l *lane) visitTogether(ctx context.Context, rd *round, launch Launch, task
 	for _, t := range tasks {
 		work += t.cost(t.plan)
 	}
-	repeats := repeatsFor(tasks[0].job.overhead, work)
+	repeats := 1
+	if !rd.hurried {
+		repeats = repeatsFor(tasks[0].job.overhead, work)
+	}
 
 	// What no single case is charged for is shared by all.
 	mark, all := l.busy, tasks
