@@ -89,6 +89,10 @@ var methodNames = map[string]string{"same_cpu": "same CPU", "alternating": "alte
 
 // weight sorts the largest changes to the top, and leaves the other cases in their order.
 func weight(c compare.Case) (w float64) {
+	// Of the unsure, the likeliest regressions come first.
+	if c.Verdict == compare.Unsure && len(c.Metrics) > 0 && c.Metrics[0].Low != nil && c.Metrics[0].Direction == report.Lower {
+		return max(0, *c.Metrics[0].Low)
+	}
 	for _, m := range c.Metrics {
 		if m.Verdict != c.Verdict || m.ViewOf != "" || c.Verdict != compare.Worse && c.Verdict != compare.Better {
 			continue
