@@ -20,6 +20,8 @@ type bench struct {
 	job    *job
 	plan   plan
 	active bool
+	// sampled says that it has had a round, if only by a method since given up.
+	sampled bool
 	// suspect says that it looks about to prove worse.
 	suspect bool
 	rounds  int

@@ -19,7 +19,8 @@ const (
 	// A pinned case always gets a few plain runs, and more while they look odd.
 	leastChecks, mostChecks = 3, 16
 	// crowdedLimit is how much slower or faster a side may run in the pair than alone.
-	crowdedLimit = 1.25
+	// With a busy collector, sound benchmarks reach 1.5.
+	crowdedLimit, collectingLimit = 1.25, 1.7
 	// disagreeLimit is how far the plain runs' ratio may be from the paired one.
 	disagreeLimit = 1.15
 )
@@ -69,7 +70,12 @@ func (b *bench) review() (objection string, pending bool) {
 		}
 	}
 	for side, name := range sideNames {
-		weigh(math.Log(crowdedLimit), fmt.Sprintf("%s runs at another speed beside the other side than alone (a large working set?)", name),
+		// In the pair, the collector's work is on the benchmark's own clock.
+		limit := crowdedLimit
+		if b.sides[side].profile.allocates() {
+			limit = collectingLimit
+		}
+		weigh(math.Log(limit), fmt.Sprintf("%s runs at another speed beside the other side than alone (a large working set?)", name),
 			func(c plainCheck) float64 { return math.Log(c.pinned.clock(side) / c.alone[side].busy()) })
 		weigh(2*blockedLimit, name+" waits now and then (sleep, I/O or a lock)", func(c plainCheck) float64 {
 			r := c.alone[side]

@@ -24,7 +24,7 @@ func (r *run) cases(stopped bool) (cases [2][]report.Case) {
 				continue
 			}
 			c := b.report(side)
-			if b.paired() && b.rounds == 0 {
+			if b.paired() && !b.sampled {
 				c.Status = report.Unmeasured
 			}
 			if c.Status == report.Unmeasured && c.Message == "" {

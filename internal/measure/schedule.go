@@ -270,7 +270,7 @@ func (r *run) commit(rd *round) {
 		if b.spent += b.lastRound; !t.current() || len(pairs) == 0 {
 			continue
 		}
-		b.rounds++
+		b.rounds, b.sampled = b.rounds+1, true
 		for _, p := range pairs {
 			p.round, p.layout = b.rounds, rd.layout
 			if b.pairs = append(b.pairs, p); p.check != nil {

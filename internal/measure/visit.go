@@ -109,6 +109,7 @@ func (r *run) separate(tasks []task, side int, name string, cause *Failure) {
 	first, _, _ := strings.Cut(cause.Message, "\n")
 	for _, t := range tasks {
 		if t.current() && within(t.sides[side].source, name) {
+			t.sampled = false // until it has run alone, the failure may be real
 			t.replan(t.planFor(InTurn, fmt.Sprintf("%s failed while another process was alive: %s", sideNames[side], first), 0))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -157,6 +159,8 @@ func (r *row) fill(m compare.Metric) {
 	}
 }
 
+var majorVersion = regexp.MustCompile(`/v\d+$`)
+
 // namer shows as much of the package and the parameters as tells the cases apart.
 func (t *table) namer(cases []compare.Case) func(compare.Case) string {
 	if len(cases) == 0 {
@@ -180,7 +184,7 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) string {
 		name := c.Name
 		if several {
 			rest := strings.TrimPrefix(strings.TrimPrefix(c.Group, t.group), "/")
-			name = cmp.Or(rest, c.Group[strings.LastIndex(c.Group, "/")+1:]) + "." + name
+			name = cmp.Or(rest, path.Base(majorVersion.ReplaceAllString(c.Group, ""))) + "." + name
 		}
 		for _, key := range slices.Sorted(maps.Keys(c.Params)) {
 			if varies[key] {
