@@ -121,16 +121,22 @@ func (r *run) nextRound(ctx context.Context) *round {
 		behind := b.spent+b.promised <= neediest.spent+neediest.promised+lead
 		if b.job.pairing == p && (started(b) < firstRounds || behind || squeeze < 1 && b.suspect) {
 			b.turns++
-			rd.tasks = append(rd.tasks, task{b, b.plan.squeezed(squeeze), b.turns})
+			rd.tasks = append(rd.tasks, task{b, b.plan, b.turns})
 			b.promised += max(b.lastRound, b.cost(b.plan))
 			work += b.cost(b.plan) * time.Duration(pairsPerVisit(b.plan.method))
 		}
 	}
+	var overhead time.Duration
 	for _, tasks := range byJob(rd.tasks) {
-		work += tasks[0].job.overhead
+		overhead += tasks[0].job.overhead
+	}
+	// Samples that are already the smaller part of a round have little time to give.
+	squeeze = min(1, max(squeeze, float64(p.link+overhead)/2/float64(max(1, work))))
+	for i, t := range rd.tasks {
+		rd.tasks[i].plan = t.plan.squeezed(squeeze)
 	}
 	if rd.repeats = 1; started(neediest) == firstRounds && !rd.hurried {
-		rd.repeats = repeatsFor(p.link, work)
+		rd.repeats = repeatsFor(p.link, work+overhead)
 	}
 	return rd
 }
