@@ -173,9 +173,10 @@ func TestRealRerunsAsOneRun(t *testing.T) {
 			row = row[2:]
 			return base, head
 		})
-		if m.Verdict == compare.Worse {
+		switch m.Verdict {
+		case compare.Worse:
 			t.Errorf("row %d: even against odd runs is worse by %v", i+1, *m.Change)
-		} else if m.Verdict == compare.Same {
+		case compare.Same:
 			same++
 		}
 	}

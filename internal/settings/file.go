@@ -108,17 +108,17 @@ func (f *File) readFlags(t table, flags []string) {
 	}
 }
 
-func selector(t table) compare.Selector {
+func selector(t table, section string) compare.Selector {
 	s := compare.Selector{Group: t.word("package"), Name: t.word("name"), Metric: t.word("metric")}
 	if s.Group == "" && s.Name == "" {
-		t.check("", errors.New(`a [[benchmark]] or [[accept]] section needs a name or a package; name = "*" matches all`))
+		t.check(section, fmt.Errorf(`[[%s]] needs a name or a package; name = "*" matches all`, section))
 	}
 	return s
 }
 
 func (f *File) readBenchmark(t table) {
 	t.allow("package", "name", "metric", "threshold", "exclude", "cpu", "iterations", "method")
-	s := selector(t)
+	s := selector(t, "benchmark")
 	b := Benchmark{
 		Group: s.Group, Name: s.Name, Exclude: get[bool](t, "exclude", "true or false"),
 		CPU: t.counts("cpu"), Method: t.word("method", "alternating", "in_turn"),
@@ -138,7 +138,7 @@ func (f *File) readBenchmark(t table) {
 
 func (f *File) readAcceptance(t table) {
 	t.allow("package", "name", "metric", "up_to", "reason")
-	a := compare.Acceptance{Selector: selector(t), UpTo: t.percent("up_to"), Reason: t.word("reason")}
+	a := compare.Acceptance{Selector: selector(t, "accept"), UpTo: t.percent("up_to"), Reason: t.word("reason")}
 	if strings.TrimSpace(a.Reason) == "" {
 		t.check("accept", errors.New("an accepted slowdown needs a reason"))
 	}

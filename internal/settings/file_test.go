@@ -74,7 +74,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"floor = 3", "floor = -3", "tare.toml:12: "},
 		{"[[benchmark]]", "[benchmarks]", `tare.toml:3: unknown key "benchmarks"; did you mean "benchmark"?`},
 		{`reason = "checks more"`, "", "tare.toml:18: an accepted slowdown needs a reason"},
-		{`name = "Decode"`, "", "needs a name or a package"},
+		{`name = "Decode"`, "", "tare.toml:18: [[accept]] needs a name or a package"},
 		{`"10%"`, `"10%`, "tare.toml:20: "},
 	} {
 		if _, err := load(t, strings.Replace(sample, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
