@@ -95,19 +95,26 @@ func (j *abJob) compare(base, head []report.Case) (*compare.Comparison, error) {
 
 func (j *abJob) undecided(base, head report.Case) (undecided, suspect bool) {
 	c, err := j.compare([]report.Case{base}, []report.Case{head})
-	if err != nil || !j.Policy.Undecided(c.Cases[0]) {
+	if err != nil {
 		return false, false
 	}
 	a, err := j.Policy.Apply(c)
-	return true, err == nil && slices.ContainsFunc(a.Cases[0].Metrics, looksWorse)
+	if err != nil {
+		return false, false
+	}
+	if judged := a.Cases[0]; !j.Policy.Undecided(c.Cases[0]) {
+		return false, judged.Verdict == compare.Worse || judged.Verdict == compare.Better
+	}
+	return true, slices.ContainsFunc(a.Cases[0].Metrics, looksWorse)
 }
 
 // looksWorse only steers the budget, so a hint is enough.
 func looksWorse(m compare.Metric) bool {
-	if m.Verdict != compare.Unsure || m.Delta == nil || *m.P > 0.3 {
+	if m.Verdict != compare.Unsure || m.Delta == nil || (*m.Delta > 0) != (m.Direction == report.Lower) || math.Abs(*m.Delta) <= m.Floor {
 		return false
 	}
-	return (*m.Delta > 0) == (m.Direction == report.Lower) && (m.Change == nil || math.Abs(*m.Change) >= m.Threshold)
+	// Two rounds give no p-value worth the name, however large the change.
+	return m.Change == nil || math.Abs(*m.Change) >= 5*m.Threshold || math.Abs(*m.Change) >= m.Threshold && *m.P <= 0.3
 }
 
 // analyse judges an outcome. stopped is why measuring ended early, if it did.
@@ -133,7 +140,7 @@ func (j *abJob) analyse(outcome measure.Outcome, stopped error) (*compare.Analys
 		BudgetSeconds: j.Budget.Seconds(), Seed: j.Seed, Benchmarks: outcome.Planned, FalseAlarmRate: compare.FalseAlarmRate,
 		Interrupted: stopped != nil,
 	}
-	measured := a.Summary.Decided + a.Summary.Counts[compare.Unsure] + a.Summary.Counts[compare.Added] + a.Summary.Counts[compare.Removed]
+	measured := slices.ContainsFunc(a.Cases, gaveResult)
 	switch {
 	case stopped != nil:
 		a.Gate.Passed, a.Gate.Reasons = false, append(a.Gate.Reasons, "the run was stopped early")
@@ -142,15 +149,19 @@ func (j *abJob) analyse(outcome measure.Outcome, stopped error) (*compare.Analys
 		return nil, fmt.Errorf("%w: no benchmark has %q or %q as a part of its name", ErrNothingMeasured, j.Versus[0], j.Versus[1])
 	case len(a.Cases) == 0:
 		return nil, fmt.Errorf("%w: no benchmark that is not excluded matches --bench %q", ErrNothingMeasured, j.Bench)
-	case len(j.Versus) > 0 && measured > 0 && a.Summary.Decided+a.Summary.Undecided == 0 && a.Gate.Passed:
+	case len(j.Versus) > 0 && measured && a.Summary.Decided+a.Summary.Undecided == 0 && a.Gate.Passed:
 		err = fmt.Errorf("%w: no benchmark comes as both %q and %q", ErrNothingMeasured, j.Versus[0], j.Versus[1])
-	case measured == 0 && (a.Gate.Passed || !slices.ContainsFunc(a.Cases, ranInBase)):
+	case !measured && (a.Gate.Passed || !slices.ContainsFunc(a.Cases, ranInBase)):
 		err = fmt.Errorf("%w: no benchmark gave a result", ErrNothingMeasured)
 	default:
 		return a, nil
 	}
 	a.Gate.Passed, a.Gate.Reasons = false, append(a.Gate.Reasons, ErrNothingMeasured.Error())
 	return a, err
+}
+
+func gaveResult(c compare.Case) bool {
+	return len(c.Metrics) > 0 && !slices.Contains([]compare.Verdict{compare.Failed, compare.Skipped, compare.Unmeasured}, c.Verdict)
 }
 
 // ranInBase tells a gate that failed on head's account from a run that never got going.

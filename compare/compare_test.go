@@ -252,3 +252,21 @@ func TestMirroredLayoutsCancel(t *testing.T) {
 		t.Errorf("with layouts: %s, %s", c.Verdict, c.Reason)
 	}
 }
+
+func TestDoubtedTimeIsUnsureButMemoryStillCounts(t *testing.T) {
+	for bytes, want := range map[float64]compare.Verdict{64: compare.Unsure, 128: compare.Worse} {
+		head := measured(metric(units.Time, 100), metric(units.Bytes, bytes))
+		head.Method.Doubt = "not confirmed"
+		c, _ := judge(t, compare.Policy{}, measured(metric(units.Time, 100), metric(units.Bytes, 64)), head)
+		if c.Verdict != want || want == compare.Unsure && c.Reason != head.Method.Doubt {
+			t.Errorf("with %v B/op: %s, because %s", bytes, c.Verdict, c.Reason)
+		}
+	}
+}
+
+func TestVerdictThatRestsOnALesserMetricSaysSo(t *testing.T) {
+	hidden := measured(metric("widgets", 3), metric(units.Bytes, 64))
+	if c, _ := judge(t, compare.Policy{}, hidden, hidden); c.Verdict != compare.Same || !strings.Contains(c.Reason, "judged by") {
+		t.Errorf("%s, because %s", c.Verdict, c.Reason)
+	}
+}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -43,7 +44,9 @@ func (p Policy) judge(c Case) Case {
 		} else if i > 0 {
 			m.ErrorShare /= float64(len(tests) - 1)
 		}
-		m.Verdict = m.judge()
+		if m.Verdict = m.judge(); c.Method.Doubt != "" && m.Unit == units.Time {
+			m.Verdict = Unsure
+		}
 	}
 	c.dismissFlicker()
 	c.judgeBystanders()
@@ -59,8 +62,11 @@ func (p Policy) judge(c Case) Case {
 			c.Reason = p.acceptance(&c, worse[0]).Reason
 		}
 	}
-	if c.Verdict == Unsure {
-		c.Reason = tests[0].doubt()
+	switch first := &c.Metrics[0]; {
+	case c.Verdict == Unsure:
+		c.Reason = cmp.Or(c.Method.Doubt, tests[0].doubt())
+	case c.Reason == "" && first != tests[0] && first.ViewOf == "":
+		c.Reason = fmt.Sprintf("judged by %s, since %s has no direction or is missing on one side", tests[0].Name, first.Name)
 	}
 	return c
 }

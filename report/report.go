@@ -95,6 +95,8 @@ type Method struct {
 	// Name is "same_cpu", "alternating" or "in_turn".
 	Name   string `json:"name"`
 	Reason string `json:"reason,omitempty"`
+	// Doubt says why the times cannot be taken at their word.
+	Doubt string `json:"doubt,omitempty"`
 	// ErrorShare is this case's part of the whole run's chance of a false alarm.
 	ErrorShare float64 `json:"error_share,omitempty"`
 	// Seconds is the case's part of the run's wall time.

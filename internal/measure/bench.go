@@ -22,7 +22,7 @@ type bench struct {
 	active bool
 	// sampled says that it has had a round, if only by a method since given up.
 	sampled bool
-	// suspect says that it looks about to prove worse.
+	// suspect is Options.Undecided's last word on it.
 	suspect bool
 	rounds  int
 	// turns counts the rounds begun, from a random start. It decides which side goes first.

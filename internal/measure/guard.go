@@ -44,12 +44,8 @@ func (b *bench) review() (objection string, pending bool) {
 	if b.plan.method != SameCPU || b.Method != "" || len(b.plain) == 0 {
 		return "", false
 	}
-	ratios := make([]float64, len(b.pairs))
-	for i, p := range b.pairs {
-		ratios[i] = math.Log(p.clock(Head) / p.clock(Base))
-	}
-	paired := stats.Median(ratios)
-	if len(ratios) >= leastChecks && b.collectorSkews(paired) {
+	paired := b.change()
+	if len(b.pairs) >= leastChecks && b.collectorSkews(paired) {
 		return "the sides load the collector differently, and a plain run hides its work on other cores", false
 	}
 
@@ -86,6 +82,22 @@ func (b *bench) review() (objection string, pending bool) {
 		return math.Log(c.alone[Head].busy()/c.alone[Base].busy()) - paired
 	})
 	return objection, pending && objection == ""
+}
+
+// doubt says why same-CPU samples cannot be taken at their word, if time ran
+// out while the plain runs looked odd. A large change that those confirm stands.
+func (b *bench) doubt() string {
+	if _, pending := b.review(); !pending {
+		return ""
+	}
+	ratios := make([]float64, len(b.plain))
+	for i, c := range b.plain {
+		ratios[i] = math.Log(c.alone[Head].busy() / c.alone[Base].busy())
+	}
+	if paired := b.change(); math.Abs(paired) > 0.05 && stats.Median(ratios)/paired > 0.5 {
+		return ""
+	}
+	return "out of time before plain runs had confirmed same-CPU pairing"
 }
 
 // collectorSkews reports whether the collector's share of the CPU time differs

@@ -67,7 +67,7 @@ type Options struct {
 	// FalseAlarmRate is shared out over the cases, and recorded in each.
 	FalseAlarmRate float64
 	// Undecided is asked after each round whether a case needs more, and
-	// whether it is suspect, and so should get them before others.
+	// whether it is suspect: it has changed, or looks about to prove worse.
 	Undecided func(base, head report.Case) (undecided, suspect bool)
 	Progress  func(Progress)
 }

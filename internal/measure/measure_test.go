@@ -310,3 +310,69 @@ func TestSuspectsGoFirstWhenTimeIsShort(t *testing.T) {
 	}
 	expect(t, r.run(ctx, t), map[string]string{"A": "measured,measured,2", "B": "measured,measured,9"})
 }
+
+func TestChangeInTimedSetupIsWeighedAsByGoTest(t *testing.T) {
+	for name, c := range map[string]struct {
+		setup, perOp time.Duration
+		least, most  float64
+	}{
+		"setup":     {10 * time.Millisecond, 20 * time.Millisecond, 1, 1.02},
+		"real work": {0, 30 * time.Millisecond, 1.5, 1.5},
+	} {
+		r := newRig("A")
+		r.sides[Base].behave = func(_ string, result *Result) error {
+			result.Wall = time.Duration(result.N) * 20 * time.Millisecond
+			return nil
+		}
+		r.sides[Head].behave = func(_ string, result *Result) error {
+			result.Wall = c.setup + time.Duration(result.N)*c.perOp
+			return nil
+		}
+		ratio := func(base, head report.Case) float64 {
+			return head.Metrics[0].Samples[0].Value / base.Metrics[0].Samples[0].Value
+		}
+		r.Undecided = func(base, head report.Case) (bool, bool) {
+			return roundsOf(head) < usualRounds, ratio(base, head) > 1.02
+		}
+		cases := r.run(t.Context(), t)
+		if got := ratio(cases[Base]["A"], cases[Head]["A"]); got < c.least || got > c.most {
+			t.Errorf("%s: head takes %.3f times as long", name, got)
+		}
+	}
+}
+
+func TestBytesAllocatedOnceAreSpreadForASlowOperationToo(t *testing.T) {
+	r := newRig("A")
+	for side, f := range r.sides {
+		f.behave = func(_ string, result *Result) error {
+			result.Wall, result.Bytes = time.Duration(result.N)*50*time.Millisecond, float64(1000*result.N+side*2000)
+			return nil
+		}
+	}
+	r.Undecided = func(_, head report.Case) (bool, bool) { return roundsOf(head) < usualRounds, true }
+	// go test would run 20 iterations.
+	if got := r.run(t.Context(), t)[Head]["A"].Metrics[1].Samples[0].Value; got != 1100 {
+		t.Errorf("%v B/op", got)
+	}
+}
+
+func TestBenchmarkThatTheBinaryNeverRunsIsSkipped(t *testing.T) {
+	r := newRig("A", "B")
+	for _, f := range r.sides {
+		f.order = func(names []string, _ int) { names[1] = "Other/x" }
+	}
+	expect(t, r.run(t.Context(), t), map[string]string{"A": done, "B": "skipped,skipped,0"})
+}
+
+func TestThroughputIsATestOfItsOwnWhenTimeIsHidden(t *testing.T) {
+	r := newRig("A")
+	for _, f := range r.sides {
+		f.behave = func(_ string, result *Result) error {
+			result.Processed, result.Custom = 100, map[string]float64{"ns/op": 0}
+			return nil
+		}
+	}
+	if m := r.run(t.Context(), t)[Head]["A"].Metrics[0]; m.Unit != "MB/s" || m.ViewOf != "" {
+		t.Errorf("the primary metric is %s, a view of %q", m.Unit, m.ViewOf)
+	}
+}

@@ -124,3 +124,23 @@ func TestPinnedTimesAreShownAtThePlainLevel(t *testing.T) {
 		}
 	}
 }
+
+func TestPairThatPlainRunsHaveYetToConfirmIsDoubted(t *testing.T) {
+	for name, c := range map[string]struct {
+		paired, alone time.Duration
+		doubted       bool
+	}{
+		"they agree":              {105, 104, false},
+		"one odd plain run":       {100, 160, true},
+		"the wrong way round":     {140, 100, true},
+		"a large change, in both": {200, 300, false},
+	} {
+		b := plainWork()
+		b.plan = b.choose(true)
+		p := pair{byCPU: true, sides: [2]sample{{Result: Result{N: 1, CPU: 100}}, {Result: Result{N: 1, CPU: c.paired}}}}
+		b.pairs, b.plain = []pair{p}, []plainCheck{{pinned: p, alone: [2]Result{{N: 1, Wall: 100, CPU: 100}, {N: 1, Wall: c.alone, CPU: c.alone}}}}
+		if doubt := b.doubt(); (doubt != "") != c.doubted {
+			t.Errorf("%s: doubt %q", name, doubt)
+		}
+	}
+}

@@ -27,6 +27,9 @@ func (r *run) cases(stopped bool) (cases [2][]report.Case) {
 			if b.paired() && !b.sampled {
 				c.Status = report.Unmeasured
 			}
+			if b.paired() {
+				c.Method.Doubt = b.doubt()
+			}
 			if c.Status == report.Unmeasured && c.Message == "" {
 				c.Message = unreached
 			}
@@ -116,7 +119,9 @@ func (b *bench) newMetric(unit string, side int, r Result, scale float64) *repor
 			}
 		}
 	case units.Throughput:
-		m.ViewOf = units.Name(units.Time)
+		if !r.hidesTime() {
+			m.ViewOf = units.Name(units.Time)
+		}
 		if b.resized() {
 			m.Direction = report.None
 		}
@@ -157,11 +162,16 @@ func (b *bench) values(p pair, side int, scale float64) map[string]float64 {
 		values[units.Throughput] = s.Processed * 1e3 / values[units.Time]
 	}
 	maps.Copy(values, s.Custom)
-	// As in go test, a benchmark hides its time by reporting 0.
-	if own, ok := s.Custom[units.Time]; ok && own == 0 || s.Truncated && s.Wall == 0 {
+	if s.hidesTime() {
 		delete(values, units.Time)
 	}
 	return values
+}
+
+// hidesTime reports a benchmark that gives 0 ns/op, which go test then leaves out.
+func (r Result) hidesTime() bool {
+	own, ok := r.Custom[units.Time]
+	return ok && own == 0 || r.Truncated && r.Wall == 0
 }
 
 func (b *bench) plainIterations() int {

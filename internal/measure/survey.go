@@ -134,8 +134,16 @@ func (v *surveyor) walk(ctx context.Context, side int, program Program, tops []s
 		err = nil
 	}
 	for _, top := range tops {
-		if !w.done[top] && (w.cut || !w.entered[top]) {
+		switch {
+		case w.done[top]:
+		case w.cut || ctx.Err() != nil:
 			w.found = append(w.found, &finding{source: top, status: report.Unmeasured})
+		case w.entered[top]:
+		// These have a message, so that no later survey tries them again.
+		case w.ended:
+			w.found = append(w.found, &finding{source: top, status: report.Skipped, message: "the test binary did not run it"})
+		default:
+			w.found = append(w.found, &finding{source: top, status: report.Unmeasured, message: "the test binary broke before it got there"})
 		}
 	}
 	return w.found, err
@@ -156,12 +164,15 @@ type walker struct {
 	done, entered map[string]bool
 	// cut says that the walk was ended early.
 	cut bool
+	// ended says that the last process came to its own end.
+	ended bool
 }
 
 // pass uses one process. It reports whether another is needed.
 func (w *walker) pass(ctx context.Context) (again bool, err error) {
 	defer w.cursor.close()
 	before, top := len(w.done), ""
+	w.ended = false
 	if w.cut = w.late(); w.cut {
 		return false, nil
 	}
@@ -185,7 +196,7 @@ func (w *walker) pass(ctx context.Context) (again bool, err error) {
 		switch f := w.failure(err); {
 		case errors.Is(err, io.EOF):
 			// Something left running may have ended the process before the rest had their turn.
-			w.done[top] = true
+			w.done[top], w.ended = true, true
 			return top != "" && len(w.done) > before && slices.ContainsFunc(w.tops, func(t string) bool { return !w.entered[t] }), nil
 		case f != nil:
 			if w.record(f); f.Gone {
