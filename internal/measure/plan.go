@@ -15,6 +15,9 @@ const (
 	// sliceLength is an alternating sample's length: long enough to hold a few
 	// collections, short enough for both sides to meet the same machine.
 	sliceLength = 15 * time.Millisecond
+	// leastIterations let a sample meet a cost that comes only now and then, such
+	// as a flush. They are taken as far as they fit into longestPair.
+	leastIterations = 64
 	// warmLength lets a side that the other has evicted fill its core's caches again.
 	warmLength = 60 * time.Millisecond
 	// smallHeap is the most that a heap may grow between collections and still stay in the caches.
@@ -110,8 +113,9 @@ func (b *bench) planFor(method, reason string, least time.Duration) plan {
 		s := &f.profile
 		// go test spreads timed setup over a second; 2% of a sample is near enough.
 		// And when each call has a slow setup, longer samples come almost free.
-		p.least = max(p.least, s.iterations(max(50*s.fixed, s.collectionLength()/3)))
-		need := max(50*s.fixed, s.collectionLength(), min(s.one.untimed()/8, plainLength/4))
+		floor := max(50*s.fixed, min(longestPair, time.Duration(leastIterations*s.perOp)))
+		p.least = max(p.least, s.iterations(max(floor, s.collectionLength()/3)))
+		need := max(floor, s.collectionLength(), min(s.one.untimed()/8, plainLength/4))
 		// What a large heap costs depends on how long it runs, so run it as go test does.
 		if s.largeHeap() {
 			need, p.length = plainLength, plainLength

@@ -144,3 +144,13 @@ func TestPairThatPlainRunsHaveYetToConfirmIsDoubted(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplesOfASlowOperationHoldManyIterations(t *testing.T) {
+	for perOp, want := range map[float64]int{1e6: 64, 4e6: 25, 1e9: 1} {
+		b := plainWork()
+		b.sides[Base].profile.perOp, b.sides[Head].profile.perOp = perOp, perOp
+		if n := b.choose(true).squeezed(mostSqueeze).n; n != want {
+			t.Errorf("%v ns an operation gets %d iterations, want %d", perOp, n, want)
+		}
+	}
+}
