@@ -15,7 +15,7 @@ import (
 // that only head has. The others keep their own side's test code, since that
 // may be what the change is about.
 type borrower struct {
-	*abJob
+	*job
 	base, head *target
 	variant    Build
 }

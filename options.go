@@ -1,4 +1,4 @@
-// Package tare answers "did this change make it slower?" for Go benchmarks.
+// Package tare answers "did this change make it slower?".
 // It holds the whole jobs that the tare command runs.
 package tare
 
@@ -17,7 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/measure"
 )
 
-// The defaults of ABOptions.
+// The defaults of Options and ABOptions.
 const (
 	DefaultBudget  = 2 * time.Minute
 	DefaultTimeout = time.Minute
@@ -25,18 +25,25 @@ const (
 )
 
 // ABOptions are the settings of AB. The zero value compares the current
-// folder's working tree with its merge base. AB reads no settings file.
+// folder's working tree with its merge base.
 type ABOptions struct {
-	// Dir is a folder in a git repository. Relative package patterns start there.
-	Dir        string
+	Options
 	Base, Head Side
 	// Versus compares two sibling benchmarks of head, instead of two revisions.
 	Versus []string
+	// All measures even where nothing differs between the sides.
+	All bool
+	// Lanes is the most pairs that run at once, each on a core of its own.
+	Lanes int
+}
+
+// Options are the settings of every job that measures Go benchmarks. No job reads tare.toml.
+type Options struct {
+	// Dir is a folder in a git repository. Relative package patterns start there.
+	Dir string
 	// Packages are patterns as for go test, "./..." by default. Bench is as for go test -bench.
 	Packages []string
 	Bench    string
-	// All measures even where nothing differs between the sides.
-	All bool
 
 	// Budget bounds the time spent measuring, after the first build.
 	// Timeout bounds one call of a benchmark function.
@@ -45,8 +52,6 @@ type ABOptions struct {
 	Seed uint64
 	// CPU lists the values of GOMAXPROCS to measure with.
 	CPU []int
-	// Lanes is the most pairs that run at once, each on a core of its own.
-	Lanes int
 
 	// Build applies to both sides. Args are the test binaries' own arguments.
 	Build Build
@@ -102,10 +107,10 @@ type Rule struct {
 
 // Progress is the state of a run.
 type Progress struct {
-	// Stage is "preparing", "building", "sizing" or "measuring".
+	// Stage is "preparing", "building", "sizing", and then "measuring" in AB and "running" in Run.
 	Stage string
 	// Done and Total count packages while building, top-level benchmarks while
-	// sizing, and decided cases while measuring.
+	// sizing, decided cases while measuring, and processes while running.
 	Done, Total int
 	// Current names what is being worked on.
 	Current string

@@ -14,7 +14,7 @@ import (
 // ruleSet holds the rules for one package. The first matches everything.
 type ruleSet []Rule
 
-func (j *abJob) rulesFor(group string) ruleSet {
+func (j *job) rulesFor(group string) ruleSet {
 	rules := ruleSet{{CPU: j.CPU}}
 	if len(j.CPU) == 0 {
 		rules[0].CPU = []int{0} // whatever the Go runtime picks
@@ -69,7 +69,7 @@ func (rules ruleSet) apply(d measure.Description, cpu int) measure.Description {
 
 // noteIdleRules points out settings that had no effect, which is often a typing
 // mistake. A run on part of the benchmarks cannot tell.
-func (j *abJob) noteIdleRules(a *compare.Analysis) {
+func (j *job) noteIdleRules(a *compare.Analysis) {
 	if j.Bench != "." || len(j.Versus) > 0 || !slices.Equal(j.Packages, []string{"./..."}) || a.Summary.Counts[compare.Unmeasured] > 0 {
 		return
 	}

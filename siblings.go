@@ -9,7 +9,7 @@ import (
 
 // sibling describes a benchmark for one side of --vs. The two siblings get one
 // name, in which the part that tells them apart is written {old,new}.
-func (j *abJob) sibling(side int, name string) measure.Description {
+func (j *job) sibling(side int, name string) measure.Description {
 	if len(j.Versus) == 0 {
 		return measure.Description{Name: name}
 	}

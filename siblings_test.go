@@ -17,7 +17,7 @@ func TestSiblingNames(t *testing.T) {
 		{"BenchmarkSort", "BenchmarkFastSort", "Sort", "{BenchmarkSort,BenchmarkFastSort}"},
 		{"Sort", "FastSort", "FastSort", "excluded"},
 	} {
-		d := (&abJob{ABOptions: ABOptions{Versus: c[:2]}}).sibling(measure.Base, c[2])
+		d := (&job{ABOptions: ABOptions{Versus: c[:2]}}).sibling(measure.Base, c[2])
 		if d.Exclude {
 			d.Name = "excluded"
 		} else if d.ParentOnly {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/gotool"
@@ -31,7 +32,7 @@ type side struct {
 	context report.Context
 }
 
-func (j *abJob) setUpSides(ctx context.Context, repo *git.Repo) error {
+func (j *job) setUpSides(ctx context.Context, repo *git.Repo) error {
 	j.Progress(Progress{Stage: "preparing"})
 	base, head := &side{Side: j.Base, name: "base"}, &side{Side: j.Head, name: "head"}
 	j.sides = [2]*side{base, head}
@@ -49,18 +50,14 @@ func (j *abJob) setUpSides(ctx context.Context, repo *git.Repo) error {
 			return err
 		}
 		if s.tree = head.tree; s == head || !siblings {
-			var err error
-			if s.tree, err = j.space.Snapshot(ctx, s.name, s.commit, j.Share); err != nil {
+			if err := j.snapshot(ctx, s); err != nil {
 				return err
 			}
 		}
-		for _, sub := range s.tree.Absent {
-			j.note(fmt.Sprintf("submodule %s is not initialised, so it is empty; if the benchmarks need it, run `git submodule update --init --recursive`", sub))
-		}
 	}
 	for i, s := range j.sides {
-		if j.Prepare != "" && (s == head || !siblings) {
-			if err := s.tree.Prepare(ctx, j.Prepare, j.environment(s, Build{})); err != nil {
+		if s == head || !siblings {
+			if err := j.prepare(ctx, s); err != nil {
 				return err
 			}
 		}
@@ -68,14 +65,35 @@ func (j *abJob) setUpSides(ctx context.Context, repo *git.Repo) error {
 			s.context.Label = j.Versus[i] + " in " + s.context.Label
 		}
 	}
-	if j.defaultCPU, _ = strconv.Atoi(gotool.Getenv(j.environment(head, Build{}), "GOMAXPROCS")); j.defaultCPU < 1 {
-		j.defaultCPU = runtime.GOMAXPROCS(0)
-	}
+	j.findDefaultCPU()
 	return j.refuseIdentical()
 }
 
+func (j *job) snapshot(ctx context.Context, s *side) (err error) {
+	if s.tree, err = j.space.Snapshot(ctx, s.name, s.commit, j.Share); err != nil {
+		return err
+	}
+	for _, sub := range s.tree.Absent {
+		j.note(fmt.Sprintf("submodule %s is not initialised, so it is empty; if the benchmarks need it, run `git submodule update --init --recursive`", sub))
+	}
+	return nil
+}
+
+func (j *job) prepare(ctx context.Context, s *side) error {
+	if j.Prepare == "" {
+		return nil
+	}
+	return s.tree.Prepare(ctx, j.Prepare, j.environment(s, Build{}))
+}
+
+func (j *job) findDefaultCPU() {
+	if j.defaultCPU, _ = strconv.Atoi(gotool.Getenv(j.environment(j.sides[measure.Head], Build{}), "GOMAXPROCS")); j.defaultCPU < 1 {
+		j.defaultCPU = runtime.GOMAXPROCS(0)
+	}
+}
+
 // identify finds a side's commit and go command, and describes it.
-func (j *abJob) identify(ctx context.Context, repo *git.Repo, s *side, orMergeBase bool) (err error) {
+func (j *job) identify(ctx context.Context, repo *git.Repo, s *side, orMergeBase bool) (err error) {
 	label, provenance := "working tree", map[string]string{}
 	switch {
 	case s.Revision != "":
@@ -100,7 +118,10 @@ func (j *abJob) identify(ctx context.Context, repo *git.Repo, s *side, orMergeBa
 	}
 	maps.DeleteFunc(provenance, func(_, value string) bool { return value == "" })
 	pairing := fmt.Sprintf("%s/%d", j.started.UTC().Format("20060102T150405Z"), j.Seed)
-	s.context = report.Context{Label: label, Pairing: pairing, CPU: proc.CPUModel(), Provenance: provenance}
+	s.context = report.Context{
+		Label: label, Time: j.started.UTC().Truncate(time.Second), Runner: hostName(), CPU: proc.CPUModel(), Method: "paired",
+		Pairing: pairing, Provenance: provenance,
+	}
 
 	path, err := exec.LookPath(cmp.Or(s.Go, "go"))
 	if err != nil {
@@ -135,7 +156,7 @@ func (s *side) extras() string {
 	return strings.Join(words, " ")
 }
 
-func (j *abJob) refuseIdentical() error {
+func (j *job) refuseIdentical() error {
 	base, head := j.sides[measure.Base], j.sides[measure.Head]
 	if j.All || len(j.Versus) > 0 || base.Go != head.Go || !reflect.DeepEqual(merge(base.Build), merge(head.Build)) {
 		return nil
@@ -156,7 +177,7 @@ func merge(builds ...Build) (all Build) {
 	return all
 }
 
-func (j *abJob) environment(s *side, variant Build) []string {
+func (j *job) environment(s *side, variant Build) []string {
 	env := git.Environ()
 	if j.Base.Go != "" || j.Head.Go != "" {
 		// Each go command knows its own root, and a prepare step should find the same one.
@@ -166,7 +187,7 @@ func (j *abJob) environment(s *side, variant Build) []string {
 }
 
 // goCommand sets the go command up for a module in one of a side's trees.
-func (j *abJob) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
+func (j *job) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
 	build := merge(j.Build, variant, s.Build)
 	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(j.environment(s, variant), tree.Ceiling())}
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
@@ -178,10 +199,7 @@ func (j *abJob) goCommand(ctx context.Context, s *side, tree *workspace.Tree, mo
 
 // noteToolchains says when a difference may be the toolchain's, and when a
 // change of toolchain was not put to the test.
-func (j *abJob) noteToolchains(base, head *target) {
-	for i, t := range []*target{base, head} {
-		j.sides[i].context.Provenance["toolchain"] = t.goCommand.Version
-	}
+func (j *job) noteToolchains(base, head *target) {
 	if base.goCommand.Version != head.goCommand.Version {
 		j.note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code", base.goCommand.Version, head.goCommand.Version))
 		return

@@ -16,7 +16,7 @@ import (
 )
 
 // buildSuites builds every package that has benchmarks, on both sides.
-func (j *abJob) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
+func (j *job) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
 	pairs, err := j.findPackages()
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func onBothSides(f func(side int) error) error {
 }
 
 // buildPackage returns a suite for each number of CPUs.
-func (j *abJob) buildPackage(ctx context.Context, group, variant string, targets [2]*target) ([]*measure.Suite, error) {
+func (j *job) buildPackage(ctx context.Context, group, variant string, targets [2]*target) ([]*measure.Suite, error) {
 	rules := j.rulesFor(group)
 	present := func(t *target) bool {
 		return t != nil && slices.ContainsFunc(t.benchmarks, func(source string) bool { return !rules.of(caseName(source)).Exclude })
@@ -100,7 +100,7 @@ func (j *abJob) buildPackage(ctx context.Context, group, variant string, targets
 			edited[name] = base.tests.Digest(name) != head.tests.Digest(name)
 		}
 		if len(j.Versus) == 0 {
-			borrow = (&borrower{abJob: j, base: base, head: head, variant: j.Variants[variant]}).build
+			borrow = (&borrower{job: j, base: base, head: head, variant: j.Variants[variant]}).build
 		}
 	}
 

@@ -29,10 +29,14 @@ type target struct {
 
 // findPackages pairs the sides' packages that have benchmarks on either: by
 // import path, or else by folder, as when a module gains a /v2.
-func (j *abJob) findPackages() ([][2]*workspace.Package, error) {
+func (j *job) findPackages() ([][2]*workspace.Package, error) {
 	var packages [2][]workspace.Package
 	var unmatched [2][]string
+	unmatched[measure.Base] = j.Packages
 	for i, s := range j.sides {
+		if s == nil {
+			continue
+		}
 		var err error
 		if packages[i], unmatched[i], err = s.tree.Packages(j.Packages); err != nil {
 			return nil, err
@@ -46,7 +50,7 @@ func (j *abJob) findPackages() ([][2]*workspace.Package, error) {
 		if !strings.HasPrefix(pattern, ".") && !filepath.IsAbs(pattern) {
 			hint = fmt.Sprintf("; a folder is written %q", "./"+pattern)
 		}
-		return nil, fmt.Errorf("%w: --pkg %s matches no package of a Go module on either side%s", ErrNothingMeasured, pattern, hint)
+		return nil, fmt.Errorf("%w: --pkg %s matches no package of a Go module%s", ErrNothingMeasured, pattern, hint)
 	}
 	pairs := make([][2]*workspace.Package, len(packages[measure.Head]))
 	for i := range pairs {
@@ -76,7 +80,7 @@ func (j *abJob) findPackages() ([][2]*workspace.Package, error) {
 
 // loadTargets asks the go command, once for each module, which test files a
 // side's packages have under the variant's tags. The result parallels pairs.
-func (j *abJob) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.Package, variant Build) ([]*target, error) {
+func (j *job) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.Package, variant Build) ([]*target, error) {
 	s := j.sides[side]
 	targets := make([]*target, len(pairs))
 	modules := map[string][]*target{}
@@ -94,6 +98,9 @@ func (j *abJob) loadTargets(ctx context.Context, side int, pairs [][2]*workspace
 		}
 		g, broken := j.goCommand(ctx, s, s.tree, module, variant)
 		var listed []gotool.Package
+		if broken == nil && g.Version != "" {
+			s.context.Provenance["toolchain"] = g.Version
+		}
 		if broken == nil {
 			listed, broken = g.List(ctx, dirs...)
 		}
@@ -121,7 +128,7 @@ func (j *abJob) loadTargets(ctx context.Context, side int, pairs [][2]*workspace
 
 // build returns nil if there is nothing to build. Code that does not compile
 // becomes a program whose benchmarks fail.
-func (j *abJob) build(ctx context.Context, s *side, t *target) (measure.Program, error) {
+func (j *job) build(ctx context.Context, s *side, t *target) (measure.Program, error) {
 	if t == nil || len(t.benchmarks) == 0 {
 		return nil, nil
 	}

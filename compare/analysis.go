@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ type Analysis struct {
 	Summary       Summary        `json:"summary"`
 	Base          report.Context `json:"base"`
 	Head          report.Context `json:"head"`
+	Environment   *Environment   `json:"environment,omitempty"`
 	Policy        Policy         `json:"policy"`
 	// Run is set if tare took the samples itself.
 	Run *Run `json:"run,omitempty"`
@@ -37,6 +39,11 @@ type Summary struct {
 	// Decided counts worse, better and same; Undecided counts unsure and unmeasured.
 	Decided   int `json:"decided"`
 	Undecided int `json:"undecided"`
+	// Unstable counts the cases with findings.
+	Unstable int `json:"unstable,omitempty"`
+	// GeomeanChange is the geometric mean change of the primary metrics that
+	// both sides have. Rates count by their inverse, so above 0 is worse.
+	GeomeanChange *float64 `json:"geomean_change"`
 	// SecondsNeeded estimates how much more budget would decide the rest. It is 0 if unknown.
 	SecondsNeeded float64 `json:"seconds_needed,omitempty"`
 }
@@ -62,10 +69,22 @@ func (p Policy) Apply(c *Comparison) (*Analysis, error) {
 	p = p.withDefaults()
 	a := &Analysis{
 		Kind: AnalysisKind, SchemaVersion: SchemaVersion, Design: c.Design,
-		Base: c.Base, Head: c.Head, Policy: p, Cases: make([]Case, len(c.Cases)),
+		Base: c.Base, Head: c.Head, Environment: c.Environment, Policy: p, Notes: slices.Clone(c.Notes), Cases: make([]Case, len(c.Cases)),
 	}
 	for i := range c.Cases {
-		a.Cases[i] = p.judge(c.Cases[i])
+		a.Cases[i] = p.settled(c.Cases[i])
+	}
+	if c.Design == Paired {
+		// A pair's two sides share their noise, so the spread of either says nothing.
+		for i, k := range a.Cases {
+			a.Cases[i] = p.judge(k, pairedRates(k))
+		}
+	} else {
+		rates := ratesApart(a.Cases)
+		for i, k := range a.Cases {
+			a.Cases[i] = p.judge(k, rates)
+			a.Cases[i].Findings = p.findings(&a.Cases[i])
+		}
 	}
 	a.Summary = summarise(a.Cases)
 	a.Gate = p.gate(a.Cases)
@@ -89,11 +108,15 @@ func (c Case) BrokenOnBothSides() bool {
 
 func summarise(cases []Case) Summary {
 	s := Summary{Counts: map[Verdict]int{}}
-	var spent float64
-	var sampled int
+	var spent, harm float64
+	var sampled, compared int
 	for _, c := range cases {
 		s.Counts[c.Verdict]++
+		s.Unstable += min(1, len(c.Findings))
 		tests := c.tests()
+		if verdict, _ := c.byStatus(); verdict == "" && len(tests) > 0 && tests[0].Change != nil && tests[0].Base.level() > 0 && *tests[0].Change > -1 {
+			harm, compared = harm+tests[0].harm()*math.Log1p(*tests[0].Change), compared+1
+		}
 		if len(tests) == 0 || tests[0].Rounds == 0 {
 			continue
 		}
@@ -109,6 +132,7 @@ func summarise(cases []Case) Summary {
 	if sampled > 0 {
 		s.SecondsNeeded += float64(s.Counts[Unmeasured]) * spent / float64(sampled)
 	}
+	s.GeomeanChange = finite(math.Expm1(harm / float64(compared)))
 	s.Decided = s.Counts[Worse] + s.Counts[Better] + s.Counts[Same]
 	s.Undecided = s.Counts[Unsure] + s.Counts[Unmeasured]
 	return s

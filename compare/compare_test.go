@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"encoding/json"
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ var together = report.Context{Pairing: "test"}
 func metric(unit string, values ...float64) report.Metric {
 	m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
 	for round := range 12 {
-		m.Samples = append(m.Samples, report.Sample{Value: values[round%len(values)], Round: round + 1})
+		m.Samples.Add(report.Sample{Value: values[round%len(values)], Round: uint32(round + 1)})
 	}
 	return m
 }
@@ -35,7 +34,7 @@ func timed(values ...float64) report.Case { return measured(metric(units.Time, v
 
 func comparison(t testing.TB, base, head []report.Case) *compare.Comparison {
 	t.Helper()
-	c, err := compare.Compare(report.New(together, base...), report.New(together, head...))
+	c, err := compare.Compare(report.New(together, base...), report.New(together, head...), compare.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,8 +140,8 @@ func TestTwoViewsAreOneTest(t *testing.T) {
 func TestPairsOfOneRoundCountOnce(t *testing.T) {
 	base, head := timed(100), timed(150)
 	for _, c := range []report.Case{base, head} {
-		for i := range c.Metrics[0].Samples {
-			c.Metrics[0].Samples[i].Round = 1 + i/6
+		for i := range c.Metrics[0].Samples.Round {
+			c.Metrics[0].Samples.Round[i] = uint32(1 + i/6)
 		}
 	}
 	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Unsure || c.Metrics[0].Rounds != 2 || !strings.Contains(c.Reason, "too few") {
@@ -234,19 +233,13 @@ func TestApplyLeavesTheComparisonAlone(t *testing.T) {
 	}
 }
 
-func TestUnpairedReportsAreRefused(t *testing.T) {
-	if _, err := compare.Compare(report.New(together), report.New(report.Context{})); !errors.Is(err, report.ErrIncompatible) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestMirroredLayoutsCancel(t *testing.T) {
 	base, head := timed(100), timed(88, 113.5, 114, 88)
 	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Unsure {
 		t.Errorf("without layouts: %s", c.Verdict)
 	}
-	for i := range head.Metrics[0].Samples {
-		head.Metrics[0].Samples[i].Layout = uint32(10 + i)
+	for i := range uint32(12) {
+		head.Metrics[0].Samples.Layout = append(head.Metrics[0].Samples.Layout, 10+i)
 	}
 	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Same {
 		t.Errorf("with layouts: %s, %s", c.Verdict, c.Reason)

@@ -28,9 +28,10 @@ type Metric struct {
 	DeltaLow  *float64 `json:"delta_low"`
 	DeltaHigh *float64 `json:"delta_high"`
 	// P is the p-value for "nothing changed". It, too, is valid at any stop.
-	P *float64 `json:"p"`
+	P     *float64 `json:"p"`
+	Basis Basis    `json:"basis,omitempty"`
 	// Rounds counts the independent pairs behind the estimate.
-	Rounds int `json:"rounds"`
+	Rounds int `json:"rounds,omitempty"`
 	// Threshold, Floor and ErrorShare are what the policy judged by.
 	Threshold  float64 `json:"threshold,omitempty"`
 	Floor      float64 `json:"floor,omitempty"`
@@ -41,42 +42,82 @@ type Metric struct {
 	Head  *Series `json:"head"`
 }
 
-// A Series is a metric's samples on one side. See report.Metric for the fields.
+// Basis says what an interval rests on. It is empty if there is none.
+type Basis string
+
+// The bases.
+const (
+	// Rounds are pairs that were measured together.
+	Rounds Basis = "rounds"
+	// Processes are separate ones on each side.
+	Processes Basis = "processes"
+	// Samples come from one process on at least one side.
+	Samples Basis = "samples"
+	// Summaries are a harness's own account of its spread.
+	Summaries Basis = "summaries"
+	// Exact is a count without noise.
+	Exact Basis = "exact"
+)
+
+// A Series is a metric on one side. See report.Metric for the fields.
 type Series struct {
-	N         int             `json:"n"`
-	Median    float64         `json:"median"`
+	report.Stats
+	// Units counts the independent groups that the samples fall into, and
+	// Processes says that no two share a process. A paired design has neither.
+	Units     int             `json:"units,omitempty"`
+	Processes bool            `json:"processes,omitempty"`
+	Exact     bool            `json:"exact,omitempty"`
 	Truncated bool            `json:"truncated,omitempty"`
+	Pace      float64         `json:"pace,omitempty"`
 	Scale     float64         `json:"scale,omitempty"`
 	Plain     []float64       `json:"plain,omitempty"`
-	Samples   []report.Sample `json:"samples"`
+	Summary   *report.Summary `json:"summary,omitempty"`
+	Samples   report.Samples  `json:"samples,omitzero"`
 }
 
-func compareMetrics(base, head []report.Metric) []Metric {
-	metrics := []Metric{}
-	base = slices.Clone(base)
-	for _, h := range head {
+func compareMetrics(base, head []report.Metric, together bool) []Metric {
+	metrics := make([]Metric, 0, max(len(base), len(head)))
+	used := make([]bool, len(base))
+	for k, h := range head {
 		m := describe(h)
-		m.Head = series(h, 1)
-		for i, b := range base {
-			// A metric that is named by its unit gets another name with another unit.
-			renamed := b.Name == b.Unit && h.Name == h.Unit && !hasMetric(head, b.Name) && !hasMetric(base, h.Name)
-			if factor, ok := units.Factor(b.Unit, h.Unit); ok && (b.Name == h.Name || renamed) {
-				m.Base = series(b, factor)
-				base = slices.Delete(base, i, i+1)
-				break
-			}
+		m.Head = series(h)
+		if i, factor := partner(base, head, k); i >= 0 && !used[i] {
+			m.Base, used[i] = series(base[i].Scaled(factor)), true
 		}
-		if m.Base != nil && m.Head != nil {
-			m.estimate()
+		if m.Base != nil && m.Head != nil && together {
+			m.estimatePaired()
+		} else if m.Base != nil && m.Head != nil {
+			m.estimateApart()
 		}
 		metrics = append(metrics, m)
 	}
-	for _, b := range base {
-		m := describe(b)
-		m.Base = series(b, 1)
-		metrics = append(metrics, m)
+	for i, b := range base {
+		if !used[i] {
+			m := describe(b)
+			m.Base = series(b)
+			metrics = append(metrics, m)
+		}
 	}
 	return metrics
+}
+
+// partner finds head's kth metric in base, and the factor that converts it. It returns -1 if there is none.
+func partner(base, head []report.Metric, k int) (index int, factor float64) {
+	h := head[k]
+	if k < len(base) && base[k].Name == h.Name && base[k].Unit == h.Unit {
+		return k, 1
+	}
+	for i, b := range base {
+		// A metric that is named by its unit gets another name with another unit.
+		renamed := b.Name == b.Unit && h.Name == h.Unit || i+k == 0 && (b.Name == b.Unit || h.Name == h.Unit)
+		if b.Name != h.Name && !renamed {
+			continue
+		}
+		if factor, ok := units.Factor(b.Unit, h.Unit); ok && (b.Name == h.Name || !hasMetric(head, b.Name) && !hasMetric(base, h.Name)) {
+			return i, factor
+		}
+	}
+	return -1, 0
 }
 
 func hasMetric(metrics []report.Metric, name string) bool {
@@ -87,18 +128,29 @@ func describe(m report.Metric) Metric {
 	return Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, ViewOf: m.ViewOf}
 }
 
-func series(m report.Metric, factor float64) *Series {
-	if len(m.Samples) == 0 {
+func series(m report.Metric) *Series {
+	described := m.Describe()
+	if described == nil {
 		return nil
 	}
-	s := &Series{N: len(m.Samples), Truncated: m.Truncated, Scale: m.Scale, Plain: m.Plain, Samples: slices.Clone(m.Samples)}
-	values := make([]float64, s.N)
-	for i := range s.Samples {
-		s.Samples[i].Value *= factor
-		values[i] = s.Samples[i].Value
+	return &Series{Stats: *described, Exact: m.Exact, Truncated: m.Truncated, Pace: m.Pace, Scale: m.Scale, Plain: m.Plain, Summary: m.Summary, Samples: m.Samples}
+}
+
+// express records a difference of values, or of their logarithms.
+func (m *Metric) express(d stats.Difference, bounded, logs bool) {
+	level := math.Abs(m.Base.level())
+	both := func(x float64) (change, delta *float64) {
+		if logs {
+			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
+		}
+		return finite(x / level), finite(x)
 	}
-	s.Median = stats.Median(values)
-	return s
+	m.P = finite(d.P)
+	if m.Change, m.Delta = both(d.Centre); bounded {
+		m.Low, m.DeltaLow = both(d.Low)
+		m.High, m.DeltaHigh = both(d.High)
+	}
+	m.orient()
 }
 
 func (m *Metric) orient() {

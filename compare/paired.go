@@ -2,7 +2,6 @@ package compare
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
@@ -18,12 +17,11 @@ const (
 	largestArtefact = 0.05
 )
 
-// estimate works on log ratios, in which the machine's speed cancels. Where a
+// estimatePaired works on log ratios, in which the machine's speed cancels. Where a
 // value is zero or negative there is no logarithm, and it uses differences.
-func (m *Metric) estimate() {
-	notPositive := func(s report.Sample) bool { return s.Value <= 0 }
-	logs := !slices.ContainsFunc(m.Base.Samples, notPositive) && !slices.ContainsFunc(m.Head.Samples, notPositive)
-	rounds, mirrored := differences(m.Base.Samples, m.Head.Samples, logs)
+func (m *Metric) estimatePaired() {
+	logs := positive(m.Base.Samples.Value) && positive(m.Head.Samples.Value)
+	rounds, mirrored := differences(&m.Base.Samples, &m.Head.Samples, logs)
 	if m.Rounds = len(rounds); m.Rounds == 0 {
 		return
 	}
@@ -31,57 +29,48 @@ func (m *Metric) estimate() {
 	// loses in their mirror images. Their means are then far tighter than the
 	// rounds, though half as many. Both tests hold at once, so the tighter may speak.
 	best := test(rounds, 1-mirrorWeight, logs)
-	if other := test(mirrored, mirrorWeight, logs); other.bounded && other.high-other.low < best.high-best.low {
-		other.p = min(other.p, best.p)
+	if other := test(mirrored, mirrorWeight, logs); other.bounded && other.High-other.Low < best.High-best.Low {
+		other.P = min(other.P, best.P)
 		best = other
 	}
-	level := math.Abs(m.Base.Median)
-	express := func(x float64) (change, delta *float64) {
-		if logs {
-			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
-		}
-		return finite(x / level), finite(x)
-	}
-	m.P = new(best.p)
-	if m.Change, m.Delta = express(best.centre); best.bounded {
-		m.Low, m.DeltaLow = express(best.low)
-		m.High, m.DeltaHigh = express(best.high)
-	}
-	m.orient()
+	m.Basis = Rounds
+	m.express(best.Difference, best.bounded, logs)
 }
 
-type finding struct {
-	centre, low, high, p float64
-	bounded              bool
+type result struct {
+	stats.Difference
+	bounded bool
 }
 
 // test spends weight of each error rate on a set of differences.
-func test(differences []float64, weight float64, logs bool) (f finding) {
+func test(differences []float64, weight float64, logs bool) (f result) {
 	if len(differences) == 0 {
 		return f
 	}
 	shift := stats.NewShift(differences)
-	f.low, f.high, f.bounded = shift.Interval(weight * intervalAlpha)
-	f.centre, f.p = shift.Centre(), min(1, shift.P(0)/weight)
+	f.Low, f.High, f.bounded = shift.Interval(weight * intervalAlpha)
+	f.Centre, f.P = shift.Centre(), min(1, shift.P(0)/weight)
 	// An artefact that favours one side or the other at random makes rounds agree
 	// more often than the t-test expects. Where one could be as large as the
 	// change, claim no more than half of what the signs alone can show.
-	if logs && math.Abs(f.centre) < largestArtefact {
-		f.p = max(f.p, math.Exp2(float64(2-shift.N())))
+	if logs && math.Abs(f.Centre) < largestArtefact {
+		f.P = max(f.P, math.Exp2(float64(2-shift.N())))
 	}
 	return f
 }
 
 // differences gives one difference a round, since the pairs within a round share
 // a layout. It also gives the mean of each two rounds with layouts 2k and 2k+1.
-func differences(base, head []report.Sample, logs bool) (rounds, mirrored []float64) {
-	waiting := make(map[int][]float64, len(base))
-	for _, s := range base {
+func differences(base, head *report.Samples, logs bool) (rounds, mirrored []float64) {
+	waiting := make(map[uint32][]float64, base.Len())
+	for i := range base.Len() {
+		s := base.At(i)
 		waiting[s.Round] = append(waiting[s.Round], s.Value)
 	}
-	pairs := make(map[int][]float64, len(waiting))
+	pairs := make(map[uint32][]float64, len(waiting))
 	var firsts []report.Sample
-	for _, s := range head {
+	for i := range head.Len() {
+		s := head.At(i)
 		partners := waiting[s.Round]
 		if s.Round == 0 || len(partners) == 0 {
 			continue

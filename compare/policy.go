@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,6 +21,11 @@ type Policy struct {
 	Threshold float64 `json:"threshold"`
 	// FailOn defaults to Worse, Failed and Unmeasured if nil. If empty, nothing fails.
 	FailOn []Verdict `json:"fail_on"`
+	// BareThreshold judges a change by its size alone where no spread is known.
+	BareThreshold bool `json:"bare_threshold,omitempty"`
+	// MaxCV and MaxOutliers are the fractions above which a side gets a Finding. Both default to 0.1.
+	MaxCV       float64 `json:"max_cv"`
+	MaxOutliers float64 `json:"max_outliers"`
 	// Metrics is keyed by a metric's name or unit.
 	Metrics map[string]MetricRule `json:"metrics,omitempty"`
 	// Thresholds override all others. Of several that match, the last holds.
@@ -69,9 +75,8 @@ type Acceptance struct {
 var defaultFloors = map[string]float64{units.Bytes: 8, units.Allocs: 0.5}
 
 func (p Policy) withDefaults() Policy {
-	if p.Threshold == 0 {
-		p.Threshold = DefaultThreshold
-	}
+	p.Threshold = cmp.Or(p.Threshold, DefaultThreshold)
+	p.MaxCV, p.MaxOutliers = cmp.Or(p.MaxCV, defaultMaxSpread), cmp.Or(p.MaxOutliers, defaultMaxSpread)
 	if p.FailOn == nil {
 		p.FailOn = []Verdict{Worse, Failed, Unmeasured}
 	}
@@ -80,7 +85,7 @@ func (p Policy) withDefaults() Policy {
 
 // Validate reports the first value that makes no sense.
 func (p Policy) Validate() error {
-	amounts := []float64{p.Threshold}
+	amounts := []float64{p.Threshold, p.MaxCV, p.MaxOutliers}
 	for name, rule := range p.Metrics {
 		if !slices.Contains([]report.Direction{"", report.Lower, report.Higher, report.None}, rule.Direction) {
 			return fmt.Errorf("metric %q has the unknown direction %q", name, rule.Direction)

@@ -109,7 +109,7 @@ func simulate(t *testing.T, p compare.Policy, share, change float64, next func()
 		base, head := next()
 		for i, value := range []float64{base, head * (1 + change)} {
 			m := &sides[i][0].Metrics[0]
-			m.Samples = append(m.Samples, report.Sample{Value: value, Round: round, Layout: uint32(round + 1)})
+			m.Samples.Add(report.Sample{Value: value, Round: uint32(round), Layout: uint32(round + 1)})
 		}
 		if !p.Undecided(comparison(t, sides[0], sides[1]).Cases[0]) {
 			break

@@ -12,7 +12,8 @@ const minRounds = 8
 // Undecided reports whether more rounds are worth taking for a case of a
 // Comparison. Stopping as soon as it is false keeps the verdicts' error rates.
 func (p Policy) Undecided(c Case) bool {
-	c = p.withDefaults().judge(c)
+	p = p.withDefaults()
+	c = p.judge(p.settled(c), pairedRates(c))
 	if verdict, _ := c.byStatus(); verdict != "" {
 		return false
 	}

@@ -26,32 +26,32 @@ const (
 	Failed     Verdict = "failed"
 )
 
-// judge returns c with its verdicts.
-func (p Policy) judge(c Case) Case {
+// settled returns a copy of c whose metrics have their rules.
+func (p Policy) settled(c Case) Case {
 	c.Metrics = slices.Clone(c.Metrics)
 	for i := range c.Metrics {
 		p.settle(&c, &c.Metrics[i])
 	}
+	return c
+}
+
+// judge gives a settled case its verdicts.
+func (p Policy) judge(c Case, rates errorRates) Case {
 	if c.Verdict, c.Reason = c.byStatus(); c.Verdict != "" {
 		return c
 	}
 	tests := c.tests()
-	for i, m := range tests {
-		// The primary metric gets half of the case's share, the others the rest.
-		m.ErrorShare = c.Method.ErrorShare / 2
-		if len(tests) == 1 {
-			m.ErrorShare = c.Method.ErrorShare
-		} else if i > 0 {
-			m.ErrorShare /= float64(len(tests) - 1)
-		}
-		if m.Verdict = m.judge(); c.Method.Doubt != "" && m.Unit == units.Time {
+	for i, weight := range weights(tests) {
+		m := tests[i]
+		m.ErrorShare = weight * rates.of(m)
+		if m.Verdict = m.judge(p.BareThreshold); c.Method.Doubt != "" && m.Unit == units.Time {
 			m.Verdict = Unsure
 		}
 	}
 	c.dismissFlicker()
-	c.judgeBystanders()
+	c.judgeBystanders(rates.moved)
 	if len(tests) == 0 {
-		c.Verdict, c.Reason = Unsure, "no metric with a direction was measured on both sides"
+		c.Verdict, c.Reason = Unsure, "no metric with a direction was measured on both sides, in units that convert"
 		return c
 	}
 	c.Verdict = tests[0].Verdict
@@ -65,6 +65,8 @@ func (p Policy) judge(c Case) Case {
 	switch first := &c.Metrics[0]; {
 	case c.Verdict == Unsure:
 		c.Reason = cmp.Or(c.Method.Doubt, tests[0].doubt())
+	case c.Reason == "" && tests[0].P == nil && tests[0].Verdict != Unsure:
+		c.Reason = "judged by the threshold alone, since no spread is known"
 	case c.Reason == "" && first != tests[0] && first.ViewOf == "":
 		c.Reason = fmt.Sprintf("judged by %s, since %s has no direction or is missing on one side", tests[0].Name, first.Name)
 	}
@@ -108,21 +110,27 @@ func (c *Case) tests() []*Metric {
 // margin is the least change that matters, in the metric's unit.
 func (m *Metric) margin() float64 {
 	// Rounding must not decide a change of exactly the threshold.
-	return max(m.Threshold*math.Abs(m.Base.Median), m.Floor) * (1 - 1e-6)
+	return max(m.Threshold*math.Abs(m.Base.level()), m.Floor) * (1 - 1e-6)
 }
 
-func (m *Metric) judge() Verdict {
-	if m.Delta == nil {
+// matters reports whether the estimate reaches the margin.
+func (m *Metric) matters() bool {
+	return m.Delta != nil && *m.Delta != 0 && math.Abs(*m.Delta) >= m.margin()
+}
+
+// judge takes a change without a spread at its word only if bare is set.
+func (m *Metric) judge(bare bool) Verdict {
+	if m.Delta == nil || m.P == nil && !bare {
 		return Unsure
 	}
 	margin := m.margin()
 	switch {
-	case *m.P <= m.ErrorShare && *m.Delta != 0 && math.Abs(*m.Delta) >= margin:
+	case m.matters() && (m.P == nil || *m.P <= m.ErrorShare):
 		if *m.Delta*m.harm() > 0 {
 			return Worse
 		}
 		return Better
-	case m.DeltaLow != nil && m.DeltaHigh != nil && *m.DeltaLow >= -margin && *m.DeltaHigh <= margin:
+	case m.P == nil, m.DeltaLow != nil && m.DeltaHigh != nil && *m.DeltaLow >= -margin && *m.DeltaHigh <= margin:
 		return Same
 	}
 	return Unsure
@@ -142,13 +150,13 @@ func (c *Case) dismissFlicker() {
 }
 
 // judgeBystanders handles the metrics that are not tests of their own.
-func (c *Case) judgeBystanders() {
+func (c *Case) judgeBystanders(alpha float64) {
 	for i := range c.Metrics {
 		m := &c.Metrics[i]
 		switch {
 		case m.Base == nil || m.Head == nil:
 		case m.Direction == report.None:
-			m.Moved = m.Delta != nil && *m.P <= intervalAlpha && *m.Delta != 0 && math.Abs(*m.Delta) >= m.margin()
+			m.Moved = m.matters() && m.P != nil && *m.P <= alpha
 		case m.ViewOf != "":
 			if origin := c.metric(m.ViewOf); origin != nil {
 				m.Verdict = origin.Verdict
@@ -165,14 +173,21 @@ func (c *Case) metric(name string) *Metric {
 }
 
 func (m *Metric) doubt() string {
+	cause, certain := "out of time", "out of time before that was certain"
+	if m.Basis != Rounds {
+		cause, certain = "too few samples for their spread", "the samples are too few to be certain"
+	}
 	switch {
+	case m.Basis == "" && m.Delta != nil:
+		return "no spread known; no size of change can be ruled out. Repeat the runs, or judge by --bare-threshold"
 	case m.DeltaLow == nil || m.DeltaHigh == nil:
 		return fmt.Sprintf("too few samples (%d of at least %d rounds); no size of change can be ruled out", m.Rounds, minRounds)
 	case m.Low == nil || m.High == nil:
-		return fmt.Sprintf("out of time; a change of %+.3g to %+.3g %s cannot be ruled out", *m.DeltaLow, *m.DeltaHigh, m.Unit)
+		return fmt.Sprintf("%s; a change of %+.3g to %+.3g %s cannot be ruled out", cause, *m.DeltaLow, *m.DeltaHigh, m.Unit)
+	case (*m.Low > 0 || *m.High < 0) && m.matters():
+		cause = "likely changed, but " + certain + " among this many benchmarks"
+	case *m.Low > 0 || *m.High < 0:
+		cause += ", and the change is near the threshold"
 	}
-	if (*m.Low > 0 || *m.High < 0) && math.Abs(*m.Delta) >= m.margin() {
-		return fmt.Sprintf("likely changed, but out of time before that was certain among this many benchmarks; %+.1f%% to %+.1f%% cannot be ruled out", 100**m.Low, 100**m.High)
-	}
-	return fmt.Sprintf("out of time; a change of %+.1f%% to %+.1f%% cannot be ruled out", 100**m.Low, 100**m.High)
+	return fmt.Sprintf("%s; a change of %+.1f%% to %+.1f%% cannot be ruled out", cause, 100**m.Low, 100**m.High)
 }

@@ -39,11 +39,13 @@ func TestValidate(t *testing.T) {
 		"case twice":   {func(r *report.Report) { r.Cases = append(r.Cases, r.Cases[0]) }, report.ErrStructure},
 		"no status":    {func(r *report.Report) { r.Cases[0].Status = "" }, report.ErrStructure},
 		"no direction": {func(r *report.Report) { r.Cases[0].Metrics[0].Direction = "" }, report.ErrStructure},
-		"NaN":          {func(r *report.Report) { r.Cases[0].Metrics[0].Samples[0].Value = math.NaN() }, report.ErrStructure},
+		"NaN":          {func(r *report.Report) { r.Cases[0].Metrics[0].Samples.Value[0] = math.NaN() }, report.ErrStructure},
+		"ragged":       {func(r *report.Report) { r.Cases[0].Metrics[0].Samples.Process = []uint32{1, 2} }, report.ErrStructure},
+		"blank value":  {func(r *report.Report) { r.Context.Environment = map[string]string{"gpu": " "} }, report.ErrStructure},
 	} {
 		r := report.New(report.Context{}, report.Case{
 			Identity: report.Identity{Name: "A"}, Status: report.Measured,
-			Metrics: []report.Metric{{Name: "time", Unit: "ns/op", Direction: report.Lower, Samples: []report.Sample{{Value: 1}}}},
+			Metrics: []report.Metric{{Name: "time", Unit: "ns/op", Direction: report.Lower, Samples: report.Samples{Value: []float64{1}}}},
 		})
 		if c.spoil(r); !errors.Is(r.Validate(), c.want) {
 			t.Errorf("%s: got %v, want %v", name, r.Validate(), c.want)

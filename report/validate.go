@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Errors that callers can tell apart with errors.Is.
 var (
-	ErrStructure    = errors.New("invalid report")
+	ErrIO           = errors.New("cannot read")
+	ErrSyntax       = errors.New("syntax error")
+	ErrStructure    = errors.New("invalid content")
 	ErrVersion      = errors.New("unsupported schema version")
 	ErrIncompatible = errors.New("reports cannot be compared")
 )
@@ -21,6 +24,9 @@ func (r *Report) Validate() error {
 	}
 	if r.SchemaVersion != SchemaVersion {
 		return fmt.Errorf("%w: %d (this tare knows %d)", ErrVersion, r.SchemaVersion, SchemaVersion)
+	}
+	if err := r.Context.Validate(); err != nil {
+		return err
 	}
 	seen := make(map[string]bool, len(r.Cases))
 	for _, c := range r.Cases {
@@ -51,11 +57,42 @@ func (c Case) validate() error {
 		if m.Direction != Lower && m.Direction != Higher && m.Direction != None {
 			return fmt.Errorf("metric %q has the unknown direction %q", m.Name, m.Direction)
 		}
-		for i, s := range m.Samples {
-			if math.IsNaN(s.Value) || math.IsInf(s.Value, 0) {
-				return fmt.Errorf("sample %d of metric %q is %v", i+1, m.Name, s.Value)
-			}
+		if err := errors.Join(m.Samples.validate(), m.Summary.validate()); err != nil {
+			return fmt.Errorf("metric %q: %w", m.Name, err)
 		}
 	}
 	return nil
 }
+
+func (s *Samples) validate() error {
+	for _, n := range []int{len(s.Weight), len(s.Iterations), len(s.Instance), len(s.Trial), len(s.Process), len(s.Batch), len(s.Round), len(s.Layout)} {
+		if n != 0 && n != len(s.Value) {
+			return fmt.Errorf("it has %d values, but a column of %d", len(s.Value), n)
+		}
+	}
+	if i := slices.IndexFunc(s.Value, notFinite); i >= 0 {
+		return fmt.Errorf("sample %d is %v", i+1, s.Value[i])
+	}
+	if i := slices.Index(s.Weight, 0); i >= 0 {
+		return fmt.Errorf("sample %d has a weight of 0", i+1)
+	}
+	return nil
+}
+
+func (s *Summary) validate() error {
+	if s == nil {
+		return nil
+	}
+	if s.Median == nil && s.Mean == nil {
+		return errors.New("its summary has neither a median nor a mean")
+	}
+	for i, x := range []*float64{s.Median, s.Mean, s.SD, s.Error} {
+		if x != nil && (notFinite(*x) || i >= 2 && *x < 0) {
+			return fmt.Errorf("its summary holds %v", *x)
+		}
+	}
+	return nil
+}
+
+// notFinite also refuses what is too large to be squared.
+func notFinite(x float64) bool { return !(math.Abs(x) < 1e150) }

@@ -22,23 +22,24 @@ import (
 // errGate is a job that was done, and whose answer is "no".
 var errGate = errors.New("the gate failed")
 
+const gateHelp = `
+Each flag can also be set by a variable (TARE_FAIL_ON) or in tare.toml (fail_on).
+The exit status is 0 if the gate passed, 1 if it failed, and 2 if tare could not
+do its job.`
+
 // Main runs the command and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends tare at once
-
 	root := &cobra.Command{
 		Use: "tare", Short: "tare says whether a change made code slower",
 		SilenceUsage: true, SilenceErrors: true, Version: version(),
 	}
-	root.AddCommand(abCommand())
+	root.AddCommand(abCommand(), runCommand(), compareCommand(), convertCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := root.ExecuteContext(ctx)
+	err := root.ExecuteContext(context.Background())
 	switch {
 	case err == nil:
 		return 0
@@ -49,6 +50,17 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	say(stderr, "%v", err)
 	return 2
+}
+
+// interruptible lets a command that measures end in good order on Ctrl-C. The others just end.
+func interruptible(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second Ctrl-C ends tare at once
+		cmd.SetContext(ctx)
+		return run(cmd, args)
+	}
 }
 
 // say writes a line of tare's own to standard error.

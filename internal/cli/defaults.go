@@ -3,11 +3,15 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/settings"
 )
 
@@ -21,11 +25,35 @@ func flagNames(flags *pflag.FlagSet) []string {
 	return names
 }
 
-// applyDefaults sets each flag that the command line left alone from its
-// TARE_ variable, or else from the settings file.
-func applyDefaults(flags *pflag.FlagSet, file settings.File) error {
+// loadSettings reads the tare.toml in root, and gives the command's flags their
+// defaults, but for those in except. All commands share the file and the variables.
+func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.File, error) {
+	var all []string
+	for _, c := range cmd.Root().Commands() {
+		all = append(all, flagNames(c.Flags())...)
+	}
+	file, err := settings.Load(filepath.Join(root, "tare.toml"), all)
+	if err != nil {
+		return file, err
+	}
+	open := func(name string) bool {
+		return cmd.Flags().Lookup(name) != nil && !cmd.Flags().Changed(name) && !slices.Contains(except, name)
+	}
+	return file, applyDefaults(cmd.Flags(), file, all, open)
+}
+
+// settingsRoot is where a command that needs no repository looks for tare.toml.
+func settingsRoot(cmd *cobra.Command) string {
+	if repo, err := git.OpenProject(cmd.Context(), "."); err == nil {
+		return repo.Root
+	}
+	return "."
+}
+
+// applyDefaults sets each open flag from its TARE_ variable, or else from the settings file.
+func applyDefaults(flags *pflag.FlagSet, file settings.File, all []string, open func(name string) bool) error {
 	var known []string
-	for _, name := range flagNames(flags) {
+	for _, name := range all {
 		known = append(known, strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
 	}
 	for _, entry := range os.Environ() {
@@ -37,14 +65,14 @@ func applyDefaults(flags *pflag.FlagSet, file settings.File) error {
 		case !ours || !near || value == "":
 		case nearest != key && len(key) > 4:
 			return fmt.Errorf("unknown variable %s; did you mean TARE_%s?", variable, nearest)
-		case nearest == key && !flags.Changed(name):
+		case nearest == key && open(name):
 			if err := flags.Set(name, value); err != nil {
 				return fmt.Errorf("%s: %w", variable, err)
 			}
 		}
 	}
 	for _, f := range file.Flags {
-		if flags.Changed(f.Name) {
+		if !open(f.Name) {
 			continue
 		}
 		if err := setFromFile(flags.Lookup(f.Name), f); err != nil {

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,18 +14,18 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/atomicfile"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/settings"
 )
 
-var (
-	formats    = []string{"text", "markdown", "json"}
-	extensions = map[string]string{".txt": "text", ".md": "markdown", ".markdown": "markdown", ".json": "json"}
-)
+// extensions has the formats that a file's name can stand for. The first that a command has holds.
+var extensions = map[string][]string{
+	".txt": {"text", "gobench"}, ".md": {"markdown"}, ".markdown": {"markdown"}, ".json": {"json"}, ".csv": {"csv"},
+}
 
-// output is where an analysis goes, and in what form.
+// output is where a command's result goes, and in what form.
 type output struct {
 	format choicesValue
 	outs   []string
@@ -35,24 +34,31 @@ type output struct {
 
 type outFile struct{ format, path string }
 
-func (o *output) declare(flags *pflag.FlagSet) {
-	o.format = choicesValue{what: "format", allowed: formats, chosen: []string{"text"}}
+// declare takes the default format first.
+func (o *output) declare(flags *pflag.FlagSet, formats ...string) {
+	o.format = choicesValue{what: "format", allowed: formats, chosen: formats[:1:1]}
 	flags.Var(&o.format, "format", "standard output's format: "+strings.Join(formats, ", "))
 	flags.StringArrayVar(&o.outs, "out", nil, "also write `[FORMAT=]FILE`; may be repeated")
 }
 
-// check finds out before measuring whether the files can be written.
+// check finds out before any work whether the files can be written.
 func (o *output) check() error {
+	formats, byExtension := o.format.allowed, map[string]string{}
+	for extension, candidates := range extensions {
+		if i := slices.IndexFunc(candidates, func(format string) bool { return slices.Contains(formats, format) }); i >= 0 {
+			byExtension[extension] = candidates[i]
+		}
+	}
 	for _, out := range o.outs {
 		format, path, named := strings.Cut(out, "=")
 		if !slices.Contains(formats, format) || !named {
 			if _, near := settings.Nearest(format, formats); named && near {
 				return fmt.Errorf("--out: %w", settings.OneOf("format", format, formats...))
 			}
-			format, path = extensions[strings.ToLower(filepath.Ext(out))], out
+			format, path = byExtension[strings.ToLower(filepath.Ext(out))], out
 		}
 		if format == "" || path == "" {
-			return fmt.Errorf("--out %s: name a file that ends in .json, .md or .txt, or give a format, as in json=FILE", out)
+			return fmt.Errorf("--out %s: name a file that ends in one of %s, or give a format, as in json=FILE", out, strings.Join(slices.Sorted(maps.Keys(byExtension)), " "))
 		}
 		if err := atomicfile.Check(path); err != nil {
 			return err
@@ -62,58 +68,41 @@ func (o *output) check() error {
 	return nil
 }
 
-func encode(a *compare.Analysis, format string, colour bool) ([]byte, error) {
-	switch format {
-	case "json":
-		return render.JSON(a)
-	case "markdown":
-		return render.Markdown(a), nil
+// writeFiles tries every file, whichever of them fail.
+func (o *output) writeFiles(encode func(w io.Writer, format string) error) (err error) {
+	for _, file := range o.files {
+		err = errors.Join(err, atomicfile.Stream(file.path, func(w io.Writer) error { return encode(w, file.format) }))
 	}
-	return render.Text(a, colour), nil
+	return err
 }
 
-// write tries every output, whichever of them fail. Files come first, since a
-// closed pipe on standard output ends the process.
-func (o *output) write(cmd *cobra.Command, a *compare.Analysis, root string, quiet bool) (err error) {
-	saved, saveErr := save(a, root)
-	for _, file := range o.files {
-		data, encodeErr := encode(a, file.format, false)
-		if err = errors.Join(err, encodeErr); encodeErr == nil {
-			err = errors.Join(err, atomicfile.Write(file.path, data))
+// deliver writes a job's result, and returns the command's error. Files come
+// first, since a closed pipe on standard output ends the process.
+func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) error {
+	stdout, a := cmd.OutOrStdout(), result.Analysis
+	encode := func(w io.Writer, format string) (err error) {
+		switch format {
+		case "json":
+			err = render.AnalysisJSON(w, a)
+		case "comparison":
+			err = render.ComparisonJSON(w, result.Comparison)
+		case "markdown":
+			_, err = w.Write(render.Markdown(a))
+		default:
+			_, err = w.Write(render.Text(a, w == stdout && isTerminal(w) && os.Getenv("NO_COLOR") == ""))
 		}
+		return err
 	}
-	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
-	data, encodeErr := encode(a, o.format.String(), isTerminal(stdout) && os.Getenv("NO_COLOR") == "")
-	_, printErr := stdout.Write(data)
+	err := errors.Join(o.writeFiles(encode), encode(stdout, o.format.String()), jobErr)
 	if o.format.String() != "text" {
 		for _, note := range a.Notes {
-			say(stderr, "note: %s", note)
+			say(cmd.ErrOrStderr(), "note: %s", note)
 		}
 	}
-	if saveErr != nil {
-		say(stderr, "the analysis was not saved: %v", saveErr)
-	} else if !quiet {
-		say(stderr, "saved %s", saved)
+	if err == nil && !a.Gate.Passed {
+		return errGate
 	}
-	return errors.Join(err, encodeErr, printErr)
-}
-
-// save writes the analysis into .tare, and returns a short path to it.
-func save(a *compare.Analysis, root string) (string, error) {
-	dir := filepath.Join(root, ".tare")
-	data, err := render.JSON(a)
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(filepath.Join(dir, ".gitignore")); errors.Is(err, fs.ErrNotExist) {
-		if err := atomicfile.Write(filepath.Join(dir, ".gitignore"), []byte("*\n")); err != nil {
-			return "", err
-		}
-	}
-	path := filepath.Join(dir, fmt.Sprintf("ab-%s-%d.json", a.Run.Started.Format("20060102-150405"), os.Getpid()))
-	cwd, _ := os.Getwd()
-	short, _ := filepath.Rel(cwd, path)
-	return cmp.Or(short, path), atomicfile.Write(path, data)
+	return err
 }
 
 func isTerminal(w io.Writer) bool {

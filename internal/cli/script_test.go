@@ -18,7 +18,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/cli"
+	"github.com/tare-bench/tare/report"
 )
 
 func TestMain(m *testing.M) {
@@ -50,20 +52,27 @@ func TestScripts(t *testing.T) {
 	params := testscript.Params{
 		Dir:   "testdata/script",
 		Setup: func(e *testscript.Env) error { e.Vars = append(e.Vars, env...); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"ab": ab, "verdicts": verdicts, "commit": commit, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"ab": judged("ab"), "run": judged("run"), "compare": judged("compare"),
+			"verdicts": verdicts, "valid": valid, "commit": commit, "replace": replace, "reports": reports,
+		},
 	}
 	if testing.Short() {
-		params.Dir, params.Files = "", []string{"testdata/script/plain.txtar", "testdata/script/broken.txtar"}
+		params.Dir, params.Files = "", []string{"testdata/script/plain.txtar", "testdata/script/broken.txtar", "testdata/script/compare.txtar"}
 	}
 	testscript.Run(t, params)
 }
 
-// ab STATUS ARGS... runs tare ab, expects the exit status, and keeps the analysis in $WORK/last.json.
-func ab(ts *testscript.TestScript, _ bool, args []string) {
+// judged makes COMMAND STATUS ARGS..., which expects the exit status, and keeps the analysis in $WORK/last.json.
+func judged(command string) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) { judge(ts, command, args) }
+}
+
+func judge(ts *testscript.TestScript, command string, args []string) {
 	last := filepath.Join(ts.Getenv("WORK"), "last.json")
 	ts.Check(os.RemoveAll(last))
 	status := 0
-	err := ts.Exec("tare", slices.Concat([]string{"ab", "--out", last}, args[1:])...)
+	err := ts.Exec("tare", slices.Concat([]string{command, "--out", last}, args[1:])...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status = exit.ExitCode()
 	} else {
@@ -105,6 +114,18 @@ func verdicts(ts *testscript.TestScript, _ bool, want []string) {
 	}
 }
 
+// valid FILE checks a document against its schema.
+func valid(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(validate([]byte(ts.ReadFile(args[0]))))
+}
+
+// reports N counts the saved reports.
+func reports(ts *testscript.TestScript, _ bool, args []string) {
+	if paths, _ := filepath.Glob(ts.MkAbs(".tare/run-*.json")); strconv.Itoa(len(paths)) != args[0] {
+		ts.Fatalf("reports: %v", paths)
+	}
+}
+
 // commit commits all files, in a new repository if need be.
 func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "change"}} {
@@ -121,18 +142,24 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
 }
 
-func TestSavedAnalysesStillOpen(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/formats/*.json")
-	if len(paths) != compare.SchemaVersion {
-		t.Fatalf("%d fixtures for %d schema versions", len(paths), compare.SchemaVersion)
-	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.DisallowUnknownFields()
-		var a compare.Analysis
-		if err := errors.Join(err, validate(data), decoder.Decode(&a)); err != nil || len(a.Cases) == 0 {
-			t.Errorf("%s: %v", path, err)
+func TestSavedDocumentsStillOpen(t *testing.T) {
+	for kind, c := range map[string]struct {
+		versions int
+		into     any
+	}{
+		"analysis":   {compare.SchemaVersion, &compare.Analysis{}},
+		"comparison": {compare.SchemaVersion, &compare.Comparison{}},
+		"report":     {report.SchemaVersion, &report.Report{}},
+	} {
+		for version := 1; version <= c.versions; version++ {
+			path := fmt.Sprintf("testdata/formats/%s-%d.json", kind, version)
+			data, err := os.ReadFile(path)
+			decoder := json.NewDecoder(bytes.NewReader(data))
+			decoder.DisallowUnknownFields()
+			r, readErr := format.Read(format.ReadOptions{}, path)
+			if err := errors.Join(err, validate(data), decoder.Decode(c.into), readErr); err != nil || r.Cases[0].Metrics[0].Samples.Len() == 0 {
+				t.Errorf("%s: %v", path, err)
+			}
 		}
 	}
 }

@@ -104,6 +104,10 @@ func (r *Repo) findSubmodule(ctx context.Context, parentGitDir, sub, name, commi
 // not ignored, those in submodules too. sparse has the tracked files that a
 // sparse checkout has left out.
 func (r *Repo) Files(ctx context.Context) (files, sparse []string, err error) {
+	if r.untracked {
+		files, err = allFiles(r.Root)
+		return files, nil, err
+	}
 	out, err := run(ctx, r.Root, nil, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, nil, err

@@ -19,6 +19,8 @@ type Repo struct {
 	Root string
 	// Prefix is the starting folder, relative to Root and with slashes.
 	Prefix string
+	// untracked marks a plain folder.
+	untracked bool
 }
 
 // Open finds the repository that holds dir.

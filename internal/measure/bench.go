@@ -75,6 +75,9 @@ type pairing struct {
 	link     time.Duration
 }
 
+// layout gives rounds 1 and 2 the seeds 2k and 2k+1, and so on.
+func (p *pairing) layout(round int) uint32 { return uint32(p.seed%1e9)&^1 + 1 + uint32(round) }
+
 // A job is the benchmarks that share a process, and so their parents' setup.
 type job struct {
 	pairing *pairing

@@ -143,7 +143,14 @@ func roundsOf(c report.Case) int {
 		return 0
 	}
 	samples := c.Metrics[0].Samples
-	return samples[len(samples)-1].Round
+	return int(samples.At(samples.Len() - 1).Round)
+}
+
+func rows(m report.Metric) (all []report.Sample) {
+	for i := range m.Samples.Len() {
+		all = append(all, m.Samples.At(i))
+	}
+	return all
 }
 
 // run returns each side's cases by name.

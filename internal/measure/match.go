@@ -21,6 +21,9 @@ func (v *surveyor) conclude(ctx context.Context) error {
 		}
 	}
 	v.enrol(benches, own, v.found[Base])
+	if v.Processes > 0 {
+		return nil
+	}
 	if err := v.borrow(ctx, benches); err != nil {
 		return err
 	}
@@ -95,7 +98,7 @@ func (v *surveyor) enrol(benches []*bench, p *pairing, baseOrder []*finding) {
 	}
 	for _, b := range benches {
 		top := topLevel(b.source())
-		if b.spent = v.spent[top] / time.Duration(size[top]); !b.paired() {
+		if b.spent = v.spent[top] / time.Duration(size[top]); !v.wantsSamples(b) {
 			continue
 		}
 		key := top
@@ -105,7 +108,11 @@ func (v *surveyor) enrol(benches []*bench, p *pairing, baseOrder []*finding) {
 		if jobs[key] == nil {
 			jobs[key] = &job{pairing: p, overhead: v.setup[top]}
 		}
-		b.job, b.plan, b.active = jobs[key], b.choose(len(v.Cores) > 0), true
+		if b.job = jobs[key]; v.Processes > 0 {
+			b.plan = b.planFor(Alone, "", aloneLength)
+			continue
+		}
+		b.plan, b.active = b.choose(len(v.Cores) > 0), true
 		b.turns = int(p.seed >> 8 & 1)
 		members[b.job] = append(members[b.job], b)
 	}
@@ -122,6 +129,9 @@ func (v *surveyor) enrol(benches []*bench, p *pairing, baseOrder []*finding) {
 		}
 	}
 }
+
+// wantsSamples reports whether a case is what the run is for, and no by-product.
+func (r *run) wantsSamples(b *bench) bool { return b.paired() || r.Processes > 0 && b.sides[Head].ok() }
 
 func (b *bench) source() string {
 	if b.sides[Head] != nil {

@@ -64,6 +64,8 @@ type Options struct {
 	// Cores are the CPUs to run pairs on, one pair on each at a time. With
 	// none, there is no pinning.
 	Cores []int
+	// Processes, if above 0, has head measured by itself, in that many for each case.
+	Processes int
 	// FalseAlarmRate is shared out over the cases, and recorded in each.
 	FalseAlarmRate float64
 	// Undecided is asked after each round whether a case needs more, and
@@ -73,7 +75,7 @@ type Options struct {
 }
 
 // Progress is a run's state. Done and Total count top-level benchmarks while
-// Sizing, and cases after that.
+// Sizing, and after that cases, or the processes of a side by itself.
 type Progress struct {
 	Sizing      bool
 	Done, Total int
@@ -107,6 +109,7 @@ type run struct {
 	unshared map[planEntry]float64
 	// reserve is the time that rounds leave for another survey.
 	reserve time.Duration
+	pace    pace
 }
 
 // Run measures the suites. If ctx ends, it returns what is known, and no error.
@@ -131,9 +134,16 @@ func Run(ctx context.Context, suites []*Suite, opts Options) (Outcome, error) {
 		if r.reserve = 0; len(todo) > 0 && r.left() > r.Budget/10 {
 			r.reserve = r.left() / 2
 		}
-		if err == nil {
+		if err == nil && r.Processes == 0 {
 			err = r.takeRounds(ctx)
 		}
+		// What is left of the budget must do for the cases that are known.
+		if r.Processes > 0 && r.left() < r.Budget/2 {
+			break
+		}
+	}
+	if err == nil {
+		err = r.takePasses(ctx)
 	}
 	if ctx.Err() != nil && (err == nil || errors.Is(err, ctx.Err())) {
 		err = nil

@@ -17,8 +17,8 @@ const done = "measured,measured,5"
 func TestEachRoundHasItsOwnLayoutAndProcesses(t *testing.T) {
 	r := newRig("A")
 	cases := r.run(t.Context(), t)
-	base, head := cases[Base]["A"].Metrics[0].Samples, cases[Head]["A"].Metrics[0].Samples
-	layouts, processes := map[uint32]int{}, map[int]int{}
+	base, head := rows(cases[Base]["A"].Metrics[0]), rows(cases[Head]["A"].Metrics[0])
+	layouts, processes := map[uint32]uint32{}, map[uint32]uint32{}
 	for i, s := range head {
 		if b := base[i]; b.Round != s.Round || b.Layout != s.Layout || b.Iterations != s.Iterations || b.Process == s.Process {
 			t.Errorf("%+v is paired with %+v", b, s)
@@ -88,7 +88,7 @@ func TestSubBenchmarksInMapOrderArePairedByName(t *testing.T) {
 	cases := r.run(t.Context(), t)
 	expect(t, cases, map[string]string{"P/a": done, "P/b": done, "P/c": done, "P/d": done})
 	for name, c := range cases[Base] {
-		if slices.ContainsFunc(c.Metrics[0].Samples, func(s report.Sample) bool { return s.Value != 1000*float64(name[2]) }) {
+		if slices.ContainsFunc(rows(c.Metrics[0]), func(s report.Sample) bool { return s.Value != 1000*float64(name[2]) }) {
 			t.Errorf("%s has another's samples", name)
 		}
 	}
@@ -178,7 +178,7 @@ func TestTheBenchmarkThatAteTheBudgetIsNamed(t *testing.T) {
 func TestSizing(t *testing.T) {
 	for name, c := range map[string]struct {
 		wall        func(n int, first bool) time.Duration
-		least, most int
+		least, most int64
 	}{
 		"quick":         {func(n int, _ bool) time.Duration { return time.Duration(10 * n) }, 1e6, 3e6},
 		"takes seconds": {func(n int, _ bool) time.Duration { return time.Duration(n) * 3 * time.Second }, 1, 1},
@@ -196,8 +196,8 @@ func TestSizing(t *testing.T) {
 				return nil
 			}
 		}
-		for _, s := range r.run(t.Context(), t)[Head]["A"].Metrics[0].Samples {
-			if s.Iterations < c.least || s.Iterations > c.most || s.Value != float64(c.wall(s.Iterations, false))/float64(s.Iterations) {
+		for _, s := range rows(r.run(t.Context(), t)[Head]["A"].Metrics[0]) {
+			if s.Iterations < c.least || s.Iterations > c.most || s.Value != float64(c.wall(int(s.Iterations), false))/float64(s.Iterations) {
 				t.Errorf("%s: sample %+v", name, s)
 				break
 			}
@@ -214,7 +214,7 @@ func TestOneTimeAllocationsAreSpreadAsByGoTest(t *testing.T) {
 		}
 	}
 	// go test would run a million iterations, and show 19 B/op.
-	for _, s := range r.run(t.Context(), t)[Head]["A"].Metrics[1].Samples {
+	for _, s := range rows(r.run(t.Context(), t)[Head]["A"].Metrics[1]) {
 		if s.Value != 19 {
 			t.Fatalf("sample %+v", s)
 		}
@@ -286,7 +286,7 @@ func TestDataThatSettlesSlowlyIsTimedWarm(t *testing.T) {
 			return nil
 		}
 	}
-	for _, s := range r.run(t.Context(), t)[Base]["A"].Metrics[0].Samples {
+	for _, s := range rows(r.run(t.Context(), t)[Base]["A"].Metrics[0]) {
 		if s.Value != 1000 {
 			t.Fatalf("sample %+v", s)
 		}
@@ -329,7 +329,7 @@ func TestChangeInTimedSetupIsWeighedAsByGoTest(t *testing.T) {
 			return nil
 		}
 		ratio := func(base, head report.Case) float64 {
-			return head.Metrics[0].Samples[0].Value / base.Metrics[0].Samples[0].Value
+			return head.Metrics[0].Samples.Value[0] / base.Metrics[0].Samples.Value[0]
 		}
 		r.Undecided = func(base, head report.Case) (bool, bool) {
 			return roundsOf(head) < usualRounds, ratio(base, head) > 1.02
@@ -351,7 +351,7 @@ func TestBytesAllocatedOnceAreSpreadForASlowOperationToo(t *testing.T) {
 	}
 	r.Undecided = func(_, head report.Case) (bool, bool) { return roundsOf(head) < usualRounds, true }
 	// go test would run 20 iterations.
-	if got := r.run(t.Context(), t)[Head]["A"].Metrics[1].Samples[0].Value; got != 1100 {
+	if got := r.run(t.Context(), t)[Head]["A"].Metrics[1].Samples.Value[0]; got != 1100 {
 		t.Errorf("%v B/op", got)
 	}
 }
@@ -374,5 +374,32 @@ func TestThroughputIsATestOfItsOwnWhenTimeIsHidden(t *testing.T) {
 	}
 	if m := r.run(t.Context(), t)[Head]["A"].Metrics[0]; m.Unit != "MB/s" || m.ViewOf != "" {
 		t.Errorf("the primary metric is %s, a view of %q", m.Unit, m.ViewOf)
+	}
+}
+
+func TestASideAloneGetsFreshProcessesInShuffledOrder(t *testing.T) {
+	r := newRig("A", "B", "Late", "P", "P/x", "P/y")
+	r.suite.Programs[Base], r.Processes = nil, 6
+	r.sides[Head].behave = func(name string, _ *Result) error {
+		if calls := r.calls(Head, name); name == "Late" && calls[len(calls)-1].layout != 0 {
+			return &Failure{Name: name, Message: "panic", Gone: true}
+		}
+		return nil
+	}
+	cases := r.run(t.Context(), t)[Head]
+	for _, name := range []string{"A", "B", "P/x", "P/y"} {
+		s := cases[name].Metrics[0].Samples
+		if len(slices.Compact(slices.Clone(s.Process))) != 6 || len(slices.Compact(slices.Clone(s.Layout))) != 6 || s.Round != nil {
+			t.Errorf("%s has the processes %v and the layouts %v", name, s.Process, s.Layout)
+		}
+	}
+	a, b, ahead := cases["A"].Metrics[0].Samples.Process, cases["B"].Metrics[0].Samples.Process, 0
+	for i := range a {
+		if a[i] < b[i] {
+			ahead++
+		}
+	}
+	if ahead == 0 || ahead == len(a) || cases["Late"].Status != report.Failed {
+		t.Errorf("A ran in %v and B in %v; Late is %s", a, b, cases["Late"].Status)
 	}
 }

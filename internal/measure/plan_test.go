@@ -119,7 +119,7 @@ func TestPinnedTimesAreShownAtThePlainLevel(t *testing.T) {
 	p := pair{byCPU: true, round: 1, sides: [2]sample{{Result: Result{N: 1, CPU: 120}}, {Result: Result{N: 1, CPU: 132}}}}
 	b.pairs, b.plain = []pair{p}, []plainCheck{{pinned: p, alone: [2]Result{{N: 1, Wall: 100}, {N: 1, Wall: 110}}}}
 	for side, want := range []float64{100, 110} {
-		if got := b.metrics(side)[0].Samples[0].Value; math.Abs(got-want) > 1e-9 {
+		if got := b.metrics(side)[0].Samples.Value[0]; math.Abs(got-want) > 1e-9 {
 			t.Errorf("%s: %v, want %v", sideNames[side], got, want)
 		}
 	}

@@ -52,6 +52,8 @@ type sample struct {
 	// total is the call's whole wall time, untimed work included.
 	total   time.Duration
 	process int
+	// layout is set for a sample that is in no pair.
+	layout uint32
 	// single is a call with N = 1 in the same process, if the plan wants one.
 	single *Result
 }

@@ -24,11 +24,13 @@ func (r *run) cases(stopped bool) (cases [2][]report.Case) {
 				continue
 			}
 			c := b.report(side)
-			if b.paired() && !b.sampled {
+			if r.wantsSamples(b) && !b.sampled {
 				c.Status = report.Unmeasured
 			}
 			if b.paired() {
 				c.Method.Doubt = b.doubt()
+			} else if _, own := f.profile.last.Custom[units.Time]; !own && len(c.Metrics) > 0 && c.Metrics[0].Unit == units.Time {
+				c.Metrics[0].Pace = r.pace.of(f.solo)
 			}
 			if c.Status == report.Unmeasured && c.Message == "" {
 				c.Message = unreached
@@ -94,8 +96,7 @@ func (b *bench) metrics(side int) []report.Metric {
 			if byUnit[unit] == nil {
 				byUnit[unit] = b.newMetric(unit, side, s.Result, scale)
 			}
-			byUnit[unit].Samples = append(byUnit[unit].Samples,
-				report.Sample{Value: value, Iterations: s.N, Round: p.round, Layout: p.layout, Process: s.process})
+			byUnit[unit].Samples.Add(report.Sample{Value: value, Iterations: int64(s.N), Round: uint32(p.round), Layout: cmp.Or(p.layout, s.layout), Process: uint32(s.process)})
 		}
 	}
 	rank := map[string]int{units.Time: -2, units.Throughput: -1, units.Bytes: 1, units.Allocs: 2}

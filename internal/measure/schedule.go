@@ -111,8 +111,7 @@ func (r *run) nextRound(ctx context.Context) *round {
 	p.rounds++
 	rd := &round{
 		pairing: p, number: p.rounds, random: rand.New(rand.NewPCG(p.seed, uint64(p.rounds))),
-		// Rounds 1 and 2 get seeds 2k and 2k+1, and so on.
-		layout:  uint32(p.seed%1e9)&^1 + 1 + uint32(p.rounds),
+		layout:  p.layout(p.rounds),
 		hurried: squeeze < 1,
 		pairs:   map[*bench][]pair{}, spent: map[*bench]time.Duration{},
 	}

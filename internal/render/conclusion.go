@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
 )
 
 // order puts what needs attention first.
@@ -47,6 +48,19 @@ func headline(a *compare.Analysis) string {
 	return fmt.Sprintf("%s: of %s, %s.", word, count(len(a.Cases), "benchmark"), strings.Join(findings, ", "))
 }
 
+// label names a side, and cites the file that it came from.
+func label(c report.Context) string {
+	switch {
+	case len(c.Inputs) == 0:
+		return c.Label
+	case len(c.Inputs) > 1:
+		return fmt.Sprintf("%s (%d files)", c.Label, len(c.Inputs))
+	case c.Inputs[0].Path == c.Label:
+		return fmt.Sprintf("%s (%s, SHA-256 %.12s)", c.Label, c.Inputs[0].Format, c.Inputs[0].SHA256)
+	}
+	return fmt.Sprintf("%s (%s, SHA-256 %.12s)", c.Label, c.Inputs[0].Path, c.Inputs[0].SHA256)
+}
+
 // details are the lines under the headline.
 func details(a *compare.Analysis) []string {
 	var lines []string
@@ -60,13 +74,21 @@ func details(a *compare.Analysis) []string {
 			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
 		}
 		lines = append(lines, line)
+	} else if a.Base.Label == "" {
+		lines = append(lines, "Nothing was compared, since there is no baseline.")
 	} else {
 		lines = append(lines, "Nothing was compared, since no benchmark ran on both sides.")
+	}
+	if change := s.GeomeanChange; change != nil && len(a.Cases) > 1 {
+		lines = append(lines, fmt.Sprintf("The geometric mean change is %s, where more is worse.", percent(*change)))
+	}
+	if s.Unstable > 0 {
+		lines = append(lines, fmt.Sprintf("The samples of %s are few or unsteady, as noted in the table.", count(s.Unstable, "benchmark")))
 	}
 	var moved []string
 	for _, c := range a.Cases {
 		for _, m := range c.Metrics {
-			if m.Moved && !slices.Contains(moved, m.Name) {
+			if m.Moved && len(moved) < 20 && !slices.Contains(moved, m.Name) {
 				moved = append(moved, m.Name)
 			}
 		}

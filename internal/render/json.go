@@ -1,24 +1,22 @@
 package render
 
 import (
-	"bytes"
-	"encoding/json"
-	"regexp"
+	"io"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/jsonout"
 )
 
-// A line break cannot occur inside a JSON string, so this matches only real objects.
-var sampleObject = regexp.MustCompile(`\{\n *"value": [^{}"]*(?:"\w+": [^{}"]*)*\}`)
+// AnalysisJSON writes an analysis as its schema has it.
+func AnalysisJSON(w io.Writer, a *compare.Analysis) error {
+	head := *a
+	head.Cases = []compare.Case{}
+	return jsonout.Write(w, head, len(a.Cases), func(i int) any { return &a.Cases[i] })
+}
 
-// JSON indents a document, but keeps each sample on one line.
-func JSON(document any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	if err := encoder.Encode(document); err != nil {
-		return nil, err
-	}
-	return sampleObject.ReplaceAllFunc(out.Bytes(), func(object []byte) []byte {
-		return bytes.Join(bytes.Fields(object), nil)
-	}), nil
+// ComparisonJSON writes a comparison as its schema has it.
+func ComparisonJSON(w io.Writer, c *compare.Comparison) error {
+	head := *c
+	head.Cases = []compare.Case{}
+	return jsonout.Write(w, head, len(c.Cases), func(i int) any { return &c.Cases[i] })
 }

@@ -19,7 +19,11 @@ func Markdown(a *compare.Analysis) []byte {
 		}
 		fmt.Fprintf(&out, "%s\n\n", line)
 	}
-	fmt.Fprintf(&out, "Base is %s, head is %s", code(a.Base.Label), code(a.Head.Label))
+	if a.Base.Label == "" {
+		fmt.Fprintf(&out, "Head is %s", code(label(a.Head)))
+	} else {
+		fmt.Fprintf(&out, "Base is %s, head is %s", code(label(a.Base)), code(label(a.Head)))
+	}
 	if t.group != "" {
 		fmt.Fprintf(&out, ", in %s", code(t.group))
 	}
@@ -30,17 +34,17 @@ func Markdown(a *compare.Analysis) []byte {
 
 	fmt.Fprintf(&out, "| %s |\n|:--|:--|--:|--:|--:|:--|:--|:--|\n", strings.Join(headings, " | "))
 	for _, r := range t.rows {
-		label, name, change := r.label(), strings.ReplaceAll(code(r.name), "|", `\|`), r.change
+		verdict, name, change := r.label(), strings.ReplaceAll(code(r.name), "|", `\|`), r.change
 		if r.verdict == "" {
 			name = "↳ " + name
 		}
 		if r.verdict == compare.Worse || r.verdict == compare.Failed {
-			label = "**" + label + "**"
+			verdict = "**" + verdict + "**"
 		}
 		if r.tone == compare.Worse {
 			change = "**" + change + "**"
 		}
-		cells := []string{label, name, r.base, r.head, change, r.interval, r.method, strings.ReplaceAll(r.references(), "][", "] [")}
+		cells := []string{verdict, name, r.base, r.head, change, r.interval, r.method, strings.ReplaceAll(r.references(), "][", "] [") + r.findings}
 		fmt.Fprintf(&out, "| %s |\n", strings.Join(cells, " | "))
 	}
 	for i, note := range t.footnotes {

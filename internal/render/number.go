@@ -18,11 +18,15 @@ var steps = map[string][]step{
 	units.Time:       {{1e9, " s"}, {1e6, " ms"}, {1e3, " µs"}, {1, " ns"}},
 	units.Bytes:      {{1 << 30, " GiB"}, {1 << 20, " MiB"}, {1 << 10, " KiB"}, {1, " B"}},
 	units.Throughput: {{1e3, " GB/s"}, {1, " MB/s"}},
+	units.Rate:       {{1e9, "G ops/s"}, {1e6, "M ops/s"}, {1e3, "k ops/s"}, {1, " ops/s"}},
 	"":               {{1e9, "G"}, {1e6, "M"}, {1, ""}},
 }
 
 // quantity writes a value to three digits, in a unit of the right size.
 func quantity(value float64, unit string) string {
+	if unit == "B" || unit == "bytes" {
+		unit = units.Bytes
+	}
 	scale, ok := steps[unit]
 	if !ok {
 		scale = steps[""]

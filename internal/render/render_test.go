@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"os"
@@ -30,7 +31,7 @@ func sample(t *testing.T) *compare.Analysis {
 				m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
 				for round := 1; round <= 12; round++ {
 					_, value := s(side, round)
-					m.Samples = append(m.Samples, report.Sample{Value: value, Round: round})
+					m.Samples.Add(report.Sample{Value: value, Round: uint32(round)})
 				}
 				c.Metrics = append(c.Metrics, m)
 			}
@@ -65,7 +66,7 @@ func sample(t *testing.T) *compare.Analysis {
 	add("store", "Old", only(1, "", ""), of("rows/s", 25e6, 5, 0))
 	c, err := compare.Compare(
 		report.New(report.Context{Label: "main (3f2a1c9)", Pairing: "x"}, sides[0]...),
-		report.New(report.Context{Label: "working tree", Pairing: "x"}, sides[1]...))
+		report.New(report.Context{Label: "working tree", Pairing: "x"}, sides[1]...), compare.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,16 +97,16 @@ func TestGolden(t *testing.T) {
 
 func TestJSONLosesNothing(t *testing.T) {
 	a := sample(t)
-	a.Notes = []string{"{\n \"value\": 1, \"a b\": 2}"}
-	data, err := JSON(a)
-	if err != nil {
+	a.Notes = []string{"{\n \"value\": [1, \\\"a b\": 2}\\"}
+	var data bytes.Buffer
+	if err := AnalysisJSON(&data, a); err != nil {
 		t.Fatal(err)
 	}
 	var back compare.Analysis
-	if err := json.Unmarshal(data, &back); err != nil || !reflect.DeepEqual(&back, a) {
+	if err := json.Unmarshal(data.Bytes(), &back); err != nil || !reflect.DeepEqual(&back, a) {
 		t.Errorf("the analysis changed on its way through JSON (%v)", err)
 	}
-	if again, _ := JSON(sample(t)); !strings.Contains(string(again), `{"value":812.5,"round":1},`) {
-		t.Error("a sample is not on one line")
+	if !strings.Contains(data.String(), `"value": [812.5,812.5,`) {
+		t.Error("the samples are not on one line")
 	}
 }

@@ -32,6 +32,7 @@ type row struct {
 	name, base, head, change, interval string
 	method                             string
 	notes                              []int
+	findings                           string
 }
 
 var headings = []string{"verdict", "benchmark", "base", "head", "change", "95% interval", "method", "notes"}
@@ -57,23 +58,25 @@ func newTable(a *compare.Analysis) *table {
 	slices.SortStableFunc(cases, func(x, y compare.Case) int {
 		return cmp.Or(slices.Index(order, x.Verdict)-slices.Index(order, y.Verdict), cmp.Compare(weight(y), weight(x)))
 	})
-	name := t.namer(cases)
+	name, numbers := t.namer(cases), map[string]int{}
 	for _, c := range cases {
-		first := row{verdict: c.Verdict, tone: c.Verdict, accepted: c.Accepted, name: name(c)}
+		first := row{verdict: c.Verdict, tone: c.Verdict, accepted: c.Accepted, name: name(c), findings: findings(c)}
 		if len(c.Metrics) > 0 {
 			m := c.Metrics[0]
-			if first.fill(m); m.Unit != units.Time {
+			if first.fill(m); m.Unit != units.Time && m.Unit != units.Rate && m.Name != "value" {
 				first.name += " (" + m.Name + ")"
 			}
-			if first.tone = cmp.Or(m.Verdict, c.Verdict); m.Rounds > 0 {
-				first.method = fmt.Sprintf("%s ×%d", methodNames[c.Method.Name], m.Rounds)
-			}
+			first.tone, first.method = cmp.Or(m.Verdict, c.Verdict), basis(c, m)
 		}
-		for _, note := range footnotes(c, first.method != "") {
-			if !slices.Contains(t.footnotes, note) {
+		for _, note := range footnotes(c) {
+			if numbers[note] == 0 {
 				t.footnotes = append(t.footnotes, note)
+				numbers[note] = len(t.footnotes)
 			}
-			first.notes = append(first.notes, 1+slices.Index(t.footnotes, note))
+			first.notes = append(first.notes, numbers[note])
+		}
+		if len(first.notes) > 0 && first.findings != "" {
+			first.findings = " " + first.findings
 		}
 		t.rows = append(t.rows, first)
 		for i, m := range c.Metrics {
@@ -88,6 +91,43 @@ func newTable(a *compare.Analysis) *table {
 }
 
 var methodNames = map[string]string{"same_cpu": "same CPU", "alternating": "alternating", "in_turn": "in turn"}
+
+// basis says what a row's interval rests on.
+func basis(c compare.Case, m compare.Metric) string {
+	switch m.Basis {
+	case compare.Rounds:
+		return fmt.Sprintf("%s ×%d", methodNames[c.Method.Name], m.Rounds)
+	case compare.Processes:
+		return fmt.Sprintf("%d+%d processes", m.Base.Units, m.Head.Units)
+	case compare.Samples:
+		return fmt.Sprintf("%d+%d samples", m.Base.Units, m.Head.Units)
+	case compare.Summaries:
+		return "summaries"
+	}
+	return ""
+}
+
+func findings(c compare.Case) string {
+	var kinds []string
+	values := map[string][]string{}
+	for _, f := range c.Findings {
+		value := fmt.Sprintf("%.0f%%", 100*f.Value)
+		if f.Kind == "few_samples" {
+			value = fmt.Sprint(f.Value)
+		}
+		if values[f.Kind] = append(values[f.Kind], value+" in "+f.Side); len(values[f.Kind]) == 1 {
+			kinds = append(kinds, f.Kind)
+		} else if values[f.Kind][0] == value+" in base" {
+			values[f.Kind] = []string{value}
+		}
+	}
+	for i, kind := range kinds {
+		kinds[i] = findingNames[kind] + " " + strings.Join(values[kind], ", ")
+	}
+	return strings.Join(kinds, "; ")
+}
+
+var findingNames = map[string]string{"high_cv": "CV", "outliers": "outliers", "few_samples": "n ="}
 
 // weight sorts the largest changes to the top, and leaves the other cases in their order.
 func weight(c compare.Case) (w float64) {
@@ -109,13 +149,13 @@ func weight(c compare.Case) (w float64) {
 	return w
 }
 
-func footnotes(c compare.Case, sampled bool) []string {
+func footnotes(c compare.Case) []string {
 	var notes []string
 	switch {
 	case c.Accepted:
 		notes = append(notes, "accepted: "+c.Reason)
 	case c.BrokenOnBothSides():
-		notes = append(notes, "broken in base too: "+c.Reason)
+		notes = append(notes, strings.TrimSuffix("broken in base too: "+c.Reason, ": "))
 	case c.Verdict == compare.Unsure && len(c.Metrics) > 0 && c.Metrics[0].DeltaLow != nil:
 		// The row has the figures, and without them many rows share one note.
 		cause, _, _ := strings.Cut(c.Reason, "; ")
@@ -123,25 +163,20 @@ func footnotes(c compare.Case, sampled bool) []string {
 	case c.Reason != "":
 		notes = append(notes, c.Reason)
 	}
-	if sampled && c.Method.Name != "same_cpu" {
+	if len(c.Metrics) > 0 && c.Metrics[0].Rounds > 0 && c.Method.Name != "same_cpu" {
 		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)
 	}
 	return append(notes, c.Notes...)
 }
 
 func (r *row) fill(m compare.Metric) {
-	if m.Base != nil {
-		r.base = quantity(m.Base.Median, m.Unit)
-	}
-	if m.Head != nil {
-		r.head = quantity(m.Head.Median, m.Unit)
-	}
+	r.base, r.head = shown(m.Base, m.Unit), shown(m.Head, m.Unit)
 	if m.Delta == nil {
 		return
 	}
 	// The two medians are each as noisy as the machine, and could seem to
 	// contradict the paired estimate. So head is shown as base plus the change.
-	if m.Direction != report.None {
+	if m.Basis == compare.Rounds && m.Direction != report.None {
 		r.head = quantity(m.Base.Median+*m.Delta, m.Unit)
 	}
 	r.change = signedQuantity(*m.Delta, m.Unit)
@@ -159,6 +194,17 @@ func (r *row) fill(m compare.Metric) {
 	}
 }
 
+// shown is a side's median, or a summary's mean, since that is what its change is of.
+func shown(s *compare.Series, unit string) string {
+	switch {
+	case s == nil:
+		return ""
+	case s.N == 0 && s.Summary != nil && s.Summary.Mean != nil:
+		return quantity(*s.Summary.Mean, unit)
+	}
+	return quantity(s.Median, unit)
+}
+
 var majorVersion = regexp.MustCompile(`/v\d+$`)
 
 // namer shows as much of the package and the parameters as tells the cases apart.
@@ -166,25 +212,32 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) string {
 	if len(cases) == 0 {
 		return nil
 	}
-	shared := strings.Split(cases[0].Group, "/")
+	// Go packages are paths, and Java's and .NET's classes have dots.
+	step := "."
+	if slices.ContainsFunc(cases, func(c compare.Case) bool { return strings.ContainsAny(c.Group, "/ :") }) {
+		step = "/"
+	}
+	shared := strings.Split(cases[0].Group, step)
 	several := false
 	varies := map[string]bool{}
 	for _, c := range cases {
-		parts := strings.Split(c.Group, "/")
+		parts := strings.Split(c.Group, step)
 		several = several || c.Group != cases[0].Group
 		for len(shared) > len(parts) || !slices.Equal(shared, parts[:len(shared)]) {
 			shared = shared[:len(shared)-1]
 		}
 		for key, value := range c.Params {
-			varies[key] = varies[key] || key != "cpu" || value != cases[0].Params[key]
+			varies[key] = varies[key] || !slices.Contains(alwaysThere, key) || value != cases[0].Params[key]
 		}
 	}
-	t.group = strings.Join(shared, "/")
+	t.group = strings.TrimSpace(strings.Join(shared, step))
 	return func(c compare.Case) string {
 		name := c.Name
 		if several {
-			rest := strings.TrimPrefix(strings.TrimPrefix(c.Group, t.group), "/")
-			name = cmp.Or(rest, path.Base(majorVersion.ReplaceAllString(c.Group, ""))) + "." + name
+			rest := strings.TrimLeft(strings.TrimPrefix(c.Group, t.group), step+" ")
+			if rest = cmp.Or(rest, path.Base(majorVersion.ReplaceAllString(c.Group, ""))); c.Group != "" {
+				name = rest + separator(c.Group) + name
+			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(c.Params)) {
 			if varies[key] {
@@ -193,6 +246,16 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) string {
 		}
 		return name
 	}
+}
+
+// alwaysThere are the parameters that a harness gives every case.
+var alwaysThere = []string{"cpu", "mode", "job", "measurement"}
+
+func separator(group string) string {
+	if strings.ContainsAny(group, " :") {
+		return " › "
+	}
+	return "."
 }
 
 // Plain makes text safe for a terminal: what would steer it is spelt out.

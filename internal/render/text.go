@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ var (
 		compare.Worse: bad, compare.Failed: bad, compare.Better: good, compare.Unsure: wary, compare.Unmeasured: wary,
 	}
 )
+
+// widest is the most that a column may take.
+const widest = 60
 
 // Text is the analysis for a terminal.
 func Text(a *compare.Analysis, colour bool) []byte {
@@ -43,7 +47,7 @@ func Text(a *compare.Analysis, colour bool) []byte {
 		fmt.Fprintln(&out, oneLine(line))
 	}
 	fmt.Fprintln(&out)
-	for _, fact := range [][2]string{{"base", a.Base.Label}, {"head", a.Head.Label}, {"in  ", t.group}} {
+	for _, fact := range [][2]string{{"base", label(a.Base)}, {"head", label(a.Head)}, {"in  ", t.group}} {
 		if fact[1] != "" {
 			fmt.Fprintln(&out, paint(faint, fact[0]), "", oneLine(fact[1]))
 		}
@@ -65,9 +69,14 @@ func Text(a *compare.Analysis, colour bool) []byte {
 		if r.verdict == "" {
 			name = "  " + name
 		}
+		verdict := paint(tones[r.verdict], r.label())
+		// A long name gets a line of its own, or it would push its figures out of their columns.
+		if width(name) > widest {
+			grid, verdict, name = append(grid, []string{verdict, name}), "", ""
+		}
 		grid = append(grid, []string{
-			paint(tones[r.verdict], r.label()), name, r.base, r.head, paint(tones[r.tone], r.change),
-			r.interval, paint(faint, r.method), paint(faint, r.references()),
+			verdict, name, r.base, r.head, paint(tones[r.tone], r.change),
+			r.interval, paint(faint, r.method), paint(faint, r.references()) + paint(wary, r.findings),
 		})
 	}
 	writeGrid(&out, grid, 2, 3, 4)
@@ -81,25 +90,36 @@ func Text(a *compare.Analysis, colour bool) []byte {
 	return []byte(out.String())
 }
 
+// width spares most cells the slow, general way.
+func width(cell string) (n int) {
+	for _, r := range cell {
+		if n++; r < ' ' || r > '~' && r != '…' && r != 'µ' && r != '×' {
+			return lipgloss.Width(cell)
+		}
+	}
+	return n
+}
+
 // writeGrid aligns cells in columns, those given to the right.
 func writeGrid(out *strings.Builder, grid [][]string, right ...int) {
-	// One long name must not push every row's figures off the screen.
-	const widest = 60
 	widths := make([]int, len(grid[0]))
 	for _, cells := range grid {
 		for i, cell := range cells {
-			widths[i] = max(widths[i], min(widest, lipgloss.Width(cell)))
+			if n := width(cell); n <= widest {
+				widths[i] = max(widths[i], n)
+			}
 		}
 	}
+	var line []byte
 	for _, cells := range grid {
-		line := ""
+		line = line[:0]
 		for i, cell := range cells {
-			gap := strings.Repeat(" ", max(0, widths[i]-lipgloss.Width(cell)))
+			gap := strings.Repeat(" ", max(0, widths[i]-width(cell)))
 			if slices.Contains(right, i) {
 				cell, gap = gap, cell
 			}
-			line += cell + gap + "  "
+			line = append(append(append(line, cell...), gap...), "  "...)
 		}
-		fmt.Fprintln(out, strings.TrimRight(line, " "))
+		out.Write(append(bytes.TrimRight(line, " "), '\n'))
 	}
 }

@@ -1,4 +1,5 @@
-// Package stats holds the sequential test behind tare's paired verdicts.
+// Package stats holds the tests behind tare's verdicts: a sequential one for
+// pairs, and two for sides that were measured apart.
 package stats
 
 import (

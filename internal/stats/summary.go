@@ -1,6 +1,9 @@
 package stats
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Median returns the middle of values, which must not be empty, and leaves them in order.
 func Median(values []float64) float64 {
@@ -21,4 +24,37 @@ func Midmean(values []float64) float64 {
 		sum += v
 	}
 	return sum / float64(len(kept))
+}
+
+// MidmeanVariance is the square of Midmean's standard error, after Tukey and
+// McLaughlin. It is 0 for a single value.
+func MidmeanVariance(values []float64) float64 {
+	if len(values) < 2 {
+		return 0
+	}
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	n, cut := len(sorted), len(sorted)/4
+	for i := range cut {
+		sorted[i], sorted[n-1-i] = sorted[cut], sorted[n-1-cut]
+	}
+	_, variance := moments(sorted)
+	kept := float64(n - 2*cut)
+	return variance * float64(n-1) / (kept * (kept - 1))
+}
+
+// WeightedMidmean is Midmean for a histogram.
+func WeightedMidmean(values []float64, weights []uint32) float64 {
+	order, total := make([]int, len(values)), 0.0
+	for i := range order {
+		order[i], total = i, total+float64(weights[i])
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	var sum, before float64
+	for _, i := range order {
+		after := before + float64(weights[i])
+		sum += values[i] * max(0, min(after, 0.75*total)-max(before, 0.25*total))
+		before = after
+	}
+	return sum / (total / 2)
 }

@@ -2,6 +2,7 @@
 package units
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/report"
@@ -15,10 +16,52 @@ const (
 	Allocs     = "allocs/op"
 )
 
-var nanoseconds = map[string]float64{"ns": 1, "us": 1e3, "µs": 1e3, "μs": 1e3, "ms": 1e6, "s": 1e9, "sec": 1e9}
+// Rate is the unit that operations per time are converted to.
+const Rate = "ops/s"
+
+var nanoseconds = func() map[string]float64 {
+	sizes := map[string]float64{"ps": 1e-3, "µs": 1e3, "μs": 1e3, "min": 60e9, "hr": 3600e9, "day": 86400e9}
+	for size, names := range map[float64]string{1: "ns nsec nanosecond", 1e3: "us usec microsecond", 1e6: "ms msec millisecond", 1e9: "s sec second"} {
+		for i, name := range strings.Fields(names) {
+			if sizes[name] = size; i > 0 {
+				sizes[name+"s"] = size
+			}
+		}
+	}
+	return sizes
+}()
+
+// Canonical returns ns/op for any time per operation and ops/s for any
+// operations per time, with the factor that converts to it. Other units stay.
+func Canonical(unit string) (canonical string, factor float64) {
+	operations := func(word string) bool {
+		return slices.Contains([]string{"op", "operation", "iter", "iteration", "call"}, strings.TrimSuffix(word, "s"))
+	}
+	amount, per, divided := strings.Cut(strings.ToLower(strings.ReplaceAll(unit, " ", "")), "/")
+	switch {
+	case nanoseconds[amount] != 0 && (!divided || operations(per)):
+		return Time, nanoseconds[amount]
+	case operations(amount) && nanoseconds[per] != 0:
+		return Rate, 1e9 / nanoseconds[per]
+	case amount == "hz" && !divided:
+		return Rate, 1
+	}
+	return unit, 1
+}
+
+// Timed reports whether a unit has time in it, so that its values are never exact.
+func Timed(unit string) bool {
+	amount, per := parts(unit)
+	return nanoseconds[amount] != 0 || nanoseconds[per] != 0
+}
+
+func parts(unit string) (amount, per string) {
+	amount, per, _ = strings.Cut(unit, "/")
+	return amount[strings.LastIndexAny(amount, "-_")+1:], per // "p99-ns" is a time
+}
 
 var bytes = map[string]float64{
-	"B": 1, "bytes": 1, "kB": 1e3, "KB": 1e3, "MB": 1e6, "GB": 1e9, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30,
+	"B": 1, "byte": 1, "bytes": 1, "kB": 1e3, "KB": 1e3, "MB": 1e6, "GB": 1e9, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30,
 }
 
 // Name is the name of the metric that Go reports under unit.
@@ -41,8 +84,7 @@ func Name(unit string) string {
 // Direction is the way in which a unit is better. A unit that does not make
 // that plain, such as "hits/op", has none.
 func Direction(unit string) report.Direction {
-	amount, per, _ := strings.Cut(unit, "/")
-	amount = amount[strings.LastIndexAny(amount, "-_")+1:] // "p99-ns" is a time
+	amount, per := parts(unit)
 	switch {
 	case nanoseconds[amount] != 0 && nanoseconds[per] != 0:
 		return report.None
@@ -75,4 +117,12 @@ func ratio(from, to string) float64 {
 		}
 	}
 	return 0
+}
+
+// Convert is Factor for units that may be spelt in different ways, as "ms" and "us/iter" are.
+func Convert(from, to string) (factor float64, ok bool) {
+	from, before := Canonical(from)
+	to, after := Canonical(to)
+	factor, ok = Factor(from, to)
+	return factor * before / after, ok
 }

@@ -19,3 +19,17 @@ func TestDirection(t *testing.T) {
 		}
 	}
 }
+
+func TestCanonical(t *testing.T) {
+	for unit, want := range map[string]struct {
+		unit   string
+		factor float64
+	}{
+		"us/op": {Time, 1e3}, "Milliseconds": {Time, 1e6}, "ns/iter": {Time, 1}, "min/op": {Time, 60e9}, "ops/ms": {Rate, 1e3}, "ops / sec": {Rate, 1},
+		"MB/s": {"MB/s", 1}, "ms/item": {"ms/item", 1}, "cycles/op": {"cycles/op", 1}, "": {"", 1},
+	} {
+		if got, factor := Canonical(unit); got != want.unit || factor != want.factor {
+			t.Errorf("%q: %v %s", unit, factor, got)
+		}
+	}
+}

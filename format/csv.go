@@ -1,0 +1,151 @@
+package format
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/report"
+)
+
+// A table is CSV text and its layout.
+type table struct {
+	*sheet
+	// text starts at the first row of data, which is on line first.
+	text  []byte
+	first int
+	comma rune
+	// header is in lower case, and titles as it was written. Both are nil if the table has none.
+	header, titles []string
+}
+
+// readCSV reads bencher's twelve columns, or a plain table of names and values.
+func readCSV(f *file, text []byte) *sheet {
+	t := &table{sheet: f.newSheet("csv")}
+	switch {
+	case !t.locate(text):
+	case slices.Contains(t.header, "value_count"):
+		t.format = "bencher-csv"
+		t.readBencher()
+	default:
+		t.readPlain()
+	}
+	return t.sheet
+}
+
+// locate finds the header, below any title lines, or else a first row of a name and a number.
+func (t *table) locate(text []byte) bool {
+	const mostTitles = 200
+	rest, line, blank := text, 0, true
+	for raw := range bytes.Lines(text) {
+		if line++; line > mostTitles {
+			break
+		}
+		for _, t.comma = range []rune{'\t', ';', ',', '|'} {
+			cells, _ := t.newReader(raw).Read()
+			cells = trimCells(cells)
+			t.header, t.titles = nil, cells
+			for _, cell := range cells {
+				t.header = append(t.header, strings.ToLower(cell))
+			}
+			if t.find(nameTitles) >= 0 && t.valueColumn() >= 0 {
+				t.text, t.first = rest[len(raw):], line+1
+				return true
+			}
+			if blank && (len(cells) == 2 || len(cells) == 3 && !looksNumeric(cells[2])) && looksNumeric(cells[1]) && !looksNumeric(cells[0]) {
+				t.text, t.first, t.header, t.titles = rest, line, nil, nil
+				return true
+			}
+		}
+		rest, blank = rest[len(raw):], blank && (len(bytes.Trim(raw, " \t;,\n")) == 0 || raw[0] == '#' || bytes.HasPrefix(raw, []byte("sep=")))
+	}
+	return false
+}
+
+func (t *table) newReader(text []byte) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord, r.TrimLeadingSpace = t.comma, -1, true, true, t.comma != '\t'
+	return r
+}
+
+func trimCells(cells []string) []string {
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// find returns the column with the first of the titles that there is, or -1.
+func (t *table) find(titles []string) int {
+	for _, title := range titles {
+		if i := slices.Index(t.header, title); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// rows yields the line and the cells of each row. It passes over empty ones,
+// repeats of the header, and with a warning, lines of text.
+func (t *table) rows(warn bool) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		for r := t.newReader(t.text); t.err == nil; {
+			cells, err := r.Read()
+			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+				t.fail(report.ErrSyntax, t.first+syntax.Line-1, "%w", syntax.Err)
+			}
+			if err != nil && (errors.Is(err, io.EOF) || t.err != nil) {
+				return
+			}
+			line, _ := r.FieldPos(0)
+			line += t.first - 1
+			whole := len(cells)
+			switch cells = trimCells(cells); {
+			case len(cells) == 0 || slices.Equal(cells, t.titles):
+			case whole == 1 || strings.HasPrefix(cells[0], "#") && len(cells) == 1:
+				if warn {
+					t.warn(line, "%.60q is no row of the table, and was passed over", cells[0])
+				}
+			case t.header != nil && len(cells) > len(t.header):
+				t.fail(report.ErrSyntax, line, "the row has %d cells, and the header %d; does a name or number hold a %q without being in quotes?", len(cells), len(t.header), t.comma)
+			case !yield(line, cells):
+				return
+			}
+		}
+	}
+}
+
+// cell returns "" for a column that the table or the row lacks.
+func cell(cells []string, column int) string {
+	if column < 0 || column >= len(cells) {
+		return ""
+	}
+	return cells[column]
+}
+
+// formula matches text that a spreadsheet would run, and such text once defused.
+var formula = regexp.MustCompile(`^'*[=+\-@\t\r]`)
+
+func defuse(text string) string {
+	if formula.MatchString(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// textCell undoes defuse.
+func textCell(cells []string, column int) string {
+	text := strings.ToValidUTF8(cell(cells, column), "\ufffd")
+	if strings.HasPrefix(text, "'") && formula.MatchString(text) {
+		return text[1:]
+	}
+	return text
+}

@@ -1,0 +1,212 @@
+package format
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// goText gathers what a file's streams of go test output have found.
+type goText struct {
+	*sheet
+	plain    *goStream
+	streams  map[string]*goStream
+	packages map[string]map[string]*goCase
+	order    []*goCase
+	failures []*goFailure
+	cpus     []string
+	// better and exact hold what the Unit lines say.
+	better map[string]report.Direction
+	exact  map[string]bool
+}
+
+func newGoText(s *sheet) *goText {
+	g := &goText{
+		sheet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
+		better: map[string]report.Direction{}, exact: map[string]bool{},
+	}
+	g.plain = g.newStream("")
+	g.plain.open = false
+	return g
+}
+
+func (g *goText) newStream(pkg string) *goStream {
+	s := &goStream{goText: g}
+	s.enter(pkg)
+	return s
+}
+
+func (g *goText) metadata(words []string) {
+	for i := 1; i < len(words); i++ {
+		switch key, value, _ := strings.Cut(words[i], "="); {
+		case key == "better" && (value == "lower" || value == "higher"):
+			g.better[words[0]] = report.Direction(value)
+		case key == "assume":
+			g.exact[words[0]] = value == "exact"
+		}
+	}
+}
+
+type goFailure struct {
+	pkg, name, message string
+	status             report.Status
+}
+
+// A goCase has a row for each result line. There can be millions, so its
+// metrics share the rows' columns where they can.
+type goCase struct {
+	pkg, name  string
+	line       int
+	iterations []int64
+	// processes stays empty while all rows are from one. last is the stream's number for the latest.
+	processes []uint32
+	last      int
+	columns   []goColumn
+}
+
+type goColumn struct {
+	unit   string
+	values []float64
+	// rows is set once the unit has missed a row.
+	rows []int
+}
+
+// mostUnits bounds the search for a unit among a case's.
+const mostUnits = 1000
+
+func (c *goCase) add(s *goStream, line int, count int64, pairs [][]byte) {
+	row := len(c.iterations)
+	if row > 0 && s.process != c.last && c.processes == nil {
+		c.processes = slices.Repeat([]uint32{1}, row)
+	}
+	if c.processes != nil {
+		if c.processes = append(c.processes, c.processes[row-1]); s.process != c.last {
+			c.processes[row]++
+		}
+	}
+	c.iterations, c.last = append(c.iterations, count), s.process
+	for i, value := range s.values {
+		unit, at := pairs[2*i+1], i
+		if at >= len(c.columns) || c.columns[at].unit != string(unit) {
+			at = slices.IndexFunc(c.columns, func(column goColumn) bool { return column.unit == string(unit) })
+		}
+		if at < 0 && len(c.columns) == mostUnits {
+			s.fail(report.ErrStructure, line, "%s has more than %d units", c.name, mostUnits)
+			return
+		} else if at < 0 {
+			at, c.columns = len(c.columns), append(c.columns, goColumn{unit: string(unit)})
+		}
+		column := &c.columns[at]
+		if notFinite(value) {
+			s.warn(line, "%s has %v %s, which was left out", c.name, value, unit)
+			continue
+		}
+		if column.rows == nil && len(column.values) != row {
+			column.rows = make([]int, len(column.values), len(column.values)+1)
+			for k := range column.rows {
+				column.rows[k] = k
+			}
+		}
+		if column.values = append(column.values, value); column.rows != nil {
+			column.rows = append(column.rows, row)
+		}
+	}
+}
+
+func pick[T any](all []T, column goColumn) []T {
+	if len(all) == 0 {
+		return nil
+	} else if column.rows == nil {
+		return slices.Clip(all[:len(column.values)])
+	}
+	picked := make([]T, len(column.rows))
+	for i, row := range column.rows {
+		picked[i] = all[row]
+	}
+	return picked
+}
+
+func (g *goText) metrics(c *goCase) []report.Metric {
+	if i := slices.IndexFunc(c.columns, func(column goColumn) bool { return column.unit == units.Time }); i > 0 {
+		c.columns = slices.Concat(c.columns[i:i+1], c.columns[:i], c.columns[i+1:])
+	}
+	metrics := make([]report.Metric, len(c.columns))
+	for i, column := range c.columns {
+		unit := strings.ToValidUTF8(column.unit, "\ufffd")
+		m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+		if i == 0 {
+			m = primary(unit)
+			m.Samples.Iterations = pick(c.iterations, column)
+		} else if unit == units.Throughput && metrics[0].Name == "time" {
+			m.ViewOf = "time"
+		}
+		m.Direction, m.Exact, m.Truncated = cmp.Or(g.better[unit], m.Direction), g.exact[unit], unit == units.Bytes || unit == units.Allocs
+		m.Samples.Value, m.Samples.Process = column.values, pick(c.processes, column)
+		metrics[i] = m
+	}
+	return metrics
+}
+
+func (g *goText) finish() {
+	for _, pkg := range slices.Sorted(maps.Keys(g.streams)) {
+		g.streams[pkg].line(0, g.streams[pkg].partial)
+		g.streams[pkg].giveUp()
+	}
+	g.plain.giveUp()
+	// Names without any result are a table's first column, or a log's.
+	if len(g.failures) == 0 && !slices.ContainsFunc(g.order, func(c *goCase) bool { return len(c.iterations) > 0 }) && g.context.Provenance["os"] == "" {
+		g.order, g.notes = nil, slices.DeleteFunc(g.notes, func(note string) bool { return strings.Contains(note, " is lost: ") })
+	}
+	if slices.Sort(g.cpus); len(g.cpus) > 1 {
+		g.warn(0, "its results come from different CPUs: %s", strings.Join(g.cpus, ", "))
+	}
+	g.context.CPU = strings.Join(g.cpus, " + ")
+	procs := findProcs(g.order, g.failures)
+	g.cases = slices.Grow(g.cases, len(g.order))
+	for _, c := range g.order {
+		next := report.Case{Identity: procs.identify(c.pkg, c.name, g.packages[c.pkg]), Source: c.name, Metrics: g.metrics(c)}
+		if len(c.iterations) == 0 {
+			next.Status, next.Message = report.Unmeasured, "its result is lost at "+g.place(c.line)
+		}
+		g.add(c.line, next)
+	}
+	if len(g.failures) > 0 {
+		g.addFailures(procs)
+	}
+}
+
+func (g *goText) addFailures(procs *goProcs) {
+	parents, index := map[[2]string]bool{}, map[string]int{}
+	markParents := func(pkg, name string) {
+		for i := range name {
+			if name[i] == '/' {
+				parents[[2]string{pkg, name[:i]}] = true
+			}
+		}
+	}
+	for _, f := range g.failures {
+		if f.status == report.Failed {
+			markParents(f.pkg, f.name)
+		}
+	}
+	for i, c := range g.cases {
+		index[c.ID()] = i
+	}
+	for _, f := range g.failures {
+		if parents[[2]string{f.pkg, f.name}] {
+			continue // go test fails a parent along with its sub-benchmark
+		}
+		for _, id := range procs.identifyFailure(f, g.packages[f.pkg]) {
+			if i, ok := index[id.ID()]; !ok {
+				index[id.ID()] = len(g.cases)
+				g.add(0, report.Case{Identity: id, Source: f.name, Status: f.status, Message: strings.ToValidUTF8(f.message, "\ufffd")})
+			} else if i < len(g.cases) && f.status == report.Failed {
+				g.cases[i].Status, g.cases[i].Message = f.status, strings.ToValidUTF8(f.message, "\ufffd")
+			}
+		}
+	}
+}

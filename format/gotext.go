@@ -1,0 +1,275 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/report"
+)
+
+// A goStream reads the lines of go test. It does without package benchfmt,
+// which takes log lines for configuration and loses the results that they split.
+type goStream struct {
+	*goText
+	pkg   string
+	cases map[string]*goCase
+	// process numbers the headers. inHeader says that the last line was part of one.
+	process  int
+	inHeader bool
+	// open says that the lines belong to pkg. It is false between two packages.
+	open bool
+	// waiting is a name whose figures are yet to come, from line since.
+	// announced is the benchmark that go test -v has said it will run.
+	waiting, announced string
+	since              int
+	// failure takes the indented lines that follow. orphans wait for their package's name.
+	failure *goFailure
+	orphans []*goFailure
+	failed  bool
+	// partial is the start of a line from go test -json.
+	partial []byte
+	fields  [][]byte
+	values  []float64
+}
+
+// line reports whether a line was a whole result.
+func (s *goStream) line(number int, text []byte) bool {
+	wasInHeader := s.inHeader
+	s.inHeader = false
+	if s.fields = split(s.fields[:0], text); len(s.fields) == 0 {
+		return false
+	}
+	if bytes.HasPrefix(s.fields[0], benchmark) && s.result(number, s.fields[0], s.fields[1:]) {
+		return true
+	}
+	first := string(s.fields[0])
+	rest := strings.TrimSpace(string(text[bytes.Index(text, s.fields[0])+len(first):]))
+	if s.failure != nil && text[0] <= ' ' && first != "---" && len(s.failure.message) < 1000 {
+		s.failure.message = strings.TrimSpace(s.failure.message + "\n" + strings.TrimSpace(string(text)))
+		return false
+	}
+	s.failure = nil
+	switch {
+	case s.waiting != "" && s.tail(number, text):
+		return true
+	case isBenchmarkName(first):
+		s.begin(number, first, rest, text)
+	case first == "goos:" || first == "goarch:" || first == "pkg:" || first == "cpu:":
+		s.header(strings.TrimSuffix(first, ":"), rest, wasInHeader)
+	case first == "Unit":
+		s.metadata(strings.Fields(rest))
+	case first == "commit:" && len(s.order) == 0 && len(s.fields) == 2:
+		s.record("commit", rest)
+	case (first == "FAIL" || first == "ok") && len(s.fields) > 2 && text[0] > ' ' && bytes.IndexByte(text, '\t') > 0:
+		s.end(first == "FAIL", string(s.fields[1]), strings.Join(strings.Fields(rest), " "))
+	default:
+		if !s.outcome(first + " " + rest) {
+			return s.behindLog(number, text)
+		}
+	}
+	return false
+}
+
+var benchmark = []byte("Benchmark")
+
+func split(fields [][]byte, text []byte) [][]byte {
+	for i := 0; i < len(text); i++ {
+		if text[i] > ' ' {
+			from := i
+			for i < len(text) && text[i] > ' ' {
+				i++
+			}
+			fields = append(fields, text[from:i])
+		}
+	}
+	return fields
+}
+
+func isBenchmarkName(name string) bool {
+	rest, ok := strings.CutPrefix(name, "Benchmark")
+	next, _ := utf8.DecodeRuneInString(rest)
+	return ok && rest != "" && !unicode.IsLower(next) && next != ':'
+}
+
+// result takes a count and pairs of a value and a unit.
+func (s *goStream) result(number int, name []byte, fields [][]byte) bool {
+	if len(fields) < 3 || len(fields)%2 == 0 || string(name) == "Benchmarking" {
+		return false
+	}
+	count, ok := textin.Float(fields[0])
+	if !ok || count < 0 || count > 1e18 || count != float64(int64(count)) {
+		return false
+	}
+	s.values = s.values[:0]
+	for i := 1; i < len(fields); i += 2 {
+		value, ok := textin.Float(fields[i])
+		// A number in a unit's place is a group of digits.
+		if s.values = append(s.values, value); !ok || fields[i+1][len(fields[i+1])-1]-'0' < 10 && isDigits(fields[i+1]) {
+			return false
+		}
+	}
+	s.giveUp()
+	s.open, s.announced, s.failure = true, "", nil
+	s.caseNamed(number, name).add(s, number, int64(count), fields[1:])
+	return true
+}
+
+func isDigits(text []byte) bool { return len(bytes.Trim(text, "0123456789.,")) == 0 }
+
+func (s *goStream) caseNamed(number int, name []byte) *goCase {
+	c := s.cases[string(name)]
+	if c == nil {
+		c = &goCase{pkg: s.pkg, name: strings.ToValidUTF8(string(name), "\ufffd"), line: number}
+		if s.cases[string(name)], s.order = c, append(s.order, c); len(s.order) > maxCases {
+			s.fail(report.ErrStructure, number, "%w", errTooMany)
+		}
+	}
+	return c
+}
+
+// begin takes a name without a whole result. go test prints a name and a tab,
+// runs the benchmark, and only then prints the figures.
+func (s *goStream) begin(number int, name, rest string, text []byte) {
+	after := text[bytes.Index(text, []byte(name))+len(name):]
+	if !bytes.HasPrefix(bytes.TrimLeft(after, " "), []byte("\t")) && (len(s.fields) < 3 || !isDigits(s.fields[1])) {
+		if rest == "" {
+			s.announced = name
+		}
+		return
+	}
+	s.giveUp()
+	s.waiting, s.since, s.open = name, number, true
+	if !s.outcome(rest) {
+		s.tail(number, after)
+	}
+}
+
+// tail takes the figures that end a line, for the name that is waiting.
+func (s *goStream) tail(number int, text []byte) bool {
+	name := s.waiting
+	// The count follows the benchmark's last output at once, and a tab follows the count.
+	for at, tries := 0, 0; at < len(text) && tries < 8; tries++ {
+		tab := bytes.IndexByte(text[at:], '\t')
+		end := at + tab
+		if tab < 0 {
+			end = at
+		}
+		fields := split(nil, text[len(bytes.TrimRight(text[:end], "0123456789")):])
+		if s.waiting = ""; len(fields) > 2 && bytes.IndexByte(fields[2], '/') > 0 && s.result(number, []byte(name), fields) {
+			return true
+		}
+		if s.waiting, at = name, end+1; tab < 0 {
+			break
+		}
+	}
+	return false
+}
+
+// behindLog takes a whole result that follows output without a line end.
+func (s *goStream) behindLog(number int, text []byte) bool {
+	at := bytes.Index(text, benchmark)
+	if at < 0 || bytes.IndexByte(text[at:], '\t') < 0 {
+		return false
+	}
+	fields := split(nil, text[at:])
+	return isBenchmarkName(string(fields[0])) && s.result(number, fields[0], fields[1:])
+}
+
+// giveUp reports the waiting name's result as lost.
+func (s *goStream) giveUp() {
+	if s.waiting != "" {
+		s.caseNamed(s.since, []byte(s.waiting))
+		s.warn(s.since, "a result of %s is lost: its figures are missing, or are not numbers as Go writes them", s.waiting)
+		s.waiting = ""
+	}
+}
+
+func (s *goStream) header(key, value string, continued bool) {
+	// A benchmark's own "cpu: 45%" is no header.
+	if s.waiting != "" && key != "goos" || key == "cpu" && !continued && len(s.order) > 0 || key != "cpu" && strings.Contains(value, " ") {
+		return
+	}
+	s.giveUp()
+	if s.inHeader = true; !continued {
+		s.process++
+	}
+	switch value = strings.ToValidUTF8(value, "\ufffd"); {
+	case key == "pkg":
+		s.enter(value)
+	case key != "cpu":
+		s.record(strings.TrimPrefix(key, "go"), value)
+	case value != "" && !slices.Contains(s.cpus, value) && len(s.cpus) < 10:
+		s.cpus = append(s.cpus, value)
+	}
+}
+
+func (s *goStream) enter(pkg string) {
+	if s.packages[pkg] == nil {
+		s.packages[pkg] = map[string]*goCase{}
+	}
+	for _, f := range s.orphans {
+		f.pkg = pkg
+	}
+	s.pkg, s.cases, s.open, s.orphans = pkg, s.packages[pkg], true, nil
+}
+
+// outcome takes a line that says that a benchmark failed or was skipped.
+func (s *goStream) outcome(text string) bool {
+	f := &goFailure{pkg: s.pkg, status: report.Failed}
+	switch kind, name, _ := strings.Cut(text, ": "); kind {
+	case "--- SKIP", "--- FAIL":
+		if f.name, _, _ = strings.Cut(name, " "); kind == "--- SKIP" {
+			f.status = report.Skipped
+		}
+	case "panic", "fatal error":
+		f.name, f.message = cmp.Or(s.waiting, s.announced), text
+	}
+	if !isBenchmarkName(f.name) {
+		return false
+	}
+	if s.failures = append(s.failures, f); !s.open {
+		s.orphans = append(s.orphans, f)
+	}
+	s.waiting, s.announced, s.failure, s.failed = "", "", f, s.failed || f.status == report.Failed
+	return true
+}
+
+// end takes go test's last line on a package.
+func (s *goStream) end(failed bool, pkg, text string) {
+	// Without a case to show for it, the package's missing results would pass as removed.
+	if failed && !s.failed {
+		s.failures = append(s.failures, &goFailure{pkg: pkg, name: s.waiting, status: report.Failed, message: "FAIL " + text})
+		s.waiting = ""
+	}
+	s.giveUp()
+	for _, f := range s.orphans {
+		f.pkg = pkg
+	}
+	s.open, s.failed, s.orphans, s.announced = false, false, nil, ""
+}
+
+func isGoEvent(v jsontree.Value) bool {
+	return v.Get("Action").Kind == jsontree.String && v.Len() < 10
+}
+
+// event takes a line of go test -json. Packages interleave, and split their lines anywhere.
+func (g *goText) event(v jsontree.Value) {
+	pkg := v.Get("Package").Text()
+	s := g.streams[pkg]
+	if s == nil {
+		s = g.newStream(pkg)
+		g.streams[pkg], g.format = s, "go-json"
+	}
+	for piece := range strings.Lines(v.Get("Output").Text()) {
+		if s.partial = append(s.partial, piece...); strings.HasSuffix(piece, "\n") {
+			s.line(v.Line(), bytes.TrimRight(s.partial, "\r\n"))
+			s.partial = s.partial[:0]
+		}
+	}
+}

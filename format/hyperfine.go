@@ -1,0 +1,99 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/report"
+)
+
+func isHyperfine(v jsontree.Value) bool {
+	return v.Get("results").At(0).Has("command") || v.Has("schema_version", "primary_metric")
+}
+
+func readHyperfine(s *sheet, v jsontree.Value) {
+	if version := v.Get("schema_version"); version.Int() > 2 {
+		s.fail(report.ErrVersion, v.Line(), "hyperfine's schema version %s is newer than the 2 that tare knows", version.Text())
+	}
+	s.recordTime(v.Get("metadata", "start_time").Text())
+	s.record("harness_version", v.Get("metadata", "hyperfine_version").Text())
+	for result := range s.objects(v, "results") {
+		command := result.Get("command").Text()
+		c := report.Case{Identity: report.Identity{Name: cmp.Or(result.Get("name").Text(), command)}, Source: command}
+		for key, value := range result.Get("parameters").Members() {
+			c.Params = with(c.Params, key, cmp.Or(value.Get("value"), value).Text())
+		}
+		var statuses []jsontree.Value
+		if result.Has("measurements") || result.Has("summary") {
+			c.Metrics, statuses = s.hyperfine2(result)
+		} else {
+			c.Metrics, statuses = s.hyperfine1(result)
+		}
+		// With --ignore-failure the runs are kept, and a command that crashes looks fast.
+		for _, status := range statuses {
+			if status.Text() != "0" {
+				c.Status, c.Message = report.Failed, fmt.Sprintf("a run ended with status %s", cmp.Or(status.Text(), "unknown (a signal)"))
+			}
+		}
+		s.add(result.Line(), c)
+	}
+}
+
+// eachItsOwnProcess makes samples of values that each came from a new process.
+func eachItsOwnProcess(values []float64) (samples report.Samples) {
+	for i, value := range values {
+		samples.Add(report.Sample{Value: value, Process: uint32(i + 1)})
+	}
+	return samples
+}
+
+func (s *sheet) hyperfine1(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+	m, line := primary("s/op"), result.Line()
+	m.Samples = eachItsOwnProcess(s.values(line, result.Get("times")))
+	m.Summary = meanOf(s.number(line, result.Get("mean")), result.Get("stddev").Float(), result.Get("exit_codes").Len())
+	m.Summary.Median = result.Get("median").Float()
+	for status := range result.Get("exit_codes").Items() {
+		statuses = append(statuses, status)
+	}
+	// hyperfine 1 reports the peak of all its children so far, so this is not judged.
+	memory := report.Metric{Name: "memory_peak_resident", Unit: "B", Direction: report.None, Samples: eachItsOwnProcess(s.values(line, result.Get("memory_usage_byte")))}
+	return []report.Metric{m, aside("time_user", "s/op", result.Get("user").Float()), aside("time_system", "s/op", result.Get("system").Float()), memory}, statuses
+}
+
+func (s *sheet) hyperfine2(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+	metrics, index := []report.Metric{primary("s/op")}, map[string]int{"time_wall_clock": 0}
+	metric := func(name string, figures jsontree.Value) *report.Metric {
+		if _, ok := index[name]; !ok {
+			index[name], metrics = len(metrics), append(metrics, report.Metric{Name: name, Direction: report.None})
+		}
+		m := &metrics[index[name]]
+		if unit := figures.Get("unit").Text(); unit == "byte" {
+			m.Unit = "B"
+		} else if strings.HasPrefix(name, "time_") {
+			m.Unit = strings.Replace(cmp.Or(unit, "s"), "second", "s", 1) + "/op"
+		}
+		if name == "time_cpu" || name == "memory_peak_resident" || name == "instructions" {
+			m.Direction = report.Lower
+		}
+		return m
+	}
+	var process uint32
+	for run := range s.objects(result, "measurements") {
+		process++
+		for name, figures := range run.Members() {
+			if name == "exit_code" {
+				statuses = append(statuses, figures)
+			} else if value := s.number(run.Line(), figures.Get("value")); value != nil {
+				metric(name, figures).Samples.Add(report.Sample{Value: *value, Process: process})
+			}
+		}
+	}
+	for name, figures := range result.Get("summary").Members() {
+		m := metric(name, figures)
+		m.Summary = meanOf(figures.Get("mean").Float(), figures.Get("stddev").Float(), figures.Get("count").Int())
+		m.Summary.Median = figures.Get("median").Float()
+	}
+	return metrics, statuses
+}

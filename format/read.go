@@ -1,0 +1,161 @@
+// Package format reads the results of benchmark harnesses into a report, and
+// writes a report for other tools. See docs/formats.md for what each format gives.
+package format
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/report"
+)
+
+// maxCases is the most cases that one input may have.
+const maxCases = 1_000_000
+
+// ErrUnknown is a file or folder without results in a known format.
+var ErrUnknown = errors.New("no benchmark results")
+
+// ReadOptions are the settings of Read.
+type ReadOptions struct {
+	// Stdin is read for the path "-". It defaults to os.Stdin.
+	Stdin io.Reader
+	// KeepUnits leaves times and rates as the file has them, not in ns/op and ops/s.
+	KeepUnits bool
+	// BaseSide takes the base of a tare analysis, not its head.
+	BaseSide bool
+}
+
+// Read reads files and folders of any known format into one report. A case
+// that is in several files gets the samples of all, each file as a trial.
+//
+// Its errors match report.ErrIO, ErrSyntax, ErrStructure or ErrVersion, or ErrUnknown.
+func Read(opts ReadOptions, paths ...string) (*report.Report, error) {
+	r := &reader{ReadOptions: opts, digests: map[string]string{}}
+	if r.Stdin == nil {
+		r.Stdin = os.Stdin
+	}
+	for _, path := range paths {
+		if err := r.readPath(path); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.parts) == 0 {
+		return nil, fmt.Errorf("%w: no file was named", ErrUnknown)
+	}
+	merged, label := merge(r.parts), strings.Join(paths, ", ")
+	if len(merged.Cases) > maxCases {
+		return nil, &fault{report.ErrStructure, label, errTooMany}
+	}
+	merged.Notes = append(merged.Notes, r.notes...)
+	if merged.Context.Inputs = r.inputs; merged.Context.Label == "" {
+		merged.Context.Label = label
+	}
+	return merged, nil
+}
+
+var errTooMany = errors.New("it has more than a million cases")
+
+// A reader gathers the reports of several files.
+type reader struct {
+	ReadOptions
+	parts  []*report.Report
+	inputs []report.Input
+	notes  []string
+	// digests has the path of each content that has been read.
+	digests map[string]string
+}
+
+func (r *reader) readPath(path string) error {
+	if path == "-" {
+		return r.readStream("standard input", r.Stdin)
+	}
+	info, err := os.Stat(path)
+	if at := strings.LastIndex(path, "@"); err != nil && at > 0 {
+		if info, _ := os.Stat(path[:at]); info != nil && info.IsDir() {
+			return r.readFolder(path[:at], path[at+1:])
+		}
+	}
+	switch {
+	case err != nil:
+		return ioFault(path, err)
+	case info.IsDir():
+		return r.readFolder(path, "")
+	case isCriterionSample(path):
+		return r.readCriterion([]string{path})
+	}
+	return r.readFile(path)
+}
+
+func (r *reader) readFile(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return ioFault(path, err)
+	}
+	defer func() { _ = f.Close() }()
+	if info, err := f.Stat(); err == nil && info.Size() > textin.MaxSize {
+		return ioFault(path, textin.ErrTooLarge)
+	}
+	return r.readStream(path, f)
+}
+
+func (r *reader) readStream(path string, source io.Reader) error {
+	f := &file{path: path, options: r.ReadOptions}
+	var parts []*report.Report
+	digest, err := f.withText(source, func(in *textin.Scanner) { parts = f.scan(in) })
+	if err != nil {
+		return err
+	}
+	// A copy would pass for a second run that agrees perfectly with the first.
+	if first, ok := r.digests[digest]; ok {
+		r.notes = append(r.notes, fmt.Sprintf("%s is a copy of %s, and was left out", path, first))
+		return nil
+	}
+	r.digests[digest], r.parts, r.notes = path, append(r.parts, parts...), append(r.notes, f.warnings()...)
+	r.inputs = append(r.inputs, report.Input{Path: path, Format: strings.Join(f.formats, ", "), SHA256: digest})
+	return nil
+}
+
+// withText hands the clean text of source to use, and returns the digest of its bytes.
+func (f *file) withText(source io.Reader, use func(*textin.Scanner)) (digest string, err error) {
+	sum := sha256.New()
+	text, err := textin.Clean(io.TeeReader(source, sum))
+	if errors.Is(err, textin.ErrBinary) {
+		return "", &fault{ErrUnknown, f.path, err}
+	} else if err != nil {
+		return "", ioFault(f.path, err)
+	}
+	ahead := textin.ReadAhead(text)
+	in := textin.NewScanner(ahead)
+	use(in)
+	if ahead.Close(); in.Err() != nil {
+		return "", ioFault(f.path, in.Err())
+	} else if f.err != nil {
+		return "", f.err
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+}
+
+// A fault is an error of some kind at some place. Its text leaves the kind out.
+type fault struct {
+	kind  error
+	place string
+	cause error
+}
+
+func (f *fault) Error() string   { return f.place + ": " + f.cause.Error() }
+func (f *fault) Unwrap() []error { return []error{f.kind, f.cause} }
+
+func ioFault(path string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the gzip data breaks off before its end")
+	}
+	return &fault{report.ErrIO, path, err}
+}

@@ -1,0 +1,147 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// z95 is the half-width of a 95% interval in standard errors.
+const z95 = 1.959964
+
+// criterionConsole reads what Criterion prints.
+type criterionConsole struct {
+	*sheet
+	// previous is the last line that was not empty, and running the benchmark that has begun.
+	previous []byte
+	running  string
+	// last is the line of the latest result.
+	last int
+}
+
+var (
+	criterionFigures = regexp.MustCompile(`^(.*?)\s*\b(time|thrpt):\s+\[\s*([\d.]+) (\S+)\s+([\d.]+) (\S+)\s+([\d.]+) (\S+?)\s*\]`)
+	criterionWarmUp  = regexp.MustCompile(`^Benchmarking (.+): Warming up for `)
+	// A Windows console turns µ into all sorts of things.
+	micro = regexp.MustCompile(`^[^\x00-\x3e\x40-\x7f]+s$`)
+)
+
+func (r *criterionConsole) line(number int, text []byte) {
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		return
+	}
+	defer func() { r.previous = append(r.previous[:0], text...) }()
+	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
+		if match := criterionWarmUp.FindSubmatch(text); match != nil {
+			r.running = strings.ToValidUTF8(string(match[1]), "\ufffd")
+		}
+		// On a terminal a progress line comes between a long name and its figures.
+		text = r.previous
+		return
+	}
+	if r.running != "" && bytes.HasPrefix(text, []byte("thread '")) && bytes.Contains(text, []byte("panicked at")) {
+		r.add(number, report.Case{Identity: report.Identity{Name: r.running}, Status: report.Failed, Message: strings.ToValidUTF8(string(text), "\ufffd")})
+		r.running = ""
+	}
+	if !bytes.HasSuffix(text, []byte("]")) || !bytes.Contains(text, []byte("time: ")) && !bytes.Contains(text, []byte("thrpt: ")) {
+		return
+	}
+	match := criterionFigures.FindStringSubmatch(strings.ToValidUTF8(string(text), "\ufffd"))
+	if match == nil {
+		if !bytes.Contains(text, []byte("%")) && bytes.Contains(text, []byte("time:   [")) {
+			r.fail(report.ErrSyntax, number, "Criterion's figures are not three numbers with units: %.100q", text)
+		}
+		return
+	}
+	unit, figures := micro.ReplaceAllString(match[6], "us"), [3]float64{}
+	for i := range figures {
+		value, err := strconv.ParseFloat(match[3+2*i], 64)
+		factor, ok := units.Factor(micro.ReplaceAllString(match[4+2*i], "us"), unit)
+		if figures[i] = value * factor; err != nil || !ok && match[2] == "time" {
+			r.fail(report.ErrSyntax, number, "Criterion's figures are not three numbers of one kind: %.100q", text)
+		}
+	}
+	if match[2] == "time" {
+		m := primary(unit + "/op")
+		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
+		name := cmp.Or(match[1], strings.ToValidUTF8(string(r.previous), "\ufffd"))
+		r.add(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
+		r.running, r.last = "", number
+	} else if r.last == number-1 && len(r.cases) > 0 {
+		c := &r.cases[len(r.cases)-1]
+		c.Metrics = append(c.Metrics, rateOf(unit, &figures[1]))
+	}
+}
+
+// rounding is the standard error that a number has from the digits that it was printed with.
+func rounding(number string) float64 {
+	_, decimals, _ := strings.Cut(number, ".")
+	return math.Pow10(-len(decimals)) / math.Sqrt(12)
+}
+
+// libtest reads what Rust's own harness prints, and Criterion with --output-format bencher.
+type libtest struct {
+	*sheet
+	// waiting is a test whose outcome other output has pushed to a later line.
+	waiting string
+}
+
+var (
+	libtestStart = regexp.MustCompile(`^test (.+?)\s+\.\.\.(?:\s+(.*))?$`)
+	libtestBench = regexp.MustCompile(`bench:\s+(\d[\d,]*(?:\.\d+)?) (\S+)/iter(?: \(\+/- (\d[\d,]*(?:\.\d+)?)\))?(?: = (\d[\d,]*(?:\.\d+)?) (\S+))?`)
+	libtestGroup = regexp.MustCompile(`^(\d{1,3}(,\d{3})+|\d+)(\.\d+)?$`)
+)
+
+func (r *libtest) line(number int, text []byte) {
+	if text = bytes.TrimSpace(text); r.waiting == "" && !bytes.HasPrefix(text, []byte("test ")) {
+		return
+	}
+	outcome := strings.ToValidUTF8(string(text), "\ufffd")
+	if match := libtestStart.FindStringSubmatch(outcome); match != nil {
+		r.waiting, outcome = match[1], match[2]
+	} else if strings.HasPrefix(outcome, "test result:") || r.waiting == "" {
+		r.waiting = ""
+		return
+	}
+	c := report.Case{Identity: report.Identity{Name: r.waiting}}
+	switch match := libtestBench.FindStringSubmatch(outcome); {
+	case match != nil:
+		c.Metrics = r.metrics(number, match)
+		r.add(number, c)
+	case strings.HasPrefix(outcome, "bench:"):
+		r.fail(report.ErrSyntax, number, "the result of %s is not a number with a unit: %.100q", r.waiting, outcome)
+	case outcome == "FAILED":
+		c.Status, c.Message = report.Failed, "libtest says FAILED"
+		r.add(number, c)
+	case outcome != "ok" && !strings.HasPrefix(outcome, "ignored"): // cargo bench lists every test as ignored
+		return
+	}
+	r.waiting = ""
+}
+
+func (r *libtest) metrics(line int, match []string) []report.Metric {
+	parse := func(text string) *float64 {
+		value, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+		if err != nil || !libtestGroup.MatchString(text) {
+			r.fail(report.ErrSyntax, line, "%q is not a number as Rust writes it", text)
+		}
+		return &value
+	}
+	m := primary(match[2] + "/op")
+	m.Summary = &report.Summary{Median: parse(match[1])}
+	// The samples' range, or in Criterion's version their deviation. Without
+	// their number, either is taken as the width of an interval.
+	if match[3] != "" {
+		m.Summary.Error = new(max(*parse(match[3])/2/z95, rounding(match[1])))
+	}
+	if match[4] != "" {
+		return []report.Metric{m, rateOf(match[5], parse(match[4]))}
+	}
+	return []report.Metric{m}
+}

@@ -1,0 +1,233 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/report"
+)
+
+// A jsonFormat knows its documents by their keys, even if they break off.
+type jsonFormat struct {
+	name string
+	is   func(jsontree.Value) bool
+	read func(*sheet, jsontree.Value)
+}
+
+// objectFormats are tried in order on a top-level object.
+var objectFormats = []jsonFormat{
+	{"tare", isTare, readTare},
+	{"micromeasure-series", isMicromeasureSeries, readMicromeasureSeries},
+	{"micromeasure", isMicromeasure, readMicromeasure},
+	{"pytest-benchmark", isPytest, readPytest},
+	{"google-benchmark", isGoogle, readGoogle},
+	{"nanobench", isNanobench, readNanobench},
+	{"hyperfine", isHyperfine, readHyperfine},
+	{"hpx", isHPX, readHPX},
+	{"benchmarkdotnet", isDotNet, readDotNet},
+	{"vitest", isVitest, readVitest},
+	{"fluid", isOldFluid, readOldFluid},
+	{"bmf", isBMF, readBMF},
+}
+
+// arrayFormats are tried on the first item of a top-level array, and read each item.
+var arrayFormats = []jsonFormat{
+	{"jmh", isJMH, readJMH},
+	{"fluid", isFluid, readFluid},
+	{"action-custom", isActionCustom, readActionCustom},
+}
+
+// A scanner finds the results in a text that may hold logs too. It offers each
+// line to the text formats, and each JSON or XML document to the others.
+type scanner struct {
+	*file
+	in     *textin.Scanner
+	parser *jsontree.Parser
+	// sheets has one for each document.
+	sheets []*sheet
+
+	golang    *goText
+	libtest   *libtest
+	console   *criterionConsole
+	criterion *sheet
+	// leftover is the text so far, for as long as it could turn out to be CSV.
+	leftover []byte
+	// broken is the first JSON that was no known format and no good JSON either.
+	broken error
+}
+
+// longestLine is what a line of text results may take. JSON has no such limit.
+const longestLine = 1 << 20
+
+func (f *file) scan(in *textin.Scanner) []*report.Report {
+	s := &scanner{
+		file: f, in: in, parser: jsontree.NewParser(in), golang: newGoText(f.newSheet("go")), criterion: f.newSheet("cargo-criterion"),
+		libtest: &libtest{sheet: f.newSheet("libtest")}, console: &criterionConsole{sheet: f.newSheet("criterion-text")},
+	}
+	for fresh := true; f.err == nil && len(in.Peek(1)) > 0; {
+		fresh = s.step(fresh)
+	}
+	s.golang.finish()
+	// cargo-criterion prints its results both ways.
+	if len(s.criterion.cases) > 0 {
+		s.console.cases = nil
+	}
+	if s.sheets = append(s.sheets, s.golang.sheet, s.libtest.sheet, s.console.sheet, s.criterion); f.err == nil && !s.found() {
+		s.sheets = append(s.sheets, readCSV(f, s.leftover))
+	}
+	var reports []*report.Report
+	for _, sheet := range s.sheets {
+		if r := sheet.report(); r != nil {
+			reports = append(reports, r)
+		}
+	}
+	switch {
+	case len(reports) > 0 || f.err != nil:
+	case s.broken != nil:
+		f.err = s.broken
+	case len(s.sheets) > 5:
+		f.fail(ErrUnknown, 0, "it is in the %s format, but holds no results", s.sheets[0].format)
+	case in.Line() == 1 && len(s.leftover) == 0:
+		f.fail(ErrUnknown, 0, "it holds no benchmark results")
+	default:
+		f.fail(ErrUnknown, 0, "it holds no benchmark results in a format that tare knows; `tare compare --help` lists them")
+	}
+	return reports
+}
+
+func (s *scanner) found() bool {
+	return len(s.golang.order)+len(s.libtest.cases)+len(s.console.cases)+len(s.criterion.cases) > 0 ||
+		slices.ContainsFunc(s.sheets, func(sheet *sheet) bool { return len(sheet.cases) > 0 })
+}
+
+// step takes a line or a document. fresh says that it stands at the start of a line.
+func (s *scanner) step(fresh bool) (nowFresh bool) {
+	if start := s.in.Peek(128); opensJSON(start[:min(len(start), 128)]) {
+		return s.document()
+	}
+	line, number := s.in.PeekLine(longestLine), s.in.Line()
+	text := bytes.TrimSuffix(line, []byte("\n"))
+	if !s.golang.plain.line(number, text) {
+		if at := catchRoot(text); at >= 0 {
+			s.in.Skip(at)
+			readCatch(s.open("catch2"), s.in)
+			return false
+		}
+		s.libtest.line(number, text)
+		s.console.line(number, text)
+		if len(s.sheets) == 0 && !s.found() {
+			s.leftover = append(s.leftover, line...)
+		}
+		if at := embeddedJSON(text); fresh && at >= 0 {
+			s.in.Skip(at)
+			return s.document()
+		}
+	}
+	s.in.Skip(len(line))
+	return len(text) < len(line)
+}
+
+func opensJSON(text []byte) bool {
+	for i, c := range text {
+		if c == '{' || c == '[' {
+			rest := bytes.TrimLeft(text[i+1:], " \t")
+			return len(rest) == 0 || rest[0] == '\n' || c == '{' && rest[0] == '"' || c == '[' && (rest[0] == '{' || bytes.HasPrefix(rest, []byte("[[")))
+		} else if c != ' ' && c != '\t' {
+			break
+		}
+	}
+	return false
+}
+
+// embeddedJSON finds a document that follows a program's own output on a line.
+func embeddedJSON(line []byte) int {
+	if line = bytes.TrimRight(line, " \t"); len(line) == 0 {
+		return -1
+	}
+	switch line[len(line)-1] {
+	case '{', '[':
+		return len(line) - 1
+	case '}':
+		return bytes.Index(line, []byte(`{"`))
+	case ']':
+		return bytes.Index(line, []byte(`[{"`))
+	}
+	return -1
+}
+
+func (s *scanner) open(format string) *sheet {
+	s.sheets, s.leftover = append(s.sheets, s.newSheet(format)), nil
+	return s.sheets[len(s.sheets)-1]
+}
+
+// document reads one JSON value. If that is of no known format, it is log text.
+func (s *scanner) document() (fresh bool) {
+	start, began := s.in.Peek(128), s.in.Line()
+	read := s.object
+	if start[bytes.IndexAny(start, "{[")] == '[' {
+		read = s.array
+	}
+	known, err := read()
+	switch line := s.in.Line(); {
+	case err == nil || s.err != nil:
+	case known || errors.Is(err, jsontree.ErrTooDeep):
+		s.fail(report.ErrSyntax, line, "%w", err)
+	default:
+		if s.broken == nil && (began == 1 || line > began+2) {
+			s.broken = &fault{report.ErrSyntax, s.place(line), err}
+		}
+		if line > began+2 {
+			s.warn(line, "the JSON from line %d is broken, and was passed over: %v", began, err)
+		}
+		// What stands on a later line may be a result, after a brace in a log.
+		if line > began {
+			return true
+		}
+		s.in.Skip(len(s.in.PeekLine(longestLine)))
+	}
+	return false
+}
+
+func (s *scanner) object() (known bool, err error) {
+	v, err := s.parser.Value()
+	switch {
+	case isGoEvent(v):
+		s.golang.event(v)
+	case isCriterionMessage(v):
+		if err == nil {
+			readCriterionMessage(s.criterion, v)
+		}
+	default:
+		i := slices.IndexFunc(objectFormats, func(f jsonFormat) bool { return f.is(v) })
+		if i >= 0 && err == nil {
+			objectFormats[i].read(s.open(objectFormats[i].name), v)
+		}
+		return i >= 0, err
+	}
+	return true, err
+}
+
+func (s *scanner) array() (known bool, err error) {
+	var format *jsonFormat
+	var sheet *sheet
+	count := 0
+	err = s.parser.Each(func(item jsontree.Value, complete bool) error {
+		if i := slices.IndexFunc(arrayFormats, func(f jsonFormat) bool { return f.is(item) }); i >= 0 && format == nil {
+			if format, sheet = &arrayFormats[i], s.open(arrayFormats[i].name); count > 0 {
+				s.fail(report.ErrStructure, item.Line(), "the items before this one are not in the %s format", format.name)
+			}
+		}
+		switch count++; {
+		case format == nil || !complete:
+		case format.is(item):
+			format.read(sheet, item)
+		default:
+			s.fail(report.ErrStructure, s.in.Line(), "item %d of the list is not a result in the %s format", count, format.name)
+		}
+		return s.err
+	})
+	return format != nil, err
+}

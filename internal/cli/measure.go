@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/settings"
+)
+
+// measureFlags are what the commands that measure Go benchmarks share.
+type measureFlags struct {
+	tare.Options
+	policy   policyFlags
+	output   output
+	variants []string
+	quiet    bool
+}
+
+func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	f.Budget = tare.DefaultBudget
+	flags.StringSliceVar(&f.Packages, "pkg", []string{"./..."}, "`packages` to measure; ./... includes nested modules")
+	flags.StringVar(&f.Bench, "bench", ".", "benchmarks to measure, a `regexp` as for go test")
+	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, after the first build")
+}
+
+func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {
+	f.Timeout = tare.DefaultTimeout
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
+	flags.IntSliceVar(&f.CPU, "cpu", nil, "values of GOMAXPROCS to measure with: `1,4`")
+	flags.Var((*durationValue)(&f.Timeout), "timeout", "limit for one call of a benchmark function")
+	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
+	flags.StringVar(&f.Prepare, "prepare", "", "shell `command` to run in each copy of the code before building")
+	flags.StringSliceVar(&f.Share, "share", nil, "ignored `paths` that the benchmarks need, from the repository's root")
+	flags.StringSliceVar(&f.variants, "variant", nil, "`names` of the variants in tare.toml to measure (default all, and \"default\")")
+	flags.Var((*wordsValue)(&f.Args), "args", "arguments for the test binaries")
+	declareBuild(flags, &f.Build, "tags", "go-flags", "env", "every build")
+	flags.StringVar(&f.CacheDir, "cache-dir", "", "`folder` for the copies of the code (default tare in the user's cache)")
+}
+
+func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, goFlags, env, whom string) {
+	flags.StringSliceVar(&b.Tags, tags, nil, "build `tags` for "+whom)
+	flags.Var((*wordsValue)(&b.Flags), goFlags, "go build `flags` for "+whom)
+	flags.StringArrayVar(&b.Env, env, nil, "`KEY=VALUE` for "+whom+"; may be repeated")
+}
+
+// complete adds the settings to the options, and returns the arguments that are not the test binary's.
+func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string) ([]string, error) {
+	file, err := loadSettings(cmd, root)
+	if err != nil {
+		return nil, err
+	}
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, f.Args = args[:dash], append(f.Args, args[dash:]...)
+	}
+	for _, b := range file.Benchmarks {
+		f.Rules = append(f.Rules, tare.Rule(b))
+	}
+	f.Policy, err = f.policy.over(file)
+	return args, errors.Join(err, f.takeVariants(file), f.output.check())
+}
+
+func (f *measureFlags) takeVariants(file settings.File) error {
+	known := append([]string{settings.PlainVariant}, slices.Sorted(maps.Keys(file.Variants))...)
+	if len(f.variants) == 0 {
+		f.variants = known
+	}
+	f.Variants = map[string]tare.Build{}
+	for _, name := range f.variants {
+		if err := settings.OneOf("variant", name, known...); err != nil {
+			return err
+		}
+		if name == settings.PlainVariant {
+			name = ""
+		}
+		f.Variants[name] = tare.Build(file.Variants[name])
+	}
+	return nil
+}

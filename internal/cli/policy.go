@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/settings"
+)
+
+// policyFlags say how results are judged.
+type policyFlags struct {
+	compare.Policy
+	failOn  choicesValue
+	compare compare.Options
+}
+
+func (f *policyFlags) declare(flags *pflag.FlagSet, failOn string) {
+	f.Threshold = compare.DefaultThreshold
+	f.failOn = choicesValue{what: "verdict", many: true, allowed: []string{"worse", "failed", "unmeasured", "unsure", "skipped", "removed", "none"}}
+	flags.Var((*percentValue)(&f.Threshold), "threshold", "the least change that matters")
+	flags.Var(&f.failOn, "fail-on", "`verdicts` that fail the gate: "+strings.Join(f.failOn.allowed, ", ")+" (default "+failOn+")")
+}
+
+// declareApart adds the flags for sides that were measured at different times.
+func (f *policyFlags) declareApart(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.compare.Strict, "strict", false, "refuse added and removed benchmarks")
+	flags.Func("environment-override", "compare across runners, environments, CPUs or methods, for this `reason`", func(reason string) error {
+		if f.compare.Override = reason; strings.TrimSpace(reason) == "" {
+			return errors.New("it needs a reason")
+		}
+		return nil
+	})
+	flags.BoolVar(&f.BareThreshold, "bare-threshold", false, "where no spread is known, judge by the threshold alone")
+	f.MaxCV, f.MaxOutliers = 0.1, 0.1
+	flags.Var((*percentValue)(&f.MaxCV), "max-cv", "note a side whose coefficient of variation is above this")
+	flags.Var((*percentValue)(&f.MaxOutliers), "max-outliers", "note a side with more outliers than this")
+}
+
+// over returns the flags' policy with the file's rules.
+func (f *policyFlags) over(file settings.File) (compare.Policy, error) {
+	p := f.Policy
+	p.Metrics, p.Thresholds, p.Accept = file.Policy.Metrics, file.Policy.Thresholds, file.Policy.Accept
+	switch {
+	case slices.Equal(f.failOn.chosen, []string{"none"}):
+		p.FailOn = []compare.Verdict{}
+	case slices.Contains(f.failOn.chosen, "none"):
+		return p, errors.New("--fail-on none cannot be combined with verdicts")
+	default:
+		for _, verdict := range f.failOn.chosen {
+			p.FailOn = append(p.FailOn, compare.Verdict(verdict))
+		}
+	}
+	return p, nil
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/git"
+)
+
+type runFlags struct {
+	measureFlags
+	opts tare.RunOptions
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [flags] [-- TEST BINARY ARGUMENTS]",
+		Short: "Measure the working tree, save a report, and compare it with the last",
+		Long: `Measure the Go benchmarks of the working tree, save a report in .tare, and
+compare it with the latest compatible one.
+
+The two runs meet the machine at different times, so by default only a benchmark
+that fails also fails the gate. For a verdict to rely on, use tare ab.
+` + gateHelp,
+		Example: `  tare run
+  tare run --pkg ./codec/... --bench Decode
+  tare run --baseline main.json --output artifacts/head.json --fail-on worse,failed`,
+		RunE: interruptible(f.run),
+	}
+	flags := cmd.Flags()
+	f.declareChoice(flags)
+	flags.IntVar(&f.opts.Processes, "processes", tare.DefaultProcesses, "`number` of fresh processes for each benchmark")
+	flags.StringVar(&f.opts.Baseline, "baseline", "", "`file` or folder to compare with (default the latest compatible report)")
+	flags.BoolVar(&f.opts.NoCompare, "no-compare", false, "compare with nothing")
+	flags.StringVar(&f.opts.Output, "output", "", "also write the report to this `file`")
+	flags.BoolVar(&f.opts.NoSave, "no-save", false, "save no report in .tare")
+	flags.IntVar(&f.opts.Keep, "keep", 0, "remove all but this `number` of the suite's reports from .tare (default keep all)")
+	flags.StringVar(&f.opts.Context.Suite, "suite", "", "`name` of the suite (default the module's path)")
+	flags.StringVar(&f.opts.Context.Runner, "runner", "", "`name` of this machine (default the host's)")
+	flags.StringVar(&f.opts.ContextFile, "context-file", "", "JSON `file` with runner_id, environment and provenance")
+	f.policy.declare(flags, "failed")
+	f.policy.declareApart(flags)
+	f.output.declare(flags, "text", "markdown", "json", "comparison")
+	f.declareMeasuring(flags)
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	repo, err := git.OpenProject(cmd.Context(), ".")
+	if err != nil {
+		return err
+	}
+	if args, err = f.complete(cmd, repo.Root, args); err != nil {
+		return err
+	} else if len(args) > 0 {
+		return fmt.Errorf("run takes no argument such as %q; packages go after --pkg, and the test binary's arguments after --", args[0])
+	}
+	// An empty path is a variable that was not set, and must not fall back in silence.
+	for _, name := range []string{"baseline", "output", "context-file"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty; is a variable unset?", name)
+		}
+	}
+	if f.opts.Processes < 1 {
+		return fmt.Errorf("--processes must be at least 1, not %d", f.opts.Processes)
+	}
+	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
+	f.Progress = progress.update
+	f.opts.Options, f.opts.Compare = f.Options, f.policy.compare
+	result, err := tare.Run(cmd.Context(), f.opts)
+	if progress.stop(); result == nil {
+		return err
+	}
+	if result.Analysis != nil {
+		err = f.output.deliver(cmd, result, err)
+	}
+	for _, path := range result.Saved {
+		if !f.quiet || result.Analysis == nil {
+			say(cmd.ErrOrStderr(), "saved %s", path)
+		}
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package tare
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/workspace"
+)
+
+// ErrNothingMeasured is a job that has no result to pass a change by.
+var ErrNothingMeasured = errors.New("nothing was measured")
+
+// A job builds and measures Go benchmarks.
+type job struct {
+	ABOptions
+	started time.Time
+	space   *workspace.Workspace
+	// sides has no base in a job that measures head by itself.
+	sides      [2]*side
+	builder    *gobench.Builder
+	defaultCPU int
+	// blend is base with head's test data, made when first needed.
+	blend *workspace.Tree
+
+	mu    sync.Mutex
+	notes []string
+}
+
+func newJob(opts ABOptions) *job { return &job{ABOptions: opts.withDefaults(), started: time.Now()} }
+
+// openWorkspace sets j.space, which the caller must close.
+func (j *job) openWorkspace(repo *git.Repo) (err error) {
+	if j.space, err = workspace.Open(repo, j.CacheDir); err == nil {
+		j.builder = &gobench.Builder{
+			CacheDir: j.space.CacheDir, WorkDir: j.space.WorkDir, Bench: j.Bench, Args: j.Args, Timeout: j.Timeout, Warn: j.note,
+		}
+	}
+	return err
+}
+
+func (j *job) note(text string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !slices.Contains(j.notes, text) {
+		j.notes = append(j.notes, text)
+	}
+}
+
+func (j *job) measuring(p measure.Progress) {
+	stage := "measuring"
+	if p.Sizing {
+		stage = "sizing"
+	} else if j.sides[measure.Base] == nil {
+		stage = "running"
+	}
+	j.Progress(Progress{Stage: stage, Done: p.Done, Total: p.Total, Current: p.Current, Left: max(0, p.Left)})
+}
+
+// shortenPaths makes a path in a message lead to the user's file, not to a copy that is gone.
+func (j *job) shortenPaths(outcome measure.Outcome) {
+	for _, cases := range outcome.Cases {
+		for i := range cases {
+			cases[i].Message = j.space.Shorten(cases[i].Message)
+		}
+	}
+}
+
+func (j *job) nothingSelected() error {
+	if len(j.Versus) > 0 {
+		return fmt.Errorf("%w: no benchmark has %q or %q as a part of its name", ErrNothingMeasured, j.Versus[0], j.Versus[1])
+	}
+	return fmt.Errorf("%w: no benchmark that is not excluded matches --bench %q", ErrNothingMeasured, j.Bench)
+}
+
+// conclude adds the job's own facts to an analysis, and keeps it from passing
+// on nothing. stopped is why measuring ended early, if it did.
+func (j *job) conclude(a *compare.Analysis, outcome measure.Outcome, stopped error) (err error) {
+	j.noteIdleRules(a)
+	for _, note := range j.notes {
+		if !slices.Contains(a.Notes, note) {
+			a.Notes = append(a.Notes, note)
+		}
+	}
+	a.Run = &compare.Run{
+		Started: j.started.UTC().Truncate(time.Second), Seconds: time.Since(j.started).Round(time.Millisecond).Seconds(),
+		BudgetSeconds: j.Budget.Seconds(), Seed: j.Seed, Benchmarks: outcome.Planned, Interrupted: stopped != nil,
+	}
+	if a.Design == compare.Paired {
+		a.Run.FalseAlarmRate = compare.FalseAlarmRate
+	}
+	// What only a stored baseline has was not measured now.
+	measured := slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return gaveResult(c) && (c.Head != nil || a.Design == compare.Paired) })
+	switch {
+	case stopped != nil:
+		failGate(a, "the run was stopped early")
+		return stopped
+	case len(j.Versus) > 0 && measured && a.Summary.Decided+a.Summary.Undecided == 0 && a.Gate.Passed:
+		err = fmt.Errorf("%w: no benchmark comes as both %q and %q", ErrNothingMeasured, j.Versus[0], j.Versus[1])
+	case !measured && (a.Gate.Passed || !slices.ContainsFunc(a.Cases, ranInBase)):
+		err = fmt.Errorf("%w: no benchmark gave a result", ErrNothingMeasured)
+	default:
+		return nil
+	}
+	failGate(a, ErrNothingMeasured.Error())
+	return err
+}
+
+func failGate(a *compare.Analysis, reason string) {
+	if a.Gate.Passed = false; !slices.Contains(a.Gate.Reasons, reason) {
+		a.Gate.Reasons = append(a.Gate.Reasons, reason)
+	}
+}
+
+func gaveResult(c compare.Case) bool {
+	return len(c.Metrics) > 0 && !slices.Contains([]compare.Verdict{compare.Failed, compare.Skipped, compare.Unmeasured}, c.Verdict)
+}
+
+// ranInBase tells a gate that failed on head's account from a run that never got going.
+func ranInBase(c compare.Case) bool {
+	return c.Verdict == compare.Failed || c.Base != nil && len(c.Metrics) > 0
+}
