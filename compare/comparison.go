@@ -83,7 +83,7 @@ type Outcome struct {
 }
 
 // Compare matches the cases of two reports by identity and estimates each
-// metric's change. The result shares the reports' samples.
+// metric's change. The result shares the reports' samples and parameters.
 func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 	for i, r := range []*report.Report{base, head} {
 		if err := r.Validate(); err != nil {
@@ -201,7 +201,7 @@ func (c *Comparison) noteDesign() {
 }
 
 func compareCase(base, head *report.Case, together bool) Case {
-	c := Case{Params: map[string]string{}}
+	var c Case
 	var baseMetrics, headMetrics []report.Metric
 	// Head comes last, so that its account of the method stands.
 	if base != nil {
@@ -219,8 +219,8 @@ func compareCase(base, head *report.Case, together bool) Case {
 
 func (c *Case) adopt(side *report.Case) *Outcome {
 	c.ID, c.Group, c.Name, c.Method = side.ID(), side.Group, side.Name, side.Method
-	for key, value := range side.Params {
-		c.Params[key] = value
+	if c.Params = side.Params; c.Params == nil {
+		c.Params = map[string]string{}
 	}
 	for _, note := range side.Notes {
 		if !slices.Contains(c.Notes, note) {

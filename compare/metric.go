@@ -72,17 +72,23 @@ type Series struct {
 	Scale     float64         `json:"scale,omitempty"`
 	Plain     []float64       `json:"plain,omitempty"`
 	Summary   *report.Summary `json:"summary,omitempty"`
-	Samples   report.Samples  `json:"samples,omitzero"`
+	// Samples is the report's own, and never nil in what Compare returns.
+	Samples *report.Samples `json:"samples,omitzero"`
 }
 
 func compareMetrics(base, head []report.Metric, together bool) []Metric {
 	metrics := make([]Metric, 0, max(len(base), len(head)))
 	used := make([]bool, len(base))
-	for k, h := range head {
+	for k := range head {
+		h := &head[k]
 		m := describe(h)
 		m.Head = series(h)
 		if i, factor := partner(base, head, k); i >= 0 && !used[i] {
-			m.Base, used[i] = series(base[i].Scaled(factor)), true
+			b := &base[i]
+			if used[i] = true; factor != 1 {
+				b = new(b.Scaled(factor))
+			}
+			m.Base = series(b)
 		}
 		if m.Base != nil && m.Head != nil && together {
 			m.estimatePaired()
@@ -91,8 +97,8 @@ func compareMetrics(base, head []report.Metric, together bool) []Metric {
 		}
 		metrics = append(metrics, m)
 	}
-	for i, b := range base {
-		if !used[i] {
+	for i := range base {
+		if b := &base[i]; !used[i] {
 			m := describe(b)
 			m.Base = series(b)
 			metrics = append(metrics, m)
@@ -103,7 +109,7 @@ func compareMetrics(base, head []report.Metric, together bool) []Metric {
 
 // partner finds head's kth metric in base, and the factor that converts it. It returns -1 if there is none.
 func partner(base, head []report.Metric, k int) (index int, factor float64) {
-	h := head[k]
+	h := &head[k]
 	if k < len(base) && base[k].Name == h.Name && base[k].Unit == h.Unit {
 		return k, 1
 	}
@@ -124,16 +130,16 @@ func hasMetric(metrics []report.Metric, name string) bool {
 	return slices.ContainsFunc(metrics, func(m report.Metric) bool { return m.Name == name })
 }
 
-func describe(m report.Metric) Metric {
+func describe(m *report.Metric) Metric {
 	return Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, ViewOf: m.ViewOf}
 }
 
-func series(m report.Metric) *Series {
+func series(m *report.Metric) *Series {
 	described := m.Describe()
 	if described == nil {
 		return nil
 	}
-	return &Series{Stats: *described, Exact: m.Exact, Truncated: m.Truncated, Pace: m.Pace, Scale: m.Scale, Plain: m.Plain, Summary: m.Summary, Samples: m.Samples}
+	return &Series{Stats: *described, Exact: m.Exact, Truncated: m.Truncated, Pace: m.Pace, Scale: m.Scale, Plain: m.Plain, Summary: m.Summary, Samples: &m.Samples}
 }
 
 // express records a difference of values, or of their logarithms.

@@ -21,7 +21,7 @@ const (
 // value is zero or negative there is no logarithm, and it uses differences.
 func (m *Metric) estimatePaired() {
 	logs := positive(m.Base.Samples.Value) && positive(m.Head.Samples.Value)
-	rounds, mirrored := differences(&m.Base.Samples, &m.Head.Samples, logs)
+	rounds, mirrored := differences(m.Base.Samples, m.Head.Samples, logs)
 	if m.Rounds = len(rounds); m.Rounds == 0 {
 		return
 	}

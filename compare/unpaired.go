@@ -115,7 +115,7 @@ func positive(values []float64) bool {
 }
 
 func (s *Series) replicate() replication {
-	r := replicate(&s.Samples)
+	r := replicate(s.Samples)
 	s.Units, s.Processes = r.units, r.processes
 	return r
 }

@@ -97,14 +97,16 @@ func splitParams(text string) (params map[string]string) {
 
 // A bencherCase is a case with the cells that its rows share.
 type bencherCase struct {
-	metric          report.Metric
+	metric          *report.Metric
 	benchmark, mode string
 	// params has each name and then its value, in the order of the names.
 	params []string
 }
 
+var paramName = strings.NewReplacer("=", ":", ",", "_")
+
 func (w *writer) bencherCase(c report.Case) bencherCase {
-	b := bencherCase{metric: c.Metrics[0], benchmark: strings.TrimPrefix(c.Group+"."+c.Name, "."), mode: c.Params["mode"]}
+	b := bencherCase{metric: &c.Metrics[0], benchmark: strings.TrimPrefix(c.Group+"."+c.Name, "."), mode: c.Params["mode"]}
 	params := maps.Clone(c.Params)
 	if slices.Contains([]string{"thrpt", "avgt", "sample", "ss"}, b.mode) {
 		delete(params, "mode")
@@ -116,13 +118,13 @@ func (w *writer) bencherCase(c report.Case) bencherCase {
 		delete(params, ownMode)
 	}
 	for _, key := range slices.Sorted(maps.Keys(params)) {
-		name, value := strings.NewReplacer("=", ":", ",", "_").Replace(key), strings.ReplaceAll(params[key], "=", ":")
+		name, value := paramName.Replace(key), strings.ReplaceAll(params[key], "=", ":")
 		if b.params = append(b.params, name, value); name != key || value != params[key] {
 			w.mention(`parameters with "=" in them, written with ":"`, c)
 		}
 	}
 	if b.metric.Samples.Len() == 0 {
-		b.metric.Samples = w.flatten(c, b.metric)
+		b.metric = &report.Metric{Unit: b.metric.Unit, Samples: w.flatten(c, *b.metric)}
 	}
 	return b
 }
@@ -130,7 +132,7 @@ func (w *writer) bencherCase(c report.Case) bencherCase {
 // csv writes the primary metrics in the order that pa needs.
 func (w *writer) csv() error {
 	var cases []bencherCase
-	for _, c := range w.measured() {
+	for c := range w.measured {
 		cases = append(cases, w.bencherCase(c))
 	}
 	order := func(a, b bencherCase) int {
@@ -189,25 +191,31 @@ func (w *writer) appendRows(out []byte, b *bencherCase, from, to, iteration int)
 	start := csvCells(cmp.Or(w.Project, context.Provenance["project"], context.Suite), cmp.Or(w.Commit, context.Provenance["commit"]), b.benchmark, strings.Join(params, ","))
 	kind := csvCells(b.mode, b.metric.Unit)
 	var instance string
+	var trialShift int
+	if w.Trial != nil {
+		trialShift = *w.Trial - int(b.metric.Samples.At(0).Trial)
+	}
 	for row, last := from, uint32(0); row < to; row++ {
 		s := b.metric.Samples.At(row)
 		if row == from || s.Instance != last {
 			instance, last = csvCells(cmp.Or(w.Instance, cell(context.Instances, int(s.Instance)), context.Runner)), s.Instance
 		}
 		// Several trials in one report keep their distance from the first.
-		trial := int(s.Trial)
-		if w.Trial != nil {
-			trial += *w.Trial - int(b.metric.Samples.At(0).Trial)
-		}
+		trial := int(s.Trial) + trialShift
 		iteration = nextIteration(&b.metric.Samples, row, iteration)
 		out = append(append(out, start...), instance...)
-		for _, n := range [...]int{max(0, trial), max(1, int(s.Process)), iteration} {
-			out = append(strconv.AppendInt(out, int64(n), 10), ';')
-		}
-		out = append(strconv.AppendInt(append(out, kind...), int64(s.Weight), 10), ';')
+		out = appendCount(appendCount(appendCount(out, max(0, trial)), max(1, int(s.Process))), iteration)
+		out = appendCount(append(out, kind...), int(s.Weight))
 		out = append(appendNumber(out, s.Value), '\n')
 	}
 	return out
+}
+
+func appendCount(out []byte, n int) []byte {
+	if n < 10 {
+		return append(out, '0'+byte(n), ';')
+	}
+	return append(strconv.AppendInt(out, int64(n), 10), ';')
 }
 
 // csvCells quotes texts, and ends each with the separator.

@@ -53,7 +53,7 @@ type bmfValue struct {
 // bmf writes each median, between the least and the greatest sample.
 func (w *writer) bmf() error {
 	document := map[string]map[string]bmfValue{}
-	for _, c := range w.measured() {
+	for c := range w.measured {
 		name := fullName(c.Identity)
 		for n := 2; document[name] != nil; n++ {
 			name = fullName(c.Identity) + "#" + strconv.Itoa(n)

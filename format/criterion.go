@@ -26,15 +26,15 @@ func readCriterionMessage(s *sheet, v jsontree.Value) {
 	s.add(v.Line(), c)
 }
 
-func (s *sheet) criterionMetric(line int, unit string, iterations, totals jsontree.Value) report.Metric {
+func (s *sheet) criterionMetric(line int, unit string, sizes, totals jsontree.Value) report.Metric {
 	m := primary(unit + "/op")
-	counts, values := s.values(line, iterations), s.values(line, totals)
+	counts, values := s.values(line, sizes), s.values(line, totals)
 	if len(counts) != len(values) || slices.ContainsFunc(counts, func(n float64) bool { return n < 1 }) {
 		s.fail(report.ErrStructure, line, "%d times do not go with %d iteration counts, each at least 1", len(values), len(counts))
 		return m
 	}
 	for i, total := range values {
-		m.Samples.Add(report.Sample{Value: total / counts[i], Iterations: int64(counts[i])})
+		m.Samples.Add(report.Sample{Value: total / counts[i], Iterations: iterations(counts[i])})
 	}
 	return m
 }
@@ -101,11 +101,11 @@ func (r *reader) readCriterion(samples []string) error {
 		if err != nil {
 			return err
 		}
-		iterations, totals := v.Get("iters"), v.Get("times")
+		sizes, totals := v.Get("iters"), v.Get("times")
 		if v.Kind == jsontree.Array {
-			iterations, totals = v.At(0), v.At(1)
+			sizes, totals = v.At(0), v.At(1)
 		}
-		c.Metrics = []report.Metric{s.criterionMetric(0, "ns", iterations, totals)}
+		c.Metrics = []report.Metric{s.criterionMetric(0, "ns", sizes, totals)}
 		for things, amount := range about.Get("throughput").Members() {
 			c.Metrics = appendRate(c.Metrics, things, amount.Float())
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -131,11 +130,14 @@ func cell(cells []string, column int) string {
 	return cells[column]
 }
 
-// formula matches text that a spreadsheet would run, and such text once defused.
-var formula = regexp.MustCompile(`^'*[=+\-@\t\r]`)
+// formula reports text that a spreadsheet would run, and such text once defused.
+func formula(text string) bool {
+	text = strings.TrimLeft(text, "'")
+	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+}
 
 func defuse(text string) string {
-	if formula.MatchString(text) {
+	if formula(text) {
 		return "'" + text
 	}
 	return text
@@ -144,7 +146,7 @@ func defuse(text string) string {
 // textCell undoes defuse.
 func textCell(cells []string, column int) string {
 	text := strings.ToValidUTF8(cell(cells, column), "\ufffd")
-	if strings.HasPrefix(text, "'") && formula.MatchString(text) {
+	if strings.HasPrefix(text, "'") && formula(text) {
 		return text[1:]
 	}
 	return text

@@ -62,7 +62,7 @@ func (s *sheet) dotNetTime(stats, measurements jsontree.Value) report.Metric {
 	for row := range measurements.Items() {
 		total, operations := row.Get("Nanoseconds").Float(), row.Get("Operations").Int()
 		if stage := row.Get("IterationMode").Text() + row.Get("IterationStage").Text(); (stage == "WorkloadResult" || stage == "Result") && total != nil && operations > 0 {
-			m.Samples.Add(report.Sample{Value: *total / float64(operations), Iterations: int64(operations), Process: uint32(row.Get("LaunchIndex").Int())})
+			m.Samples.Add(report.Sample{Value: *total / float64(operations), Iterations: iterations(operations), Process: uint32(row.Get("LaunchIndex").Int())})
 		}
 	}
 	if values := s.values(stats.Line(), stats.Get("OriginalValues")); len(values) == m.Samples.Len() {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -61,7 +62,7 @@ type goFailure struct {
 type goCase struct {
 	pkg, name  string
 	line       int
-	iterations []int64
+	iterations []uint32
 	// processes stays empty while all rows are from one. last is the stream's number for the latest.
 	processes []uint32
 	last      int
@@ -78,8 +79,12 @@ type goColumn struct {
 // mostUnits bounds the search for a unit among a case's.
 const mostUnits = 1000
 
-func (c *goCase) add(s *goStream, line int, count int64, pairs [][]byte) {
+func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 	row := len(c.iterations)
+	// Under -count, each case gets as many rows as the one before it.
+	if row == 0 && len(s.order) > 1 {
+		c.iterations, c.columns = make([]uint32, 0, len(s.order[len(s.order)-2].iterations)), make([]goColumn, 0, len(s.values))
+	}
 	if row > 0 && s.process != c.last && c.processes == nil {
 		c.processes = slices.Repeat([]uint32{1}, row)
 	}
@@ -98,7 +103,7 @@ func (c *goCase) add(s *goStream, line int, count int64, pairs [][]byte) {
 			s.fail(report.ErrStructure, line, "%s has more than %d units", c.name, mostUnits)
 			return
 		} else if at < 0 {
-			at, c.columns = len(c.columns), append(c.columns, goColumn{unit: string(unit)})
+			at, c.columns = len(c.columns), append(c.columns, goColumn{unit: unique.Make(string(unit)).Value(), values: make([]float64, 0, min(cap(c.iterations), 1e6/len(s.values)))})
 		}
 		column := &c.columns[at]
 		if notFinite(value) {
@@ -173,6 +178,7 @@ func (g *goText) finish() {
 			next.Status, next.Message = report.Unmeasured, "its result is lost at "+g.place(c.line)
 		}
 		g.add(c.line, next)
+		c.columns = nil
 	}
 	if len(g.failures) > 0 {
 		g.addFailures(procs)

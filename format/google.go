@@ -110,7 +110,7 @@ func (s *sheet) googleCase(g *googleCase) report.Case {
 		}
 		for _, row := range g.rows {
 			if x := value(row); x != nil && i == 0 {
-				m.Samples.Add(report.Sample{Value: *x, Iterations: int64(row.Get("iterations").Int())})
+				m.Samples.Add(report.Sample{Value: *x, Iterations: iterations(row.Get("iterations").Int())})
 			} else if x != nil {
 				m.Samples.Add(report.Sample{Value: *x})
 			} else {

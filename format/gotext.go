@@ -116,7 +116,7 @@ func (s *goStream) result(number int, name []byte, fields [][]byte) bool {
 	}
 	s.giveUp()
 	s.open, s.announced, s.failure = true, "", nil
-	s.caseNamed(number, name).add(s, number, int64(count), fields[1:])
+	s.caseNamed(number, name).add(s, number, iterations(count), fields[1:])
 	return true
 }
 

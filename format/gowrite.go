@@ -119,7 +119,7 @@ func (g *goWriter) write(c report.Case) {
 		if s.Batch = 0; row > 0 && origin(s) != origin(last) {
 			g.header(c.Group)
 		}
-		g.line = strconv.AppendInt(append(append(g.line[:0], name...), '\t'), max(1, s.Iterations), 10)
+		g.line = strconv.AppendInt(append(append(g.line[:0], name...), '\t'), int64(max(1, s.Iterations)), 10)
 		for i, column := range columns {
 			if row < column.Len() {
 				g.line = append(append(appendNumber(append(g.line, '\t'), column.Value[row]), ' '), names[i]...)

@@ -37,7 +37,7 @@ type hpxOutput struct {
 
 func (w *writer) hpx() error {
 	var outputs []hpxOutput
-	for _, c := range w.measured() {
+	for c := range w.measured {
 		m := c.Metrics[0]
 		unit, factor := units.Canonical(m.Unit)
 		if unit != units.Time && unit != units.Rate {

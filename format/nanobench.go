@@ -29,7 +29,7 @@ func readNanobench(s *sheet, v jsontree.Value) {
 			}
 			for epoch := range s.objects(result, "measurements") {
 				if x := s.number(epoch.Line(), epoch.Get(measure)); x != nil {
-					m.Samples.Add(report.Sample{Value: *x / batch, Iterations: int64(epoch.Get("iterations").Int())})
+					m.Samples.Add(report.Sample{Value: *x / batch, Iterations: iterations(epoch.Get("iterations").Int())})
 				} else if i == 0 {
 					s.warn(epoch.Line(), "an epoch of %s has no finite time, and was left out", c.Name)
 				}

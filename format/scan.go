@@ -225,7 +225,7 @@ func (s *scanner) array() (known bool, err error) {
 		case format.is(item):
 			format.read(sheet, item)
 		default:
-			s.fail(report.ErrStructure, s.in.Line(), "item %d of the list is not a result in the %s format", count, format.name)
+			s.fail(report.ErrStructure, item.Line(), "item %d of the list is not a result in the %s format", count, format.name)
 		}
 		return s.err
 	})

@@ -286,3 +286,11 @@ func (s *sheet) report() *report.Report {
 	}
 	return r
 }
+
+// iterations returns 0, for "unknown", if a count does not fit.
+func iterations[T int | float64](count T) uint32 {
+	if float64(count) > math.MaxUint32 {
+		return 0
+	}
+	return uint32(count)
+}

@@ -75,17 +75,15 @@ func (w *writer) mention(what string, c report.Case) {
 
 func (w *writer) leaveOut(what string, c report.Case) { w.mention("left out, as "+what, c) }
 
-// measured returns the cases that have figures, for a format that holds no others.
-func (w *writer) measured() []report.Case {
-	cases := make([]report.Case, 0, len(w.report.Cases))
+// measured yields the cases that have figures, for a format that holds no others.
+func (w *writer) measured(yield func(report.Case) bool) {
 	for _, c := range w.report.Cases {
-		if c.Status == report.Measured && len(c.Metrics) > 0 && hasFigures(c.Metrics[0]) {
-			cases = append(cases, c)
-		} else {
+		if c.Status != report.Measured || len(c.Metrics) == 0 || !hasFigures(c.Metrics[0]) {
 			w.leaveOut("cases without a result", c)
+		} else if !yield(c) {
+			return
 		}
 	}
-	return cases
 }
 
 func (w *writer) json(head any, n int, item func(int) any) error {
@@ -120,7 +118,7 @@ func (w *writer) flatten(c report.Case, m report.Metric) (flat report.Samples) {
 			s := m.Samples.At(i)
 			sum, count = sum+s.Value*float64(s.Weight), count+float64(s.Weight)
 			if i+1 == m.Samples.Len() || origin(m.Samples.At(i+1)) != origin(s) {
-				s.Value, s.Weight, s.Iterations = sum/count, 1, int64(count)
+				s.Value, s.Weight, s.Iterations = sum/count, 1, iterations(count)
 				flat.Add(s)
 				sum, count = 0, 0
 			}

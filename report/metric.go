@@ -57,8 +57,8 @@ type Samples struct {
 	Value []float64 `json:"value,omitempty"`
 	// Weight is how often the value occurred, as in a histogram. It defaults to 1.
 	Weight []uint32 `json:"weight,omitempty"`
-	// Iterations is the number of operations that the value is the mean of.
-	Iterations []int64 `json:"iterations,omitempty"`
+	// Iterations is the number of operations that the value is the mean of, or 0 if that is unknown or does not fit.
+	Iterations []uint32 `json:"iterations,omitempty"`
 
 	// Instance, Trial, Process and Batch say where a value came from, from the
 	// outside in: the machine, the run of the harness, its process or fork, and
@@ -80,13 +80,16 @@ type Samples struct {
 type Sample struct {
 	Value                           float64
 	Weight                          uint32
-	Iterations                      int64
+	Iterations                      uint32
 	Instance, Trial, Process, Batch uint32
 	Round, Layout                   uint32
 }
 
 // Len is the number of rows.
 func (s *Samples) Len() int { return len(s.Value) }
+
+// IsZero lets JSON leave out samples that have no rows.
+func (s *Samples) IsZero() bool { return s == nil || len(s.Value) == 0 }
 
 // At returns a row.
 func (s *Samples) At(i int) Sample {

@@ -3,10 +3,9 @@
 package report
 
 import (
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
+	"unicode/utf8"
 )
 
 // Kind and SchemaVersion identify a report's JSON.
@@ -41,19 +40,30 @@ type Identity struct {
 
 // ID is the canonical text of an identity. Different identities have different IDs.
 func (id Identity) ID() string {
-	parts := []string{word(id.Group, ""), word(id.Name, "")}
-	for _, key := range slices.Sorted(maps.Keys(id.Params)) {
-		parts = append(parts, word(key, "=")+"="+word(id.Params[key], ""))
+	text := appendWord(append(appendWord(make([]byte, 0, 128), id.Group, false), ' '), id.Name, false)
+	keys := make([]string, 0, 8)
+	for key := range id.Params {
+		keys = append(keys, key)
 	}
-	return strings.Join(parts, " ")
+	slices.Sort(keys)
+	for _, key := range keys {
+		text = appendWord(append(appendWord(append(text, ' '), key, true), '='), id.Params[key], false)
+	}
+	return string(text)
 }
 
-// word quotes s if it could otherwise be read as more or less than one word.
-func word(s, reserved string) string {
-	if quoted := strconv.Quote(s); s == "" || quoted[1:len(quoted)-1] != s || strings.ContainsAny(s, " "+reserved) {
-		return quoted
+// appendWord quotes s if it could otherwise be read as more or less than one word.
+func appendWord(text []byte, s string, key bool) []byte {
+	plain := s != ""
+	for _, r := range s {
+		if r <= ' ' || r == '"' || r == '\\' || key && r == '=' || r > '~' && (r == utf8.RuneError || !strconv.IsPrint(r)) {
+			plain = false
+		}
 	}
-	return s
+	if plain {
+		return append(text, s...)
+	}
+	return strconv.AppendQuote(text, s)
 }
 
 // Status says whether a case has a result.

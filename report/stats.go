@@ -31,12 +31,8 @@ func (m *Metric) Describe() *Stats {
 	n := d.before(len(d.values))
 	median := d.quantile(0.5)
 	// One allocation holds the three.
-	figures := &struct {
-		Stats
-		p95, mad, cv float64
-	}{Stats: Stats{N: n, Median: median}, p95: d.quantile(0.95), mad: d.mad(median)}
-	s := &figures.Stats
-	s.P95, s.MAD = &figures.p95, &figures.mad
+	figures := &struct{ p95, mad, cv float64 }{p95: d.quantile(0.95), mad: d.mad(median)}
+	s := &Stats{N: n, Median: median, P95: &figures.p95, MAD: &figures.mad}
 
 	var sum, squares float64
 	for i, v := range d.values {
@@ -76,8 +72,11 @@ type distribution struct {
 
 func distribute(s *Samples) distribution {
 	if len(s.Weight) == 0 {
-		values := slices.Clone(s.Value)
-		slices.Sort(values)
+		values := s.Value
+		if !slices.IsSorted(values) {
+			values = slices.Clone(values)
+			slices.Sort(values)
+		}
 		return distribution{values: values}
 	}
 	// The histograms of one benchmark repeat the same buckets.

@@ -29,7 +29,8 @@ func (r *Report) Validate() error {
 		return err
 	}
 	seen := make(map[string]bool, len(r.Cases))
-	for _, c := range r.Cases {
+	for i := range r.Cases {
+		c := &r.Cases[i]
 		id := c.ID()
 		if seen[id] {
 			return fmt.Errorf("%w: %s occurs twice", ErrStructure, id)
@@ -42,14 +43,15 @@ func (r *Report) Validate() error {
 	return nil
 }
 
-func (c Case) validate() error {
+func (c *Case) validate() error {
 	switch c.Status {
 	case Measured, Failed, Skipped, Unmeasured:
 	default:
 		return fmt.Errorf("unknown status %q", c.Status)
 	}
 	seen := make(map[string]bool, len(c.Metrics))
-	for _, m := range c.Metrics {
+	for i := range c.Metrics {
+		m := &c.Metrics[i]
 		if seen[m.Name] {
 			return fmt.Errorf("metric %q occurs twice", m.Name)
 		}

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,14 @@ Catch2 (XML), Vitest, Bencher Metric Format, github-action-benchmark's custom
 JSON, micromeasure, Fluid, and CSV with the columns "name" and "value".
 A file may be gzipped, or be a CI log. "-" is standard input.
 `
+
+// spareMemory has the collector run more often. Nearly all that is read stays
+// alive, so the usual setting would double the memory that large files take.
+func spareMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(20)
+	}
+}
 
 type compareFlags struct {
 	policy policyFlags
@@ -53,6 +63,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, f.output.check()); err != nil {
 		return err
 	}
+	spareMemory()
 	result, err := tare.Compare(tare.CompareOptions{Base: args[0], Head: args[1], Compare: f.policy.compare, Policy: policy})
 	if result == nil {
 		return err

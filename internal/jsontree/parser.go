@@ -2,13 +2,15 @@ package jsontree
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tare-bench/tare/internal/textin"
 )
@@ -28,12 +30,12 @@ type Parser struct {
 	keys    []string
 	items   []Value
 	numbers []float64
-	// known spares the memory of keys and short strings that recur.
-	known map[string]string
+	// known spares the memory of keys and other strings that recur.
+	known [1024]string
 }
 
 // NewParser reads from in.
-func NewParser(in *textin.Scanner) *Parser { return &Parser{in: in, known: map[string]string{}} }
+func NewParser(in *textin.Scanner) *Parser { return &Parser{in: in} }
 
 // Value reads one value.
 func (p *Parser) Value() (Value, error) {
@@ -43,16 +45,39 @@ func (p *Parser) Value() (Value, error) {
 }
 
 // Each reads the array at which the text stands, and hands over its items one
-// by one, so that it need not fit in memory. The last may be incomplete.
-func (p *Parser) Each(use func(item Value, complete bool) error) error {
+// by one, so that it need not fit in memory. The last may be incomplete. use
+// runs beside the parser, and so must leave the text alone.
+func (p *Parser) Each(use func(item Value, complete bool) error) (err error) {
+	const batchBytes = 256 << 10
+	batches := make(chan []Value)
+	var failed atomic.Bool
+	var user sync.WaitGroup
+	user.Go(func() {
+		for batch := range batches {
+			for i := 0; i < len(batch) && err == nil; i++ {
+				err = use(batch[i], true)
+			}
+			failed.Store(err != nil)
+		}
+	})
+	var batch []Value
+	var last Value
 	p.err = nil
-	for more := p.open(']'); more; more = p.separator(']') {
-		item := p.value(1)
-		if err := use(item, p.err == nil); err != nil {
-			return err
+	for more, sent := p.open(']'), p.in.Offset(); more && !failed.Load(); more = p.separator(']') {
+		if last = p.value(1); p.err != nil {
+			break
+		}
+		if batch, last = append(batch, last), (Value{}); p.in.Offset()-sent > batchBytes {
+			batches <- batch
+			batch, sent = nil, p.in.Offset()
 		}
 	}
-	return p.err
+	batches <- batch
+	close(batches)
+	if user.Wait(); err == nil && p.err != nil {
+		err = use(last, false)
+	}
+	return cmp.Or(err, p.err)
 }
 
 // next skips white space, and returns the byte after it, or 0.
@@ -263,7 +288,7 @@ func (p *Parser) word() Value {
 }
 
 func (p *Parser) text() string {
-	text, end, plain := p.in.Peek(1), 1, true
+	text, end, plain, hash := p.in.Peek(1), 1, true, uint(0)
 	for ; ; end++ {
 		if end >= len(text) {
 			if text = p.in.Peek(2 * end); end >= len(text) {
@@ -279,23 +304,20 @@ func (p *Parser) text() string {
 			return ""
 		} else if c == '\\' {
 			plain, end = false, end+1
+		} else {
+			hash = 31*hash + uint(c)
 		}
 	}
 	raw := text[1:end]
 	p.in.Skip(end + 1)
-	if s, ok := p.known[string(raw)]; ok {
-		return s
-	}
-	s := string(raw)
 	if !plain {
-		s = unescape(text[:end+1])
-	} else if !utf8.Valid(raw) {
-		s = strings.ToValidUTF8(s, "\ufffd")
+		return unescape(text[:end+1])
 	}
-	if len(raw) <= 64 && len(p.known) < 4096 {
-		p.known[string(raw)] = s
+	known := &p.known[hash%uint(len(p.known))]
+	if *known != string(raw) {
+		*known = strings.ToValidUTF8(string(raw), "\ufffd")
 	}
-	return s
+	return *known
 }
 
 // unescape leaves a string as it stands if its backslashes are no escapes, as

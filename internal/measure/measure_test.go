@@ -178,7 +178,7 @@ func TestTheBenchmarkThatAteTheBudgetIsNamed(t *testing.T) {
 func TestSizing(t *testing.T) {
 	for name, c := range map[string]struct {
 		wall        func(n int, first bool) time.Duration
-		least, most int64
+		least, most uint32
 	}{
 		"quick":         {func(n int, _ bool) time.Duration { return time.Duration(10 * n) }, 1e6, 3e6},
 		"takes seconds": {func(n int, _ bool) time.Duration { return time.Duration(n) * 3 * time.Second }, 1, 1},

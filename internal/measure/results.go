@@ -96,7 +96,7 @@ func (b *bench) metrics(side int) []report.Metric {
 			if byUnit[unit] == nil {
 				byUnit[unit] = b.newMetric(unit, side, s.Result, scale)
 			}
-			byUnit[unit].Samples.Add(report.Sample{Value: value, Iterations: int64(s.N), Round: uint32(p.round), Layout: cmp.Or(p.layout, s.layout), Process: uint32(s.process)})
+			byUnit[unit].Samples.Add(report.Sample{Value: value, Iterations: uint32(s.N), Round: uint32(p.round), Layout: cmp.Or(p.layout, s.layout), Process: uint32(s.process)})
 		}
 	}
 	rank := map[string]int{units.Time: -2, units.Throughput: -1, units.Bytes: 1, units.Allocs: 2}

@@ -15,6 +15,7 @@ type Scanner struct {
 	rest []byte
 	// line is the number of the line at buffer[counted].
 	line, counted int
+	read          int64
 }
 
 // NewScanner reads from r.
@@ -41,12 +42,16 @@ func (s *Scanner) refill(n int) {
 		var read int
 		read, s.err = s.source.Read(s.buffer[len(s.buffer):cap(s.buffer)])
 		s.buffer = s.buffer[:len(s.buffer)+read]
+		s.read += int64(read)
 	}
 	s.rest = s.buffer
 }
 
 // Skip passes over n bytes that Peek has shown.
 func (s *Scanner) Skip(n int) { s.rest = s.rest[n:] }
+
+// Offset counts the bytes that have been passed.
+func (s *Scanner) Offset() int64 { return s.read - int64(len(s.rest)) }
 
 // Line is the number of the line that the next byte is on.
 func (s *Scanner) Line() int {
