@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/saved"
 	"github.com/tare-bench/tare/report"
 )
@@ -51,6 +53,7 @@ func caseIDs(r *report.Report) map[string]*report.Case {
 // of only some benchmarks, or has no result for some, the next ones fill the gaps.
 func (r *runJob) assemble(head *report.Report, reports iter.Seq[*report.Report]) (base *report.Report) {
 	wanted, index, unselected := caseIDs(head), map[string]int{}, 0
+	selected := r.selects(head)
 	for old := range reports {
 		first, filled := base == nil, 0
 		if first {
@@ -59,7 +62,7 @@ func (r *runJob) assemble(head *report.Report, reports iter.Seq[*report.Report])
 		for _, c := range old.Cases {
 			at, known := index[c.ID()]
 			switch {
-			case first && wanted[c.ID()] == nil && head.Context.Selection != "" && head.Context.Selection != old.Context.Selection:
+			case first && wanted[c.ID()] == nil && head.Context.Selection != old.Context.Selection && !selected(c):
 				unselected++ // and so not removed
 			case first || !known && wanted[c.ID()] != nil && c.Status == report.Measured:
 				index[c.ID()], base.Cases, filled = len(base.Cases), append(base.Cases, c), filled+1
@@ -83,6 +86,27 @@ func (r *runJob) assemble(head *report.Report, reports iter.Seq[*report.Report])
 		r.note(fmt.Sprintf("%d of the baseline's benchmarks are not in this selection", unselected))
 	}
 	return base
+}
+
+// selects returns whether this run would have measured a case, if it still existed.
+func (r *runJob) selects(head *report.Report) func(report.Case) bool {
+	groups, builds, tops := map[string]bool{}, map[string]bool{}, map[[2]string]bool{}
+	parts := func(c report.Case) (build, top string) {
+		top, _, _ = strings.Cut(c.Name, "/")
+		return report.Identity{Params: c.Params}.ID(), "Benchmark" + top
+	}
+	for _, c := range head.Cases {
+		build, top := parts(c)
+		groups[c.Group], builds[build], tops[[2]string{c.Group, top}] = true, true, true
+	}
+	matches, _ := gobench.TopLevelMatcher(r.Bench)
+	return func(c report.Case) bool {
+		build, top := parts(c)
+		// Only the test binary knows which sub-benchmarks a pattern with levels takes.
+		filtered := strings.Contains(r.Bench, "/") && tops[[2]string{c.Group, top}]
+		return head.Context.Selection == "" ||
+			(groups[c.Group] || !strings.Contains(head.Context.Selection, "--pkg ")) && builds[build] && matches(top) && !filtered
+	}
 }
 
 // isGap reports a base without a result for a head that has one.

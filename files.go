@@ -59,11 +59,17 @@ func (r *Result) compare(base, head *report.Report, opts compare.Options, policy
 		err = fmt.Errorf("%w: no benchmark is on both sides; base has %s, for one, and head %s", ErrNothingMeasured, base.Cases[0].ID(), head.Cases[0].ID())
 	case !slices.ContainsFunc(cases, func(c compare.Case) bool { return c.Head != nil && gaveResult(c) }):
 		err = fmt.Errorf("%w: no benchmark of head has a result", ErrNothingMeasured)
+	case r.Analysis.Summary.Counts[compare.Unsure] > 0 && !slices.ContainsFunc(cases, hasChange):
+		err = fmt.Errorf("%w: the sides have no metric in common", ErrNothingMeasured)
 	default:
 		return nil
 	}
 	failGate(r.Analysis, ErrNothingMeasured.Error())
 	return err
+}
+
+func hasChange(c compare.Case) bool {
+	return slices.ContainsFunc(c.Metrics, func(m compare.Metric) bool { return m.Delta != nil })
 }
 
 func onBoth(c compare.Case) bool { return c.Base != nil && c.Head != nil }

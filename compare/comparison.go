@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -118,40 +117,6 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 	return c, nil
 }
 
-// match lists head's cases with their partners, and then those of base that have none.
-func match(base, head []report.Case) [][2]*report.Case {
-	matches := make([][2]*report.Case, len(head))
-	index := make(map[string]int, len(head))
-	for i := range head {
-		matches[i][1], index[head[i].ID()] = &head[i], i
-	}
-	for i := range base {
-		if at, ok := index[base[i].ID()]; ok {
-			matches[at][0] = &base[i]
-		} else {
-			matches = append(matches, [2]*report.Case{&base[i], nil})
-		}
-	}
-	return matches
-}
-
-func refuseUnmatched(matches [][2]*report.Case) error {
-	var alone []string
-	for _, m := range matches {
-		if m[0] == nil {
-			alone = append(alone, m[1].ID()+" was added")
-		} else if m[1] == nil {
-			alone = append(alone, m[0].ID()+" was removed")
-		}
-	}
-	if len(alone) == 0 {
-		return nil
-	} else if len(alone) > 5 {
-		alone = append(alone[:5], fmt.Sprintf("and %d more", len(alone)-5))
-	}
-	return fmt.Errorf("%w: the comparison is strict, and %s", report.ErrIncompatible, strings.Join(alone, ", "))
-}
-
 func inParallel(n int, do func(i int)) {
 	var next atomic.Int64
 	work := func() {
@@ -165,39 +130,6 @@ func inParallel(n int, do func(i int)) {
 	}
 	work()
 	others.Wait()
-}
-
-// noteDesign finds the design of sides that were measured apart, and says what its intervals leave out.
-func (c *Comparison) noteDesign() {
-	var compared, single, withInterval int
-	var pace float64
-	for _, k := range c.Cases {
-		if len(k.Metrics) == 0 || k.Metrics[0].Delta == nil {
-			continue
-		}
-		m := k.Metrics[0]
-		if compared++; !m.Base.Processes || !m.Head.Processes {
-			single++
-		}
-		if m.Basis != "" && m.Basis != Exact {
-			withInterval, pace = withInterval+1, cmp.Or(pace, m.drift())
-		}
-	}
-	if c.Design = Independent; single > 0 {
-		c.Design = SingleProcess
-	}
-	const drift = "drift of the machine between the two runs"
-	switch {
-	case withInterval == 0:
-	case single == 0 && pace != 0:
-		c.note("the sides were measured at different times, and a fixed piece of work changed by %+.1f%% between them: the intervals allow for that, and leave out other drift of the machine", 100*math.Expm1(pace))
-	case single == 0:
-		c.note("the sides were measured at different times: the intervals leave out %s", drift)
-	case single == compared:
-		c.note("a side ran in a single process, or does not say: the intervals leave out run-to-run variation, and %s", drift)
-	default:
-		c.note("the intervals leave out %s, and for the %d benchmarks that ran in a single process, run-to-run variation", drift, single)
-	}
 }
 
 func compareCase(base, head *report.Case, together bool) Case {
@@ -214,6 +146,15 @@ func compareCase(base, head *report.Case, together bool) Case {
 		c.Notes = append(c.Notes, fmt.Sprintf("the way of measuring changed from %q to %q", base.Method.Name, head.Method.Name))
 	}
 	c.Metrics = compareMetrics(baseMetrics, headMetrics, together)
+	var lost []string
+	for _, m := range c.Metrics {
+		if len(headMetrics) > 0 && m.Head == nil && m.Direction != report.None && m.ViewOf == "" {
+			lost = append(lost, cmp.Or(m.Unit, m.Name))
+		}
+	}
+	if len(lost) > 0 {
+		c.Notes = append(c.Notes, "head has nothing to compare with base's "+strings.Join(lost, ", "))
+	}
 	return c
 }
 

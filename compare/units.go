@@ -36,8 +36,8 @@ func replicate(s *report.Samples) (r replication) {
 			r.values, r.inner = append(r.values, midmean(children)), r.inner+stats.MidmeanVariance(children)
 		})
 		r.inner /= float64(len(r.values))
-	case len(s.Weight) > 0:
-		r.values = []float64{stats.WeightedMidmean(s.Value, s.Weight)}
+	case isHistogram(s):
+		r.values = []float64{mean(s.Value, s.Weight, 0, s.Len())}
 	default:
 		r.values = s.Value
 	}
@@ -49,6 +49,22 @@ func replicate(s *report.Samples) (r replication) {
 		r.values, r.inner = parts, 0
 	}
 	return r
+}
+
+func isHistogram(s *report.Samples) bool { return len(s.Weight)+len(s.Batch) > 0 }
+
+// mean sums a histogram up as JMH does. Its values are single calls, and the
+// slow ones among them are the benchmark's own cost, not the machine's noise.
+func mean(values []float64, weights []uint32, from, to int) float64 {
+	var sum, count float64
+	for i := from; i < to; i++ {
+		weight := 1.0
+		if len(weights) > 0 {
+			weight = float64(weights[i])
+		}
+		sum, count = sum+weight*(values[i]-values[from]), count+weight
+	}
+	return values[from] + sum/count
 }
 
 func varies[T comparable](column []T) bool {
@@ -64,13 +80,14 @@ func midmean(values []float64) float64 {
 
 // A tree is samples in an order in which each unit's are together.
 type tree struct {
-	values  []float64
-	weights []uint32
-	levels  [][]uint32
+	values    []float64
+	weights   []uint32
+	levels    [][]uint32
+	histogram bool
 }
 
 func newTree(s *report.Samples, levels [][]uint32) *tree {
-	t := &tree{s.Value, s.Weight, levels}
+	t := &tree{s.Value, s.Weight, levels, isHistogram(s)}
 	byUnit := func(a, b int) (order int) {
 		for i := 0; i < len(levels) && order == 0; i++ {
 			order = cmp.Compare(levels[i][a], levels[i][b])
@@ -89,7 +106,7 @@ func newTree(s *report.Samples, levels [][]uint32) *tree {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, byUnit)
-	t = &tree{values: permute(s.Value, order), weights: permute(s.Weight, order)}
+	t = &tree{values: permute(s.Value, order), weights: permute(s.Weight, order), histogram: t.histogram}
 	for _, level := range levels {
 		t.levels = append(t.levels, permute(level, order))
 	}
@@ -120,8 +137,8 @@ func (t *tree) children(level, from, to int) (values []float64) {
 	case level < len(t.levels):
 		t.each(level, from, to, func(from, to int) { values = append(values, midmean(t.children(level+1, from, to))) })
 		return values
-	case len(t.weights) > 0 && to-from > 1:
-		return []float64{stats.WeightedMidmean(t.values[from:to], t.weights[from:to])}
+	case t.histogram && to-from > 1:
+		return []float64{mean(t.values, t.weights, from, to)}
 	}
 	return t.values[from:to]
 }

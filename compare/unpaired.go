@@ -7,6 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 // estimateApart compares sides that were not measured together.
 func (m *Metric) estimateApart() {
 	base, head := m.Base.replicate(), m.Head.replicate()
+	m.Base.meet(m.Head)
+	m.Head.meet(m.Base)
 	logs := m.Base.level() > 0 && m.Head.level() > 0 && positive(base.values) && positive(head.values)
 	scale := func(x float64) float64 {
 		if logs {
@@ -118,6 +121,15 @@ func (s *Series) replicate() replication {
 	r := replicate(s.Samples)
 	s.Units, s.Processes = r.units, r.processes
 	return r
+}
+
+// meet has a summary speak of its median, if the other side does. Where the
+// calls have a long tail, a mean against a median would be a large false change.
+func (s *Series) meet(other *Series) {
+	byMedian := other.N > 0 && len(other.Samples.Trial)+len(other.Samples.Weight) == 0 || other.N == 0 && other.Summary.Mean == nil
+	if s.N == 0 && s.Summary.Mean != nil && s.Summary.Median != nil && *s.Summary.Median != 0 && byMedian {
+		s.Summary = &report.Summary{Median: s.Summary.Median, SD: s.Summary.SD, Error: s.Summary.Error, Count: s.Summary.Count}
+	}
 }
 
 // level is the value that a change is a fraction of.

@@ -284,3 +284,37 @@ func TestTheMachinesDriftIsAllowedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestSlowCallsInAHistogramCount(t *testing.T) {
+	side := func(slowest float64) *report.Report {
+		m := run()
+		for fork := range uint32(3) {
+			m.Samples.Add(report.Sample{Value: 10, Weight: 80, Process: fork + 1})
+			m.Samples.Add(report.Sample{Value: slowest, Weight: 20, Process: fork + 1})
+		}
+		return suite(m)
+	}
+	if c := apart(t, compare.Policy{}, side(10), side(60)).Cases[0]; c.Verdict != compare.Worse || math.Abs(*c.Metrics[0].Change-1) > 1e-9 {
+		t.Errorf("%s, by %v", c.Verdict, *c.Metrics[0].Change)
+	}
+}
+
+func TestAMeanIsNotSetAgainstAMedian(t *testing.T) {
+	skewed := summary(150, new(0.1), 1000)
+	skewed.Summary.Median = new(100.0)
+	if c := apart(t, compare.Policy{}, suite(run(100, 100.1, 99.9, 100, 100, 100, 400, 100)), suite(skewed)).Cases[0]; c.Verdict == compare.Worse || *c.Metrics[0].Change > 0.01 {
+		t.Errorf("%s, by %v", c.Verdict, *c.Metrics[0].Change)
+	}
+}
+
+func TestAGoNameThatTwoFilesSplitDifferentlyStillMatches(t *testing.T) {
+	side := func(name, cpu string) *report.Report {
+		r := suite(run(1))
+		r.Cases[0].Source, r.Cases[0].Name, r.Cases[0].Params = "BenchmarkX/sha-256", name, map[string]string{"cpu": cpu}
+		return r
+	}
+	split, other := apart(t, compare.Policy{}, side("X/sha", "256"), side("X/sha-256", "1")), apart(t, compare.Policy{}, side("X/sha-256", "2"), side("X/sha-256", "4"))
+	if len(split.Cases) != 1 || len(other.Cases) != 2 {
+		t.Errorf("%d and %d cases", len(split.Cases), len(other.Cases))
+	}
+}

@@ -31,7 +31,7 @@ func (t *table) readBencher() {
 	for line, cells := range t.rows(true) {
 		text := func(title string) string { return textCell(cells, column[title]) }
 		count := func(title string) uint32 {
-			n, err := strconv.ParseUint(cell(cells, column[title]), 10, 32)
+			n, err := strconv.ParseUint(strings.TrimSuffix(cell(cells, column[title]), ".0"), 10, 32)
 			if err != nil {
 				t.fail(report.ErrSyntax, line, "%s is %.40q, not a whole number", title, text(title))
 			}
@@ -40,8 +40,11 @@ func (t *table) readBencher() {
 		key := [3]string{text("benchmark"), text("params"), text("mode")}
 		c := cases[key]
 		if c == nil {
+			if key[1] != "" && !strings.Contains(key[1], "=") {
+				t.fail(report.ErrSyntax, line, "the parameters %.40q are not of the form a=1,b=2", key[1])
+			}
 			c = &plainCase{Case: jmhCase(key[0], key[2], splitParams(key[1])), line: line}
-			c.Metrics = []report.Metric{primary(text("unit"))}
+			c.Metrics = []report.Metric{t.guess(text("unit"))}
 			cases[key], order = c, append(order, c)
 		}
 		if _, ok := instances[text("instance")]; !ok {

@@ -38,7 +38,7 @@ func readBMF(s *sheet, v jsontree.Value) {
 		rank := map[string]int{units.Time: -2, units.Rate: -1}
 		slices.SortStableFunc(c.Metrics, func(a, b report.Metric) int { return rank[a.Unit] - rank[b.Unit] })
 		if len(c.Metrics) > 0 && c.Metrics[0].Direction == report.None {
-			c.Metrics[0].Direction = report.Lower
+			c.Metrics[0].Direction = s.guess(c.Metrics[0].Unit).Direction
 		}
 		s.add(cmp.Or(measures.Line(), v.Line()), c)
 	}

@@ -33,6 +33,8 @@ type catchReader struct {
 	current *report.Case
 	summary report.Summary
 	line    int
+	// blamed says that a benchmark of the open test case has failed.
+	blamed bool
 }
 
 func readCatch(s *sheet, in *textin.Scanner) {
@@ -80,10 +82,14 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 	case "Catch2TestRun":
 		r.record("harness_version", attribute("catch2-version"))
 	case "TestCase", "Section":
-		r.path[len(r.path)-1] = attribute("name")
+		r.path[len(r.path)-1], r.blamed = attribute("name"), r.blamed && t.Name.Local == "Section"
+	case "OverallResult":
+		// Otherwise the benchmarks that an exception kept from running would pass as removed.
+		if attribute("success") == "false" && !r.blamed {
+			r.add(line, report.Case{Identity: report.Identity{Group: r.group(), Name: "(test case)"}, Status: report.Failed, Message: "the test case failed"})
+		}
 	case "BenchmarkResults":
-		group := strings.Join(slices.DeleteFunc(slices.Clone(r.path), func(name string) bool { return name == "" }), " / ")
-		r.current, r.summary, r.line = &report.Case{Identity: report.Identity{Group: group, Name: attribute("name")}}, report.Summary{}, line
+		r.current, r.summary, r.line = &report.Case{Identity: report.Identity{Group: r.group(), Name: attribute("name")}}, report.Summary{}, line
 		r.summary.Count, _ = strconv.Atoi(attribute("samples"))
 	case "mean":
 		r.summary.Mean = value()
@@ -91,9 +97,13 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 		r.summary.SD = value()
 	case "failed":
 		if r.current != nil {
-			r.current.Status, r.current.Message = report.Failed, attribute("message")
+			r.current.Status, r.current.Message, r.blamed = report.Failed, attribute("message"), true
 		}
 	}
+}
+
+func (r *catchReader) group() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(r.path), func(name string) bool { return name == "" }), " / ")
 }
 
 func (r *catchReader) end(t xml.EndElement) {

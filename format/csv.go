@@ -19,22 +19,38 @@ type table struct {
 	text  []byte
 	first int
 	comma rune
+	// nameLine has what would be a header, if it had a column of values.
+	nameLine int
 	// header is in lower case, and titles as it was written. Both are nil if the table has none.
 	header, titles []string
 }
 
-// readCSV reads bencher's twelve columns, or a plain table of names and values.
-func readCSV(f *file, text []byte) *sheet {
+// tableStart is how far into a file a table's header may be.
+const tableStart = 32 << 10
+
+// findTable returns nil for a text that does not begin like a table.
+func findTable(f *file, start []byte) *table {
 	t := &table{sheet: f.newSheet("csv")}
+	if !t.locate(start) && t.nameLine == 0 {
+		return nil
+	}
+	return t
+}
+
+// read takes bencher's twelve columns, or a plain table of names and values.
+func (t *table) read(text []byte) {
 	switch {
 	case !t.locate(text):
+		t.fail(ErrUnknown, t.nameLine, `the table has a column of names, but none of values; call that one "value"`)
 	case slices.Contains(t.header, "value_count"):
 		t.format = "bencher-csv"
 		t.readBencher()
 	default:
 		t.readPlain()
 	}
-	return t.sheet
+	if len(t.cases) == 0 {
+		t.fail(ErrUnknown, t.first-1, "the table has a header, but no rows")
+	}
 }
 
 // locate finds the header, below any title lines, or else a first row of a name and a number.
@@ -46,6 +62,9 @@ func (t *table) locate(text []byte) bool {
 			break
 		}
 		for _, t.comma = range []rune{'\t', ';', ',', '|'} {
+			if !bytes.ContainsRune(raw, t.comma) {
+				continue
+			}
 			cells, _ := t.newReader(raw).Read()
 			cells = trimCells(cells)
 			t.header, t.titles = nil, cells
@@ -56,7 +75,10 @@ func (t *table) locate(text []byte) bool {
 				t.text, t.first = rest[len(raw):], line+1
 				return true
 			}
-			if blank && (len(cells) == 2 || len(cells) == 3 && !looksNumeric(cells[2])) && looksNumeric(cells[1]) && !looksNumeric(cells[0]) {
+			if t.find(nameTitles) >= 0 && len(cells) > 1 && blank {
+				t.nameLine = line
+			}
+			if blank && !opensJSON(raw) && (len(cells) == 2 || len(cells) == 3 && !looksNumeric(cells[2])) && looksNumeric(cells[1]) && !looksNumeric(cells[0]) {
 				t.text, t.first, t.header, t.titles = rest, line, nil, nil
 				return true
 			}

@@ -16,8 +16,8 @@ var (
 	valueTitles = []string{"value", "score", "result", "time", "duration", "latency", "elapsed", "mean", "median"}
 	// runTitles tell the process that a row came from.
 	runTitles = []string{"run", "process", "fork", "trial"}
-	// idleTitles are columns that are known not to tell one case from another.
-	idleTitles = []string{"", "sample", "samples", "iteration", "iterations", "repeat", "date", "timestamp", "threads"}
+	// idleTitles are columns that may differ between the samples of one case.
+	idleTitles = []string{"sample", "iteration", "iterations", "repeat", "date", "timestamp"}
 	// titleUnit matches "time (ms)", "time [ms]" and "time_ms".
 	titleUnit = regexp.MustCompile(`^(\pL+)(?: ?[(\[](.+)[)\]]|[_ ](ns|us|ms|s|seconds|bytes))?$`)
 )
@@ -36,7 +36,7 @@ func (t *table) valueColumn() int {
 // plainColumns are a plain table's columns by their role, or -1.
 type plainColumns struct {
 	name, value, unit, group, run, mode, samples, margin int
-	params, others                                       []int
+	params, others, idle                                 []int
 	defaultUnit                                          string
 }
 
@@ -54,7 +54,11 @@ func (t *table) plainColumns() plainColumns {
 	for i, title := range t.header {
 		if strings.HasPrefix(title, "param:") {
 			c.params = append(c.params, i)
-		} else if !slices.Contains([]int{c.name, c.value, c.unit, c.group, c.run, c.mode, c.margin}, i) && !slices.Contains(idleTitles, title) {
+		} else if title == "" || c.margin >= 0 || slices.Contains([]int{c.name, c.value, c.unit, c.group, c.run, c.mode}, i) {
+			continue
+		} else if slices.Contains(idleTitles, title) {
+			c.idle = append(c.idle, i)
+		} else {
 			c.others = append(c.others, i)
 		}
 	}
@@ -81,7 +85,8 @@ func (t *table) readPlain() {
 		}
 		next := t.plainRow(columns, cells)
 		c := cases[next.ID()]
-		if c == nil {
+		// Each of JMH's rows is a whole result.
+		if c == nil || columns.margin >= 0 {
 			c, next.line = next, line
 			cases[c.ID()], order = c, append(order, c)
 		}
@@ -93,7 +98,7 @@ func (t *table) readPlain() {
 		}
 		t.addPlainValue(c, columns, line, cells, mark)
 	}
-	for _, i := range columns.others {
+	for _, i := range slices.Concat(columns.others, columns.idle) {
 		t.warn(t.first-1, "the column %q was not read", t.titles[i])
 	}
 	for _, c := range order {
@@ -128,7 +133,7 @@ func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cell
 	}
 	unit = strings.ToValidUTF8(cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit), "\ufffd")
 	if len(c.Metrics) == 0 {
-		c.Metrics, c.runs = []report.Metric{primary(unit)}, map[string]uint32{}
+		c.Metrics, c.runs = []report.Metric{t.guess(unit)}, map[string]uint32{}
 		// JMH lists a profiler's figures as benchmarks of their own.
 		if columns.margin >= 0 && strings.Contains(c.Source, ":") && unit != units.Bytes {
 			c.Metrics[0].Direction = report.None
@@ -142,11 +147,7 @@ func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cell
 	if columns.margin >= 0 {
 		margin, _ := t.value(line, cell(cells, columns.margin), mark)
 		count, _ := strconv.Atoi(cell(cells, columns.samples))
-		if m.Summary == nil {
-			m.Summary = jmhSummary(new(*value*factor), margin, max(0, count))
-		} else {
-			t.fail(report.ErrStructure, line, "%s is here and on line %d", c.Source, c.line)
-		}
+		m.Summary = jmhSummary(value, margin, max(0, count))
 		return
 	}
 	run := cell(cells, columns.run)

@@ -23,12 +23,17 @@ type goText struct {
 	// better and exact hold what the Unit lines say.
 	better map[string]report.Direction
 	exact  map[string]bool
+	// config has the "key: value" lines. changes counts their changes, and change is the latest.
+	config       map[string]string
+	changes      int
+	change       string
+	pooledAcross bool
 }
 
 func newGoText(s *sheet) *goText {
 	g := &goText{
 		sheet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
-		better: map[string]report.Direction{}, exact: map[string]bool{},
+		better: map[string]report.Direction{}, exact: map[string]bool{}, config: map[string]string{},
 	}
 	g.plain = g.newStream("")
 	g.plain.open = false
@@ -52,11 +57,6 @@ func (g *goText) metadata(words []string) {
 	}
 }
 
-type goFailure struct {
-	pkg, name, message string
-	status             report.Status
-}
-
 // A goCase has a row for each result line. There can be millions, so its
 // metrics share the rows' columns where they can.
 type goCase struct {
@@ -66,7 +66,9 @@ type goCase struct {
 	// processes stays empty while all rows are from one. last is the stream's number for the latest.
 	processes []uint32
 	last      int
-	columns   []goColumn
+	// changes is the stream's count at the first row.
+	changes int
+	columns []goColumn
 }
 
 type goColumn struct {
@@ -84,6 +86,12 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 	// Under -count, each case gets as many rows as the one before it.
 	if row == 0 && len(s.order) > 1 {
 		c.iterations, c.columns = make([]uint32, 0, len(s.order[len(s.order)-2].iterations)), make([]goColumn, 0, len(s.values))
+	}
+	if row == 0 {
+		c.changes = s.changes
+	} else if c.changes != s.changes && s.change != "" && !s.pooledAcross {
+		s.pooledAcross = true
+		s.warn(line, "%s has results under both %s, which were pooled; if these are two configurations, give each its own file", c.name, s.change)
 	}
 	if row > 0 && s.process != c.last && c.processes == nil {
 		c.processes = slices.Repeat([]uint32{1}, row)
@@ -144,7 +152,9 @@ func (g *goText) metrics(c *goCase) []report.Metric {
 		unit := strings.ToValidUTF8(column.unit, "\ufffd")
 		m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
 		if i == 0 {
-			m = primary(unit)
+			if m = primary(unit); g.better[unit] == "" {
+				m = g.guess(unit)
+			}
 			m.Samples.Iterations = pick(c.iterations, column)
 		} else if unit == units.Throughput && metrics[0].Name == "time" {
 			m.ViewOf = "time"
@@ -156,6 +166,10 @@ func (g *goText) metrics(c *goCase) []report.Metric {
 	return metrics
 }
 
+func (g *goText) hasResults() bool {
+	return len(g.failures) > 0 || slices.ContainsFunc(g.order, func(c *goCase) bool { return len(c.iterations) > 0 || g.context.Provenance["os"] != "" })
+}
+
 func (g *goText) finish() {
 	for _, pkg := range slices.Sorted(maps.Keys(g.streams)) {
 		g.streams[pkg].line(0, g.streams[pkg].partial)
@@ -163,7 +177,7 @@ func (g *goText) finish() {
 	}
 	g.plain.giveUp()
 	// Names without any result are a table's first column, or a log's.
-	if len(g.failures) == 0 && !slices.ContainsFunc(g.order, func(c *goCase) bool { return len(c.iterations) > 0 }) && g.context.Provenance["os"] == "" {
+	if !g.hasResults() {
 		g.order, g.notes = nil, slices.DeleteFunc(g.notes, func(note string) bool { return strings.Contains(note, " is lost: ") })
 	}
 	if slices.Sort(g.cpus); len(g.cpus) > 1 {
@@ -182,37 +196,5 @@ func (g *goText) finish() {
 	}
 	if len(g.failures) > 0 {
 		g.addFailures(procs)
-	}
-}
-
-func (g *goText) addFailures(procs *goProcs) {
-	parents, index := map[[2]string]bool{}, map[string]int{}
-	markParents := func(pkg, name string) {
-		for i := range name {
-			if name[i] == '/' {
-				parents[[2]string{pkg, name[:i]}] = true
-			}
-		}
-	}
-	for _, f := range g.failures {
-		if f.status == report.Failed {
-			markParents(f.pkg, f.name)
-		}
-	}
-	for i, c := range g.cases {
-		index[c.ID()] = i
-	}
-	for _, f := range g.failures {
-		if parents[[2]string{f.pkg, f.name}] {
-			continue // go test fails a parent along with its sub-benchmark
-		}
-		for _, id := range procs.identifyFailure(f, g.packages[f.pkg]) {
-			if i, ok := index[id.ID()]; !ok {
-				index[id.ID()] = len(g.cases)
-				g.add(0, report.Case{Identity: id, Source: f.name, Status: f.status, Message: strings.ToValidUTF8(f.message, "\ufffd")})
-			} else if i < len(g.cases) && f.status == report.Failed {
-				g.cases[i].Status, g.cases[i].Message = f.status, strings.ToValidUTF8(f.message, "\ufffd")
-			}
-		}
 	}
 }

@@ -61,7 +61,8 @@ func findProcs(cases []*goCase, failures []*goFailure) *goProcs {
 func (p *goProcs) identify(pkg, source string, siblings map[string]*goCase) report.Identity {
 	name, procs := cutProcs(source)
 	// With -cpu 1,4 there may be "size-4" and "size-4-4".
-	if !p.known[procs] || p.known["1"] && siblings[source+"-"+procs] != nil {
+	// go test never writes "-1", but tare does after a top-level name such as "sha-256".
+	if !p.known[procs] || procs == "1" && strings.Contains(name, "/") || p.known["1"] && siblings[source+"-"+procs] != nil {
 		name, procs = source, "1"
 	}
 	return p.identity(pkg, name, procs)

@@ -31,6 +31,8 @@ func readGoogle(s *sheet, v jsontree.Value) {
 	s.context.Runner = context.Get("host_name").Text()
 	s.recordTime(context.Get("date").Text())
 	s.record("harness_version", context.Get("library_version").Text())
+	executable := context.Get("executable").Text()
+	s.record("executable", executable[strings.LastIndexAny(executable, `/\`)+1:])
 	s.record("library_build_type", context.Get("library_build_type").Text())
 
 	var order []*googleCase

@@ -2,7 +2,8 @@ package format
 
 import (
 	"bytes"
-	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,7 +32,10 @@ type goStream struct {
 	// failure takes the indented lines that follow. orphans wait for their package's name.
 	failure *goFailure
 	orphans []*goFailure
-	failed  bool
+	// failed says that a benchmark of the package has failed, and accounted that
+	// the process has said so itself, or has panicked. panic is a message that no benchmark owns yet.
+	failed, accounted bool
+	panic             string
 	// partial is the start of a line from go test -json.
 	partial []byte
 	fields  [][]byte
@@ -68,6 +72,14 @@ func (s *goStream) line(number int, text []byte) bool {
 		s.record("commit", rest)
 	case (first == "FAIL" || first == "ok") && len(s.fields) > 2 && text[0] > ' ' && bytes.IndexByte(text, '\t') > 0:
 		s.end(first == "FAIL", string(s.fields[1]), strings.Join(strings.Fields(rest), " "))
+	case first == "FAIL" && rest == "":
+		s.accounted = true
+	case first == "goroutine" && s.panic != "" && s.open && strings.HasSuffix(rest, "]:"):
+		// A benchmark's first call comes before its name is printed.
+		s.failures = append(s.failures, &goFailure{pkg: s.pkg, status: report.Failed, message: s.panic})
+		s.panic = ""
+	case len(s.fields) == 2 && configKey.MatchString(first) && text[0] > ' ' && s.waiting+s.announced == "":
+		s.configure(first, rest)
 	default:
 		if !s.outcome(first + " " + rest) {
 			return s.behindLog(number, text)
@@ -76,7 +88,24 @@ func (s *goStream) line(number int, text []byte) bool {
 	return false
 }
 
-var benchmark = []byte("Benchmark")
+var (
+	benchmark = []byte("Benchmark")
+	configKey = regexp.MustCompile(`^[a-z][\w-]*:$`)
+)
+
+// configure takes a line that is configuration or a log. It splits no case, but
+// a case whose rows lie on both sides of a change gets a warning.
+func (s *goStream) configure(key, value string) {
+	if s.outcome(key+" "+value) || key == "panic:" {
+		return
+	}
+	if old, ok := s.config[key]; ok && old != value {
+		s.changes, s.change = s.changes+1, fmt.Sprintf("%q and %q", key+" "+old, key+" "+value)
+	} else if !ok && len(s.config) >= 100 {
+		return
+	}
+	s.config[key] = value
+}
 
 func split(fields [][]byte, text []byte) [][]byte {
 	for i := 0; i < len(text); i++ {
@@ -217,41 +246,6 @@ func (s *goStream) enter(pkg string) {
 		f.pkg = pkg
 	}
 	s.pkg, s.cases, s.open, s.orphans = pkg, s.packages[pkg], true, nil
-}
-
-// outcome takes a line that says that a benchmark failed or was skipped.
-func (s *goStream) outcome(text string) bool {
-	f := &goFailure{pkg: s.pkg, status: report.Failed}
-	switch kind, name, _ := strings.Cut(text, ": "); kind {
-	case "--- SKIP", "--- FAIL":
-		if f.name, _, _ = strings.Cut(name, " "); kind == "--- SKIP" {
-			f.status = report.Skipped
-		}
-	case "panic", "fatal error":
-		f.name, f.message = cmp.Or(s.waiting, s.announced), text
-	}
-	if !isBenchmarkName(f.name) {
-		return false
-	}
-	if s.failures = append(s.failures, f); !s.open {
-		s.orphans = append(s.orphans, f)
-	}
-	s.waiting, s.announced, s.failure, s.failed = "", "", f, s.failed || f.status == report.Failed
-	return true
-}
-
-// end takes go test's last line on a package.
-func (s *goStream) end(failed bool, pkg, text string) {
-	// Without a case to show for it, the package's missing results would pass as removed.
-	if failed && !s.failed {
-		s.failures = append(s.failures, &goFailure{pkg: pkg, name: s.waiting, status: report.Failed, message: "FAIL " + text})
-		s.waiting = ""
-	}
-	s.giveUp()
-	for _, f := range s.orphans {
-		f.pkg = pkg
-	}
-	s.open, s.failed, s.orphans, s.announced = false, false, nil, ""
 }
 
 func isGoEvent(v jsontree.Value) bool {

@@ -21,6 +21,7 @@ func TestOnlyASuffixInForceIsStripped(t *testing.T) {
 		"S/size-8 S/size-16 Top":              "S/size-8 cpu=1, S/size-16 cpu=1, Top cpu=1",
 		"S/size-8-8 S/size-16-8":              "S/size-8 cpu=8, S/size-16 cpu=8",
 		"Top Top-4 S/size-4 S/size-4-4 S/n-8": "Top cpu=1, Top cpu=4, S/size-4 cpu=1, S/size-4 cpu=4, S/n-8 cpu=1",
+		"S/n-1 S/n-10 Top":                    "S/n-1 cpu=1, S/n-10 cpu=1, Top cpu=1",
 		"S/a S/a-4 S/b S/b-4":                 "S/a cpu=1, S/a cpu=4, S/b cpu=1, S/b cpu=4",
 		"Top-2 Top-4 S/a-2 S/a-4":             "Top cpu=2, Top cpu=4, S/a cpu=2, S/a cpu=4",
 	} {
@@ -48,9 +49,16 @@ func TestGoText(t *testing.T) {
 			"--- FAIL: BenchmarkP/x\n    a_test.go:9: no\n--- FAIL: BenchmarkP\n" + header + results("A-2") + "FAIL\nFAIL\tm/a\t0.1s\n",
 			"m/a A cpu=2: [5] ns/op\nm/a P/x cpu=2: failed", "",
 		},
-		"a late failure": {header + results("A-2") + "BenchmarkA-2 \t--- FAIL: BenchmarkA-2\nFAIL\tm/a\t0.1s\n", "m/a A cpu=2: failed", ""},
-		"a panic":        {header + "BenchmarkA-2 \tpanic: boom\n\ngoroutine 1:\nFAIL\tm/a\t0.1s\n", "m/a A cpu=2: failed", ""},
-		"a skip":         {header + results("A-2") + "BenchmarkB\n--- SKIP: BenchmarkB\n", "m/a A cpu=2: [5] ns/op\nm/a B cpu=2: skipped", ""},
+		"a late failure":                {header + results("A-2") + "BenchmarkA-2 \t--- FAIL: BenchmarkA-2\nFAIL\nFAIL\tm/a\t0.1s\n", "m/a A cpu=2: failed", ""},
+		"a panic":                       {header + "BenchmarkA-2 \tpanic: boom\n\ngoroutine 1:\nFAIL\tm/a\t0.1s\n", "m/a A cpu=2: failed", ""},
+		"an exit after another failure": {header + "--- FAIL: BenchmarkC\n" + results("A-2") + "exit status 3\nFAIL\tm/a\t0.1s\n", "m/a A cpu=2: [5] ns/op\nm/a C cpu=2: failed\nm/a (package): failed", ""},
+		"a panic before the name":       {header + results("A-2") + "panic: boom\n\ngoroutine 7 [running]:\n", "m/a A cpu=2: [5] ns/op\nm/a (package): failed", ""},
+		"two configurations":            {"db: a\n" + results("A") + "db: b\n" + results("A"), "A cpu=1: [5 5] ns/op", `both "db: a" and "db: b"`},
+		"JSON in a log": {
+			results("A") + `headers: [{"name":"Accept","value":"text/html"}]` + "\n" + `{"results":[{"title":"Dune","name":"x"}]}` + "\n" + `{"a":{"b":{"value":1}}}`,
+			"A cpu=1: [5] ns/op", "taken for log text",
+		},
+		"a skip": {header + results("A-2") + "BenchmarkB\n--- SKIP: BenchmarkB\n", "m/a A cpu=2: [5] ns/op\nm/a B cpu=2: skipped", ""},
 		"a package that does not build": {
 			header + results("A-2") + "ok  \tm/a\t1s\nFAIL\tm/b [build failed]\nFAIL\n", "m/a A cpu=2: [5] ns/op\nm/b (package): failed", "",
 		},

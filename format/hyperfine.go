@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
@@ -10,7 +11,8 @@ import (
 )
 
 func isHyperfine(v jsontree.Value) bool {
-	return v.Get("results").At(0).Has("command") || v.Has("schema_version", "primary_metric")
+	first := v.Get("results").At(0)
+	return first.Has("command") && slices.ContainsFunc([]string{"mean", "times", "measurements"}, func(key string) bool { return first.Has(key) }) || v.Has("schema_version", "primary_metric")
 }
 
 func readHyperfine(s *sheet, v jsontree.Value) {
@@ -59,7 +61,8 @@ func (s *sheet) hyperfine1(result jsontree.Value) (metrics []report.Metric, stat
 	}
 	// hyperfine 1 reports the peak of all its children so far, so this is not judged.
 	memory := report.Metric{Name: "memory_peak_resident", Unit: "B", Direction: report.None, Samples: eachItsOwnProcess(s.values(line, result.Get("memory_usage_byte")))}
-	return []report.Metric{m, aside("time_user", "s/op", result.Get("user").Float()), aside("time_system", "s/op", result.Get("system").Float()), memory}, statuses
+	user, system := aside("time_user", "s/op", s.number(line, result.Get("user"))), aside("time_system", "s/op", s.number(line, result.Get("system")))
+	return []report.Metric{m, user, system, memory}, statuses
 }
 
 func (s *sheet) hyperfine2(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {

@@ -18,7 +18,12 @@ func merge(parts []*report.Report) *report.Report {
 	}
 	merged := report.New(parts[0].Context)
 	mergeContexts(merged, parts)
-	separateSuites(parts)
+	separate(parts, "suite", func(r *report.Report, _ *report.Case) string { return r.Context.Suite })
+	separate(parts, "executable", func(r *report.Report, _ *report.Case) string { return r.Context.Provenance["executable"] })
+	separate(parts, "threads", func(_ *report.Report, c *report.Case) string {
+		count, _, _ := strings.Cut(c.Method.Name, " thread")
+		return strings.TrimSuffix(count, c.Method.Name)
+	})
 
 	type origin struct {
 		*report.Case
@@ -103,23 +108,28 @@ func mergeContexts(merged *report.Report, parts []*report.Report) {
 	}
 }
 
-// separateSuites keeps cases of one name in two suites from being taken for two runs of one case.
-func separateSuites(parts []*report.Report) {
-	suite, shared := map[string]string{}, map[string]bool{}
-	for _, part := range parts {
-		for i := 0; part.Context.Suite != "" && i < len(part.Cases); i++ {
-			id := part.Cases[i].ID()
-			suite[id] = cmp.Or(suite[id], part.Context.Suite)
-			shared[id] = shared[id] || suite[id] != part.Context.Suite
-		}
-	}
-	for _, part := range parts {
-		for i := 0; part.Context.Suite != "" && i < len(part.Cases); i++ {
-			if c := &part.Cases[i]; shared[c.ID()] {
-				c.Params = with(maps.Clone(c.Params), "suite", part.Context.Suite)
+// separate keeps two benchmarks of one name from being taken for two runs of
+// one. Where they differ in a trait, that becomes a parameter.
+func separate(parts []*report.Report, param string, trait func(*report.Report, *report.Case) string) {
+	first, shared := map[string]string{}, map[string]bool{}
+	each := func(do func(c *report.Case, id, trait string)) {
+		for _, part := range parts {
+			for i := range part.Cases {
+				if value := trait(part, &part.Cases[i]); value != "" {
+					do(&part.Cases[i], part.Cases[i].ID(), value)
+				}
 			}
 		}
 	}
+	each(func(_ *report.Case, id, value string) {
+		first[id] = cmp.Or(first[id], value)
+		shared[id] = shared[id] || first[id] != value
+	})
+	each(func(c *report.Case, id, value string) {
+		if shared[id] {
+			c.Params = with(maps.Clone(c.Params), param, value)
+		}
+	})
 }
 
 // A pool is a case that gathers the samples of several runs.
@@ -148,7 +158,7 @@ func (p *pool) add(c *report.Case, instances []uint32) {
 		}
 		// Between runs, the spread of their summaries says more than each one's own.
 		if m.Samples.Len() == 0 && hasFigures(m) {
-			m.Samples.Value = []float64{*cmp.Or(nonZero(m.Summary.Median), m.Summary.Mean, m.Summary.Median)}
+			m.Samples.Value = []float64{*cmp.Or(m.Summary.Mean, m.Summary.Median)}
 		}
 		var first uint32
 		if len(m.Samples.Trial) > 0 {
@@ -162,12 +172,4 @@ func (p *pool) add(c *report.Case, instances []uint32) {
 			p.lastTrial = max(p.lastTrial, s.Trial)
 		}
 	}
-}
-
-// nonZero passes over a median that is 0 because the work is shorter than the clock's step.
-func nonZero(x *float64) *float64 {
-	if x == nil || *x == 0 {
-		return nil
-	}
-	return x
 }

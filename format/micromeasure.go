@@ -10,7 +10,7 @@ import (
 )
 
 func isMicromeasure(v jsontree.Value) bool {
-	return v.Has("hostname", "results") || v.Get("results").At(0).Has("ns_per_op")
+	return v.Has("hostname", "timestamp", "results") || v.Get("results").At(0).Has("ns_per_op")
 }
 
 // micromeasureContext reads what both kinds of document have.
@@ -123,7 +123,9 @@ func (s *sheet) micromeasureCustom(result jsontree.Value) (metrics []report.Metr
 	return metrics
 }
 
-func isMicromeasureSeries(v jsontree.Value) bool { return v.Has("document_type") }
+func isMicromeasureSeries(v jsontree.Value) bool {
+	return v.Has("document_type", "schema_version") || v.Get("document_type").Text() == "micromeasure-series"
+}
 
 var seriesDirections = map[string]report.Direction{"lower": report.Lower, "higher": report.Higher, "informational": report.None}
 

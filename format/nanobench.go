@@ -10,7 +10,7 @@ import (
 
 func isNanobench(v jsontree.Value) bool {
 	first := v.Get("results").At(0)
-	return first.Has("median(elapsed)") || first.Has("title", "name") || first.Get("measurements").At(0).Has("elapsed")
+	return first.Has("median(elapsed)") || first.Has("title", "name", "unit", "batch") || first.Get("measurements").At(0).Has("elapsed")
 }
 
 var nanobenchMeasures = []string{"elapsed", "instructions", "cpucycles", "branchinstructions", "branchmisses", "pagefaults", "contextswitches"}

@@ -98,8 +98,8 @@ func (r *reader) readFile(path string) error {
 		return ioFault(path, err)
 	}
 	defer func() { _ = f.Close() }()
-	if info, err := f.Stat(); err == nil && info.Size() > textin.MaxSize {
-		return ioFault(path, textin.ErrTooLarge)
+	if err := textin.CheckSize(f); err != nil {
+		return ioFault(path, err)
 	}
 	return r.readStream(path, f)
 }

@@ -41,7 +41,7 @@ var readings = map[string]reading{
 			"Benchmarking b: Warming up for 3.0000 s\nthread 'main' panicked at src/b.rs:1:1:\n",
 		"\"a/long name\": 1000±0.51 ns/op 2 GiB/s↑\nb: failed", "",
 	},
-	"libtest with another unit": {"test a b ... Gnuplot not found\nbench:  1,200 cycles/iter (+/- 0)\ntest c ... ignored\n", `"a b": 1200±0.289 cycles/op`, ""},
+	"libtest with another unit": {"test a b ... Gnuplot not found\nbench:  1,200 cycles/iter (+/- 0)\ntest c ... ignored\n", `"a b": 1200±0.289 cycles/op`, "lower was assumed"},
 	"hyperfine with a repeat and a failure": {
 		`{"results": [{"command": "a", "times": [1]}, {"command": "a", "times": [2]}, {"command": "a#2", "times": [3]}, {"command": "b", "times": [1], "exit_codes": [1]}]}`,
 		"a: [1000000000] ns/op\na#2: [2000000000] ns/op\na#2#2: [3000000000] ns/op\nb: failed", `"a" is repeated`,
@@ -68,7 +68,15 @@ var readings = map[string]reading{
 		`{"suiteName": "s", "benchmarks": [{"benchmarkName": "@Benchmark a", "customData": {"Period (ns/op)": 100, "Batch Count": 5, "Relative Margin of Error": 2.776}}]}`,
 		"s a: 100±1 ns/op 5 ~ 2.776 ~", "",
 	},
-	"CSV without a header": {"a,1.5\nb,2\na,2.5\n", "a: [1.5 2.5]\nb: [2]", ""},
+	"CSV without a header":      {"a,1.5\nb,2\na,2.5\n", "a: [1.5 2.5]\nb: [2]", `which way "value" is better`},
+	"a table with Go's names":   {"name\trun\tvalue\tunit\nBenchmarkA\t1\t5\tns\nother\t1\t6\tns\n", "BenchmarkA: [5] ns/op\nother: [6] ns/op", ""},
+	"the same without a header": {"BenchmarkA\t5\tfps\nBenchmarkB\t6\tfps\nBenchmarkC\t7\tfps\n", "BenchmarkA: [5] fps↑\nBenchmarkB: [6] fps↑\nBenchmarkC: [7] fps↑", ""},
+	"libtest that dies":         {"test a ... bench: 5 ns/iter\ntest b ... error: bench failed, to rerun\ntest c ... ", "a: 5 ns/op\nb: failed\nc: failed", ""},
+	"Criterion copied from a terminal": {
+		"Benchmarking a: Collecting 50 samples ia   time:   [1.00 ns 2.00 ns 3.00 ns]\nBenchmarking b/c: Collecting 50 samples in esb/c\n   time:   [1.00 ns 2.00 ns 3.00 ns]\nBenchmarking d: Warming up for 3.0000 s\n",
+		"a: 2±0.51 ns/op\nb/c: 2±0.51 ns/op\nd: failed", "",
+	},
+	"Catch2 with an exception": {`<Catch2TestRun><TestCase name="t"><Exception/><OverallResult success="false"/></TestCase></Catch2TestRun>`, `t "(test case)": failed`, ""},
 	"CSV from a spreadsheet": {
 		"Results of May;;\n\nName;Time (ms);Comment\na;12,5;\n'=b;1.234,5;ok\n;;\n",
 		"a: [12500000] ns/op\n=b: [1234500000] ns/op", `"Comment" was not read`,
@@ -86,18 +94,21 @@ var refusals = map[string]struct {
 	kind error
 	text string
 }{
-	"":                            {format.ErrUnknown, "holds no benchmark results"},
-	"hello\nworld\n":              {format.ErrUnknown, "in a format that tare knows"},
-	"a\x00b\x00":                  {format.ErrUnknown, "not text"},
-	"\x1f\x8b\x08\x00":            {report.ErrIO, "gzip"},
-	`{"files": [{"groups": []}]}`: {format.ErrUnknown, "in the vitest format, but holds no results"},
-	"{\"outputs\": [\n{\"name\": \"a\"b\"}]}":                                               {report.ErrSyntax, ":2: expected a comma"},
-	`{"a": ` + strings.Repeat("[", 300):                                                     {report.ErrSyntax, "more than 200 deep"},
-	"<Catch>" + strings.Repeat("<a>", 300):                                                  {report.ErrSyntax, "more than 200 deep"},
-	`[{"name": "a", "value": "1,5"}]`:                                                       {report.ErrStructure, `"1,5" is not a number`},
-	`[{"name": "a", "value": 1}, {"name": "b"}]`:                                            {report.ErrStructure, "item 2"},
-	`{"kind": "tare.report", "schema_version": 2}`:                                          {report.ErrVersion, "version is 2"},
-	`{"hostname": "h", "results": [], "schema_version": 2}`:                                 {report.ErrVersion, "version 2"},
+	"":                  {format.ErrUnknown, "it is empty"},
+	"name,value\n":      {format.ErrUnknown, ":1: the table has a header, but no rows"},
+	"name,nanos\na,1\n": {format.ErrUnknown, `call that one "value"`},
+	"project;commit;benchmark;params;instance;trial;fork;iteration;mode;unit;value_count;value\np;1;a;x;m;0;1;1;avgt;s/op;1;2\n": {report.ErrSyntax, `:2: the parameters "x"`},
+	"hello\nworld\n":                               {format.ErrUnknown, "in a format that tare knows"},
+	"a\x00b\x00":                                   {format.ErrUnknown, "not text"},
+	"\x1f\x8b\x08\x00":                             {report.ErrIO, "gzip"},
+	`{"files": [{"groups": []}]}`:                  {format.ErrUnknown, "in the vitest format, but holds no results"},
+	"{\"outputs\": [\n{\"name\": \"a\"b\"}]}":      {report.ErrSyntax, ":2: expected a comma"},
+	`{"a": ` + strings.Repeat("[", 300):            {report.ErrSyntax, "more than 200 deep"},
+	"<Catch>" + strings.Repeat("<a>", 300):         {report.ErrSyntax, "more than 200 deep"},
+	`[{"name": "a", "value": "1,5"}]`:              {report.ErrStructure, `"1,5" is not a number`},
+	`[{"name": "a", "value": 1}, {"name": "b"}]`:   {report.ErrStructure, "item 2"},
+	`{"kind": "tare.report", "schema_version": 2}`: {report.ErrVersion, "version is 2"},
+	`{"hostname": "h", "timestamp": "1", "results": [], "schema_version": 2}`:               {report.ErrVersion, "version 2"},
 	series(seriesResult + "," + seriesResult):                                               {report.ErrStructure, "occurs twice"},
 	series(strings.Replace(seriesResult, `"g"`, `" "`, 1)):                                  {report.ErrStructure, `"group" is missing or blank`},
 	`{"kind": "tare.report", "schema_version": 1, "cases": [{"name": "a"}, {"name": "a"}]}`: {report.ErrStructure, "occurs twice"},
@@ -147,6 +158,14 @@ func TestSuitesAndMachinesStayApart(t *testing.T) {
 		"1.json": one, "2.json": strings.Replace(one, `"r"`, `"q"`, 1), "3.json": strings.Replace(one, `"s"`, `"t"`, 1),
 	}))
 	if err != nil || len(r.Cases) != 2 || r.Context.Runner != "q + r" || !slices.Equal(r.Cases[0].Metrics[0].Samples.Instance, []uint32{0, 0, 1, 1}) {
+		t.Errorf("%+v, %v", r, err)
+	}
+}
+
+func TestThreadCountsAreNotPooled(t *testing.T) {
+	const result = `[{"benchmark": "C.m", "mode": "avgt", "threads": %d, "primaryMetric": {"scoreUnit": "ns/op", "rawData": [[%[1]d]]}}]`
+	r, err := format.Read(format.ReadOptions{}, folder(t, map[string]string{"1.json": fmt.Sprintf(result, 1), "8.json": fmt.Sprintf(result, 8)}))
+	if err != nil || outline(r) != "C m mode=avgt threads=1: [1] ns/op\nC m mode=avgt threads=8: [8] ns/op" {
 		t.Errorf("%+v, %v", r, err)
 	}
 }

@@ -26,8 +26,10 @@ type criterionConsole struct {
 }
 
 var (
-	criterionFigures = regexp.MustCompile(`^(.*?)\s*\b(time|thrpt):\s+\[\s*([\d.]+) (\S+)\s+([\d.]+) (\S+)\s+([\d.]+) (\S+?)\s*\]`)
-	criterionWarmUp  = regexp.MustCompile(`^Benchmarking (.+): Warming up for `)
+	criterionFigures  = regexp.MustCompile(`^(.*?)\s*\b(time|thrpt):\s+\[\s*([\d.]+) (\S+)\s+([\d.]+) (\S+)\s+([\d.]+) (\S+?)\s*\]`)
+	criterionProgress = regexp.MustCompile(`Benchmarking (.+?): (?:Warming up|Collecting|Analyzing)`)
+	// A line of progress that no other text has been written over.
+	criterionWhole = regexp.MustCompile(`^Benchmarking .*(: Warming up for \S+ \S+|iterations\)|: Analyzing)$`)
 	// A Windows console turns µ into all sorts of things.
 	micro = regexp.MustCompile(`^[^\x00-\x3e\x40-\x7f]+s$`)
 )
@@ -38,16 +40,24 @@ func (r *criterionConsole) line(number int, text []byte) {
 	}
 	defer func() { r.previous = append(r.previous[:0], text...) }()
 	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
-		if match := criterionWarmUp.FindSubmatch(text); match != nil {
+		match := criterionProgress.FindSubmatch(text[bytes.LastIndex(text, []byte("Benchmarking ")):])
+		if match != nil {
 			r.running = strings.ToValidUTF8(string(match[1]), "\ufffd")
 		}
-		// On a terminal a progress line comes between a long name and its figures.
-		text = r.previous
-		return
+		if match == nil && !bytes.HasSuffix(text, []byte("]")) || criterionWhole.Match(text) {
+			text = r.previous // it can come between a long name and its figures
+			return
+		}
+		// In a copy from a terminal, the name and the figures follow what is left of it.
+		at := bytes.LastIndex(text, []byte("time: "))
+		if at < 0 {
+			at = len(text)
+		}
+		text = append([]byte(r.running+" "), text[at:]...)
+		text = bytes.TrimSpace(text)
 	}
-	if r.running != "" && bytes.HasPrefix(text, []byte("thread '")) && bytes.Contains(text, []byte("panicked at")) {
-		r.add(number, report.Case{Identity: report.Identity{Name: r.running}, Status: report.Failed, Message: strings.ToValidUTF8(string(text), "\ufffd")})
-		r.running = ""
+	if crashed(text) {
+		r.crash(number, string(text))
 	}
 	if !bytes.HasSuffix(text, []byte("]")) || !bytes.Contains(text, []byte("time: ")) && !bytes.Contains(text, []byte("thrpt: ")) {
 		return
@@ -68,7 +78,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 		}
 	}
 	if match[2] == "time" {
-		m := primary(unit + "/op")
+		m := r.guess(unit + "/op")
 		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
 		name := cmp.Or(match[1], strings.ToValidUTF8(string(r.previous), "\ufffd"))
 		r.add(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
@@ -76,6 +86,28 @@ func (r *criterionConsole) line(number int, text []byte) {
 	} else if r.last == number-1 && len(r.cases) > 0 {
 		c := &r.cases[len(r.cases)-1]
 		c.Metrics = append(c.Metrics, rateOf(unit, &figures[1]))
+	}
+}
+
+// crashed knows the lines that Rust and cargo print when a benchmark dies.
+func crashed(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("error: bench failed")) ||
+		bytes.HasPrefix(line, []byte("thread '")) && (bytes.Contains(line, []byte("panicked at")) || bytes.Contains(line, []byte("overflowed its stack")))
+}
+
+const noOutcome = "it began, and the output ends without its result"
+
+func (r *criterionConsole) crash(line int, message string) {
+	if id := (report.Identity{Name: r.running}); r.running != "" && r.seen[id.ID()] == 0 {
+		r.add(line, report.Case{Identity: id, Status: report.Failed, Message: strings.ToValidUTF8(message, "\ufffd")})
+	}
+	r.running = ""
+}
+
+// finish is told of libtest's results, since Criterion can print its own in that form.
+func (r *criterionConsole) finish(other *libtest) {
+	if other.seen[report.Identity{Name: r.running}.ID()] == 0 {
+		r.crash(0, noOutcome)
 	}
 }
 
@@ -119,10 +151,19 @@ func (r *libtest) line(number int, text []byte) {
 	case outcome == "FAILED":
 		c.Status, c.Message = report.Failed, "libtest says FAILED"
 		r.add(number, c)
+	case crashed([]byte(outcome)):
+		c.Status, c.Message = report.Failed, outcome
+		r.add(number, c)
 	case outcome != "ok" && !strings.HasPrefix(outcome, "ignored"): // cargo bench lists every test as ignored
 		return
 	}
 	r.waiting = ""
+}
+
+func (r *libtest) finish() {
+	if r.waiting != "" {
+		r.add(0, report.Case{Identity: report.Identity{Name: r.waiting}, Status: report.Failed, Message: noOutcome})
+	}
 }
 
 func (r *libtest) metrics(line int, match []string) []report.Metric {
@@ -133,7 +174,7 @@ func (r *libtest) metrics(line int, match []string) []report.Metric {
 		}
 		return &value
 	}
-	m := primary(match[2] + "/op")
+	m := r.guess(match[2] + "/op")
 	m.Summary = &report.Summary{Median: parse(match[1])}
 	// The samples' range, or in Criterion's version their deviation. Without
 	// their number, either is taken as the width of an interval.

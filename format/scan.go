@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 
@@ -53,8 +54,12 @@ type scanner struct {
 	libtest   *libtest
 	console   *criterionConsole
 	criterion *sheet
-	// leftover is the text so far, for as long as it could turn out to be CSV.
+	// table is set if the text begins like CSV, and leftover then has its lines.
+	table    *table
 	leftover []byte
+	// plainSheets are in the formats that any program's JSON could resemble. Their errors go to plain.
+	plainSheets []*sheet
+	plain       *file
 	// broken is the first JSON that was no known format and no good JSON either.
 	broken error
 }
@@ -66,20 +71,13 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	s := &scanner{
 		file: f, in: in, parser: jsontree.NewParser(in), golang: newGoText(f.newSheet("go")), criterion: f.newSheet("cargo-criterion"),
 		libtest: &libtest{sheet: f.newSheet("libtest")}, console: &criterionConsole{sheet: f.newSheet("criterion-text")},
+		table: findTable(f.aside(), in.Peek(tableStart)), plain: f.aside(),
 	}
 	for fresh := true; f.err == nil && len(in.Peek(1)) > 0; {
 		fresh = s.step(fresh)
 	}
-	s.golang.finish()
-	// cargo-criterion prints its results both ways.
-	if len(s.criterion.cases) > 0 {
-		s.console.cases = nil
-	}
-	if s.sheets = append(s.sheets, s.golang.sheet, s.libtest.sheet, s.console.sheet, s.criterion); f.err == nil && !s.found() {
-		s.sheets = append(s.sheets, readCSV(f, s.leftover))
-	}
 	var reports []*report.Report
-	for _, sheet := range s.sheets {
+	for _, sheet := range s.choose() {
 		if r := sheet.report(); r != nil {
 			reports = append(reports, r)
 		}
@@ -88,19 +86,55 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	case len(reports) > 0 || f.err != nil:
 	case s.broken != nil:
 		f.err = s.broken
-	case len(s.sheets) > 5:
+	case len(s.sheets) > 0:
 		f.fail(ErrUnknown, 0, "it is in the %s format, but holds no results", s.sheets[0].format)
-	case in.Line() == 1 && len(s.leftover) == 0:
-		f.fail(ErrUnknown, 0, "it holds no benchmark results")
+	case in.Offset() == 0:
+		f.fail(ErrUnknown, 0, "it is empty")
 	default:
 		f.fail(ErrUnknown, 0, "it holds no benchmark results in a format that tare knows; `tare compare --help` lists them")
 	}
 	return reports
 }
 
-func (s *scanner) found() bool {
-	return len(s.golang.order)+len(s.libtest.cases)+len(s.console.cases)+len(s.criterion.cases) > 0 ||
-		slices.ContainsFunc(s.sheets, func(sheet *sheet) bool { return len(sheet.cases) > 0 })
+// choose ends the text formats, and settles what could be read in two ways.
+func (s *scanner) choose() []*sheet {
+	filled := func(sheets ...*sheet) []*sheet {
+		return slices.DeleteFunc(slices.Clone(sheets), func(sheet *sheet) bool { return len(sheet.cases) == 0 })
+	}
+	s.libtest.finish()
+	s.console.finish(s.libtest)
+	// cargo-criterion prints its results both ways.
+	if len(s.criterion.cases) > 0 {
+		s.console.cases = nil
+	}
+	found := filled(slices.Concat(s.sheets, []*sheet{s.libtest.sheet, s.console.sheet, s.criterion})...)
+	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
+	if s.table != nil && len(found)+len(s.plainSheets) == 0 && s.err == nil {
+		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
+			s.notes = nil
+			return s.adopt(s.table.file, s.table.sheet)
+		}
+	}
+	s.golang.finish()
+	if found = append(found, filled(s.golang.sheet)...); len(found) == 0 {
+		return s.adopt(s.plain, s.plainSheets...)
+	}
+	if len(s.plainSheets) > 0 {
+		s.warn(0, "JSON that could be in the %s format was taken for log text, since there are other results", s.plainSheets[0].format)
+	}
+	return found
+}
+
+// aside returns a file for a reading that may be given up, with its errors.
+func (f *file) aside() *file { return &file{path: f.path, options: f.options} }
+
+// adopt makes such a reading the file's own.
+func (f *file) adopt(reading *file, sheets ...*sheet) []*sheet {
+	f.err, f.notes, f.unsaid = cmp.Or(f.err, reading.err), append(f.notes, reading.notes...), reading.unsaid
+	for _, sheet := range sheets {
+		sheet.file = f
+	}
+	return sheets
 }
 
 // step takes a line or a document. fresh says that it stands at the start of a line.
@@ -110,6 +144,9 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 	}
 	line, number := s.in.PeekLine(longestLine), s.in.Line()
 	text := bytes.TrimSuffix(line, []byte("\n"))
+	if s.table != nil && len(s.sheets) == 0 {
+		s.leftover = append(s.leftover, line...)
+	}
 	if !s.golang.plain.line(number, text) {
 		if at := catchRoot(text); at >= 0 {
 			s.in.Skip(at)
@@ -118,9 +155,6 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 		}
 		s.libtest.line(number, text)
 		s.console.line(number, text)
-		if len(s.sheets) == 0 && !s.found() {
-			s.leftover = append(s.leftover, line...)
-		}
 		if at := embeddedJSON(text); fresh && at >= 0 {
 			s.in.Skip(at)
 			return s.document()
@@ -159,7 +193,11 @@ func embeddedJSON(line []byte) int {
 }
 
 func (s *scanner) open(format string) *sheet {
-	s.sheets, s.leftover = append(s.sheets, s.newSheet(format)), nil
+	if format == "bmf" || format == "action-custom" {
+		s.plainSheets = append(s.plainSheets, s.plain.newSheet(format))
+		return s.plainSheets[len(s.plainSheets)-1]
+	}
+	s.sheets = append(s.sheets, s.newSheet(format))
 	return s.sheets[len(s.sheets)-1]
 }
 
@@ -217,7 +255,7 @@ func (s *scanner) array() (known bool, err error) {
 	err = s.parser.Each(func(item jsontree.Value, complete bool) error {
 		if i := slices.IndexFunc(arrayFormats, func(f jsonFormat) bool { return f.is(item) }); i >= 0 && format == nil {
 			if format, sheet = &arrayFormats[i], s.open(arrayFormats[i].name); count > 0 {
-				s.fail(report.ErrStructure, item.Line(), "the items before this one are not in the %s format", format.name)
+				sheet.fail(report.ErrStructure, item.Line(), "the items before this one are not in the %s format", format.name)
 			}
 		}
 		switch count++; {
@@ -225,7 +263,7 @@ func (s *scanner) array() (known bool, err error) {
 		case format.is(item):
 			format.read(sheet, item)
 		default:
-			s.fail(report.ErrStructure, item.Line(), "item %d of the list is not a result in the %s format", count, format.name)
+			sheet.fail(report.ErrStructure, item.Line(), "item %d of the list is not a result in the %s format", count, format.name)
 		}
 		return s.err
 	})

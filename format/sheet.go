@@ -2,14 +2,11 @@ package format
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/jsontree"
-	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -61,12 +58,13 @@ type sheet struct {
 	// kept are the notes that a report of ours came with.
 	kept []string
 	// strict makes a repeated identity an error.
-	strict bool
-	seen   map[string]int
+	strict  bool
+	seen    map[string]int
+	guessed map[string]bool
 }
 
 func (f *file) newSheet(format string) *sheet {
-	return &sheet{file: f, format: format, seen: map[string]int{}}
+	return &sheet{file: f, format: format, seen: map[string]int{}, guessed: map[string]bool{}}
 }
 
 // record adds to the provenance, unless the value is blank.
@@ -129,145 +127,12 @@ func (s *sheet) add(line int, c report.Case) {
 	s.seen[id], s.cases = 1, append(s.cases, c)
 }
 
-func hasFigures(m report.Metric) bool {
-	return m.Samples.Len() > 0 || m.Summary != nil && (m.Summary.Median != nil || m.Summary.Mean != nil)
-}
-
-// tidyMetrics converts times and rates, and makes the names unique.
-func (s *sheet) tidyMetrics(metrics []report.Metric) {
-	taken := map[string]int{}
-	for i := range metrics {
-		m := &metrics[i]
-		if taken[m.Name]++; taken[m.Name] > 1 {
-			m.Name += "#" + strconv.Itoa(taken[m.Name])
-		}
-		if m.Samples.Len() > 0 {
-			m.Summary = nil
-		}
-		// Only a primary metric's bare "ms" is known to be per operation.
-		if s.options.KeepUnits || i > 0 && (m.Name == m.Unit || !strings.Contains(m.Unit, "/")) {
-			continue
-		}
-		unit, factor := units.Canonical(m.Unit)
-		// The samples are the reader's own, and may be too many to copy.
-		samples := m.Samples
-		for k := 0; factor != 1 && k < samples.Len(); k++ {
-			samples.Value[k] *= factor
-		}
-		m.Samples = report.Samples{}
-		*m = m.Scaled(factor)
-		m.Unit, m.Samples = unit, samples
-	}
-}
-
-// primary describes the main metric of a case by its unit. A result that says
-// nothing of its direction is mostly a cost.
-func primary(unit string) report.Metric {
-	m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
-	switch canonical, _ := units.Canonical(unit); {
-	case canonical == units.Time:
-		m.Name, m.Direction = "time", report.Lower
-	case canonical == units.Rate:
-		m.Name, m.Direction = "throughput", report.Higher
-	case unit == "":
-		m.Name = "value"
-	}
-	if m.Direction == report.None {
-		m.Direction = report.Lower
-	}
-	return m
-}
-
-// aside is a figure that is kept and shown, but not judged.
-func aside(name, unit string, value *float64) report.Metric {
-	return report.Metric{Name: name, Unit: unit, Direction: report.None, Summary: &report.Summary{Mean: value}}
-}
-
-// rateOf is a rate that is computed from the case's time.
-func rateOf(unit string, value *float64) report.Metric {
-	return report.Metric{Name: "throughput", Unit: unit, Direction: report.Higher, ViewOf: "time", Summary: &report.Summary{Mean: value}}
-}
-
-// meanOf summarises count samples by their mean and standard deviation.
-func meanOf(mean, sd *float64, count int) *report.Summary {
-	s := &report.Summary{Mean: mean, Count: count}
-	if sd != nil && count > 1 {
-		s.SD, s.Error = sd, new(*sd/math.Sqrt(float64(count)))
-	}
-	return s
-}
-
-// values returns the finite numbers of a list of samples, which belong to the object at line.
-func (s *sheet) values(line int, list jsontree.Value) []float64 {
-	numbers, ok := list.Numbers()
-	if ok && !slices.ContainsFunc(numbers, notFinite) {
-		return numbers
-	}
-	if list.Kind != jsontree.Array && list.Kind != jsontree.Null {
-		s.fail(report.ErrStructure, line, "expected a list of samples, but found %.40s", list.AppendJSON(nil))
-	}
-	numbers = nil
-	for item := range list.Items() {
-		if x := s.number(line, item); x != nil {
-			numbers = append(numbers, *x)
-		}
-	}
-	if len(numbers) < list.Len() {
-		s.warn(line, "%d of %d samples are not finite, and were left out", list.Len()-len(numbers), list.Len())
-	}
-	return numbers
-}
-
-// number returns nil for a value that is absent or not finite, and fails on one that is no number.
-func (s *sheet) number(line int, v jsontree.Value) *float64 {
-	if v.Kind == jsontree.Null || v.Kind == jsontree.Number {
-		return v.Float()
-	}
-	// JMH and .NET put NaN and the infinities in quotes, and shell scripts any number.
-	x, err := strconv.ParseFloat(strings.TrimSpace(v.Text()), 64)
-	if err != nil {
-		s.fail(report.ErrStructure, line, "%.40s is not a number", v.AppendJSON(nil))
-	}
-	if err != nil || notFinite(x) {
-		return nil
-	}
-	return &x
-}
-
-func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
-
-// texts turns an object into parameters, or returns nil if it has no members.
-func texts(object jsontree.Value) (params map[string]string) {
-	for key, value := range object.Members() {
-		params = with(params, key, value.Text())
-	}
-	return params
-}
-
 func with(params map[string]string, key, value string) map[string]string {
 	if params == nil {
 		params = map[string]string{}
 	}
 	params[key] = value
 	return params
-}
-
-// objects yields a list's items, and fails on one that is no object.
-func (s *sheet) objects(parent jsontree.Value, key string) func(func(jsontree.Value) bool) {
-	return func(yield func(jsontree.Value) bool) {
-		list := parent.Get(key)
-		if list.Kind != jsontree.Array && list.Kind != jsontree.Null {
-			s.fail(report.ErrStructure, parent.Line(), "%q is not a list", key)
-		}
-		for item := range list.Items() {
-			if item.Kind != jsontree.Object {
-				s.fail(report.ErrStructure, parent.Line(), "%q holds %.40s, not an object", key, item.AppendJSON(nil))
-			}
-			if s.err != nil || !yield(item) {
-				return
-			}
-		}
-	}
 }
 
 // report returns the sheet as a valid report, or nil if it is empty.
@@ -285,12 +150,4 @@ func (s *sheet) report() *report.Report {
 		}
 	}
 	return r
-}
-
-// iterations returns 0, for "unknown", if a count does not fit.
-func iterations[T int | float64](count T) uint32 {
-	if float64(count) > math.MaxUint32 {
-		return 0
-	}
-	return uint32(count)
 }

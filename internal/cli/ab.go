@@ -67,6 +67,9 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) error {
 	if args, err = f.complete(cmd, repo.Root, args); err != nil {
 		return err
 	}
+	if err := f.output.check(); err != nil {
+		return err
+	}
 	if len(args) > 2 {
 		return fmt.Errorf("ab takes at most two revisions, not %d; packages go after --pkg, and the test binary's arguments after --", len(args))
 	}

@@ -60,7 +60,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	policy, err := f.policy.over(file)
-	if err := errors.Join(err, f.output.check()); err != nil {
+	if err := errors.Join(err, f.output.check(args...)); err != nil {
 		return err
 	}
 	spareMemory()

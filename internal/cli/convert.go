@@ -52,7 +52,7 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if _, err := loadSettings(cmd, settingsRoot(cmd), "format", "out"); err != nil {
 		return err
 	}
-	formats, err := f.formats(cmd)
+	formats, err := f.formats(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -84,8 +84,8 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 
 // formats completes the options, and lists the format of each output.
 // Standard output is one if --format asks for it, or there is no other.
-func (f *convertFlags) formats(cmd *cobra.Command) (formats []string, err error) {
-	if err := f.output.check(); err != nil {
+func (f *convertFlags) formats(cmd *cobra.Command, args []string) (formats []string, err error) {
+	if err := f.output.check(append(args, f.templateFile)...); err != nil {
 		return nil, err
 	}
 	for _, file := range f.output.files {

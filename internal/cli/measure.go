@@ -62,7 +62,7 @@ func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string) 
 		f.Rules = append(f.Rules, tare.Rule(b))
 	}
 	f.Policy, err = f.policy.over(file)
-	return args, errors.Join(err, f.takeVariants(file), f.output.check())
+	return args, errors.Join(err, f.takeVariants(file))
 }
 
 func (f *measureFlags) takeVariants(file settings.File) error {

@@ -41,8 +41,9 @@ func (o *output) declare(flags *pflag.FlagSet, formats ...string) {
 	flags.StringArrayVar(&o.outs, "out", nil, "also write `[FORMAT=]FILE`; may be repeated")
 }
 
-// check finds out before any work whether the files can be written.
-func (o *output) check() error {
+// check finds out before any work whether the files can be written. None may be
+// one of the others, which the command reads or writes too.
+func (o *output) check(others ...string) error {
 	formats, byExtension := o.format.allowed, map[string]string{}
 	for extension, candidates := range extensions {
 		if i := slices.IndexFunc(candidates, func(format string) bool { return slices.Contains(formats, format) }); i >= 0 {
@@ -63,9 +64,24 @@ func (o *output) check() error {
 		if err := atomicfile.Check(path); err != nil {
 			return err
 		}
+		if slices.ContainsFunc(others, func(other string) bool { return sameFile(path, other) }) {
+			return fmt.Errorf("--out %s would write over another of the command's files", out)
+		}
+		others = append(slices.Clip(others), path)
 		o.files = append(o.files, outFile{format, path})
 	}
 	return nil
+}
+
+// sameFile leaves out devices, such as /dev/null, which bear any number of writers.
+func sameFile(a, b string) bool {
+	if info, err := os.Stat(a); err == nil {
+		other, err := os.Stat(b)
+		return err == nil && info.Mode().IsRegular() && os.SameFile(info, other)
+	}
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b
 }
 
 // writeFiles tries every file, whichever of them fail.

@@ -64,6 +64,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("--%s is empty; is a variable unset?", name)
 		}
 	}
+	if err := f.output.check(f.opts.Output, f.opts.Baseline, f.opts.ContextFile); err != nil {
+		return err
+	}
 	if f.opts.Processes < 1 {
 		return fmt.Errorf("--processes must be at least 1, not %d", f.opts.Processes)
 	}

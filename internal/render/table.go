@@ -166,6 +166,9 @@ func footnotes(c compare.Case) []string {
 	if len(c.Metrics) > 0 && c.Metrics[0].Rounds > 0 && c.Method.Name != "same_cpu" {
 		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)
 	}
+	if m := c.Metrics; len(m) > 0 && m[0].Delta != nil && m[0].Head.N > 0 && len(m[0].Head.Samples.Weight) > 0 {
+		notes = append(notes, "the change is of the calls' mean; base and head are their medians")
+	}
 	return append(notes, c.Notes...)
 }
 

@@ -1,9 +1,6 @@
 package stats
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Median returns the middle of values, which must not be empty, and leaves them in order.
 func Median(values []float64) float64 {
@@ -41,20 +38,4 @@ func MidmeanVariance(values []float64) float64 {
 	_, variance := moments(sorted)
 	kept := float64(n - 2*cut)
 	return variance * float64(n-1) / (kept * (kept - 1))
-}
-
-// WeightedMidmean is Midmean for a histogram.
-func WeightedMidmean(values []float64, weights []uint32) float64 {
-	order, total := make([]int, len(values)), 0.0
-	for i := range order {
-		order[i], total = i, total+float64(weights[i])
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	var sum, before float64
-	for _, i := range order {
-		after := before + float64(weights[i])
-		sum += values[i] * max(0, min(after, 0.75*total)-max(before, 0.25*total))
-		before = after
-	}
-	return sum / (total / 2)
 }

@@ -50,6 +50,23 @@ func clean(r io.Reader, limit int64) (io.Reader, error) {
 	return &cleaner{source: r, raw: make([]byte, 0, 2*chunk), lineStart: true}, nil
 }
 
+// CheckSize refuses a file that is too large before any time goes into parsing it.
+func CheckSize(f *os.File) error {
+	const bestRatio = 1032 // of deflate
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() < MaxSize/bestRatio {
+		return nil
+	} else if info.Size() > MaxSize {
+		return ErrTooLarge
+	}
+	if unpacked, err := gzip.NewReader(io.NewSectionReader(f, 0, info.Size())); err == nil {
+		if _, err := io.Copy(io.Discard, &limited{unpacked, MaxSize}); errors.Is(err, ErrTooLarge) {
+			return err
+		}
+	}
+	return nil
+}
+
 type limited struct {
 	source io.Reader
 	left   int64

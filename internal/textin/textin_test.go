@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -88,3 +89,17 @@ func FuzzFloat(f *testing.F) {
 		}
 	})
 }
+
+func TestLongDecimalsAreRoundedAsByStrconv(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	for range 200_000 {
+		digits := strconv.FormatUint(r.Uint64N(1e18)>>r.IntN(12), 10)
+		point := 1 + r.IntN(len(digits))
+		text := digits[:point] + "." + digits[point:]
+		if want, _ := strconv.ParseFloat(text, 64); first(Float([]byte(text))) != want {
+			t.Fatal(text)
+		}
+	}
+}
+
+func first(x float64, _ bool) float64 { return x }

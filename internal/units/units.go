@@ -55,8 +55,17 @@ func Timed(unit string) bool {
 	return nanoseconds[amount] != 0 || nanoseconds[per] != 0
 }
 
+var rates = strings.Fields("fps qps rps tps iops bps kbps mbps gbps hz khz mhz flops mflops gflops tflops mops")
+
 func parts(unit string) (amount, per string) {
+	lower := strings.ToLower(unit)
+	if slices.Contains(rates, lower) || strings.HasSuffix(lower, "per second") || strings.HasSuffix(lower, "per_second") || strings.HasSuffix(lower, "per sec") {
+		return "", "s"
+	}
 	amount, per, _ = strings.Cut(unit, "/")
+	if per = strings.TrimSpace(per); nanoseconds[strings.ToLower(per)] != 0 {
+		per = strings.ToLower(per)
+	}
 	return amount[strings.LastIndexAny(amount, "-_")+1:], per // "p99-ns" is a time
 }
 

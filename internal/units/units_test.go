@@ -9,7 +9,7 @@ import (
 func TestDirection(t *testing.T) {
 	for want, names := range map[report.Direction][]string{
 		report.Lower:  {"ns/op", "B/op", "allocs/op", "p99-ns", "ms/item", "heap-MB", "sec/op"},
-		report.Higher: {"MB/s", "rows/s", "ops/sec", "events/ms"},
+		report.Higher: {"MB/s", "rows/s", "ops/sec", "events/ms", "fps", "QPS", "Mbps", "tokens per second", "Req / Sec"},
 		report.None:   {"hits/op", "ratio", "%", "gc-ms/s", "items"},
 	} {
 		for _, unit := range names {

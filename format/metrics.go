@@ -1,0 +1,96 @@
+package format
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// primary describes the main metric of a case by its unit. A result that says
+// nothing of its direction is mostly a cost.
+func primary(unit string) report.Metric {
+	m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+	switch canonical, _ := units.Canonical(unit); {
+	case canonical == units.Time:
+		m.Name, m.Direction = "time", report.Lower
+	case canonical == units.Rate:
+		m.Name, m.Direction = "throughput", report.Higher
+	case unit == "":
+		m.Name = "value"
+	}
+	if m.Direction == report.None {
+		m.Direction = report.Lower
+	}
+	return m
+}
+
+// guess is primary for a unit that is free text. It warns if that does not tell the direction.
+func (s *sheet) guess(unit string) report.Metric {
+	m := primary(unit)
+	if m.Direction == report.Lower && m.Name != "time" && units.Direction(unit) == report.None && !s.guessed[m.Name] {
+		s.guessed[m.Name] = true
+		s.warn(0, "it does not say which way %[1]q is better, and lower was assumed; tare.toml can set [metric.%[1]q] direction", m.Name)
+	}
+	return m
+}
+
+// aside is a figure that is kept and shown, but not judged.
+func aside(name, unit string, value *float64) report.Metric {
+	return report.Metric{Name: name, Unit: unit, Direction: report.None, Summary: &report.Summary{Mean: value}}
+}
+
+// rateOf is a rate that is computed from the case's time.
+func rateOf(unit string, value *float64) report.Metric {
+	return report.Metric{Name: "throughput", Unit: unit, Direction: report.Higher, ViewOf: "time", Summary: &report.Summary{Mean: value}}
+}
+
+// meanOf summarises count samples by their mean and standard deviation.
+func meanOf(mean, sd *float64, count int) *report.Summary {
+	s := &report.Summary{Mean: mean, Count: count}
+	if sd != nil && count > 1 {
+		s.SD, s.Error = sd, new(*sd/math.Sqrt(float64(count)))
+	}
+	return s
+}
+
+func hasFigures(m report.Metric) bool {
+	return m.Samples.Len() > 0 || m.Summary != nil && (m.Summary.Median != nil || m.Summary.Mean != nil)
+}
+
+// tidyMetrics converts times and rates, and makes the names unique.
+func (s *sheet) tidyMetrics(metrics []report.Metric) {
+	taken := map[string]int{}
+	for i := range metrics {
+		m := &metrics[i]
+		if taken[m.Name]++; taken[m.Name] > 1 {
+			m.Name += "#" + strconv.Itoa(taken[m.Name])
+		}
+		if m.Samples.Len() > 0 {
+			m.Summary = nil
+		}
+		// Only a primary metric's bare "ms" is known to be per operation.
+		if s.options.KeepUnits || i > 0 && (m.Name == m.Unit || !strings.Contains(m.Unit, "/")) {
+			continue
+		}
+		unit, factor := units.Canonical(m.Unit)
+		// The samples are the reader's own, and may be too many to copy.
+		samples := m.Samples
+		for k := 0; factor != 1 && k < samples.Len(); k++ {
+			samples.Value[k] *= factor
+		}
+		m.Samples = report.Samples{}
+		*m = m.Scaled(factor)
+		m.Unit, m.Samples = unit, samples
+	}
+}
+
+// iterations returns 0, for "unknown", if a count does not fit.
+func iterations[T int | float64](count T) uint32 {
+	if float64(count) > math.MaxUint32 {
+		return 0
+	}
+	return uint32(count)
+}
