@@ -107,7 +107,7 @@ type Rule struct {
 
 // Progress is the state of a run.
 type Progress struct {
-	// Stage is "preparing", "building", "sizing", and then "measuring" in AB and "running" in Run.
+	// Stage is "preparing", "building", "sizing", and then "measuring" in AB and "running" in Run. Cover has "covering".
 	Stage string
 	// Done and Total count packages while building, top-level benchmarks while
 	// sizing, decided cases while measuring, and processes while running.

@@ -152,6 +152,9 @@ func (v *percentValue) Set(text string) error {
 type durationValue time.Duration
 
 func (v *durationValue) String() string {
+	if *v == 0 {
+		return "0"
+	}
 	return strings.Replace(time.Duration(*v).String(), "m0s", "m", 1)
 }
 func (v *durationValue) Type() string { return "duration" }

@@ -21,23 +21,31 @@ type measureFlags struct {
 	quiet    bool
 }
 
-func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
+func (f *measureFlags) declareSelection(flags *pflag.FlagSet) {
 	flags.SortFlags = false
+	flags.StringSliceVar(&f.Packages, "pkg", []string{"./..."}, "`packages` whose benchmarks to take; ./... includes nested modules")
+	flags.StringVar(&f.Bench, "bench", ".", "benchmarks to take, a `regexp` as for go test")
+}
+
+func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
+	f.declareSelection(flags)
 	f.Budget = tare.DefaultBudget
-	flags.StringSliceVar(&f.Packages, "pkg", []string{"./..."}, "`packages` to measure; ./... includes nested modules")
-	flags.StringVar(&f.Bench, "bench", ".", "benchmarks to measure, a `regexp` as for go test")
 	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, after the first build")
 }
 
 func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {
+	flags.IntSliceVar(&f.CPU, "cpu", nil, "values of GOMAXPROCS to measure with: `1,4`")
+	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
+	flags.StringSliceVar(&f.variants, "variant", nil, "`names` of the variants in tare.toml to measure (default all, and \"default\")")
+	f.declareBuilding(flags)
+}
+
+func (f *measureFlags) declareBuilding(flags *pflag.FlagSet) {
 	f.Timeout = tare.DefaultTimeout
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
-	flags.IntSliceVar(&f.CPU, "cpu", nil, "values of GOMAXPROCS to measure with: `1,4`")
 	flags.Var((*durationValue)(&f.Timeout), "timeout", "limit for one call of a benchmark function")
-	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
 	flags.StringVar(&f.Prepare, "prepare", "", "shell `command` to run in each copy of the code before building")
 	flags.StringSliceVar(&f.Share, "share", nil, "ignored `paths` that the benchmarks need, from the repository's root")
-	flags.StringSliceVar(&f.variants, "variant", nil, "`names` of the variants in tare.toml to measure (default all, and \"default\")")
 	flags.Var((*wordsValue)(&f.Args), "args", "arguments for the test binaries")
 	declareBuild(flags, &f.Build, "tags", "go-flags", "env", "every build")
 	flags.StringVar(&f.CacheDir, "cache-dir", "", "`folder` for the copies of the code (default tare in the user's cache)")
@@ -50,8 +58,8 @@ func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, goFlags, env, whom 
 }
 
 // complete adds the settings to the options, and returns the arguments that are not the test binary's.
-func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string) ([]string, error) {
-	file, err := loadSettings(cmd, root)
+func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, except ...string) ([]string, error) {
+	file, err := loadSettings(cmd, root, except...)
 	if err != nil {
 		return nil, err
 	}

@@ -92,6 +92,11 @@ func (o *output) writeFiles(encode func(w io.Writer, format string) error) (err 
 	return err
 }
 
+// writeAll writes the files, and then standard output.
+func (o *output) writeAll(cmd *cobra.Command, encode func(w io.Writer, format string) error) error {
+	return errors.Join(o.writeFiles(encode), encode(cmd.OutOrStdout(), o.format.String()))
+}
+
 // deliver writes a job's result, and returns the command's error. Files come
 // first, since a closed pipe on standard output ends the process.
 func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) error {
@@ -109,7 +114,7 @@ func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) 
 		}
 		return err
 	}
-	err := errors.Join(o.writeFiles(encode), encode(stdout, o.format.String()), jobErr)
+	err := errors.Join(o.writeAll(cmd, encode), jobErr)
 	if o.format.String() != "text" {
 		for _, note := range a.Notes {
 			say(cmd.ErrOrStderr(), "note: %s", note)

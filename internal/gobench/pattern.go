@@ -55,8 +55,8 @@ func splitPattern(pattern string, separator byte) []string {
 	return append(parts, pattern[start:])
 }
 
-// exactPattern matches one benchmark: each level is quoted and anchored by itself.
-func exactPattern(name string) string {
+// ExactPattern matches one benchmark: each level is quoted and anchored by itself.
+func ExactPattern(name string) string {
 	levels := strings.Split(name, "/")
 	for i, level := range levels {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"

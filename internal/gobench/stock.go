@@ -62,7 +62,7 @@ func (p *stockProcess) list(top string) error {
 	var skip []string
 	for _, other := range p.binary.benchmarks {
 		if other != top {
-			skip = append(skip, exactPattern(other))
+			skip = append(skip, ExactPattern(other))
 		}
 	}
 	for {
@@ -84,10 +84,10 @@ func (p *stockProcess) list(top string) error {
 			}
 			return &measure.Failure{Gone: true, Message: crashMessage(output, exit)}
 		}
-		if exit == nil || last == "" || last == top || slices.Contains(skip, exactPattern(last)) {
+		if exit == nil || last == "" || last == top || slices.Contains(skip, ExactPattern(last)) {
 			return nil
 		}
-		skip = append(skip, exactPattern(last))
+		skip = append(skip, ExactPattern(last))
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *stockProcess) End() (measure.Result, error) {
 	if slices.ContainsFunc(p.names, below) {
 		return measure.Result{Parent: true}, nil
 	}
-	output, exit := p.run("-test.bench="+exactPattern(p.at), fmt.Sprintf("-test.benchtime=%dx", p.call.N))
+	output, exit := p.run("-test.bench="+ExactPattern(p.at), fmt.Sprintf("-test.benchtime=%dx", p.call.N))
 	if err := p.ctx.Err(); err != nil {
 		return measure.Result{}, err
 	}

@@ -1,0 +1,165 @@
+// Package planfile reads the files that a plan is made from.
+package planfile
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
+)
+
+// Coverage reads what tare cover writes.
+func Coverage(path string) (*plan.Coverage, error) {
+	data, err := textin.ReadFile(path)
+	var c plan.Coverage
+	if err == nil {
+		err = json.Unmarshal(data, &c)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		path += ":" + strconv.Itoa(1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+	} else if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err == nil || mistyped && c.Kind != plan.CoverageKind {
+		err = c.Validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &c, nil
+}
+
+// rows hands over the named columns of each row of a table with a header.
+func rows(path string, titles []string, use func(cells []string) error) error {
+	data, err := textin.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	r := csv.NewReader(bytes.NewReader(data))
+	r.Comma, r.LazyQuotes = ';', true
+	if header, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n")); !bytes.ContainsRune(header, ';') {
+		r.Comma = map[bool]rune{true: '\t', false: ','}[bytes.ContainsRune(header, '\t')]
+	}
+	header, _ := r.Read()
+	columns := make([]int, len(titles))
+	for i, title := range titles {
+		if columns[i] = slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), title) }); columns[i] < 0 {
+			return fmt.Errorf("%s: the first line has no column %q; it needs %s", path, title, strings.Join(titles, ";"))
+		}
+	}
+	for {
+		record, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if strings.TrimSpace(strings.Join(record, "")) == "" && record != nil {
+			continue
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		cells := make([]string, len(columns))
+		for i, column := range columns {
+			cells[i] = strings.TrimSpace(record[column])
+		}
+		if err := use(cells); err != nil {
+			line, _ := r.FieldPos(0)
+			return fmt.Errorf("%s:%d: %w", path, line, err)
+		}
+	}
+}
+
+func number(text string) (float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, fmt.Errorf("%q is not a number such as 1234.5", text)
+	}
+	return value, nil
+}
+
+// Weights reads class;method;params;value. A function that is not listed weighs 0,
+// and a line what its function does. unmatched lists the rows that name none of the units.
+func Weights(path string, logarithmic bool, units []plan.Unit) (weight func(plan.Unit) float64, unmatched []string, err error) {
+	key := func(u plan.Unit) [3]string { return [3]string{u.Group, u.Name, u.Signature} }
+	weights, known := map[[3]string]float64{}, map[[3]string]bool{}
+	for _, u := range units {
+		known[key(u)] = true
+	}
+	err = rows(path, []string{"class", "method", "params", "value"}, func(cells []string) error {
+		value, err := number(cells[3])
+		if value < 0 {
+			return fmt.Errorf("the weight %v is negative", value)
+		} else if logarithmic {
+			value = max(0, math.Log10(value)+1)
+		}
+		if weights[[3]string(cells)] = value; !known[[3]string(cells)] {
+			unmatched = append(unmatched, cells[0]+"."+cells[1])
+		}
+		return err
+	})
+	return func(u plan.Unit) float64 { return weights[key(u)] }, unmatched, err
+}
+
+// PastChanges reads the columns name, perf_params and min, and gives each
+// benchmark the mean size of its rows. name is the group, a dot, and the name.
+func PastChanges(path string, c *plan.Coverage) (changes map[string]float64, unmatched []string, err error) {
+	ids, sums, counts := map[string]string{}, map[string]float64{}, map[string]float64{}
+	for _, b := range c.Benchmarks {
+		ids[b.Group+"."+b.Name+";"] = b.ID()
+		for _, s := range b.Subs {
+			var pairs []string
+			for key, value := range s.Params {
+				pairs = append(pairs, key+"="+value)
+			}
+			ids[b.Group+"."+s.Name+";"+inOrder(pairs)] = report.Identity{Group: b.Group, Name: s.Name, Params: s.Params}.ID()
+		}
+	}
+	err = rows(path, []string{"name", "perf_params", "min"}, func(cells []string) error {
+		size, err := number(cells[2])
+		id := ids[cells[0]+";"+inOrder(strings.Split(cells[1], ","))]
+		// Where sub-benchmarks are not known, their rows count for their parent.
+		for name := cells[0]; id == "" && name != ""; name = name[:max(0, strings.LastIndex(name, "/"))] {
+			id = ids[name+";"]
+		}
+		if id == "" {
+			unmatched = append(unmatched, cells[0])
+		} else {
+			sums[id], counts[id] = sums[id]+math.Abs(size), counts[id]+1
+		}
+		return err
+	})
+	for id := range sums {
+		sums[id] /= counts[id]
+	}
+	return sums, unmatched, err
+}
+
+func inOrder(pairs []string) string { return strings.Join(slices.Sorted(slices.Values(pairs)), ",") }
+
+// Durations takes the time that each benchmark used from an analysis of tare ab.
+func Durations(path string) (map[string]float64, error) {
+	r, err := format.Read(format.ReadOptions{}, path)
+	if err != nil {
+		return nil, err
+	}
+	seconds := map[string]float64{}
+	for _, c := range r.Cases {
+		if c.Method.Seconds == 0 || c.Status != report.Measured || r.Context.Pairing == "" {
+			continue
+		}
+		top, _, sub := strings.Cut(c.Name, "/")
+		if seconds[report.Identity{Group: c.Group, Name: top}.ID()] += c.Method.Seconds; sub {
+			seconds[report.Identity{Group: c.Group, Name: c.Name}.ID()] += c.Method.Seconds
+		}
+	}
+	if len(seconds) == 0 {
+		return nil, fmt.Errorf("%s records no durations; an analysis of tare ab does", path)
+	}
+	return seconds, nil
+}

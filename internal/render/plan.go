@@ -1,0 +1,130 @@
+package render
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/jsonout"
+	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
+)
+
+// CoverageJSON writes a coverage as its schema has it.
+func CoverageJSON(w io.Writer, c *plan.Coverage) error {
+	head := *c
+	head.Benchmarks = []plan.Benchmark{}
+	return jsonout.Write(w, head, len(c.Benchmarks), func(i int) any { return &c.Benchmarks[i] })
+}
+
+// CoverageText lists each benchmark's units, the nearest first.
+func CoverageText(c *plan.Coverage) []byte {
+	var out strings.Builder
+	fmt.Fprintf(&out, "The coverage of %s has %s of code (%s).\n", count(len(c.Benchmarks), "benchmark"), count(len(c.Units), "unit"), c.Source)
+	list := func(group, name string, r *plan.Reach, problem string) {
+		fmt.Fprintf(&out, "\n%s: %s\n", oneLine(group+"."+name), count(len(r.Units), "unit"))
+		if problem != "" {
+			fmt.Fprintf(&out, "  incomplete: %s\n", oneLine(problem))
+		}
+		order := make([]int, len(r.Units))
+		for i := range order {
+			order[i] = i
+		}
+		if len(r.Depth) > 0 && len(r.Probability) > 0 {
+			slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Depth[a], r.Depth[b]) })
+			out.WriteString("  depth  probability  function\n")
+		}
+		for _, i := range order {
+			if len(r.Depth) > 0 && len(r.Probability) > 0 {
+				fmt.Fprintf(&out, "  %5d  %11.2g", r.Depth[i], r.Probability[i])
+			}
+			u := c.Units[r.Units[i]]
+			if fmt.Fprintf(&out, "  %s", oneLine(u.Group+"."+u.Name)); u.Line > 0 {
+				fmt.Fprintf(&out, "  %s:%d", oneLine(u.File), u.Line)
+			}
+			out.WriteByte('\n')
+		}
+	}
+	for _, b := range c.Benchmarks {
+		list(b.Group, b.Name, &b.Reach, b.Error)
+		for _, s := range b.Subs {
+			if s.Reach != nil {
+				list(b.Group, s.Name, s.Reach, "")
+			}
+		}
+	}
+	return []byte(out.String())
+}
+
+// PlanJSON writes a plan as its schema has it.
+func PlanJSON(w io.Writer, p *plan.Plan) error {
+	head := *p
+	head.Benchmarks = []plan.Entry{}
+	return jsonout.Write(w, head, len(p.Benchmarks), func(i int) any { return &p.Benchmarks[i] })
+}
+
+// PlanText is a plan for a terminal.
+func PlanText(p *plan.Plan) []byte {
+	var out strings.Builder
+	var total float64
+	for _, e := range p.Benchmarks {
+		total += e.Seconds
+	}
+	fmt.Fprintf(&out, "%s by the strategy %s, in about %s.\n", count(len(p.Benchmarks), "benchmark"), p.Strategy, Duration(seconds(total)))
+	table := func(entries []plan.Entry) {
+		grid := [][]string{{"rank", "priority", "time", "benchmark", "why"}}
+		for _, e := range entries {
+			took := map[bool]string{true: "~"}[e.Estimated] + Duration(seconds(e.Seconds))
+			grid = append(grid, []string{strconv.Itoa(e.Rank), fmt.Sprintf("%.6g", e.Priority), took, oneLine(e.Group + "." + e.Name + " " + pairs(e.Identity)), oneLine(e.Reason)})
+		}
+		out.WriteByte('\n')
+		writeGrid(&out, grid, 0, 1, 2)
+	}
+	if table(p.Benchmarks); len(p.LeftOut) > 0 {
+		fmt.Fprintf(&out, "\nLeft out, for a budget of %s:\n", Duration(seconds(p.BudgetSeconds)))
+		table(p.LeftOut)
+	}
+	if len(p.Front) > 0 {
+		out.WriteString("\nThe front. The chosen order is the nearest to the best of each column:\n\n")
+		grid := [][]string{{"solution", "coverage", "overlap", "history", ""}}
+		for i, s := range p.Front {
+			figures := strings.Fields(fmt.Sprintf("%d %.3f %.3f %.3f", i+1, s.Coverage, s.Overlap, s.History))
+			grid = append(grid, append(figures, map[bool]string{true: "chosen"}[s.Chosen]))
+		}
+		writeGrid(&out, grid, 0, 1, 2, 3)
+	}
+	return []byte(out.String())
+}
+
+func pairs(id report.Identity) string {
+	var all []string
+	for _, key := range slices.Sorted(maps.Keys(id.Params)) {
+		all = append(all, key+"="+id.Params[key])
+	}
+	return strings.Join(all, ",")
+}
+
+// PlanCSV writes bencher's table of ranks.
+func PlanCSV(w io.Writer, p *plan.Plan) error {
+	// A spreadsheet would run a cell that begins like a formula.
+	text := func(cell string) string {
+		if strings.IndexAny(cell, "=+-@\t\r") == 0 {
+			return "'" + cell
+		}
+		return cell
+	}
+	rows := [][]string{{"benchmark", "params", "perf_params", "rank", "total", "prio"}}
+	for _, e := range p.Benchmarks {
+		rows = append(rows, []string{
+			text(e.Group + "." + e.Name), "", text(pairs(e.Identity)), strconv.Itoa(e.Rank), strconv.Itoa(len(p.Benchmarks) + len(p.LeftOut)), strconv.FormatFloat(e.Priority, 'f', -1, 64),
+		})
+	}
+	table := csv.NewWriter(w)
+	table.Comma = ';'
+	return table.WriteAll(rows)
+}

@@ -1,0 +1,111 @@
+// Package plan orders benchmarks by what they cover, so that the most telling
+// run first, and fits them into a time budget. It knows no language.
+package plan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tare-bench/tare/report"
+)
+
+// The kinds and the schema version of this package's JSON documents.
+const (
+	CoverageKind  = "tare.coverage"
+	Kind          = "tare.plan"
+	SchemaVersion = 1
+)
+
+// Coverage says which units of code each benchmark reaches.
+type Coverage struct {
+	Kind          string `json:"kind"`
+	SchemaVersion int    `json:"schema_version"`
+	// Source is "dynamic", or the name of a call graph's algorithm.
+	Source     string      `json:"source"`
+	Units      []Unit      `json:"units"`
+	Benchmarks []Benchmark `json:"benchmarks"`
+}
+
+// A Unit is a function, or one of its lines.
+type Unit struct {
+	// Group is the package or class, and Name the function.
+	Group string `json:"group"`
+	Name  string `json:"name"`
+	// Signature tells overloaded functions apart.
+	Signature string `json:"signature,omitempty"`
+	// File and Line are set for a line.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// A Benchmark is a top-level one, with all that any of its sub-benchmarks covers.
+type Benchmark struct {
+	report.Identity
+	Reach
+	// Subs are in the order in which they run. They need not be known.
+	Subs []Sub `json:"subs,omitempty"`
+	// Error says why its coverage is unknown or incomplete.
+	Error string `json:"error,omitempty"`
+}
+
+// A Sub is a sub-benchmark, or one combination of parameters.
+type Sub struct {
+	Name   string            `json:"name"`
+	Params map[string]string `json:"params,omitempty"`
+	// Reach is nil if only its parent's is known.
+	*Reach
+}
+
+// A Reach lists units by their index, in rising order. Probability and Depth are
+// empty or as long as Units.
+type Reach struct {
+	Units []int32 `json:"units"`
+	// Probability is 1 over the number of targets of the call that leads to the unit. It defaults to 1.
+	Probability []float32 `json:"probability,omitempty"`
+	// Depth is 1 for what the benchmark calls itself.
+	Depth []int32 `json:"depth,omitempty"`
+}
+
+func (r *Reach) probability(i int) float64 {
+	if len(r.Probability) == 0 {
+		return 1
+	}
+	return float64(r.Probability[i])
+}
+
+// Validate checks the version, and that the lists fit together.
+func (c *Coverage) Validate() error {
+	if c.Kind != CoverageKind {
+		return fmt.Errorf("%w: kind is %q, not %q", report.ErrStructure, c.Kind, CoverageKind)
+	}
+	if c.SchemaVersion != SchemaVersion {
+		return fmt.Errorf("%w: %d (this tare knows %d)", report.ErrVersion, c.SchemaVersion, SchemaVersion)
+	}
+	seen := map[string]bool{}
+	for _, b := range c.Benchmarks {
+		id := b.ID()
+		ok := b.fits(len(c.Units)) && !slices.ContainsFunc(b.Subs, func(s Sub) bool { return s.Reach != nil && !s.fits(len(c.Units)) })
+		if seen[id] {
+			return fmt.Errorf("%w: %s occurs twice", report.ErrStructure, id)
+		} else if seen[id] = true; !ok {
+			return fmt.Errorf("%w: the units of %s must be rising indexes, each with a probability above 0 and up to 1, or all without", report.ErrStructure, id)
+		}
+	}
+	return nil
+}
+
+func (r *Reach) fits(units int) bool {
+	last := int32(-1)
+	for _, u := range r.Units {
+		if u <= last {
+			return false
+		}
+		last = u
+	}
+	parallel := func(n int) bool { return n == 0 || n == len(r.Units) }
+	return int(last) < units && parallel(len(r.Probability)) && parallel(len(r.Depth)) &&
+		!slices.ContainsFunc(r.Probability, func(p float32) bool { return !(p > 0 && p <= 1) })
+}
+
+func usable(x float64) bool { return x >= 0 && x < math.MaxFloat32 }

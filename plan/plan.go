@@ -1,0 +1,206 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/report"
+)
+
+// A Strategy is a way to order benchmarks. See docs/plan.md.
+type Strategy string
+
+// The strategies.
+const (
+	Default        Strategy = "default"
+	Random         Strategy = "random"
+	Total          Strategy = "total"
+	Additional     Strategy = "additional"
+	MultiObjective Strategy = "multi"
+	History        Strategy = "history"
+)
+
+// usualSeconds is about what tare ab spends on one case.
+const usualSeconds = 4
+
+// Options are the settings of Order. The maps are keyed by an identity's ID. A
+// benchmark that one lacks gets what its sub-benchmarks have.
+type Options struct {
+	// Strategy defaults to Total.
+	Strategy Strategy
+	Seed     uint64
+	// Subs makes each sub-benchmark an entry. Reverse lists each benchmark's backwards, which decides ties.
+	Subs, Reverse bool
+	// Weight defaults to 1 for every unit.
+	Weight func(Unit) float64
+	// PastChange is how much a benchmark has changed on average, in any one unit.
+	PastChange map[string]float64
+	// Budget, if above 0, leaves out what does not fit. Seconds has the recorded durations.
+	Budget  time.Duration
+	Seconds map[string]float64
+}
+
+// A Plan is benchmarks in running order.
+type Plan struct {
+	Kind          string   `json:"kind"`
+	SchemaVersion int      `json:"schema_version"`
+	Strategy      Strategy `json:"strategy"`
+	Seed          uint64   `json:"seed,omitempty"`
+	BudgetSeconds float64  `json:"budget_seconds,omitempty"`
+	// Front holds the orders that MultiObjective chose from.
+	Front []Solution `json:"front,omitempty"`
+	// LeftOut did not fit the budget. Its entries keep their ranks.
+	LeftOut    []Entry `json:"left_out,omitempty"`
+	Benchmarks []Entry `json:"benchmarks"`
+}
+
+// An Entry is a benchmark's place in a plan.
+type Entry struct {
+	report.Identity
+	// Rank counts from 1. Neighbours with equal priorities share one.
+	Rank     int     `json:"rank"`
+	Priority float64 `json:"priority"`
+	Affected bool    `json:"affected"`
+	Reason   string  `json:"reason"`
+	// Seconds is how long it will take. Estimated says that no duration was recorded.
+	Seconds   float64 `json:"seconds"`
+	Estimated bool    `json:"estimated,omitempty"`
+}
+
+// An item is an entry with what the strategies go by.
+type item struct {
+	Entry
+	reach *Reach
+	past  float64
+}
+
+// Order ranks the benchmarks of a coverage.
+func Order(c *Coverage, opts Options) (*Plan, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	weights, err := opts.weights(c.Units)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Kind: Kind, SchemaVersion: SchemaVersion, Strategy: cmp.Or(opts.Strategy, Total), BudgetSeconds: opts.Budget.Seconds(), Benchmarks: []Entry{}}
+	items := opts.items(c)
+	switch p.Strategy {
+	case Default:
+		countDown(items)
+	case Random:
+		p.Seed = opts.Seed
+		rand.New(rand.NewPCG(opts.Seed, 0)).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+		countDown(items)
+	case Total:
+		sortBy(items, func(it *item) float64 { return value(it.reach, weights) })
+	case History:
+		sortBy(items, func(it *item) float64 { return it.past })
+	case Additional:
+		items = additional(items, weights)
+	case MultiObjective:
+		items, p.Front = multiObjective(items, weights)
+		countDown(items)
+	default:
+		return nil, fmt.Errorf("unknown strategy %q", p.Strategy)
+	}
+	left := p.BudgetSeconds
+	for i, it := range items {
+		if it.Rank = i + 1; i > 0 && it.Priority == items[i-1].Priority {
+			it.Rank = items[i-1].Rank
+		}
+		// A later, shorter benchmark may still fit. Rounding must not refuse an exact fit.
+		if opts.Budget > 0 && it.Seconds > left+1e-9 {
+			p.LeftOut = append(p.LeftOut, it.Entry)
+		} else {
+			p.Benchmarks, left = append(p.Benchmarks, it.Entry), left-it.Seconds
+		}
+	}
+	return p, nil
+}
+
+func (o Options) weights(units []Unit) ([]float64, error) {
+	for _, values := range []map[string]float64{o.PastChange, o.Seconds} {
+		for _, id := range slices.Sorted(maps.Keys(values)) {
+			if !usable(values[id]) {
+				return nil, fmt.Errorf("%s has a past change or duration of %v", id, values[id])
+			}
+		}
+	}
+	weights := slices.Repeat([]float64{1}, len(units))
+	for i := 0; o.Weight != nil && i < len(units); i++ {
+		if weights[i] = o.Weight(units[i]); !usable(weights[i]) {
+			return nil, fmt.Errorf("%s.%s has a weight of %v", units[i].Group, units[i].Name, weights[i])
+		}
+	}
+	return weights, nil
+}
+
+// items lists the entries in their default order.
+func (o Options) items(c *Coverage) (items []*item) {
+	for i := range c.Benchmarks {
+		b := &c.Benchmarks[i]
+		whole := o.newItem(b, b.Identity, &b.Reach)
+		var subs []*item
+		var seconds, past float64
+		estimated := false
+		for _, s := range b.Subs {
+			sub := o.newItem(b, report.Identity{Group: b.Group, Name: s.Name, Params: s.Params}, cmp.Or(s.Reach, &b.Reach))
+			if _, known := o.PastChange[sub.ID()]; !known {
+				sub.past = whole.past
+			}
+			if sub.Estimated && !whole.Estimated {
+				sub.Seconds = whole.Seconds / float64(len(b.Subs))
+			}
+			subs, seconds, past, estimated = append(subs, sub), seconds+sub.Seconds, max(past, sub.past), estimated || sub.Estimated
+		}
+		if o.Subs && len(subs) > 0 {
+			if o.Reverse {
+				slices.Reverse(subs)
+			}
+			items = append(items, subs...)
+			continue
+		}
+		if whole.past = max(whole.past, past); whole.Estimated && len(subs) > 0 {
+			whole.Seconds, whole.Estimated = seconds, estimated
+		}
+		items = append(items, whole)
+	}
+	return items
+}
+
+func (o Options) newItem(b *Benchmark, id report.Identity, reach *Reach) *item {
+	it := &item{Entry: Entry{Identity: id, Affected: true, Reason: "no change was analysed"}, reach: reach, past: o.PastChange[id.ID()]}
+	if b.Error != "" {
+		it.Reason = "its coverage is unknown: " + b.Error
+	}
+	seconds, recorded := o.Seconds[id.ID()]
+	if it.Seconds, it.Estimated = seconds, !recorded; !recorded {
+		it.Seconds = usualSeconds
+	}
+	return it
+}
+
+func value(r *Reach, weights []float64) (sum float64) {
+	for i, u := range r.Units {
+		sum += weights[u] * r.probability(i)
+	}
+	return sum
+}
+
+func countDown(items []*item) {
+	for i, it := range items {
+		it.Priority = float64(len(items) - i)
+	}
+}
+
+func sortBy(items []*item, priority func(*item) float64) {
+	for _, it := range items {
+		it.Priority = priority(it)
+	}
+	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(b.Priority, a.Priority) })
+}
