@@ -79,7 +79,7 @@ func looksWorse(m compare.Metric) bool {
 // analyse judges an outcome. stopped is why measuring ended early, if it did.
 func (j *job) analyse(outcome measure.Outcome, stopped error) (*compare.Analysis, error) {
 	j.shortenPaths(outcome)
-	comparison, err := j.compare(outcome.Cases[measure.Base], outcome.Cases[measure.Head])
+	comparison, err := j.compare(j.choice.complete(outcome.Cases[measure.Base]), j.choice.complete(outcome.Cases[measure.Head]))
 	if err != nil {
 		return nil, err
 	} else if len(comparison.Cases) == 0 {

@@ -28,6 +28,9 @@ type job struct {
 	defaultCPU int
 	// blend is base with head's test data, made when first needed.
 	blend *workspace.Tree
+	// changed has the files that differ, if those are to decide what is measured.
+	changed []string
+	choice  choice
 
 	mu    sync.Mutex
 	notes []string
@@ -101,6 +104,8 @@ func (j *job) conclude(a *compare.Analysis, outcome measure.Outcome, stopped err
 	case stopped != nil:
 		failGate(a, "the run was stopped early")
 		return stopped
+	case a.Summary.Counts[compare.Unaffected] == len(a.Cases):
+		return nil
 	case len(j.Versus) > 0 && measured && a.Summary.Decided+a.Summary.Undecided == 0 && a.Gate.Passed:
 		err = fmt.Errorf("%w: no benchmark comes as both %q and %q", ErrNothingMeasured, j.Versus[0], j.Versus[1])
 	case !measured && (a.Gate.Passed || !slices.ContainsFunc(a.Cases, ranInBase)):

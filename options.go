@@ -31,7 +31,7 @@ type ABOptions struct {
 	Base, Head Side
 	// Versus compares two sibling benchmarks of head, instead of two revisions.
 	Versus []string
-	// All measures even where nothing differs between the sides.
+	// All also measures the benchmarks that the change cannot reach, and identical sides.
 	All bool
 	// Lanes is the most pairs that run at once, each on a core of its own.
 	Lanes int
@@ -107,7 +107,7 @@ type Rule struct {
 
 // Progress is the state of a run.
 type Progress struct {
-	// Stage is "preparing", "building", "sizing", and then "measuring" in AB and "running" in Run. Cover has "covering".
+	// Stage is "preparing", "analysing", "building", "sizing", and then "measuring" in AB and "running" in Run. Cover has "covering".
 	Stage string
 	// Done and Total count packages while building, top-level benchmarks while
 	// sizing, decided cases while measuring, and processes while running.

@@ -74,7 +74,11 @@ func (j *job) noteIdleRules(a *compare.Analysis) {
 		return
 	}
 	check := func(group, name string) {
-		if !slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return glob.Group(group, c.Group) && glob.Name(name, c.Name) }) {
+		// The sub-benchmarks of one that was not run are not known.
+		matches := func(c compare.Case) bool {
+			return glob.Group(group, c.Group) && (glob.Name(name, c.Name) || c.Verdict == compare.Unaffected && glob.Below(name, c.Name))
+		}
+		if !slices.ContainsFunc(a.Cases, matches) {
 			j.note(fmt.Sprintf("the settings for %q match no benchmark of this run", strings.TrimSpace(group+" "+name)))
 		}
 	}

@@ -66,7 +66,7 @@ func (j *job) setUpSides(ctx context.Context, repo *git.Repo) error {
 		}
 	}
 	j.findDefaultCPU()
-	return j.refuseIdentical()
+	return j.findChanges()
 }
 
 func (j *job) snapshot(ctx context.Context, s *side) (err error) {
@@ -156,14 +156,19 @@ func (s *side) extras() string {
 	return strings.Join(words, " ")
 }
 
-func (j *job) refuseIdentical() error {
+// builtAlike reports whether the sides differ in their files alone.
+func (j *job) builtAlike() bool {
 	base, head := j.sides[measure.Base], j.sides[measure.Head]
-	if j.All || len(j.Versus) > 0 || base.Go != head.Go || !reflect.DeepEqual(merge(base.Build), merge(head.Build)) {
+	return base.Go == head.Go && reflect.DeepEqual(merge(base.Build), merge(head.Build))
+}
+
+// findChanges refuses two sides that are identical.
+func (j *job) findChanges() (err error) {
+	base, head := j.sides[measure.Base], j.sides[measure.Head]
+	if j.All || len(j.Versus) > 0 || !j.builtAlike() {
 		return nil
 	}
-	baseDigest, baseErr := base.tree.Digest()
-	headDigest, headErr := head.tree.Digest()
-	if err := errors.Join(baseErr, headErr); err != nil || baseDigest != headDigest {
+	if j.changed, err = base.tree.Changes(head.tree); err != nil || len(j.changed) > 0 {
 		return err
 	}
 	return fmt.Errorf("%w: %s and %s have the same files. Name an earlier base, as in `tare ab HEAD~1`, or pass --all to measure them anyway",

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/workspace"
 )
 
 // buildSuites builds every package that has benchmarks, on both sides.
@@ -24,22 +25,21 @@ func (j *job) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
 	var suites []*measure.Suite
 	progress := Progress{Stage: "building", Total: len(pairs) * len(j.Variants)}
 	for _, variant := range slices.Sorted(maps.Keys(j.Variants)) {
-		var targets [2][]*target
-		err := onBothSides(func(side int) (err error) {
-			targets[side], err = j.loadTargets(ctx, side, pairs, j.Variants[variant])
-			return err
-		})
+		targets, err := j.loadBothSides(ctx, pairs, variant)
 		if err != nil {
 			return nil, err
 		}
-		taken := map[string]bool{}
-		for i, pair := range pairs {
-			// Example modules are often copies of each other, down to their names.
-			p := cmp.Or(pair[measure.Head], pair[measure.Base])
-			if progress.Current = p.ImportPath; taken[p.ImportPath] {
-				progress.Current += "@" + p.Dir
+		groups := groupNames(pairs)
+		order, err := j.choose(ctx, variant, groups, targets)
+		if err != nil {
+			return nil, err
+		}
+		for _, i := range order {
+			if !slices.ContainsFunc([]*target{targets[0][i], targets[1][i]}, func(t *target) bool { return t != nil && len(t.benchmarks) > 0 }) {
+				progress.Total--
+				continue
 			}
-			taken[p.ImportPath] = true
+			progress.Current = groups[i]
 			j.Progress(progress)
 			more, err := j.buildPackage(ctx, progress.Current, variant, [2]*target{targets[0][i], targets[1][i]})
 			if err != nil {
@@ -49,12 +49,35 @@ func (j *job) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
 			progress.Done++
 		}
 	}
-	if len(suites) == 0 && j.Bench != "." {
+	if len(suites) == 0 && len(j.choice.unaffected) > 0 {
+		return nil, nil
+	} else if len(suites) == 0 && j.Bench != "." {
 		return nil, fmt.Errorf("%w: no benchmark in %s matches --bench %q", ErrNothingMeasured, strings.Join(j.Packages, " "), j.Bench)
 	} else if len(suites) == 0 {
 		return nil, fmt.Errorf("%w: %s has no benchmarks, other than any behind a build tag or excluded in the settings", ErrNothingMeasured, strings.Join(j.Packages, " "))
 	}
 	return suites, nil
+}
+
+func (j *job) loadBothSides(ctx context.Context, pairs [][2]*workspace.Package, variant string) (targets [2][]*target, err error) {
+	err = onBothSides(func(side int) (err error) {
+		targets[side], err = j.loadTargets(ctx, side, pairs, j.Variants[variant])
+		return err
+	})
+	return targets, err
+}
+
+func groupNames(pairs [][2]*workspace.Package) []string {
+	groups, taken := make([]string, len(pairs)), map[string]bool{}
+	for i, pair := range pairs {
+		// Example modules are often copies of each other, down to their names.
+		p := cmp.Or(pair[measure.Head], pair[measure.Base])
+		if groups[i] = p.ImportPath; taken[p.ImportPath] {
+			groups[i] += "@" + p.Dir
+		}
+		taken[p.ImportPath] = true
+	}
+	return groups
 }
 
 func onBothSides(f func(side int) error) error {
@@ -106,10 +129,6 @@ func (j *job) buildPackage(ctx context.Context, group, variant string, targets [
 
 	var suites []*measure.Suite
 	for _, cpu := range rules.cpuCounts() {
-		params := map[string]string{"cpu": strconv.Itoa(cmp.Or(cpu, j.defaultCPU))}
-		if variant != "" {
-			params["variant"] = variant
-		}
 		describe := func(side int, source string) measure.Description {
 			d := j.sibling(side, caseName(source))
 			if top, _, _ := strings.Cut(source, "/"); edited[top] {
@@ -117,9 +136,17 @@ func (j *job) buildPackage(ctx context.Context, group, variant string, targets [
 			}
 			return rules.apply(d, cpu)
 		}
-		suites = append(suites, &measure.Suite{Group: group, Params: params, Programs: programs, Procs: cpu, Describe: describe, Borrow: borrow})
+		suites = append(suites, &measure.Suite{Group: group, Params: j.params(cpu, variant), Programs: programs, Procs: cpu, Describe: describe, Borrow: borrow})
 	}
 	return suites, nil
+}
+
+func (j *job) params(cpu int, variant string) map[string]string {
+	params := map[string]string{"cpu": strconv.Itoa(cmp.Or(cpu, j.defaultCPU))}
+	if variant != "" {
+		params["variant"] = variant
+	}
+	return params
 }
 
 // caseName drops the prefix that every Go benchmark has, unless that is all there is.

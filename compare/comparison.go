@@ -61,6 +61,8 @@ type Case struct {
 	Verdict Verdict           `json:"verdict,omitempty"`
 	// Reason explains a verdict that the figures do not.
 	Reason string `json:"reason,omitempty"`
+	// Reach says how the change bears on it.
+	Reach string `json:"reach,omitempty"`
 	// Accepted marks a worse case that the policy lets pass.
 	Accepted bool `json:"accepted,omitempty"`
 	// Findings are signs that the samples are unsteady. They change no verdict.
@@ -159,7 +161,7 @@ func compareCase(base, head *report.Case, together bool) Case {
 }
 
 func (c *Case) adopt(side *report.Case) *Outcome {
-	c.ID, c.Group, c.Name, c.Method = side.ID(), side.Group, side.Name, side.Method
+	c.ID, c.Group, c.Name, c.Method, c.Reach = side.ID(), side.Group, side.Name, side.Method, side.Reach
 	if c.Params = side.Params; c.Params == nil {
 		c.Params = map[string]string{}
 	}

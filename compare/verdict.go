@@ -19,6 +19,7 @@ const (
 	Better     Verdict = "better"
 	Same       Verdict = "same"
 	Unsure     Verdict = "unsure"
+	Unaffected Verdict = "unaffected"
 	Unmeasured Verdict = "unmeasured"
 	Skipped    Verdict = "skipped"
 	Added      Verdict = "added"
@@ -82,9 +83,11 @@ func (c *Case) byStatus() (Verdict, string) {
 		return Failed, c.Head.Message
 	case c.Head.Status == report.Skipped:
 		return Skipped, c.Head.Message
+	case c.Head.Status == report.Unaffected:
+		return Unaffected, ""
 	case c.Head.Status == report.Unmeasured:
 		return Unmeasured, c.Head.Message
-	case c.Base == nil:
+	case c.Base == nil || c.Base.Status == report.Unaffected:
 		return Added, ""
 	case c.Base.Status == report.Failed:
 		return Added, "broken in base: " + c.Base.Message

@@ -39,9 +39,20 @@ type Options struct {
 	Weight func(Unit) float64
 	// PastChange is how much a benchmark has changed on average, in any one unit.
 	PastChange map[string]float64
+	// Change, if set, puts the affected benchmarks first, and keeps the others out of the budget.
+	Change *Change
 	// Budget, if above 0, leaves out what does not fit. Seconds has the recorded durations.
 	Budget  time.Duration
 	Seconds map[string]float64
+}
+
+// A Change says what differs between two versions.
+type Change struct {
+	// Reasons is keyed by a top-level benchmark's ID, and has "" for one that is
+	// unaffected. One that it lacks counts as affected.
+	Reasons map[string]string
+	// Only, if set, has the only functions whose coverage counts.
+	Only map[Unit]bool
 }
 
 // A Plan is benchmarks in running order.
@@ -78,6 +89,13 @@ type item struct {
 	past  float64
 }
 
+func (it *item) lateness() int {
+	if it.Affected {
+		return 0
+	}
+	return 1
+}
+
 // Order ranks the benchmarks of a coverage.
 func Order(c *Coverage, opts Options) (*Plan, error) {
 	if err := c.Validate(); err != nil {
@@ -108,13 +126,16 @@ func Order(c *Coverage, opts Options) (*Plan, error) {
 	default:
 		return nil, fmt.Errorf("unknown strategy %q", p.Strategy)
 	}
+	slices.SortStableFunc(items, func(a, b *item) int { return a.lateness() - b.lateness() })
 	left := p.BudgetSeconds
 	for i, it := range items {
-		if it.Rank = i + 1; i > 0 && it.Priority == items[i-1].Priority {
+		if it.Rank = i + 1; i > 0 && it.Priority == items[i-1].Priority && it.Affected == items[i-1].Affected {
 			it.Rank = items[i-1].Rank
 		}
 		// A later, shorter benchmark may still fit. Rounding must not refuse an exact fit.
-		if opts.Budget > 0 && it.Seconds > left+1e-9 {
+		if !it.Affected {
+			p.Benchmarks = append(p.Benchmarks, it.Entry)
+		} else if opts.Budget > 0 && it.Seconds > left+1e-9 {
 			p.LeftOut = append(p.LeftOut, it.Entry)
 		} else {
 			p.Benchmarks, left = append(p.Benchmarks, it.Entry), left-it.Seconds
@@ -135,6 +156,11 @@ func (o Options) weights(units []Unit) ([]float64, error) {
 	for i := 0; o.Weight != nil && i < len(units); i++ {
 		if weights[i] = o.Weight(units[i]); !usable(weights[i]) {
 			return nil, fmt.Errorf("%s.%s has a weight of %v", units[i].Group, units[i].Name, weights[i])
+		}
+	}
+	for i := 0; o.Change != nil && o.Change.Only != nil && i < len(units); i++ {
+		if u := units[i]; !o.Change.Only[Unit{Group: u.Group, Name: u.Name, Signature: u.Signature}] {
+			weights[i] = 0
 		}
 	}
 	return weights, nil
@@ -175,7 +201,12 @@ func (o Options) items(c *Coverage) (items []*item) {
 
 func (o Options) newItem(b *Benchmark, id report.Identity, reach *Reach) *item {
 	it := &item{Entry: Entry{Identity: id, Affected: true, Reason: "no change was analysed"}, reach: reach, past: o.PastChange[id.ID()]}
-	if b.Error != "" {
+	if o.Change != nil {
+		reason, known := o.Change.Reasons[b.ID()]
+		if it.Affected, it.Reason = reason != "" || !known, cmp.Or(reason, "the change cannot reach it"); !known {
+			it.Reason = "the analysis of the change does not know it"
+		}
+	} else if b.Error != "" {
 		it.Reason = "its coverage is unknown: " + b.Error
 	}
 	seconds, recorded := o.Seconds[id.ID()]

@@ -75,6 +75,7 @@ const (
 	Failed     Status = "failed"
 	Skipped    Status = "skipped"
 	Unmeasured Status = "unmeasured"
+	Unaffected Status = "unaffected"
 )
 
 // A Case is one benchmark with one set of parameters.
@@ -86,7 +87,9 @@ type Case struct {
 	// Message is the cause of any status but Measured.
 	Message string   `json:"message,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
-	Method  Method   `json:"method,omitzero"`
+	// Reach says how the change bears on it, if that is why it was measured.
+	Reach  string `json:"reach,omitempty"`
+	Method Method `json:"method,omitzero"`
 	// Metrics has the primary metric first.
 	Metrics []Metric `json:"metrics,omitempty"`
 }

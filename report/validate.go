@@ -45,7 +45,7 @@ func (r *Report) Validate() error {
 
 func (c *Case) validate() error {
 	switch c.Status {
-	case Measured, Failed, Skipped, Unmeasured:
+	case Measured, Failed, Skipped, Unmeasured, Unaffected:
 	default:
 		return fmt.Errorf("unknown status %q", c.Status)
 	}

@@ -45,7 +45,7 @@ tree as it is.
 func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.declareChoice(flags)
 	flags.StringSliceVar(&f.ab.Versus, "vs", nil, "compare two sibling benchmarks of one commit: `old,new`")
-	flags.BoolVar(&f.ab.All, "all", false, "measure even if the sides are identical")
+	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
 	f.policy.declare(flags, "worse,failed,unmeasured")
 	f.output.declare(flags, "text", "markdown", "json")
 	f.declareMeasuring(flags)

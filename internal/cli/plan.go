@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"fmt"
+	"errors"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/planfile"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/plan"
@@ -16,6 +18,8 @@ type planFlags struct {
 	order                                 plan.Options
 	strategy, mapper                      choicesValue
 	coverage, weights, changes, durations string
+	base                                  string
+	changedOnly                           bool
 }
 
 func planCommand() *cobra.Command {
@@ -32,6 +36,8 @@ func planCommand() *cobra.Command {
 	f.strategy = choicesValue{what: "strategy", allowed: []string{"total", "additional", "multi", "history", "default", "random"}, chosen: []string{"total"}}
 	f.mapper = choicesValue{what: "mapper", allowed: []string{"id", "log10"}, chosen: []string{"id"}}
 	flags.Var(&f.strategy, "strategy", "total, additional, multi, history, default or random")
+	flags.StringVar(&f.base, "base", "", "put first what the working tree's change from this `revision` can reach")
+	flags.BoolVar(&f.changedOnly, "changed-only", false, "with --base, count only the coverage of changed functions")
 	flags.Uint64Var(&f.order.Seed, "seed", 0, "`number` that fixes the random order")
 	flags.Var((*durationValue)(&f.order.Budget), "budget", "leave out what does not fit into this time")
 	flags.BoolVar(&f.order.Reverse, "reverse", false, "with --subs, break ties in favour of a benchmark's later sub-benchmarks")
@@ -50,19 +56,11 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	f.order.Strategy, f.order.Subs = plan.Strategy(f.strategy.String()), f.opts.Subs
 	if f.order.Strategy == plan.History && f.changes == "" {
-		return fmt.Errorf("--strategy history needs --changes FILE")
+		return errors.New("--strategy history needs --changes FILE")
 	} else if f.order.Reverse && !f.order.Subs {
-		return fmt.Errorf("--reverse needs --subs")
+		return errors.New("--reverse needs --subs")
 	}
-	var c *plan.Coverage
-	if f.coverage == "" {
-		c, err = f.cover(cmd)
-	} else if cmd.Flags().Changed("pkg") || cmd.Flags().Changed("bench") {
-		say(cmd.ErrOrStderr(), "note: --pkg and --bench do not narrow a coverage file")
-	}
-	if f.coverage != "" {
-		c, err = planfile.Coverage(f.coverage)
-	}
+	c, err := f.findCoverage(cmd)
 	if err == nil {
 		err = f.readInputs(cmd, c)
 	}
@@ -81,11 +79,46 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) (err error) {
 			if err = render.PlanCSV(w, p); len(p.LeftOut) > 0 {
 				say(cmd.ErrOrStderr(), "note: %d did not fit the budget, and are not in the CSV", len(p.LeftOut))
 			}
+			if i := slices.IndexFunc(p.Benchmarks, func(e plan.Entry) bool { return !e.Affected }); i >= 0 {
+				say(cmd.ErrOrStderr(), "note: the CSV's last %d benchmarks are unaffected", len(p.Benchmarks)-i)
+			}
 		default:
 			_, err = w.Write(render.PlanText(p))
 		}
 		return err
 	})
+}
+
+// findCoverage also analyses the change. That gives a coverage of its own, which
+// serves unless a flag asks for another.
+func (f *planFlags) findCoverage(cmd *cobra.Command) (c *plan.Coverage, err error) {
+	if cmd.Flags().Changed("base") && f.base == "" || f.changedOnly && f.base == "" {
+		return nil, errors.New("--base needs a revision, and --changed-only needs --base")
+	}
+	if f.base != "" {
+		progress := newProgress(cmd.ErrOrStderr(), f.quiet)
+		f.Progress = progress.update
+		c, f.order.Change, err = tare.Affected(cmd.Context(), f.Options, f.base)
+		if progress.stop(); err != nil {
+			return nil, err
+		} else if !f.changedOnly {
+			f.order.Change.Only = nil
+		}
+	}
+	switch {
+	case f.coverage != "":
+		if cmd.Flags().Changed("pkg") || cmd.Flags().Changed("bench") {
+			say(cmd.ErrOrStderr(), "note: --pkg and --bench do not narrow a coverage file")
+		}
+		return planfile.Coverage(f.coverage)
+	case c == nil || f.opts.Subs || f.weights != "" || slices.ContainsFunc([]string{"source", "each", "units", "include"}, cmd.Flags().Changed):
+		// Only running them tells a benchmark's sub-benchmarks.
+		if f.opts.Subs && !cmd.Flags().Changed("source") {
+			f.source.chosen = []string{"dynamic"}
+		}
+		return f.cover(cmd)
+	}
+	return c, nil
 }
 
 func (f *planFlags) readInputs(cmd *cobra.Command, c *plan.Coverage) (err error) {

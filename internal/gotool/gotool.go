@@ -71,6 +71,11 @@ func (g Go) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Output runs a subcommand with the build flags.
+func (g Go) Output(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	return proc.Output(ctx, g.command(slices.Concat([]string{verb}, g.Flags, args)...))
+}
+
 // A Package is what go list says of one.
 type Package struct {
 	Dir, ImportPath, Name     string
@@ -89,8 +94,7 @@ func (p Package) TestFiles() []string {
 // List describes packages without loading what they import. A package with
 // errors is listed too: building it will tell them better.
 func (g Go) List(ctx context.Context, patterns ...string) ([]Package, error) {
-	args := slices.Concat([]string{"list", "-e", "-find", "-json"}, g.Flags, patterns)
-	out, err := proc.Output(ctx, g.command(args...))
+	out, err := g.Output(ctx, "list", append([]string{"-e", "-find", "-json"}, patterns...)...)
 	if err != nil {
 		return nil, err
 	}

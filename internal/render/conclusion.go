@@ -12,7 +12,7 @@ import (
 // order puts what needs attention first.
 var order = []compare.Verdict{
 	compare.Worse, compare.Failed, compare.Unmeasured, compare.Unsure, compare.Better,
-	compare.Same, compare.Added, compare.Removed, compare.Skipped,
+	compare.Same, compare.Added, compare.Removed, compare.Skipped, compare.Unaffected,
 }
 
 // headline is the answer in a sentence.
@@ -74,10 +74,15 @@ func details(a *compare.Analysis) []string {
 			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
 		}
 		lines = append(lines, line)
+	} else if s.Counts[compare.Unaffected] == len(a.Cases) {
+		lines = append(lines, "Nothing was measured, since the change cannot reach any benchmark.")
 	} else if a.Base.Label == "" {
 		lines = append(lines, "Nothing was compared, since there is no baseline.")
 	} else {
 		lines = append(lines, "Nothing was compared, since no benchmark ran on both sides.")
+	}
+	if n := s.Counts[compare.Unaffected]; n > 0 && n < len(a.Cases) {
+		lines = append(lines, fmt.Sprintf("The change cannot reach %s, which --all would measure too.", count(n, "benchmark")))
 	}
 	if change := s.GeomeanChange; change != nil && len(a.Cases) > 1 {
 		lines = append(lines, fmt.Sprintf("The geometric mean change is %s, where more is worse.", percent(*change)))

@@ -31,7 +31,9 @@ func Markdown(a *compare.Analysis) []byte {
 	for _, note := range a.Notes {
 		fmt.Fprintf(&out, "> Note: %s\n\n", code(note))
 	}
-
+	if len(t.rows) == 0 {
+		return []byte(out.String())
+	}
 	fmt.Fprintf(&out, "| %s |\n|:--|:--|--:|--:|--:|:--|:--|:--|\n", strings.Join(headings, " | "))
 	for _, r := range t.rows {
 		verdict, name, change := r.label(), strings.ReplaceAll(code(r.name), "|", `\|`), r.change

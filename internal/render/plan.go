@@ -72,10 +72,21 @@ func PlanJSON(w io.Writer, p *plan.Plan) error {
 func PlanText(p *plan.Plan) []byte {
 	var out strings.Builder
 	var total float64
+	affected := 0
 	for _, e := range p.Benchmarks {
-		total += e.Seconds
+		if e.Affected {
+			total, affected = total+e.Seconds, affected+1
+		}
 	}
-	fmt.Fprintf(&out, "%s by the strategy %s, in about %s.\n", count(len(p.Benchmarks), "benchmark"), p.Strategy, Duration(seconds(total)))
+	if affected == 0 {
+		out.WriteString("Nothing to run.")
+	} else {
+		fmt.Fprintf(&out, "%s to run by the strategy %s, in about %s.", count(affected, "benchmark"), p.Strategy, Duration(seconds(total)))
+	}
+	if affected < len(p.Benchmarks) {
+		fmt.Fprintf(&out, " The change cannot reach %s.", count(len(p.Benchmarks)-affected, "benchmark"))
+	}
+	out.WriteByte('\n')
 	table := func(entries []plan.Entry) {
 		grid := [][]string{{"rank", "priority", "time", "benchmark", "why"}}
 		for _, e := range entries {

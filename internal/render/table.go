@@ -54,7 +54,7 @@ func (r row) references() string {
 
 func newTable(a *compare.Analysis) *table {
 	t := &table{}
-	cases := slices.Clone(a.Cases)
+	cases := slices.DeleteFunc(slices.Clone(a.Cases), func(c compare.Case) bool { return c.Verdict == compare.Unaffected })
 	slices.SortStableFunc(cases, func(x, y compare.Case) int {
 		return cmp.Or(slices.Index(order, x.Verdict)-slices.Index(order, y.Verdict), cmp.Compare(weight(y), weight(x)))
 	})
@@ -165,6 +165,9 @@ func footnotes(c compare.Case) []string {
 	}
 	if len(c.Metrics) > 0 && c.Metrics[0].Rounds > 0 && c.Method.Name != "same_cpu" {
 		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)
+	}
+	if c.Verdict == compare.Worse && c.Reach != "" && !strings.Contains(c.Reach, "own code") {
+		notes = append(notes, c.Reach)
 	}
 	if m := c.Metrics; len(m) > 0 && m[0].Delta != nil && m[0].Head.N > 0 && len(m[0].Head.Samples.Weight) > 0 {
 		notes = append(notes, "the change is of the calls' mean; base and head are their medians")

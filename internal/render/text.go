@@ -55,6 +55,9 @@ func Text(a *compare.Analysis, colour bool) []byte {
 	for _, note := range a.Notes {
 		fmt.Fprintln(&out, paint(wary, "note"), "", oneLine(note))
 	}
+	if len(t.rows) == 0 {
+		return []byte(out.String())
+	}
 	fmt.Fprintln(&out)
 
 	grid := [][]string{nil}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,26 +69,43 @@ func (t *Tree) Prepare(ctx context.Context, command string, env []string) error 
 	return t.relocate(ctx)
 }
 
-// Digest sums up the tree's file names and contents.
-func (t *Tree) Digest() (string, error) {
-	sum := sha256.New()
-	err := filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
+// Changes lists the files that differ from another tree's, with slashes.
+func (t *Tree) Changes(other *Tree) ([]string, error) {
+	own, err := t.digests()
+	theirs, otherErr := other.digests()
+	var changed []string
+	for name, digest := range own {
+		if theirs[name] != digest {
+			changed = append(changed, name)
+		}
+		delete(theirs, name)
+	}
+	changed = slices.AppendSeq(changed, maps.Keys(theirs))
+	slices.Sort(changed)
+	return changed, errors.Join(err, otherErr)
+}
+
+func (t *Tree) digests() (map[string]string, error) {
+	digests := map[string]string{}
+	return digests, filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		rel, _ := inside(t.Root, path)
-		target, _ := os.Readlink(path)
-		if _, _ = fmt.Fprintf(sum, "%q %q\n", rel, target); !entry.Type().IsRegular() {
+		if rel = filepath.ToSlash(rel); !entry.Type().IsRegular() {
+			target, _ := os.Readlink(path)
+			digests[rel] = "link to " + target
 			return nil
 		}
 		f, err := os.Open(path)
 		if err != nil {
 			return err
 		}
+		sum := sha256.New()
 		_, err = io.Copy(sum, f)
+		digests[rel] = string(sum.Sum(nil))
 		return errors.Join(err, f.Close())
 	})
-	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
 // SetTests replaces the test files of the package in dir.

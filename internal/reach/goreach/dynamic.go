@@ -71,9 +71,7 @@ func (d Dynamic) Cover(ctx context.Context, t Target) ([]Found, error) {
 }
 
 func (r *runner) goCommand(ctx context.Context, verb string, args ...string) ([]byte, error) {
-	cmd := exec.Command(r.Go.Path, slices.Concat([]string{verb}, r.Go.Flags, args, []string{"."})...)
-	cmd.Dir, cmd.Env = r.Dir, append(slices.Clip(r.Go.Env), "PWD="+r.Dir)
-	out, err := proc.Output(ctx, cmd)
+	out, err := r.Go.Output(ctx, verb, append(args, r.Dir)...)
 	if err != nil {
 		err = fmt.Errorf("does not build: %w", err)
 	}
@@ -92,6 +90,9 @@ func (r *runner) build(ctx context.Context) error {
 		if dir != "" && !strings.Contains(name, " ") && !strings.HasSuffix(name, ".test") && r.Include(name) {
 			r.dirs[name], instrumented = dir, append(instrumented, name)
 		}
+	}
+	if len(instrumented) == 0 {
+		return errors.New("--include matches no package that it links")
 	}
 	_, err = r.goCommand(ctx, "test", "-c", "-vet=off", "-cover", "-coverpkg="+strings.Join(instrumented, ","), "-o", r.binary)
 	return err

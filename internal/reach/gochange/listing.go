@@ -1,0 +1,102 @@
+package gochange
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/gotool"
+)
+
+// A pkg is a package as one side builds it. Its ImportPath is an ID, such as "p [p.test]".
+type pkg struct {
+	ImportPath, Name, Dir string
+	Standard              bool
+	Module                *struct{ GoVersion string }
+	DefaultGODEBUG        string
+	Imports               []string
+	ImportMap             map[string]string
+	Error                 *struct{ Err string }
+
+	GoFiles, CgoFiles, EmbedFiles                                                        []string
+	CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles, SwigFiles, SwigCXXFiles, SysoFiles []string
+
+	// differs says that its files are not the other side's, and changed which declarations mean something else.
+	differs bool
+	changed map[string]bool
+}
+
+// A listing has a module's test binaries, and all that they link, by ID.
+type listing map[string]*pkg
+
+const listedFields = "ImportPath,Name,Dir,Standard,Module,DefaultGODEBUG,Imports,ImportMap,Error,GoFiles,CgoFiles,EmbedFiles," +
+	"CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SwigFiles,SwigCXXFiles,SysoFiles"
+
+func list(ctx context.Context, g gotool.Go, dirs []string) (listing, error) {
+	// With a profile the IDs would have further variants. Analyse looks after profiles itself.
+	out, err := g.Output(ctx, "list", slices.Concat([]string{"-e", "-deps", "-test", "-pgo=off", "-json=" + listedFields}, dirs)...)
+	l := listing{}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
+		p := &pkg{}
+		err = decoder.Decode(p)
+		l[p.ImportPath] = p
+	}
+	return l, err
+}
+
+// path is the import path without the variant.
+func (p *pkg) path() string {
+	path, _, _ := strings.Cut(p.ImportPath, " ")
+	return path
+}
+
+func (p *pkg) sources() []string { return slices.Concat(p.GoFiles, p.CgoFiles) }
+
+func (p *pkg) native() []string {
+	return slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles, p.SysoFiles)
+}
+
+func (p *pkg) goVersion() string {
+	if p.Module == nil {
+		return ""
+	}
+	return p.Module.GoVersion
+}
+
+// imported returns the package that an import in p's source stands for, or nil.
+func (l listing) imported(p *pkg, path string) *pkg {
+	if id, ok := p.ImportMap[path]; ok {
+		return l[id]
+	}
+	return l[path]
+}
+
+// linked lists what a test binary is made of, each package after its imports.
+func (l listing) linked(main *pkg) (all []*pkg) {
+	seen := map[string]bool{}
+	var visit func(p *pkg)
+	visit = func(p *pkg) {
+		for _, id := range p.Imports {
+			if imported := l[id]; !seen[id] && imported != nil {
+				seen[id] = true
+				visit(imported)
+				all = append(all, imported)
+			}
+		}
+	}
+	visit(main)
+	return all
+}
+
+// sameFiles compares the names and contents of some of two packages' files.
+func sameFiles(a, b *pkg, names func(*pkg) []string) bool {
+	return slices.Equal(names(a), names(b)) && (a.Dir == b.Dir || !slices.ContainsFunc(names(a), func(name string) bool {
+		x, xErr := os.ReadFile(filepath.Join(a.Dir, name))
+		y, yErr := os.ReadFile(filepath.Join(b.Dir, name))
+		return xErr != nil || yErr != nil || !bytes.Equal(x, y)
+	}))
+}
