@@ -11,10 +11,10 @@ func additional(items []*item, weights []float64) []*item {
 	g := newGreedy(items, weights)
 	order := make([]*item, 0, len(items))
 	for len(g.left) > 0 {
-		at := 0
+		at, most := 0, int64(-1)
 		for k, i := range g.left {
-			if g.gain[i] > g.gain[g.left[at]] {
-				at = k
+			if g.gain[i] > most {
+				at, most = k, g.gain[i]
 			}
 		}
 		best := g.left[at]
@@ -37,6 +37,7 @@ type greedy struct {
 	scale       float64
 	taken       []bool
 	gainsFell   bool
+	touched     int32
 
 	// A class is the units that just the same items cover, which is most of a
 	// shared core. classesOf is by item, and the others by class.
@@ -56,9 +57,7 @@ type share struct {
 	probability float32
 }
 
-func (g *greedy) worth(class int32, s share) int64 {
-	return int64(g.weight[class] * float64(s.probability))
-}
+func worth(weight float64, s share) int64 { return int64(weight * float64(s.probability)) }
 
 func newGreedy(items []*item, weights []float64) *greedy {
 	n := len(items)
@@ -93,7 +92,7 @@ func newGreedy(items []*item, weights []float64) *greedy {
 	for class, shares := range g.shares {
 		for _, s := range shares {
 			g.classesOf[s.item] = append(g.classesOf[s.item], int32(class))
-			g.total[s.item] += g.worth(int32(class), s)
+			g.total[s.item] += worth(g.weight[class], s)
 		}
 	}
 	g.gain, g.coveredIn, g.live, g.open = slices.Clone(g.total), make([]int32, len(g.shares)), len(g.shares), len(g.shares)
@@ -137,15 +136,22 @@ func (g *greedy) take(item int32) {
 		g.restart()
 		return
 	}
+	// The lists lie far apart. Touching them all first lets their cache misses overlap.
 	for _, class := range fresh {
-		kept := g.shares[class][:0]
-		for _, s := range g.shares[class] {
-			if !g.taken[s.item] {
-				g.gain[s.item] -= g.worth(class, s)
-				kept = append(kept, s)
-			}
+		for k, shares := 0, g.shares[class]; k < min(len(shares), 128); k += 8 {
+			g.touched += shares[k].item
 		}
-		g.shares[class], g.gainsFell = kept, true
+	}
+	for _, class := range fresh {
+		shares, gain, weight := g.shares[class], g.gain, g.weight[class]
+		// Dropping the items that are taken is worth its while only now and then.
+		if 4*len(shares) > 5*int(g.holders[class]) {
+			shares = slices.DeleteFunc(shares, func(s share) bool { return g.taken[s.item] })
+		}
+		for _, s := range shares {
+			gain[s.item] -= worth(weight, s)
+		}
+		g.shares[class], g.gainsFell = shares, true
 	}
 }
 

@@ -86,7 +86,9 @@ func (c *Coverage) Validate() error {
 	for _, b := range c.Benchmarks {
 		id := b.ID()
 		ok := b.fits(len(c.Units)) && !slices.ContainsFunc(b.Subs, func(s Sub) bool { return s.Reach != nil && !s.fits(len(c.Units)) })
-		if seen[id] {
+		if b.Name == "" {
+			return fmt.Errorf("%w: a benchmark has no name", report.ErrStructure)
+		} else if seen[id] {
 			return fmt.Errorf("%w: %s occurs twice", report.ErrStructure, id)
 		} else if seen[id] = true; !ok {
 			return fmt.Errorf("%w: the units of %s must be rising indexes, each with a probability above 0 and up to 1, or all without", report.ErrStructure, id)

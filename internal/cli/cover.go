@@ -33,7 +33,7 @@ func coverCommand() *cobra.Command {
   tare cover --source dynamic --units line --subs --out coverage.json`,
 		RunE: interruptible(f.run),
 	}
-	f.declare(cmd.Flags(), "text", "json")
+	f.declare(cmd.Flags(), "text", "json", "bencher")
 	return cmd
 }
 
@@ -97,7 +97,11 @@ func (f *coverFlags) run(cmd *cobra.Command, args []string) error {
 		if format == "json" {
 			return render.CoverageJSON(w, c)
 		}
-		_, err := w.Write(render.CoverageText(c))
+		text := render.CoverageText
+		if format == "bencher" {
+			text = render.CoverageBencher
+		}
+		_, err := w.Write(text(c))
 		return err
 	})
 }

@@ -22,7 +22,7 @@ import (
 
 // extensions has the formats that a file's name can stand for. The first that a command has holds.
 var extensions = map[string][]string{
-	".txt": {"text", "gobench"}, ".md": {"markdown"}, ".markdown": {"markdown"}, ".json": {"json"}, ".csv": {"csv"},
+	".txt": {"bencher", "text", "gobench"}, ".md": {"markdown"}, ".markdown": {"markdown"}, ".json": {"json"}, ".csv": {"csv"},
 }
 
 // output is where a command's result goes, and in what form.

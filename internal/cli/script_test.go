@@ -20,6 +20,8 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/cli"
+	"github.com/tare-bench/tare/internal/planfile"
+	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -160,6 +162,17 @@ func TestSavedDocumentsStillOpen(t *testing.T) {
 			if err := errors.Join(err, validate(data), decoder.Decode(c.into), readErr); err != nil || r.Cases[0].Metrics[0].Samples.Len() == 0 {
 				t.Errorf("%s: %v", path, err)
 			}
+		}
+	}
+}
+
+func TestSavedCoverageAndPlansStillOpen(t *testing.T) {
+	for version := 1; version <= plan.SchemaVersion; version++ {
+		coverage, coverageErr := planfile.Coverage(fmt.Sprintf("testdata/formats/coverage-%d.json", version))
+		data, err := os.ReadFile(fmt.Sprintf("testdata/formats/plan-%d.json", version))
+		var p plan.Plan
+		if err := errors.Join(coverageErr, err, validate(data), json.Unmarshal(data, &p)); err != nil || len(coverage.Units) == 0 || len(p.Benchmarks) == 0 {
+			t.Errorf("version %d: %v", version, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package gochange
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"go/ast"
@@ -51,7 +52,7 @@ func diff(p, other *pkg, own, theirs listing) {
 		startUp:    !slices.Equal(common(now.calling, then.calling), common(then.calling, now.calling)),
 	}
 	for name, digests := range now.parts {
-		if !sameLanguage || !slices.Equal(digests, then.parts[name]) || !sameEmbedded && slices.Contains(now.embedding, name) {
+		if !slices.Equal(digests, then.parts[name]) || !sameEmbedded && slices.Contains(now.embedding, name) {
 			p.changed[name] = true
 		}
 	}
@@ -86,10 +87,11 @@ type digester struct {
 	comments           []*ast.CommentGroup
 
 	// These hold for the file at hand. Of one that is identical on both sides, only the order of its init functions can matter.
-	identical bool
-	imports   map[string]string
-	context   string
-	owned     map[*ast.CommentGroup]bool
+	identical          bool
+	freshLoopVariables bool
+	imports            map[string]string
+	context            string
+	owned              map[*ast.CommentGroup]bool
 }
 
 func (d *digester) digest(l listing, p *pkg, identical func(file string) bool) {
@@ -106,7 +108,12 @@ func (d *digester) digest(l listing, p *pkg, identical func(file string) bool) {
 }
 
 func (d *digester) file(l listing, p *pkg, file *ast.File) {
-	d.imports, d.context, d.owned = map[string]string{}, file.GoVersion, map[*ast.CommentGroup]bool{}
+	d.imports, d.context, d.owned = map[string]string{}, "", map[*ast.CommentGroup]bool{}
+	// Up to the newest version that is known here, only loops have ever changed their meaning.
+	language := version.Lang(cmp.Or(file.GoVersion, "go"+p.goVersion()))
+	if d.freshLoopVariables = version.Compare(language, "go1.22") >= 0; version.Compare(language, "go1.26") > 0 {
+		d.context = language
+	}
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
 		name := path
@@ -213,6 +220,8 @@ func (d *digester) appendSyntax(out []byte, v reflect.Value) []byte {
 		switch node := v.Interface().(type) {
 		case *ast.CommentGroup:
 			return append(out, '-')
+		case *ast.ForStmt, *ast.RangeStmt:
+			out = strconv.AppendBool(out, d.freshLoopVariables)
 		case *ast.ParenExpr:
 			return d.appendSyntax(out, reflect.ValueOf(node.X))
 		case *ast.SelectorExpr:

@@ -47,7 +47,8 @@ var edits = map[string]string{
 	"m.go | \"math/rand\" | \"math/rand/v2\"":                  "Import",
 	"page.txt | one | two":                                     "Embed",
 	"dep/d.go | return 1 | return 2":                           "Dependency",
-	"dep/go.mod | go 1.24 | go 1.21":                           all,
+	"dep/go.mod | go 1.24 | go 1.21":                           "Dependency",
+	"dep/go.mod | go 1.24 | go 1.23":                           "",
 	"m_test.go | _ = scan(1) | _ = scan(2)":                    "Call",
 	"m.go | { return 9 } | { return 10 }":                      all,
 	"m.go | func init() { seen++ } | ":                         all,
@@ -105,6 +106,9 @@ func TestEdits(t *testing.T) {
 	const reflection = "m_test.go | _ = fmt.Sprint(Loud{}) | reflect.ValueOf(Loud{}).MethodByName(\"Other\").Call(nil); fmt.Print()"
 	if got := affected(analyse(t, reflection, "m.go | Other() int { return 1 | Other() int { return 2")); got != "Print" {
 		t.Errorf("with reflection: %q", got)
+	}
+	if got := affected(analyse(t, "default.pgo |  | one", "default.pgo | one | two")); got != all {
+		t.Errorf("with another profile: %q", got)
 	}
 	const assembly = "m.go | func unused() int { return 1 } | func unused() int\nfunc scan2() int { return unused() }"
 	if got := affected(analyse(t, assembly+" && m.go | return next(n) | return scan2() && m.s |  | // one", "m.s | one | two")); got != "Call" {

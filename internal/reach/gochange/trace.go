@@ -63,7 +63,7 @@ func (b *binary) trace(effects map[string]Effect) (reason string) {
 		reason = cmp.Or(reason, "at start-up, "+b.describe(starts[i], paths))
 	}
 	for _, name := range b.Benchmarks {
-		if n := benchmarks[name]; effects[name].Reason != "" {
+		if n := benchmarks[name]; effects[name].Reason != "" || n == nil && b.declaresClosed(name) {
 			continue
 		} else if n == nil {
 			effects[name] = Effect{Reason: "it is not in the code as that was loaded"}
@@ -84,6 +84,11 @@ func (b *binary) trace(effects map[string]Effect) (reason string) {
 
 func (b *binary) owns(k *checked) bool {
 	return strings.TrimSuffix(k.path(), "_test") == b.ImportPath || k.path() == b.ImportPath
+}
+
+// declaresClosed reports a benchmark in a closed box, as when only the external tests import a change.
+func (b *binary) declaresClosed(name string) bool {
+	return slices.ContainsFunc(b.packages, func(k *checked) bool { return b.owns(k) && !k.open && k.types.Scope().Lookup(name) != nil })
 }
 
 // linknameChange covers references that the type checker does not see.
