@@ -8,6 +8,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/tare-bench/tare/report"
 )
@@ -39,6 +42,10 @@ func findTable(f *file, start []byte) *table {
 
 // read takes bencher's twelve columns, or a plain table of names and values.
 func (t *table) read(text []byte) {
+	// What a spreadsheet saves is otherwise in this code page.
+	if !utf8.Valid(text) {
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
+	}
 	switch {
 	case !t.locate(text):
 		t.fail(ErrUnknown, t.nameLine, `the table has a column of names, but none of values; call that one "value"`)
@@ -167,7 +174,7 @@ func defuse(text string) string {
 
 // textCell undoes defuse.
 func textCell(cells []string, column int) string {
-	text := strings.ToValidUTF8(cell(cells, column), "\ufffd")
+	text := cell(cells, column)
 	if strings.HasPrefix(text, "'") && formula(text) {
 		return text[1:]
 	}

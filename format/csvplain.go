@@ -131,7 +131,7 @@ func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cell
 		t.warn(line, "%s has no value here", c.Name)
 		return
 	}
-	unit = strings.ToValidUTF8(cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit), "\ufffd")
+	unit = cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit)
 	if len(c.Metrics) == 0 {
 		c.Metrics, c.runs = []report.Metric{t.guess(unit)}, map[string]uint32{}
 		// JMH lists a profiler's figures as benchmarks of their own.

@@ -77,6 +77,7 @@ var readings = map[string]reading{
 		"a: 2±0.51 ns/op\nb/c: 2±0.51 ns/op\nd: failed", "",
 	},
 	"Catch2 with an exception": {`<Catch2TestRun><TestCase name="t"><Exception/><OverallResult success="false"/></TestCase></Catch2TestRun>`, `t "(test case)": failed`, ""},
+	"CSV in Windows-1252":      {"name,value\ngr\xf6\xdfe,1 \xb5s\ngr\xfc\xdfe,2 \xb5s\n", "größe: [1000] ns/op\ngrüße: [2000] ns/op", ""},
 	"CSV from a spreadsheet": {
 		"Results of May;;\n\nName;Time (ms);Comment\na;12,5;\n'=b;1.234,5;ok\n;;\n",
 		"a: [12500000] ns/op\n=b: [1234500000] ns/op", `"Comment" was not read`,
