@@ -141,7 +141,8 @@ func (r *runJob) selection(prefix string) string {
 		words = append(words, "--cpu "+strconv.Itoa(n))
 	}
 	if names := slices.Sorted(maps.Keys(r.Variants)); !slices.Equal(names, []string{""}) {
-		words = append(words, "--variant "+cmp.Or(names[0], settings.PlainVariant)+strings.Join(append([]string{""}, names[1:]...), ","))
+		names[0] = cmp.Or(names[0], settings.PlainVariant)
+		words = append(words, "--variant "+strings.Join(names, ","))
 	}
 	return strings.Join(words, " ")
 }

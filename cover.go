@@ -90,12 +90,10 @@ func (j *job) coverTargets(ctx context.Context, patterns []string) (targets []*t
 	if err != nil {
 		return nil, nil, err
 	}
-	taken := map[string]bool{}
+	for i, group := range groupNames(pairs) {
+		targets[i].ImportPath = group
+	}
 	targets = slices.DeleteFunc(targets, func(t *target) bool {
-		if taken[t.ImportPath] {
-			t.ImportPath += "@" + t.Dir
-		}
-		taken[t.ImportPath] = true
 		rules := j.rulesFor(t.ImportPath)
 		t.benchmarks = slices.DeleteFunc(t.benchmarks, func(source string) bool { return rules.of(caseName(source)).Exclude })
 		return len(t.benchmarks) == 0
