@@ -16,6 +16,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/history"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -266,11 +267,9 @@ func TestHistoryOfAnalyses(t *testing.T) {
 }
 
 func TestHistoryOfRealDataJS(t *testing.T) {
-	paths, _ := filepath.Glob("../shared/corpus/history/datajs/*.data.js")
-	if len(paths) == 0 && os.Getenv("CI") == "true" {
-		t.Fatal("the corpus is missing")
-	} else if len(paths) == 0 {
-		t.Skip("the corpus is missing")
+	paths, _ := filepath.Glob(filepath.Join(testutil.Corpus(t, "history/datajs"), "*.data.js"))
+	if len(paths) == 0 {
+		t.Fatal("the corpus has no histories")
 	}
 	for _, path := range paths {
 		l := newHistoryLab(t)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -62,10 +63,8 @@ func inRandomOrder(r *rand.Rand, first, second float64) (base, head float64) {
 
 // reruns reads 100 real runs of each of 224 unchanged benchmarks.
 func reruns(t *testing.T) (rows [][]float64) {
-	data, err := os.Open("../../shared/corpus/forks/go-reruns.csv")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip("the corpus is not beside the repository:", err)
-	} else if err != nil {
+	data, err := os.Open(testutil.Corpus(t, "forks/go-reruns.csv"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = data.Close() }()

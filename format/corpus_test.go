@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -33,16 +34,10 @@ type entry struct {
 	}
 }
 
-const (
-	fixtures = "testdata/real"
-	corpus   = "../../shared/corpus/results"
-)
+const fixtures = "testdata/real"
 
 func entries(t testing.TB, dir string) (all []entry) {
 	data, err := os.ReadFile(filepath.Join(dir, "expected.json"))
-	if err != nil && dir == corpus && os.Getenv("CI") != "true" {
-		t.Skip("the corpus is not beside the repository:", err)
-	}
 	if err := errors.Join(err, json.Unmarshal(data, &all)); err != nil || len(all) == 0 {
 		t.Fatal(err)
 	}
@@ -53,8 +48,12 @@ func entries(t testing.TB, dir string) (all []entry) {
 }
 
 func eachFile(t *testing.T, check func(*testing.T, entry, *report.Report)) {
-	for name, dir := range map[string]string{"fixtures": fixtures, "corpus": corpus} {
+	for _, name := range []string{"fixtures", "corpus"} {
 		t.Run(name, func(t *testing.T) {
+			dir := fixtures
+			if name == "corpus" {
+				dir = testutil.Corpus(t, "results")
+			}
 			for _, e := range entries(t, dir) {
 				t.Run(e.File[len(dir)+1:], func(t *testing.T) {
 					r, err := format.Read(format.ReadOptions{}, e.File)

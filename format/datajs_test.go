@@ -3,11 +3,11 @@ package format_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -71,10 +71,7 @@ func TestBadDataJS(t *testing.T) {
 
 func TestRealDataJS(t *testing.T) {
 	for name, want := range map[string][2]int{"hyper": {180, 1350}, "promql-engine": {105, 210}} {
-		runs, err := format.ReadRuns(format.ReadOptions{}, "../../shared/corpus/history/datajs/"+name+".data.js")
-		if errors.Is(err, os.ErrNotExist) && os.Getenv("CI") != "true" {
-			t.Skip("the corpus is not beside the repository")
-		}
+		runs, err := format.ReadRuns(format.ReadOptions{}, testutil.Corpus(t, "history/datajs/"+name+".data.js"))
 		cases := 0
 		for _, r := range runs {
 			cases += len(r.Cases)

@@ -14,17 +14,16 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/covtext"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )
 
 func corpus(t *testing.T, name string) (path, text string) {
-	path = "../../../shared/corpus/bencher/" + name + "CoveragesOut.txt"
+	path = testutil.Corpus(t, "bencher/"+name+"CoveragesOut.txt")
 	data, err := os.ReadFile(path)
-	if err != nil && os.Getenv("CI") == "true" {
+	if err != nil {
 		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("the shared corpus is absent")
 	}
 	return path, string(data)
 }

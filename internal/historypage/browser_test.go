@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/browsertest"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 func show(t *testing.T, h *history.History) *browsertest.Tab {
@@ -88,13 +87,9 @@ func TestNamesStayTextOnAServer(t *testing.T) {
 func TestRealHistories(t *testing.T) {
 	for _, name := range []string{"hyper", "promql-engine"} {
 		t.Run(name, func(t *testing.T) {
-			file, err := filepath.Abs("../../../shared/corpus/history/datajs/" + name + ".data.js")
-			must(t, err)
-			if _, err := os.Stat(file); err != nil && os.Getenv("CI") != "true" {
-				t.Skip(err)
-			}
+			file := testutil.Corpus(t, "history/datajs/"+name+".data.js")
 			place := tare.HistoryOptions{Dir: t.TempDir()}
-			_, err = tare.AddHistory(t.Context(), tare.AddHistoryOptions{Dir: place.Dir, Files: []string{file}})
+			_, err := tare.AddHistory(t.Context(), tare.AddHistoryOptions{Dir: place.Dir, Files: []string{file}})
 			must(t, err)
 			h, err := tare.LoadHistory(t.Context(), place)
 			must(t, err)

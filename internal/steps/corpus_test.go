@@ -6,21 +6,18 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 var usual = Limits{Threshold: 0.02, Minor: true}
 
-const corpusDir = "../../../shared/corpus"
-
 func openCorpus(t testing.TB, name string) *os.File {
-	f, err := os.Open(filepath.Join(corpusDir, name))
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	} else if err != nil {
+	f, err := os.Open(testutil.Corpus(t, name))
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = f.Close() })
