@@ -49,6 +49,26 @@ type Effect struct {
 	Reason string
 	// Distances has the changed declarations that it depends on, and in how many steps.
 	Distances map[plan.Unit]int
+	// Watch is nil if running cannot clear the benchmark, as with another toolchain or a change to its own body.
+	Watch *Watch
+	// StartUp says that changed code which cannot be marked runs before every benchmark.
+	StartUp bool
+	// Code says that it may reach changed code. It is false if it was selected only for changed data files.
+	Code bool
+}
+
+// A Watch has what it takes to see whether a running benchmark meets the change.
+// All packages of one call of Analyse share it, so that they share the build cache.
+//
+// A mark is a call of testing.TareChanged or testing.TareCaller with a site's number.
+// The build must add those two functions. A mark may fire at start-up, and on any goroutine.
+type Watch struct {
+	// Sources has the marked text of files in head's copy, by absolute path. Line numbers are kept.
+	Sources map[string]string
+	// Sites has each site's name for people, such as "flate.matchLen".
+	Sites []string
+	// Files are the absolute paths in head's copy of the added, edited and removed files.
+	Files []string
 }
 
 // A comparison is one call of Analyse.
@@ -72,7 +92,10 @@ func (a *Analyser) Analyse(ctx context.Context, change Change) []map[string]Effe
 			whole = c.analyse(p, effects[i])
 		}
 		for _, name := range p.Benchmarks {
-			effects[i][name] = Effect{cmp.Or(effects[i][name].Reason, whole), effects[i][name].Distances}
+			e := effects[i][name]
+			e.Reason = cmp.Or(e.Reason, whole)
+			e.Code = e.Reason != ""
+			effects[i][name] = e
 		}
 	}
 	return effects
