@@ -21,6 +21,7 @@ type MergeOptions struct {
 	// Files are the shards' analyses. A folder stands for all JSON files below it.
 	Files     []string
 	Threshold float64
+	Tolerance float64
 	// FailOn defaults to all that any shard fails on, or if that is nothing, to a Policy's default.
 	FailOn []compare.Verdict
 	// Accept adds to what all shards accept.
@@ -80,6 +81,7 @@ func Merge(opts MergeOptions) (*compare.Analysis, error) {
 func (opts MergeOptions) policy(shards []*compare.Analysis) compare.Policy {
 	p := shards[0].Policy
 	p.Threshold, p.FailOn = cmp.Or(opts.Threshold, p.Threshold), nil
+	p.Tolerance = cmp.Or(opts.Tolerance, p.Tolerance)
 	for _, s := range shards {
 		p.FailOn = appendNew(p.FailOn, s.Policy.FailOn)
 		p.Accept = slices.DeleteFunc(slices.Clone(p.Accept), func(a compare.Acceptance) bool { return !slices.Contains(s.Policy.Accept, a) })

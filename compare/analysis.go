@@ -32,6 +32,12 @@ type Analysis struct {
 type Gate struct {
 	Passed  bool     `json:"passed"`
 	Reasons []string `json:"reasons"`
+	// Inconclusive says that a paired run left a slowdown beyond the tolerance open,
+	// and that nothing else fails the gate. It then fails if Unmeasured is in FailOn.
+	Inconclusive bool `json:"inconclusive"`
+	// Bound is the worst relative change of a gating case's primary metric that a
+	// paired run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
+	Bound *float64 `json:"bound"`
 }
 
 // A Summary counts the verdicts.
@@ -136,7 +142,7 @@ func summarise(cases []Case) Summary {
 			continue
 		}
 		seconds := c.Method.Seconds
-		if m := tests[0]; c.Verdict == Unsure {
+		if m := tests[0]; c.Verdict == Unsure && !c.Method.Light {
 			more := seconds / float64(m.Rounds) * float64(m.roundsNeeded()-m.Rounds)
 			s.SecondsNeeded += more
 			seconds += more

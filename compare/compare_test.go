@@ -212,7 +212,7 @@ func TestPolicy(t *testing.T) {
 
 func TestASecondMetricGetsTheRoundsToProveWorse(t *testing.T) {
 	side := func(allocs float64) []report.Case {
-		c := measured(metric(units.Time, 100), metric(units.Allocs, allocs))
+		c := measured(metric(units.Time, 100), metric(units.Allocs, allocs, 2*allocs))
 		c.Method.ErrorShare = 1e-9 // out of reach of twelve rounds
 		return []report.Case{c}
 	}

@@ -154,7 +154,7 @@ func compareCase(base, head *report.Case, together bool) Case {
 	if base != nil && benchtext.Gates(base.Tags) && !benchtext.Gates(c.Tags) {
 		c.Notes = append(c.Notes, "head's tags take it out of the gate; in base it is a measurement")
 	}
-	c.Metrics = compareMetrics(baseMetrics, headMetrics, together)
+	c.Metrics = compareMetrics(baseMetrics, headMetrics, together, c.Method.Noise)
 	var lost []string
 	for _, m := range c.Metrics {
 		if len(headMetrics) > 0 && m.Head == nil && m.Direction != report.None && m.ViewOf == "" {

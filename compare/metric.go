@@ -33,6 +33,11 @@ type Metric struct {
 	Basis Basis    `json:"basis,omitempty"`
 	// Rounds counts the independent pairs behind the estimate.
 	Rounds int `json:"rounds,omitempty"`
+	// Gross marks a change in time that every pair shows, far beyond the method's noise.
+	Gross bool `json:"gross,omitempty"`
+	// Unclipped marks a time that was far off in all pairs of some process. The
+	// estimate is then the change of the mean, in which such processes count in full.
+	Unclipped bool `json:"unclipped,omitempty"`
 	// Threshold, Floor and ErrorShare are what the policy judged by.
 	Threshold  float64 `json:"threshold,omitempty"`
 	Floor      float64 `json:"floor,omitempty"`
@@ -77,7 +82,7 @@ type Series struct {
 	Samples *report.Samples `json:"samples,omitzero"`
 }
 
-func compareMetrics(base, head []report.Metric, together bool) []Metric {
+func compareMetrics(base, head []report.Metric, together bool, noise float64) []Metric {
 	metrics := make([]Metric, 0, max(len(base), len(head)))
 	used := make([]bool, len(base))
 	for k := range head {
@@ -92,7 +97,7 @@ func compareMetrics(base, head []report.Metric, together bool) []Metric {
 			m.Base = series(b)
 		}
 		if m.Base != nil && m.Head != nil && together {
-			m.estimatePaired()
+			m.estimatePaired(noise)
 		} else if m.Base != nil && m.Head != nil {
 			m.estimateApart()
 		}
@@ -149,6 +154,9 @@ func (m *Metric) express(d stats.Difference, bounded, logs bool) {
 	both := func(x float64) (change, delta *float64) {
 		if logs {
 			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
+		}
+		if m.isAmount() {
+			x = max(x, -level)
 		}
 		return finite(x / level), finite(x)
 	}

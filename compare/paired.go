@@ -4,96 +4,96 @@ import (
 	"math"
 
 	"github.com/tare-bench/tare/internal/stats"
-	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/internal/units"
 )
 
 const (
 	// intervalAlpha is the chance that a reported interval misses the truth.
 	intervalAlpha = 0.05
-	// mirrorWeight is the part of each error rate that goes to the test on mirrored layouts.
-	mirrorWeight = 0.2
+	// mainWeight is the part of each error rate that goes to the test on the
+	// rounds. The rest goes to the test on mirrored layouts, but for grossWeight
+	// where the test for a gross change applies.
+	mainWeight  = 0.8
+	grossWeight = 0.1
 	// largestArtefact is a log ratio above which tare's alternation of orders
 	// and layouts is trusted to have cancelled any effect of theirs.
 	largestArtefact = 0.05
 )
 
-// estimatePaired works on log ratios, in which the machine's speed cancels. Where a
-// value is zero or negative there is no logarithm, and it uses differences.
-func (m *Metric) estimatePaired() {
-	logs := positive(m.Base.Samples.Value) && positive(m.Head.Samples.Value)
-	rounds, mirrored := differences(m.Base.Samples, m.Head.Samples, logs)
-	if m.Rounds = len(rounds); m.Rounds == 0 {
-		return
-	}
-	// An edit can shift a loop so that it gains in half of the layouts what it
-	// loses in their mirror images. Their means are then far tighter than the
-	// rounds, though half as many. Both tests hold at once, so the tighter may speak.
-	best := test(rounds, 1-mirrorWeight, logs)
-	if other := test(mirrored, mirrorWeight, logs); other.bounded && other.High-other.Low < best.High-best.Low {
-		other.P = min(other.P, best.P)
-		best = other
-	}
-	m.Basis = Rounds
-	m.express(best.Difference, best.bounded, logs)
-}
-
+// A result is one test's answer. Without bounded, it has no interval.
 type result struct {
 	stats.Difference
 	bounded bool
 }
 
-// test spends weight of each error rate on a set of differences.
-func test(differences []float64, weight float64, logs bool) (f result) {
-	if len(differences) == 0 {
-		return f
+// estimatePaired runs the tests that apply to the metric. They share the error
+// rates, so all hold at once and the tightest may speak. noise is the method's.
+func (m *Metric) estimatePaired(noise float64) {
+	logs := m.inLogs()
+	rounds := m.rounds(logs)
+	m.Rounds = len(rounds)
+	if m.Rounds == 0 {
+		return
 	}
-	shift := stats.NewShift(differences)
-	f.Low, f.High, f.bounded = shift.Interval(weight * intervalAlpha)
-	f.Centre, f.P = shift.Centre(), min(1, shift.P(0)/weight)
+	timed := logs && m.timesTheLoop()
+	mirrorWeight := 1 - mainWeight
+	if timed && noise > 0 {
+		mirrorWeight -= grossWeight
+	}
+
+	best := test(stats.NewShift(roundValues(rounds)), mainWeight, logs)
+	m.Unclipped = timed && hasSlowProcess(rounds, best.Centre)
+	if m.Unclipped {
+		best = testUnclipped(rounds, best.Centre)
+	} else if mirrored := test(stats.NewShift(mirroredMeans(rounds)), mirrorWeight, logs); mirrored.tighter(best) {
+		// An edit can shift a loop so that it gains in half of the layouts what it
+		// loses in their mirror images. Their means are then far tighter than the
+		// rounds, though half as many.
+		mirrored.P = min(mirrored.P, best.P)
+		best = mirrored
+	}
+	if gross, ok := testGross(rounds, noise); ok && timed {
+		m.Gross = true
+		best.sharpen(gross)
+	}
+	if exact, ok := m.testCount(logs); ok {
+		best.sharpen(exact)
+	}
+	m.Basis = Rounds
+	m.express(best.Difference, best.bounded, logs)
+}
+
+// timesTheLoop reports whether the metric is the time of an operation, or that
+// time seen as a rate. A method's noise says nothing of other metrics.
+func (m *Metric) timesTheLoop() bool {
+	return m.Unit == units.Time || m.Unit == units.Rate || m.ViewOf == units.Name(units.Time)
+}
+
+func (r result) tighter(other result) bool {
+	return r.bounded && (!other.bounded || r.High-r.Low < other.High-other.Low)
+}
+
+// sharpen takes from another test its p-value and its interval, where they say more.
+func (r *result) sharpen(other result) {
+	r.P = min(r.P, other.P)
+	if other.tighter(*r) {
+		r.Low, r.High, r.bounded = other.Low, other.High, true
+		r.Centre = max(r.Low, min(r.Centre, r.High))
+	}
+}
+
+// test spends weight of each error rate on a set of differences.
+func test(shift stats.Shift, weight float64, logs bool) (r result) {
+	if shift.N() == 0 {
+		return r
+	}
+	r.Low, r.High, r.bounded = shift.Interval(weight * intervalAlpha)
+	r.Centre, r.P = shift.Centre(), min(1, shift.P(0)/weight)
 	// An artefact that favours one side or the other at random makes rounds agree
 	// more often than the t-test expects. Where one could be as large as the
 	// change, claim no more than half of what the signs alone can show.
-	if logs && math.Abs(f.Centre) < largestArtefact {
-		f.P = max(f.P, math.Exp2(float64(2-shift.N())))
+	if logs && math.Abs(r.Centre) < largestArtefact {
+		r.P = max(r.P, math.Exp2(float64(2-shift.N())))
 	}
-	return f
-}
-
-// differences gives one difference a round, since the pairs within a round share
-// a layout. It also gives the mean of each two rounds with layouts 2k and 2k+1.
-func differences(base, head *report.Samples, logs bool) (rounds, mirrored []float64) {
-	waiting := make(map[uint32][]float64, base.Len())
-	for i := range base.Len() {
-		s := base.At(i)
-		waiting[s.Round] = append(waiting[s.Round], s.Value)
-	}
-	pairs := make(map[uint32][]float64, len(waiting))
-	var firsts []report.Sample
-	for i := range head.Len() {
-		s := head.At(i)
-		partners := waiting[s.Round]
-		if s.Round == 0 || len(partners) == 0 {
-			continue
-		}
-		waiting[s.Round] = partners[1:]
-		d := s.Value - partners[0]
-		if logs {
-			d = math.Log(s.Value / partners[0])
-		}
-		if pairs[s.Round] = append(pairs[s.Round], d); len(pairs[s.Round]) == 1 {
-			firsts = append(firsts, s)
-		}
-	}
-	single := map[uint32]float64{}
-	for _, s := range firsts {
-		d := stats.Midmean(pairs[s.Round])
-		rounds = append(rounds, d)
-		if image, ok := single[s.Layout^1]; ok && s.Layout > 1 {
-			mirrored = append(mirrored, (d+image)/2)
-			delete(single, s.Layout^1)
-		} else {
-			single[s.Layout] = d
-		}
-	}
-	return rounds, mirrored
+	return r
 }

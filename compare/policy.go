@@ -19,6 +19,9 @@ const DefaultThreshold = 0.02
 type Policy struct {
 	// Threshold is a fraction: 0.02 is 2%.
 	Threshold float64 `json:"threshold"`
+	// Tolerance is the largest slowdown that a pass of a paired design may leave
+	// open, as a fraction. Where a metric's threshold or floor is larger, that holds.
+	Tolerance float64 `json:"tolerance,omitempty"`
 	// FailOn defaults to Worse, Failed and Unmeasured if nil. If empty, nothing fails.
 	FailOn []Verdict `json:"fail_on"`
 	// BareThreshold judges a change by its size alone where no spread is known.
@@ -77,6 +80,7 @@ var defaultFloors = map[string]float64{units.Bytes: 8, units.Allocs: 0.5, "retai
 
 func (p Policy) withDefaults() Policy {
 	p.Threshold = cmp.Or(p.Threshold, DefaultThreshold)
+	p.Tolerance = cmp.Or(p.Tolerance, DefaultTolerance)
 	p.MaxCV, p.MaxOutliers = cmp.Or(p.MaxCV, defaultMaxSpread), cmp.Or(p.MaxOutliers, defaultMaxSpread)
 	if p.FailOn == nil {
 		p.FailOn = []Verdict{Worse, Failed, Unmeasured}
@@ -86,7 +90,7 @@ func (p Policy) withDefaults() Policy {
 
 // Validate reports the first value that makes no sense.
 func (p Policy) Validate() error {
-	amounts := []float64{p.Threshold, p.MaxCV, p.MaxOutliers}
+	amounts := []float64{p.Threshold, p.Tolerance, p.MaxCV, p.MaxOutliers}
 	for name, rule := range p.Metrics {
 		if !slices.Contains([]report.Direction{"", report.Lower, report.Higher, report.None}, rule.Direction) {
 			return fmt.Errorf("metric %q has the unknown direction %q", name, rule.Direction)
@@ -104,7 +108,7 @@ func (p Policy) Validate() error {
 	}
 	for _, x := range amounts {
 		if x < 0 || math.IsNaN(x) || math.IsInf(x, 0) {
-			return fmt.Errorf("a threshold, floor or limit of %v makes no sense", x)
+			return fmt.Errorf("a threshold, tolerance, floor or limit of %v makes no sense", x)
 		}
 	}
 	for _, v := range p.FailOn {

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -45,7 +44,8 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 	for i, weight := range weights(tests) {
 		m := tests[i]
 		m.ErrorShare = weight * rates.of(m)
-		if m.Verdict = m.judge(p.BareThreshold); c.Method.Doubt != "" && m.Unit == units.Time {
+		m.Verdict = m.judge(p.BareThreshold)
+		if c.Method.Partial || c.Method.Doubt != "" && m.Unit == units.Time {
 			m.Verdict = Unsure
 		}
 	}
@@ -65,7 +65,7 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 	}
 	switch first := &c.Metrics[0]; {
 	case c.Verdict == Unsure:
-		c.Reason = cmp.Or(c.Method.Doubt, tests[0].doubt())
+		c.Reason = c.doubt(tests[0])
 	case c.Reason == "" && tests[0].P == nil && tests[0].Verdict != Unsure:
 		c.Reason = "judged by the threshold alone, since no spread is known"
 	case c.Reason == "" && first != tests[0] && first.ViewOf == "":
@@ -84,7 +84,7 @@ func (c *Case) byStatus() (Verdict, string) {
 	case c.Head.Status == report.Skipped:
 		return Skipped, c.Head.Message
 	case c.Head.Status == report.Unaffected:
-		return Unaffected, ""
+		return Unaffected, c.Head.Message
 	case c.Head.Status == report.Unmeasured:
 		return Unmeasured, c.Head.Message
 	case c.Base == nil || c.Base.Status == report.Unaffected:
@@ -173,24 +173,4 @@ func (c *Case) metric(name string) *Metric {
 		return &c.Metrics[i]
 	}
 	return nil
-}
-
-func (m *Metric) doubt() string {
-	cause, certain := "out of time", "out of time before that was certain"
-	if m.Basis != Rounds {
-		cause, certain = "too few samples for their spread", "the samples are too few to be certain"
-	}
-	switch {
-	case m.Basis == "" && m.Delta != nil:
-		return "no spread known; no size of change can be ruled out. Repeat the runs, or judge by --bare-threshold"
-	case m.DeltaLow == nil || m.DeltaHigh == nil:
-		return fmt.Sprintf("too few samples (%d of at least %d rounds); no size of change can be ruled out", m.Rounds, minRounds)
-	case m.Low == nil || m.High == nil:
-		return fmt.Sprintf("%s; a change of %+.3g to %+.3g %s cannot be ruled out", cause, *m.DeltaLow, *m.DeltaHigh, m.Unit)
-	case (*m.Low > 0 || *m.High < 0) && m.matters():
-		cause = "likely changed, but " + certain + " among this many benchmarks"
-	case *m.Low > 0 || *m.High < 0:
-		cause += ", and the change is near the threshold"
-	}
-	return fmt.Sprintf("%s; a change of %+.1f%% to %+.1f%% cannot be ruled out", cause, 100**m.Low, 100**m.High)
 }

@@ -78,6 +78,12 @@ const (
 	Unaffected Status = "unaffected"
 )
 
+// The messages of an Unaffected case.
+const (
+	Unreachable = "the change cannot reach it"
+	NotExecuted = "it was seen to run none of the changed code"
+)
+
 // A Case is one benchmark with one set of parameters.
 type Case struct {
 	Identity
@@ -100,12 +106,24 @@ type Case struct {
 
 // Method records how a case's samples were taken.
 type Method struct {
-	// Name is "same_cpu", "alternating" or "in_turn" for a pair, "alone" for one
-	// side by itself, or else what another harness says of its settings.
+	// Name is "same_cpu", "all_cpus", "alternating" or "in_turn" for a pair, "alone"
+	// for one side by itself, or else what another harness says of its settings.
 	Name   string `json:"name"`
 	Reason string `json:"reason,omitempty"`
 	// Doubt says why the times cannot be taken at their word.
 	Doubt string `json:"doubt,omitempty"`
+	// Partial says that no sample was as long as a plain run. No metric can then
+	// be taken at its word, and a case that ends so has no interval.
+	Partial bool `json:"partial,omitempty"`
+	// FullLength says that every sample was as long as a plain run.
+	FullLength bool `json:"full_length,omitempty"`
+	// Light says that the case meets the change only in its setup, and was
+	// measured only until it was bounded. It has no effect on the statistics.
+	Light bool `json:"light,omitempty"`
+	// Noise is the largest SD that layout and noise are taken to give one round's
+	// log ratio of times. A change far beyond it is decided in three or four rounds.
+	// It is 0 if unknown.
+	Noise float64 `json:"noise,omitempty"`
 	// ErrorShare is this case's part of the whole run's chance of a false alarm.
 	ErrorShare float64 `json:"error_share,omitempty"`
 	// Seconds is the case's part of the run's wall time.

@@ -21,8 +21,8 @@ func mergeCommand() *cobra.Command {
 		Long: `Join the analyses of all shards of "tare ab --shard I/N" into one, with the error
 rate of a single run. A folder stands for the JSON files below it.
 
-The shards' threshold and gate hold, unless others are given. Shards that were
-run with --fail-on none get the default gate.
+The shards' threshold, tolerance and gate hold, unless others are given. Shards
+that were run with --fail-on none get the default gate.
 ` + gateHelp,
 		Example: `  tare merge shard-1.json shard-2.json --out analysis.json
   tare merge shards/ --out report.html`,
@@ -33,6 +33,7 @@ run with --fail-on none get the default gate.
 	f.output.declareAnalysis(cmd.Flags(), "text")
 	// Zero stands for the shards' own.
 	f.policy.Threshold, cmd.Flags().Lookup("threshold").DefValue = 0, ""
+	f.policy.Tolerance, cmd.Flags().Lookup("tolerance").DefValue = 0, ""
 	return cmd
 }
 
@@ -40,8 +41,8 @@ func (f *mergeFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return errors.New("merge needs the shards' files, or a folder of them")
 	}
-	// The shards have read the settings' threshold already, and may have been given another.
-	file, err := loadSettings(cmd, settingsRoot(cmd), "threshold")
+	// The shards have read these two settings already, and may have been given others.
+	file, err := loadSettings(cmd, settingsRoot(cmd), "threshold", "tolerance")
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,10 @@ func (f *mergeFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, f.output.check(args...)); err != nil {
 		return err
 	}
-	analysis, err := tare.Merge(tare.MergeOptions{Files: args, Threshold: policy.Threshold, FailOn: policy.FailOn, Accept: policy.Accept})
+	analysis, err := tare.Merge(tare.MergeOptions{
+		Files: args, Threshold: policy.Threshold, Tolerance: policy.Tolerance,
+		FailOn: policy.FailOn, Accept: policy.Accept,
+	})
 	if analysis == nil {
 		return err
 	}

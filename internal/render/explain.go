@@ -37,7 +37,10 @@ func caseTitle(c explain.Case) string {
 }
 
 func howProfiled(c explain.Case) string {
-	how := map[string]string{"same_cpu": "both sides at once on one CPU", "alternating": "in alternating turns", "in_turn": "one process at a time"}[c.Method]
+	how := map[string]string{
+		"same_cpu": "both sides at once on one CPU", "all_cpus": "in short turns on all CPUs",
+		"alternating": "in alternating turns", "in_turn": "one process at a time",
+	}[c.Method]
 	if c.Reason != "" {
 		how += ", since " + c.Reason
 	}

@@ -135,7 +135,9 @@ func listed(m compare.Metric) bool {
 	return changed && m.ViewOf == "" || m.Role != ""
 }
 
-var methodNames = map[string]string{"same_cpu": "same CPU", "alternating": "alternating", "in_turn": "in turn"}
+var methodNames = map[string]string{
+	"same_cpu": "same CPU", "all_cpus": "all CPUs", "alternating": "alternating", "in_turn": "in turn",
+}
 
 // basis says what a row's interval rests on.
 func basis(c compare.Case, m compare.Metric) string {

@@ -26,13 +26,23 @@ const (
 // are clipped around the centre under test. Clipping there, and not around the
 // sample's own median, keeps their signs symmetric, and cannot make a sample
 // with two modes look tight.
-type Shift struct{ sorted []float64 }
+type Shift struct {
+	sorted    []float64
+	unclipped bool
+}
 
 // NewShift copies the differences.
 func NewShift(differences []float64) Shift {
 	sorted := slices.Clone(differences)
 	slices.Sort(sorted)
-	return Shift{sorted}
+	return Shift{sorted: sorted}
+}
+
+// NewUnclipped is NewShift for differences whose far values count in full. Their centre is their mean.
+func NewUnclipped(differences []float64) Shift {
+	s := NewShift(differences)
+	s.unclipped = true
+	return s
 }
 
 // N is the number of differences.
@@ -40,15 +50,23 @@ func (s Shift) N() int { return len(s.sorted) }
 
 // sums returns the sum and the sum of squares of the clipped distances from centre.
 func (s Shift) sums(centre float64) (sum, squares float64) {
-	half, median := nearest(s.sorted, centre, len(s.sorted)/2+1)
-	_, quartile := nearest(half, centre, (len(s.sorted)+3)/4)
-	limit := median + clipAt*(median-quartile)
+	limit := s.limit(centre)
 	for _, x := range s.sorted {
 		d := max(-limit, min(limit, x-centre))
 		sum += d
 		squares += d * d
 	}
 	return sum, squares
+}
+
+// limit is the distance from centre at which differences are clipped.
+func (s Shift) limit(centre float64) float64 {
+	if s.unclipped {
+		return math.Inf(1)
+	}
+	half, median := nearest(s.sorted, centre, len(s.sorted)/2+1)
+	_, quartile := nearest(half, centre, (len(s.sorted)+3)/4)
+	return median + clipAt*(median-quartile)
 }
 
 // nearest keeps the n values that are closest to centre, and returns the largest distance among them.

@@ -1,6 +1,9 @@
 package stats
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Median returns the middle of values, which must not be empty, and leaves them in order.
 func Median(values []float64) float64 {
@@ -8,6 +11,21 @@ func Median(values []float64) float64 {
 	slices.Sort(sorted)
 	n := len(sorted)
 	return sorted[(n-1)/2]/2 + sorted[n/2]/2
+}
+
+// SD is the sample standard deviation of at least two values.
+func SD(values []float64) float64 {
+	_, variance := moments(values)
+	return math.Sqrt(variance)
+}
+
+// RobustSD is the median distance from centre, scaled to be the SD of a normal distribution.
+func RobustSD(values []float64, centre float64) float64 {
+	distances := make([]float64, len(values))
+	for i, v := range values {
+		distances[i] = math.Abs(v - centre)
+	}
+	return 1.4826 * Median(distances)
 }
 
 // Midmean is the mean of values without the lowest and highest quarter.

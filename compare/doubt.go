@@ -1,0 +1,41 @@
+package compare
+
+import "fmt"
+
+// doubt says why a case is unsure of its primary metric: the cause, and after "; " what is left open.
+func (c *Case) doubt(m *Metric) string {
+	switch {
+	case c.Method.Doubt != "":
+		return c.Method.Doubt
+	case c.Method.Partial:
+		return "out of time before any sample was as long as a plain run"
+	case m.Basis == "" && m.Delta != nil:
+		return "no spread known; no size of change can be ruled out. Repeat the runs, or judge by --bare-threshold"
+	case !m.hasInterval():
+		return fmt.Sprintf("too few samples (%d of at least %d rounds); no size of change can be ruled out",
+			m.Rounds, minRounds)
+	case m.Low == nil || m.High == nil:
+		return fmt.Sprintf("%s; a change of %+.3g to %+.3g %s cannot be ruled out",
+			c.cause(m), *m.DeltaLow, *m.DeltaHigh, m.Unit)
+	}
+	return fmt.Sprintf("%s; a change of %+.1f%% to %+.1f%% cannot be ruled out", c.cause(m), 100**m.Low, 100**m.High)
+}
+
+// cause says why an interval is too wide for a verdict.
+func (c *Case) cause(m *Metric) string {
+	if c.Method.Light {
+		return "it meets the change only in its setup, and was measured only until it was bounded"
+	}
+	cause, uncertain := "out of time", "out of time before that was certain"
+	if m.Basis != Rounds {
+		cause, uncertain = "too few samples for their spread", "the samples are too few to be certain"
+	}
+	changed := m.Low != nil && m.High != nil && (*m.Low > 0 || *m.High < 0)
+	switch {
+	case changed && m.matters():
+		return "likely changed, but " + uncertain + " among this many benchmarks"
+	case changed:
+		return cause + ", and the change is near the threshold"
+	}
+	return cause
+}

@@ -1,0 +1,43 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/stats"
+)
+
+// A pair is far from the centre if it is beyond both this ratio and this many robust SDs.
+const (
+	farRatio = 1.15
+	farSDs   = 4
+)
+
+// hasSlowProcess reports a round whose pairs all lie far from the centre, on one
+// side. A stall of the machine hits one pair, so it takes two to blame a process.
+func hasSlowProcess(rounds []round, centre float64) bool {
+	far := max(math.Log(farRatio), farSDs*stats.RobustSD(roundValues(rounds), centre))
+	return slices.ContainsFunc(rounds, func(r round) bool {
+		return len(r.pairs) >= 2 && (slices.Min(r.pairs) > centre+far || slices.Max(r.pairs) < centre-far)
+	})
+}
+
+// testUnclipped tests the ratio of the mean times, which slow processes are part of.
+//
+// Logarithms would understate them: one process in eight that takes 2.5 times as
+// long adds 19% to the mean time, but 12% to the mean logarithm. So each round's
+// distance from the centre counts as the time that its slower side lost. That
+// treats the sides alike, and stays symmetric if both have slow processes.
+func testUnclipped(rounds []round, centre float64) result {
+	stretch := func(x float64) float64 { return math.Copysign(math.Expm1(math.Abs(x-centre)), x-centre) }
+	// The test takes 0 to mean that nothing changed.
+	origin := stretch(0)
+	values := roundValues(rounds)
+	for i, x := range values {
+		values[i] = stretch(x) - origin
+	}
+	r := test(stats.NewUnclipped(values), mainWeight, true)
+	restore := func(y float64) float64 { return centre + math.Copysign(math.Log1p(math.Abs(y+origin)), y+origin) }
+	r.Centre, r.Low, r.High = restore(r.Centre), restore(r.Low), restore(r.High)
+	return r
+}
