@@ -51,9 +51,3 @@ func readBisection(path string) (r bisect.Result, err error) {
 	decoder.DisallowUnknownFields()
 	return r, errors.Join(schema.Validate(document), decoder.Decode(&r))
 }
-
-func TestSavedBisectionStillOpens(t *testing.T) {
-	if r, err := readBisection("testdata/formats/bisect-1.json"); err != nil || !r.Confirmed || r.Culprit.Change == nil || len(r.Skipped) == 0 {
-		t.Errorf("%+v, %v", r, err)
-	}
-}

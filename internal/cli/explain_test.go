@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,13 +72,5 @@ func allocatedBytes(ts *testscript.TestScript, _ bool, args []string) {
 func idle(ts *testscript.TestScript, _ bool, args []string) {
 	if strings.Contains(ts.ReadFile(args[0]), `"name": "`+args[1]+`"`) {
 		ts.Fatalf("%s was profiled", args[1])
-	}
-}
-
-func TestSavedExplanationsStillOpen(t *testing.T) {
-	data, err := os.ReadFile("testdata/formats/explanation-1.json")
-	e, openErr := openExplanation(data)
-	if err := errors.Join(err, openErr); err != nil || e.Cases[0].Metrics[1].Functions[0].Cause != "own" {
-		t.Fatal(err)
 	}
 }

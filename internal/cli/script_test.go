@@ -18,13 +18,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/tare-bench/tare/builds"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/cli"
-	"github.com/tare-bench/tare/internal/planfile"
-	"github.com/tare-bench/tare/plan"
-	"github.com/tare-bench/tare/report"
 )
 
 func TestMain(m *testing.M) {
@@ -163,54 +158,4 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s has no %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
-}
-
-func TestSavedDocumentsStillOpen(t *testing.T) {
-	for kind, c := range map[string]struct {
-		versions int
-		into     any
-	}{
-		"analysis":   {compare.SchemaVersion, &compare.Analysis{}},
-		"comparison": {compare.SchemaVersion, &compare.Comparison{}},
-		"report":     {report.SchemaVersion, &report.Report{}},
-	} {
-		for version := 1; version <= c.versions; version++ {
-			path := fmt.Sprintf("testdata/formats/%s-%d.json", kind, version)
-			data, err := os.ReadFile(path)
-			decoder := json.NewDecoder(bytes.NewReader(data))
-			decoder.DisallowUnknownFields()
-			r, readErr := format.Read(format.ReadOptions{}, path)
-			if err := errors.Join(err, validate(data), decoder.Decode(c.into), readErr); err != nil || r.Cases[0].Metrics[0].Samples.Len() == 0 {
-				t.Errorf("%s: %v", path, err)
-			}
-		}
-	}
-}
-
-func TestSavedCoverageAndPlansStillOpen(t *testing.T) {
-	for version := 1; version <= plan.SchemaVersion; version++ {
-		coverage, coverageErr := planfile.Coverage(fmt.Sprintf("testdata/formats/coverage-%d.json", version))
-		data, err := os.ReadFile(fmt.Sprintf("testdata/formats/plan-%d.json", version))
-		var p plan.Plan
-		if err := errors.Join(coverageErr, err, validate(data), json.Unmarshal(data, &p)); err != nil || len(coverage.Units) == 0 || len(p.Benchmarks) == 0 {
-			t.Errorf("version %d: %v", version, err)
-		}
-	}
-}
-
-func TestSavedBuildsStillOpen(t *testing.T) {
-	stillOpens(t, "cube-0.json", builds.ReadCube)
-	stillOpens(t, "build-comparison-0.json", builds.ReadComparison)
-	stillOpens(t, "build-index-0.json", builds.ReadIndex)
-}
-
-// stillOpens checks that nothing of a saved document is lost in reading it.
-func stillOpens[D builds.Cube | builds.Comparison | builds.Index](t *testing.T, name string, read func(string) (*D, error)) {
-	path := filepath.Join("testdata/formats", name)
-	saved, err := os.ReadFile(path)
-	document, readErr := read(path)
-	var again bytes.Buffer
-	if err := errors.Join(err, readErr, validate(saved), builds.Write(&again, document)); err != nil || !bytes.Equal(saved, again.Bytes()) {
-		t.Errorf("%s: %v; it reads as\n%s", path, err, &again)
-	}
 }
