@@ -2,165 +2,27 @@ package gochange
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tare-bench/tare/internal/gotool"
 )
 
-// A checked is a package with its types. One that neither differs nor imports
-// one that does is a closed box: it can reach a change only through the
-// functions and the values in interfaces that it is handed.
-type checked struct {
-	*pkg
-	types *types.Package
-	// open says that it is no closed box, and then nodes has its declarations.
-	open  bool
-	nodes map[string]*node
-	err   error
-
-	// dynamic has the methods of all interfaces in its source, by methodKey.
-	dynamic map[string]bool
-	// reflects says that it may call any exported method, and linknames has those directives.
-	reflects  bool
-	linknames string
-}
-
-// A checker type-checks one side's packages as they are asked for.
-type checker struct {
-	*Analyser
-	listing listing
-	tool    gotool.Go
-	// standardKey is equal for two builds that have the same standard library.
-	standardKey string
-	pending     sync.Map // ID → func() *checked
-	graph
-}
-
-func (c *checker) get(p *pkg) *checked {
-	cache, key := &c.pending, p.ImportPath
-	// Both sides have the same standard library, unless one of its own packages is under test.
-	if p.Standard && p.ImportPath == p.path() {
-		cache, key = &c.standard, fmt.Sprint(p.Dir, c.standardKey)
-	}
-	load, _ := cache.LoadOrStore(key, sync.OnceValue(func() *checked { return c.check(p) }))
-	return load.(func() *checked)()
-}
-
-type importer func(path string) (*types.Package, error)
-
-func (f importer) Import(path string) (*types.Package, error) { return f(path) }
-
-func (c *checker) check(p *pkg) *checked {
-	k := &checked{pkg: p, open: p.differs, dynamic: map[string]bool{}}
-	imports := make([]*checked, len(p.Imports))
-	var wg sync.WaitGroup
-	for i, id := range p.Imports {
-		if imported := c.listing[id]; imported != nil {
-			wg.Go(func() { imports[i] = c.get(imported) })
-		}
-	}
-	wg.Wait()
-	for _, imported := range imports {
-		k.open = k.open || imported != nil && imported.open
-	}
-	c.slots <- struct{}{}
-	defer func() { <-c.slots }()
-	if p.path() == "unsafe" {
-		k.types = types.Unsafe
-		return k
-	}
-	files := c.parse(k)
-	config := types.Config{
-		IgnoreFuncBodies: !k.open, FakeImportC: true, Sizes: types.SizesFor("gc", cmp.Or(gotool.Getenv(c.tool.Env, "GOARCH"), runtime.GOARCH)),
-		Importer: importer(func(path string) (*types.Package, error) {
-			if imported := c.listing.imported(p, path); imported != nil {
-				return c.get(imported).types, nil
-			}
-			return nil, errors.New("it is not listed")
-		}),
-		// Without cgo's own output, a package that uses C cannot be checked in full. All of it counts as reached instead.
-		Error: func(err error) {
-			if len(p.CgoFiles) == 0 && k.open {
-				k.err = cmp.Or(k.err, err)
-			}
-		},
-	}
-	var info *types.Info
-	if k.open {
-		info = &types.Info{
-			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Instances: map[*ast.Ident]types.Instance{},
-		}
-		if version := p.goVersion(); version != "" {
-			config.GoVersion = "go" + version
-		}
-	}
-	if k.types, _ = config.Check(p.path(), c.files, files, info); k.open {
-		c.add(k, files, info)
-	}
-	return k
-}
-
-// parse also gathers what a package's syntax tells of the calls that it may make.
-func (c *checker) parse(k *checked) (files []*ast.File) {
-	mode := parser.SkipObjectResolution
-	if !k.Standard {
-		mode |= parser.ParseComments
-	}
-	internal := k.Standard && (k.path() == "reflect" || k.path() == "runtime" || strings.HasPrefix(k.path(), "internal/"))
-	for _, name := range k.sources() {
-		file, err := parser.ParseFile(c.files, filepath.Join(k.Dir, name), nil, mode)
-		if k.err = cmp.Or(k.err, err); file == nil {
-			continue
-		}
-		usesReflect := false
-		for _, spec := range file.Imports {
-			usesReflect = usesReflect || spec.Path.Value == `"reflect"`
-		}
-		for n := range ast.Preorder(file) {
-			switch n := n.(type) {
-			case *ast.InterfaceType:
-				for _, method := range n.Methods.List {
-					if signature, ok := method.Type.(*ast.FuncType); ok && len(method.Names) > 0 {
-						k.dynamic[methodKey(method.Names[0].Name, signature.Params.NumFields(), signature.Results.NumFields())] = true
-					}
-				}
-			case *ast.CallExpr:
-				if f, ok := n.Fun.(*ast.SelectorExpr); ok && !internal {
-					name := f.Sel.Name
-					k.reflects = k.reflects || name == "MethodByName" || name == "Method" && len(n.Args) == 1 && (usesReflect || !k.Standard) || name == "Methods" && usesReflect
-				}
-			}
-		}
-		for _, group := range file.Comments {
-			for _, line := range directives(group) {
-				if strings.HasPrefix(line, "//go:linkname") {
-					k.linknames += line + "\n"
-				}
-			}
-		}
-		files = append(files, file)
-	}
-	return files
-}
-
-// methodKey is as much of a method's type as syntax alone gives.
-func methodKey(name string, params, results int) string {
-	return fmt.Sprint(name, "/", params, "/", results)
-}
-
-// An Analyser keeps the standard library's types from one analysis to the next.
+// An Analyser keeps the types of unchanged packages from one analysis to the next.
 type Analyser struct {
-	files    *token.FileSet
-	standard sync.Map
+	files *token.FileSet
+	known sync.Map // boxKey → func() *checked
 	// slots bounds the syntax trees that are in memory at once.
 	slots chan struct{}
 }
@@ -168,4 +30,156 @@ type Analyser struct {
 // New returns an Analyser.
 func New() *Analyser {
 	return &Analyser{files: token.NewFileSet(), slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// A checked is a package with its types. One that neither differs nor imports
+// one that does is a closed box: it can reach a change only through the
+// functions and the values in interfaces that it is handed.
+type checked struct {
+	*pkg
+	types   *types.Package
+	imports []*checked
+	// touched says that it differs, or imports a package that does.
+	touched bool
+	// open says that it is no closed box, and then nodes has its declarations.
+	// A package is also opened to see which files its code names.
+	open  bool
+	nodes map[string]*node
+	err   error
+
+	survey
+	// linknames has the symbols that it names by //go:linkname.
+	linknames []string
+	// opensFiles says that a call of one of its functions may open a file.
+	opensFiles bool
+}
+
+// A checker type-checks one side's packages as they are asked for.
+type checker struct {
+	*Analyser
+	listing listing
+	tool    gotool.Go
+	pending sync.Map // ID → func() *checked
+	graph
+}
+
+func once(cache *sync.Map, key string, load func() *checked) *checked {
+	stored, _ := cache.LoadOrStore(key, sync.OnceValue(load))
+	return stored.(func() *checked)()
+}
+
+func (c *checker) get(p *pkg) *checked {
+	return once(&c.pending, p.ImportPath, func() *checked {
+		k := &checked{pkg: p, imports: c.getAll(p.Imports), touched: p.differs, open: p.differs || p.namesData}
+		for _, imported := range k.imports {
+			k.touched = k.touched || imported.touched
+			k.open = k.open || imported.open
+		}
+		if k.open {
+			return c.check(k)
+		}
+		return once(&c.known, c.boxKey(k), func() *checked { return c.check(k) })
+	})
+}
+
+func (c *checker) getAll(ids []string) []*checked {
+	all := make([]*checked, len(ids))
+	var wg sync.WaitGroup
+	for i, id := range ids {
+		if p := c.listing[id]; p != nil {
+			wg.Go(func() { all[i] = c.get(p) })
+		}
+	}
+	wg.Wait()
+	return slices.DeleteFunc(all, func(k *checked) bool { return k == nil })
+}
+
+// boxKey is equal for closed boxes that have the same types, on either side and in any module.
+func (c *checker) boxKey(k *checked) string {
+	sum := sha256.New()
+	_, _ = fmt.Fprintln(sum, k.ImportPath, c.architecture(), k.sources(), k.SFiles)
+	for _, imported := range k.imports {
+		_, _ = fmt.Fprintf(sum, "%p\n", imported)
+	}
+	if !k.inCopy {
+		_, _ = fmt.Fprintln(sum, k.Dir)
+		return string(sum.Sum(nil))
+	}
+	for _, name := range slices.Concat(k.sources(), k.SFiles) {
+		text, _ := os.ReadFile(filepath.Join(k.Dir, name))
+		_, _ = sum.Write(text)
+	}
+	return string(sum.Sum(nil))
+}
+
+func (c *checker) architecture() string {
+	return cmp.Or(gotool.Getenv(c.tool.Env, "GOARCH"), runtime.GOARCH)
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (f importer) Import(path string) (*types.Package, error) { return f(path) }
+
+func (c *checker) check(k *checked) *checked {
+	c.slots <- struct{}{}
+	defer func() { <-c.slots }()
+	if k.path() == "unsafe" {
+		k.types = types.Unsafe
+		return k
+	}
+	files := c.parse(k)
+	config := types.Config{
+		IgnoreFuncBodies: !k.open, FakeImportC: true, Sizes: types.SizesFor("gc", c.architecture()),
+		Importer: importer(func(path string) (*types.Package, error) {
+			if imported := c.listing.imported(k.pkg, path); imported != nil {
+				return c.get(imported).types, nil
+			}
+			return nil, errors.New("it is not listed")
+		}),
+		// Without cgo's own output, a package that uses C cannot be checked in full. All of it counts as reached instead.
+		Error: func(err error) {
+			if len(k.CgoFiles) == 0 && k.open {
+				k.err = cmp.Or(k.err, err)
+			}
+		},
+	}
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}}
+	if k.open {
+		info.Types = map[ast.Expr]types.TypeAndValue{}
+		info.Uses = map[*ast.Ident]types.Object{}
+		info.Instances = map[*ast.Ident]types.Instance{}
+		if version := k.goVersion(); version != "" {
+			config.GoVersion = "go" + version
+		}
+	}
+	k.types, _ = config.Check(k.path(), c.files, files, info)
+	k.survey = surveyOf(k.pkg, files, info)
+	k.opensFiles = opensFiles(k)
+	if k.open {
+		c.add(k, c.files, files, info)
+	}
+	return k
+}
+
+func (c *checker) parse(k *checked) (files []*ast.File) {
+	mode := parser.SkipObjectResolution
+	if !k.Standard {
+		mode |= parser.ParseComments
+	}
+	for _, name := range k.sources() {
+		file, err := parser.ParseFile(c.files, filepath.Join(k.Dir, name), nil, mode)
+		k.err = cmp.Or(k.err, err)
+		if file == nil {
+			continue
+		}
+		for _, group := range file.Comments {
+			for _, line := range directives(group) {
+				if symbols, ok := strings.CutPrefix(line, "//go:linkname"); ok {
+					k.linknames = append(k.linknames, strings.Fields(symbols)...)
+				}
+			}
+		}
+		files = append(files, file)
+	}
+	return files
 }

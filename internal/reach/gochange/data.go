@@ -1,145 +1,228 @@
 package gochange
 
 import (
-	"go/scanner"
-	"go/token"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// dataChange looks for a changed file that a test binary may read, or be built
-// with, although it is no part of a package. It returns the reason, or "".
-func (c *comparison) dataChange(linked []*pkg, dir string) string {
-	root := c.Sides[head].Root
-	own, _ := filepath.Rel(root, dir)
-	own = filepath.ToSlash(own)
-	homes, native, words := []string{}, false, map[string]bool{}
-	addWords(words, c.Settings...)
+// A dataScope judges which changed files the benchmarks of one package may read. Its paths are from the root.
+type dataScope struct {
+	*comparison
+	// own is the package's folder, and homes are those of all packages of the repository that it links.
+	own   string
+	homes []string
+	// links has the links in its folder and testdata, and where they lead.
+	links map[string]string
+	// all has the words of all that code, tests included.
+	all *words
+	// candidates are the changed files that any of that code may read.
+	candidates []string
+	// isFile remembers which strings are the whole path of a file.
+	isFile map[string]bool
+}
+
+func (c *comparison) newDataScope(linked []*pkg, dir string) *dataScope {
+	s := &dataScope{comparison: c, own: c.relative(dir), links: c.linksIn(dir), all: newWords(), isFile: map[string]bool{}}
+	s.all.add(c.Settings...)
 	for _, p := range linked {
-		native = native || !p.Standard && len(p.native())+len(p.CgoFiles) > 0
-		if rel, err := filepath.Rel(root, p.Dir); err == nil && filepath.IsLocal(rel) {
-			homes = append(homes, filepath.ToSlash(rel))
-			addWords(words, c.literals(p)...)
+		if p.inCopy {
+			s.homes = append(s.homes, c.relative(p.Dir))
+			s.all.merge(c.wordsOf(p))
 		}
 	}
-	targets := linkTargets(root, dir)
 	for _, file := range c.Changed {
-		name, extension := path.Base(file), path.Ext(file)
-		near := words[".."] || slices.ContainsFunc(homes, func(home string) bool { return below(file, home) })
-		inTestdata := slices.Contains(strings.Split(file, "/"), "testdata")
-		named := words[name] || words[strings.TrimSuffix(name, extension)] && words[extension] ||
-			extension != "" && (words["*"+extension] || words[listsFiles] && words[extension])
-		switch {
-		case below(file, path.Join(own, "testdata")):
-			return file + " changed"
-		case slices.ContainsFunc(targets, func(target string) bool { return file == target || below(file, target) }):
-			return file + " changed, and a link in its folder leads there"
-		case native && slices.Contains(nativeExtensions, extension) && !c.isSource(file):
+		if s.reason(file, s.all) != "" {
+			s.candidates = append(s.candidates, file)
+		}
+	}
+	return s
+}
+
+func (c *comparison) relative(file string) string {
+	rel, _ := filepath.Rel(c.Sides[head].Root, file)
+	return filepath.ToSlash(rel)
+}
+
+// wordsOf scans a package once for all its variants that have the same files.
+func (c *comparison) wordsOf(p *pkg) *words {
+	key := p.Dir + "\x00" + strings.Join(p.sources(), "\x00")
+	if c.scanned[key] == nil {
+		found := scanAccess(p)
+		c.scanned[key] = newWords()
+		c.scanned[key].add(found.texts...)
+		c.scanned[key].abilities = found.abilities
+	}
+	return c.scanned[key]
+}
+
+// effectOn returns the reason why a benchmark may read a changed file, or "".
+// visible says that running it would show whether it does.
+func (s *dataScope) effectOn(r *reached) (reason string, visible bool) {
+	w := newWords()
+	w.add(s.Settings...)
+	for _, n := range r.order {
+		w.abilities |= n.abilities
+		if n.opaque {
+			w.abilities |= opens | unseen | delegates
+		}
+		for _, text := range n.texts {
+			if s.namesFile(text) {
+				w.addFile(text)
+			} else {
+				w.add(text)
+			}
+		}
+	}
+	for _, file := range s.candidates {
+		if reason := s.reason(file, w); reason != "" {
+			return reason, w.abilities&unseen == 0 && !slices.ContainsFunc(r.packages, usesC)
+		}
+	}
+	return "", true
+}
+
+func usesC(k *checked) bool { return !k.Standard && k.hasForeignCode() }
+
+func (s *dataScope) namesFile(text string) bool {
+	if _, known := s.isFile[text]; !known && strings.Contains(text, "/") {
+		info, err := os.Stat(filepath.Join(s.Sides[head].Root, s.own, text))
+		s.isFile[text] = err == nil && info.Mode().IsRegular()
+	}
+	return s.isFile[text]
+}
+
+// reason says why code with these words may read a file, or is empty.
+func (s *dataScope) reason(file string, w *words) string {
+	name, folders := path.Base(file), strings.Split(path.Dir(strings.TrimPrefix(file, s.own+"/")), "/")
+	inTestdata := strings.Contains("/"+file, "/testdata/")
+	near := w.has[".."] || w.can(climbs) || slices.ContainsFunc(s.homes, func(home string) bool { return below(file, home) })
+	namesFolder := near && slices.ContainsFunc(folders, func(folder string) bool { return folder != "." && w.has[folder] })
+	switch {
+	case !w.can(opens):
+	case len(s.throughLinks(file)) > 0:
+		return file + " changed, and a link in its folder leads there"
+	case slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, name) && !inTestdata:
+	case near && w.names(name):
+		return file + " changed, and its code names that file"
+	// Another program's source matters only to code that builds or parses it.
+	case isCode(name) && !inTestdata && (!w.can(readsGo) || slices.Contains(s.homes, path.Dir(file))):
+	// Package testing reads these for fuzz tests alone.
+	case strings.Contains("/"+file, "/testdata/fuzz/") && !w.has["fuzz"] && !w.can(lists|unseen):
+	case s.onlyOthersName(name, w):
+	case namesFolder:
+		return file + " changed, and its code names that folder"
+	case below(file, path.Join(s.own, "testdata")):
+		return file + " changed, and it may read that"
+	case isCode(name) || isPaperwork(name) || s.isEmbedded(file):
+	case path.Dir(file) == s.own || below(file, s.own) && w.can(lists):
+		return file + " changed, and it may read that"
+	}
+	return ""
+}
+
+// onlyOthersName reports a file that other code names, and whose name these words cannot find or make up.
+func (s *dataScope) onlyOthersName(name string, w *words) bool {
+	return s.all.has[name] && path.Ext(name) != "" && !w.can(lists|unseen|delegates) && !w.hasPartOf(name)
+}
+
+// headerChange looks for a changed file that C may be built with, although it is no part of a package.
+func (c *comparison) headerChange(linked []*pkg) string {
+	if !slices.ContainsFunc(linked, func(p *pkg) bool { return !p.Standard && (p.hasForeignCode() || p.assembly().incomplete) }) {
+		return ""
+	}
+	for _, file := range c.Changed {
+		if slices.Contains(nativeExtensions, path.Ext(file)) && !c.isGoAssembly(file) {
 			return file + " changed, and its assembly or C may use that"
-		case slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, name) && !inTestdata:
-		case near && named:
-			return file + " changed, and its code names that file"
-		// Another program's source matters to one that builds or parses it.
-		case extension == ".go" && !inTestdata && (!words[".."] || slices.Contains(homes, path.Dir(file))):
-		case near && slices.ContainsFunc(strings.Split(path.Dir(strings.TrimPrefix(file, own+"/")), "/"), func(part string) bool { return part != "." && words[part] }):
-			return file + " changed, and its code names that folder"
-		case (path.Dir(file) == own || below(file, own) && words[listsFiles]) && !isPaperwork(name) && !c.isSource(file):
-			return file + " changed, and it may read that"
 		}
 	}
 	return ""
 }
 
-// listsFiles stands among a package's words if its code finds files without naming them.
-const listsFiles = "\x00"
+var nativeExtensions = strings.Fields(".h .hh .hpp .hxx .inc .c .cc .cpp .cxx .m .s .S .a .o .so .dylib .lib .dll .pc")
 
-// hints are names in code that say as much as a path would.
-var hints = map[string]string{
-	"Getwd": "..", "Caller": "..", "Glob": listsFiles, "Walk": listsFiles, "WalkDir": listsFiles, "ReadDir": listsFiles, "ParseGlob": listsFiles,
+// isCode knows the files that the go command judges by their name and build tags.
+func isCode(name string) bool {
+	return slices.Contains([]string{".go", ".s", ".h", ".syso"}, path.Ext(name))
 }
 
-// linkTargets lists where in the repository the links in a package's folder and testdata lead.
-func linkTargets(root, dir string) (targets []string) {
+// linksIn finds the links in a package's folder and testdata that lead into the repository.
+func (c *comparison) linksIn(dir string) map[string]string {
+	links := map[string]string{}
 	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && file != dir && !strings.HasPrefix(file, filepath.Join(dir, "testdata")):
 			return filepath.SkipDir
 		case entry.Type()&fs.ModeSymlink != 0:
-			target, _ := filepath.EvalSymlinks(file)
-			if rel, err := filepath.Rel(root, target); err == nil && filepath.IsLocal(rel) {
-				targets = append(targets, filepath.ToSlash(rel))
+			if target, err := filepath.EvalSymlinks(file); err == nil && filepath.IsLocal(c.relative(target)) {
+				links[c.relative(file)] = c.relative(target)
 			}
 		}
 		return nil
 	})
-	return targets
+	return links
 }
 
-var nativeExtensions = strings.Fields(".h .hh .hpp .hxx .inc .c .cc .cpp .cxx .m .s .S .a .o .so .dylib .lib .dll .pc")
+// otherPaths lists the paths through links that lead to something else than in base.
+func (s *dataScope) otherPaths() (paths []string) {
+	root := s.Sides[head].Root
+	for _, file := range s.candidates {
+		paths = append(paths, s.throughLinks(file)...)
+		// If the link itself has changed, so has all that lies behind it.
+		if target, isLink := s.links[file]; isLink {
+			_ = fs.WalkDir(os.DirFS(filepath.Join(root, target)), ".", func(name string, _ fs.DirEntry, _ error) error {
+				paths = append(paths, path.Join(file, name))
+				return nil
+			})
+		}
+	}
+	return paths
+}
+
+// throughLinks lists the other paths of a file.
+func (s *dataScope) throughLinks(file string) (paths []string) {
+	for link, target := range s.links {
+		if file == target || below(file, target) {
+			rest, _ := filepath.Rel(target, file)
+			paths = append(paths, path.Join(link, filepath.ToSlash(rest)))
+		}
+	}
+	return paths
+}
 
 func below(file, dir string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
 
 // isPaperwork knows the files that lie beside code without being its data.
 func isPaperwork(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
-	return stem == "" || name == "tare.toml" || slices.Contains(strings.Fields(".md .markdown .rst .adoc"), path.Ext(name)) ||
-		slices.Contains(strings.Fields("README LICENSE LICENCE COPYING NOTICE AUTHORS CONTRIBUTORS CODEOWNERS CHANGELOG CHANGES MAKEFILE DOCKERFILE"), stem)
+	return stem == "" || name == "tare.toml" || slices.Contains(paperworkStems, stem) ||
+		slices.Contains([]string{".md", ".markdown", ".rst", ".adoc"}, path.Ext(name))
 }
 
-// isSource reports a file that is part of a package, and so is judged by what uses it.
-func (c *comparison) isSource(file string) bool {
-	if c.sourceFiles == nil {
-		c.sourceFiles = map[string]bool{}
-		for side, l := range c.listings {
-			for _, p := range l {
-				for _, name := range slices.Concat(p.EmbedFiles, p.SFiles, p.CFiles) {
-					rel, _ := filepath.Rel(c.Sides[side].Root, filepath.Join(p.Dir, name))
-					c.sourceFiles[filepath.ToSlash(rel)] = true
-				}
+var paperworkStems = strings.Fields(`README LICENSE LICENCE COPYING NOTICE AUTHORS CONTRIBUTORS CODEOWNERS
+	CHANGELOG CHANGES MAKEFILE DOCKERFILE`)
+
+// isEmbedded reports a file that is part of a package, and so is judged by what uses it.
+func (c *comparison) isEmbedded(file string) bool { return c.embedded[file] }
+
+func (c *comparison) isGoAssembly(file string) bool { return c.assembled[file] }
+
+// indexFiles notes the files that either side embeds or assembles.
+func (c *comparison) indexFiles() {
+	c.embedded, c.assembled = map[string]bool{}, map[string]bool{}
+	for side, l := range c.listings {
+		for _, p := range l {
+			dir, _ := filepath.Rel(c.Sides[side].Root, p.Dir)
+			for _, name := range p.EmbedFiles {
+				c.embedded[path.Join(filepath.ToSlash(dir), name)] = true
+			}
+			for _, name := range p.SFiles {
+				c.assembled[path.Join(filepath.ToSlash(dir), name)] = true
 			}
 		}
 	}
-	return c.sourceFiles[file]
-}
-
-// addWords splits texts that may be paths into their elements.
-func addWords(words map[string]bool, texts ...string) {
-	for _, text := range texts {
-		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' || r == '=' }) {
-			// "%s.json" and "in-*.json" stand for many names.
-			if words[word] = true; strings.ContainsAny(word, "*%?") && path.Ext(word) != "" {
-				words["*"+path.Ext(word)] = true
-			}
-		}
-	}
-}
-
-// literals returns a package's short strings, other than its imports.
-func (c *comparison) literals(p *pkg) []string {
-	found, known := c.literalsOf[p]
-	for i := 0; !known && i < len(p.sources()); i++ {
-		text, _ := os.ReadFile(filepath.Join(p.Dir, p.sources()[i]))
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
-		inImports, qualifier := true, ""
-		for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
-			inImports = inImports && !slices.Contains([]token.Token{token.FUNC, token.VAR, token.CONST, token.TYPE}, kind)
-			if value, err := strconv.Unquote(literal); kind == token.STRING && !inImports && err == nil && len(value) < 256 {
-				found = append(found, value)
-			} else if hint, ok := hints[literal]; ok && kind == token.IDENT && slices.Contains([]string{"os", "runtime", "filepath", "ioutil", "fs", "template"}, qualifier) {
-				found = append(found, hint)
-			}
-			if kind != token.PERIOD {
-				qualifier = literal
-			}
-		}
-	}
-	c.literalsOf[p] = found
-	return found
 }

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"go/version"
 	"io"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -22,17 +23,22 @@ import (
 const (
 	// startUp is its init functions and blank imports, and the directives that belong to no declaration.
 	startUp = "init"
-	// nativeCode is its assembly and C.
-	nativeCode = "(assembly or C)"
+	// foreignCode is its C, and whatever else tare does not read.
+	foreignCode = "(C code)"
+	// signaturePart follows the name of a method, and stands for its place in the type's method set.
+	signaturePart = "'s signature"
 )
 
 // diff marks what in p differs from its version on the other side, which may be nil.
 func diff(p, other *pkg, own, theirs listing) {
 	both := other != nil
 	sameLanguage := both && version.Lang("go"+p.goVersion()) == version.Lang("go"+other.goVersion())
-	sameNative := both && sameFiles(p, other, (*pkg).native)
+	sameForeign := both && p.hasForeignCode() == other.hasForeignCode() &&
+		(!p.hasForeignCode() || sameFiles(p, other, (*pkg).native))
+	sameAssembly := both && (p.Dir == other.Dir && slices.Equal(p.SFiles, other.SFiles) ||
+		maps.Equal(p.assembly().digests(), other.assembly().digests()))
 	sameEmbedded := both && sameFiles(p, other, func(p *pkg) []string { return p.EmbedFiles })
-	if sameLanguage && sameNative && sameEmbedded && sameFiles(p, other, (*pkg).sources) {
+	if sameLanguage && sameForeign && sameAssembly && sameEmbedded && sameFiles(p, other, (*pkg).sources) {
 		return
 	}
 	identical := func(name string) bool {
@@ -48,12 +54,15 @@ func diff(p, other *pkg, own, theirs listing) {
 		return slices.DeleteFunc(slices.Clone(a), func(name string) bool { return !slices.Contains(b, name) })
 	}
 	p.differs, p.changed = true, map[string]bool{
-		nativeCode: !sameNative && len(p.native()) > 0,
-		startUp:    !slices.Equal(common(now.calling, then.calling), common(then.calling, now.calling)),
+		foreignCode: !sameForeign,
+		startUp:     !slices.Equal(common(now.calling, then.calling), common(then.calling, now.calling)),
 	}
-	for name, digests := range now.parts {
-		if !slices.Equal(digests, then.parts[name]) || !sameEmbedded && slices.Contains(now.embedding, name) {
-			p.changed[name] = true
+	// What only the other side has may still have a node here: start-up, or a declaration whose assembly is gone.
+	for _, parts := range []map[string][]string{now.parts, then.parts} {
+		for name := range parts {
+			if !slices.Equal(now.parts[name], then.parts[name]) || !sameEmbedded && slices.Contains(now.embedding, name) {
+				p.changed[name] = true
+			}
 		}
 	}
 }
@@ -103,6 +112,9 @@ func (d *digester) digest(l listing, p *pkg, identical func(file string) bool) {
 			d.file(l, p, file)
 		}
 	}
+	for name, digest := range p.assembly().digests() {
+		d.parts[name] = append(d.parts[name], digest)
+	}
 	// The order of these does not matter, and changes when a declaration moves to another file.
 	slices.Sort(d.parts["_"])
 }
@@ -134,6 +146,9 @@ func (d *digester) file(l listing, p *pkg, file *ast.File) {
 		switch docs := d.commentsBefore(declaration.Pos()); decl := declaration.(type) {
 		case *ast.FuncDecl:
 			d.add([]string{FuncName(decl)}, docs, decl)
+			if decl.Recv != nil {
+				d.add([]string{FuncName(decl) + signaturePart}, nil, decl.Recv, decl.Type)
+			}
 		case *ast.GenDecl:
 			d.group(decl, docs)
 		}
@@ -164,7 +179,7 @@ func (d *digester) group(decl *ast.GenDecl, shared []*ast.CommentGroup) {
 		case *ast.ImportSpec:
 			for _, group := range []*ast.CommentGroup{decl.Doc, spec.Doc} {
 				for i := 0; group != nil && spec.Path.Value == `"C"` && i < len(group.List); i++ {
-					d.parts[nativeCode] = append(d.parts[nativeCode], group.List[i].Text)
+					d.parts[foreignCode] = append(d.parts[foreignCode], group.List[i].Text)
 				}
 			}
 		case *ast.TypeSpec:

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,47 +55,39 @@ type Effect struct {
 	Code bool
 }
 
-// A Watch has what it takes to see whether a running benchmark meets the change.
-// All packages of one call of Analyse share it, so that they share the build cache.
-//
-// A mark is a call of testing.TareChanged or testing.TareCaller with a site's number.
-// The build must add those two functions. A mark may fire at start-up, and on any goroutine.
-type Watch struct {
-	// Sources has the marked text of files in head's copy, by absolute path. Line numbers are kept.
-	Sources map[string]string
-	// Sites has each site's name for people, such as "flate.matchLen".
-	Sites []string
-	// Files are the absolute paths in head's copy of the added, edited and removed files.
-	Files []string
-}
-
 // A comparison is one call of Analyse.
 type comparison struct {
 	Change
-	listings    [2]listing
-	checkers    [2]*checker
-	sourceFiles map[string]bool
-	literalsOf  map[*pkg][]string
+	listings [2]listing
+	checkers [2]*checker
+	// embedded and assembled have the files that are part of a package, from the root.
+	embedded, assembled map[string]bool
+	scanned             map[string]*words
+	watch               *Watch
+	sites               sites
 }
 
 // Analyse returns the effect on each benchmark of each package.
 func (a *Analyser) Analyse(ctx context.Context, change Change) []map[string]Effect {
-	c := &comparison{Change: change, literalsOf: map[*pkg][]string{}}
+	c := &comparison{Change: change, scanned: map[string]*words{}, sites: sites{}}
+	c.watch = &Watch{Sources: map[string]string{}}
 	reason := c.load(ctx, a)
-	effects := make([]map[string]Effect, len(c.Packages))
+	// All outlines come first, since they decide which packages are opened.
+	outlines := make([]outline, len(c.Packages))
 	for i, p := range c.Packages {
-		effects[i] = map[string]Effect{}
-		whole := reason
-		if whole == "" && ctx.Err() == nil {
-			whole = c.analyse(p, effects[i])
-		}
-		for _, name := range p.Benchmarks {
-			e := effects[i][name]
-			e.Reason = cmp.Or(e.Reason, whole)
-			e.Code = e.Reason != ""
-			effects[i][name] = e
+		outlines[i] = outline{Package: p, blind: reason}
+		if reason == "" {
+			outlines[i] = c.outline(p)
 		}
 	}
+	effects := make([]map[string]Effect, len(c.Packages))
+	for i, o := range outlines {
+		if ctx.Err() != nil {
+			o.blind = "the analysis was interrupted"
+		}
+		effects[i] = c.analyse(o)
+	}
+	c.finishWatch(outlines, effects)
 	return effects
 }
 
@@ -107,110 +97,181 @@ func (c *comparison) load(ctx context.Context, a *Analyser) (reason string) {
 		return fmt.Sprintf("the toolchain changed from %s to %s", before, after)
 	}
 	var errs [2]error
-	var wg sync.WaitGroup
-	for side, s := range c.Sides {
+	onBothSides(func(side int) {
 		var dirs []string
 		for _, p := range c.Packages {
 			dirs = append(dirs, p.Dirs[side])
 		}
-		wg.Go(func() { c.listings[side], errs[side] = list(ctx, s.Go, dirs) })
-	}
-	if wg.Wait(); cmp.Or(errs[head], errs[base]) != nil {
-		return "the code does not load: " + cmp.Or(errs[head], errs[base]).Error()
-	}
-	for side, l := range c.listings {
-		tool := c.Sides[side].Go
-		key := fmt.Sprint(tool.Flags, gotool.Getenv(tool.Env, "GOOS"), gotool.Getenv(tool.Env, "GOARCH"), gotool.Getenv(tool.Env, "GOEXPERIMENT"), gotool.Getenv(tool.Env, "CGO_ENABLED"))
-		c.checkers[side] = &checker{Analyser: a, listing: l, tool: tool, standardKey: key}
-		for id, p := range l {
-			// A test binary's generated main package has no source of the user's.
-			if other := c.listings[1-side]; !p.Standard && (p.Name != "main" || !strings.HasSuffix(id, ".test")) {
-				// A package has a variant only once it has test files of its own.
-				diff(p, cmp.Or(other[id], other[p.path()]), l, other)
-			}
-		}
-	}
-	return ""
-}
-
-// analyse fills in the benchmarks that depend on a change, and returns a reason if all do.
-func (c *comparison) analyse(p Package, effects map[string]Effect) (reason string) {
-	var linked [2][]*pkg
-	for side, l := range c.listings {
-		main := l[p.ImportPath+".test"]
-		if main == nil {
-			return "the code does not load"
-		}
-		linked[side] = l.linked(main)
-		for _, k := range append(linked[side], main) {
-			if k.Error != nil {
-				return "the code does not load: " + k.Error.Err
-			}
-		}
-	}
-	if c.listings[base][p.ImportPath+".test"].DefaultGODEBUG != c.listings[head][p.ImportPath+".test"].DefaultGODEBUG {
-		return "its GODEBUG defaults changed, through go.mod, go.work or a //go:debug line"
-	}
-	differs := slices.ContainsFunc(slices.Concat(linked[:]...), func(k *pkg) bool { return k.differs })
-	reason = cmp.Or(c.registrations(linked), c.profileChange(p, differs), c.dataChange(linked[head], p.Dirs[head]))
-	if !differs {
-		return reason
-	}
-	var checked [2][]*checked
-	var wg sync.WaitGroup
-	for side := range checked {
-		wg.Go(func() {
-			for _, k := range slices.Backward(linked[side]) {
-				checked[side] = append(checked[side], c.checkers[side].get(k))
-			}
-		})
-	}
-	wg.Wait()
-	// What head has dropped can only be seen from base.
-	for _, side := range []int{head, base} {
-		reason = cmp.Or(reason, newBinary(checked[side], p).trace(effects))
-	}
-	return reason
-}
-
-// registering are the trees of the standard library whose init functions change how other packages behave.
-var registering = []string{"image", "crypto", "expvar", "net", "time", "plugin"}
-
-// registrations looks for a package that only one side links, and that has an effect just by being linked.
-func (c *comparison) registrations(linked [2][]*pkg) string {
-	for side, packages := range linked {
-		others := map[string]bool{}
-		for _, p := range linked[1-side] {
-			others[p.path()] = true
-		}
-		for _, p := range packages {
-			top, _, _ := strings.Cut(p.ImportPath, "/")
-			// The start-up code of a package that differs is traced.
-			traced := p.differs && c.listings[1-side][p.path()] == nil
-			if !others[p.path()] && (p.Standard && slices.Contains(registering, top) || !p.Standard && !traced && runsAtStartUp(c.listings[side], p)) {
-				return "only one side links " + p.path() + ", which runs code at start-up"
-			}
-		}
-	}
-	return ""
-}
-
-// profileChange knows that under a profile, even a moved line can change what is inlined.
-func (c *comparison) profileChange(p Package, differs bool) string {
-	used := slices.ContainsFunc(append(strings.Fields(gotool.Getenv(c.Sides[head].Go.Env, "GOFLAGS")), c.Sides[head].Go.Flags...), func(flag string) bool {
-		return strings.HasPrefix(strings.TrimLeft(flag, "-"), "pgo") && !strings.HasSuffix(flag, "=off")
+		c.listings[side], errs[side] = list(ctx, c.Sides[side], dirs)
 	})
-	for _, dir := range p.Dirs {
-		_, err := os.Stat(filepath.Join(dir, "default.pgo"))
-		used = used || err == nil
+	if err := cmp.Or(errs[head], errs[base]); err != nil {
+		return "the code does not load: " + err.Error()
 	}
-	isProfile := func(file string) bool {
-		return path.Ext(file) == ".pgo" || slices.ContainsFunc(c.Sides[head].Go.Flags, func(flag string) bool { return strings.HasSuffix(flag, path.Base(file)) })
+	if p := c.listings[head]["testing"]; p != nil && p.inCopy {
+		return "the standard library is part of the repository"
 	}
-	if i := slices.IndexFunc(c.Changed, isProfile); used && i >= 0 {
-		return "the profile " + c.Changed[i] + " changed"
-	} else if used && differs {
-		return "it is built with a profile, whose effect any edit can change"
-	}
+	onBothSides(func(side int) {
+		for _, p := range c.listings[side] {
+			p.assembly() // read now, as the two sides are then compared and checked at once
+		}
+	})
+	onBothSides(func(side int) {
+		own, other := c.listings[side], c.listings[1-side]
+		c.checkers[side] = &checker{Analyser: a, listing: own, tool: c.Sides[side].Go}
+		for id, p := range own {
+			// A test binary's generated main package has no source of the user's.
+			if !p.Standard && (p.Name != "main" || !strings.HasSuffix(id, ".test")) {
+				// A package has a variant only once it has test files of its own.
+				diff(p, cmp.Or(other[id], other[p.path()]), own, other)
+			}
+		}
+	})
+	c.indexFiles()
 	return ""
+}
+
+func onBothSides(do func(side int)) {
+	var wg sync.WaitGroup
+	wg.Go(func() { do(base) })
+	do(head)
+	wg.Wait()
+}
+
+// An outline is what is known of a package's test binary without any types.
+type outline struct {
+	Package
+	linked [2][]*pkg
+	// differs says that it links a package that differs.
+	differs bool
+	// blind is a reason that holds for all its benchmarks, and that running cannot refute.
+	blind string
+	// startUp is a reason that lies in what is linked.
+	startUp string
+	data    *dataScope
+}
+
+func (c *comparison) outline(p Package) outline {
+	o := outline{Package: p}
+	var mains [2]*pkg
+	for side, l := range c.listings {
+		mains[side] = l[p.ImportPath+".test"]
+		if mains[side] == nil {
+			return outline{Package: p, blind: "the code does not load"}
+		}
+		o.linked[side] = l.linked(mains[side])
+		for _, k := range append(o.linked[side], mains[side]) {
+			if k.Error != nil {
+				return outline{Package: p, blind: "the code does not load: " + k.Error.Err}
+			}
+			o.differs = o.differs || k.differs
+		}
+	}
+	if mains[base].DefaultGODEBUG != mains[head].DefaultGODEBUG {
+		return outline{Package: p, blind: "its GODEBUG defaults changed, through go.mod, go.work or a //go:debug line"}
+	}
+	o.blind = cmp.Or(c.profileChange(p, o.differs), c.headerChange(o.linked[head]))
+	o.startUp = c.registrations(o.linked)
+	o.data = c.newDataScope(o.linked[head], p.Dirs[head])
+	for _, k := range o.linked[head] {
+		k.namesData = k.namesData || k.inCopy && len(o.data.candidates) > 0
+	}
+	return o
+}
+
+// analyse returns the effect on each benchmark of a package, and adds the marks that they need.
+func (c *comparison) analyse(o outline) map[string]Effect {
+	effects := map[string]Effect{}
+	if o.data == nil || !o.differs && len(o.data.candidates) == 0 {
+		for _, name := range o.Benchmarks {
+			effects[name] = c.complete(Effect{}, o)
+		}
+		return effects
+	}
+	before, after := c.binaries(o)
+	o.blind = cmp.Or(o.blind, after.blindSpot(), before.blindSpot())
+	marks := chooseMarks(before, after)
+	opaque := after.hasOpaqueUser() || before.hasOpaqueUser()
+	watched := false
+	for _, name := range o.Benchmarks {
+		e := after.effectOn(name)
+		if e.Reason == "" {
+			e = before.effectOn(name) // what head has dropped can only be seen from base
+		}
+		e = c.complete(e, o)
+		e.StartUp = e.StartUp || e.Code && marks.startUp
+		benchmark := after.benchmarks[name]
+		if e.Code && opaque || e.Reason == notLoaded || benchmark != nil && benchmark.changed() {
+			e.Watch = nil
+		}
+		if len(o.data.candidates) > 0 {
+			e = c.withData(e, o.data, after.reachOf(benchmark))
+		}
+		watched = watched || e.Code && e.Watch != nil
+		effects[name] = e
+	}
+	if watched {
+		c.sites.add(marks)
+	}
+	return effects
+}
+
+// binaries type-checks a package's two test binaries. Base's is left empty if it has the same code.
+func (c *comparison) binaries(o outline) (before, after *binary) {
+	var both [2]*binary
+	onBothSides(func(side int) {
+		var ids []string
+		for _, k := range slices.Backward(o.linked[side]) {
+			if side == head || o.differs {
+				ids = append(ids, k.ImportPath)
+			}
+		}
+		both[side] = newBinary(c.checkers[side].getAll(ids), o.Package)
+	})
+	return both[base], both[head]
+}
+
+// complete adds to the effect of traced code what holds for the whole package.
+func (c *comparison) complete(e Effect, o outline) Effect {
+	e.Reason = cmp.Or(e.Reason, o.blind, o.startUp)
+	e.Code = e.Reason != ""
+	e.StartUp = o.startUp != ""
+	if e.Code && o.blind == "" {
+		e.Watch = c.watch
+	}
+	return e
+}
+
+// withData adds the effect of changed data files.
+func (c *comparison) withData(e Effect, data *dataScope, r *reached) Effect {
+	reason, visible := data.effectOn(r)
+	if reason != "" && e.Reason == "" {
+		e.Reason, e.Watch = reason, c.watch
+	}
+	if !visible {
+		e.Watch = nil
+	}
+	return e
+}
+
+// finishWatch fills in the Watch, or takes it from the effects if that fails.
+func (c *comparison) finishWatch(outlines []outline, effects []map[string]Effect) {
+	files := slices.Clone(c.Changed)
+	for _, o := range outlines {
+		if o.data != nil {
+			files = append(files, o.data.otherPaths()...)
+		}
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		c.watch.Files = append(c.watch.Files, filepath.Join(c.Sides[head].Root, file))
+	}
+	if c.sites.write(c.watch) == nil {
+		return
+	}
+	for _, byName := range effects {
+		for name, e := range byName {
+			e.Watch = nil
+			byName[name] = e
+		}
+	}
 }

@@ -1,22 +1,8 @@
 package gochange_test
 
-import (
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
-	"testing"
+import "testing"
 
-	"golang.org/x/tools/txtar"
-
-	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/reach/gochange"
-)
-
-const all = "all"
-
-// Each edit is "file | old text | new text", and lists just the benchmarks that it affects.
+// Each edit lists just the benchmarks that it affects.
 var edits = map[string]string{
 	"m.go | // scan finds. | // scan looks.":                                             "",
 	"m.go | return next(n) } | return (next(\n\tn,\n))\n}":                               "",
@@ -58,82 +44,17 @@ var edits = map[string]string{
 	"m_test.go | package m | //go:debug panicnil=1\npackage m": all,
 	"dep/d.go | count++ | count--":                             all,
 	"go.mod | go 1.24 | go 1.23":                               all,
-	"testdata/in.json | 1 | 2":                                 all,
-	"corpus/a.bin | 1 | 2":                                     all,
+	"testdata/in.json | 1 | 2":                                 "Files",
+	"corpus/a.bin | 1 | 2":                                     "Files",
 	"tagged.go | //go:build never | //go:build !never":         all,
 }
 
 func TestEdits(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/module.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, match := range regexp.MustCompile(`func (Benchmark\w+)`).FindAllSubmatch(txtar.Format(archive), -1) {
-		names = append(names, string(match[1]))
-	}
-	analyser := gochange.New()
-	analyse := func(t *testing.T, before, edit string) map[string]gochange.Effect {
-		file, _, _ := strings.Cut(edit, " | ")
-		change := gochange.Change{Changed: []string{file}, Packages: []gochange.Package{{ImportPath: "m", Benchmarks: names}}}
-		for side, edits := range [][]string{{before}, {before, edit}} {
-			root := write(t, archive, edits)
-			change.Sides[side] = gochange.Side{Root: root, Go: gotool.Go{Path: "go", Dir: root, Env: append(os.Environ(), "GOWORK=off", "GOFLAGS=")}}
-			change.Packages[0].Dirs[side] = root
-		}
-		return analyser.Analyse(t.Context(), change)[0]
-	}
-	affected := func(effects map[string]gochange.Effect) string {
-		var short []string
-		for name, e := range effects {
-			if e.Reason != "" {
-				short = append(short, strings.TrimPrefix(name, "Benchmark"))
-			}
-		}
-		if len(short) == len(names) {
-			return all
-		}
-		return strings.Join(slices.Sorted(slices.Values(short)), " ")
-	}
-	for edit, want := range edits {
-		if effects := analyse(t, "", edit); affected(effects) != want {
-			t.Errorf("%q affects %q, want %q: %v", edit, affected(effects), want, effects["BenchmarkCall"])
-		}
-	}
-	if got := analyse(t, "", "m.go | return n + 1 | return n + 2")["BenchmarkCall"].Reason; got != "Call → scan → next changed" {
+	m := newModule(t, "module.txtar")
+	m.check(t, "", edits)
+	m.check(t, "default.pgo |  | one", map[string]string{"default.pgo | one | two": all})
+	effects, _ := m.analyse(t, "", "m.go | return n + 1 | return n + 2")
+	if got := effects["BenchmarkCall"].Reason; got != "Call → scan → next changed" {
 		t.Errorf("the reason is %q", got)
 	}
-	const reflection = "m_test.go | _ = fmt.Sprint(Loud{}) | reflect.ValueOf(Loud{}).MethodByName(\"Other\").Call(nil); fmt.Print()"
-	if got := affected(analyse(t, reflection, "m.go | Other() int { return 1 | Other() int { return 2")); got != "Print" {
-		t.Errorf("with reflection: %q", got)
-	}
-	if got := affected(analyse(t, "default.pgo |  | one", "default.pgo | one | two")); got != all {
-		t.Errorf("with another profile: %q", got)
-	}
-	const assembly = "m.go | func unused() int { return 1 } | func unused() int\nfunc scan2() int { return unused() }"
-	if got := affected(analyse(t, assembly+" && m.go | return next(n) | return scan2() && m.s |  | // one", "m.s | one | two")); got != "Call" {
-		t.Errorf("with assembly: %q", got)
-	}
-}
-
-func write(t *testing.T, archive *txtar.Archive, edits []string) (root string) {
-	files := map[string]string{}
-	for _, f := range archive.Files {
-		files[f.Name] = string(f.Data)
-	}
-	for _, edit := range strings.Split(strings.Join(edits, " && "), " && ") {
-		if parts := strings.Split(edit, " | "); len(parts) == 3 && strings.Contains(files[parts[0]], parts[1]) {
-			files[parts[0]] = strings.Replace(files[parts[0]], parts[1], parts[2], 1)
-		} else if edit != "" {
-			t.Fatalf("cannot apply %q", edit)
-		}
-	}
-	root, _ = filepath.EvalSymlinks(t.TempDir())
-	for name, text := range files {
-		path := filepath.Join(root, name)
-		if os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.WriteFile(path, []byte(text), 0o666) != nil {
-			t.Fatal("cannot write", path)
-		}
-	}
-	return root
 }

@@ -3,9 +3,9 @@ package gochange
 import (
 	"cmp"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"sync"
 )
@@ -13,26 +13,64 @@ import (
 // A node is a declaration. It depends on all that it names, whether it calls
 // it or not, and on the types of its expressions.
 type node struct {
-	in   *checked
-	name string
-	// runs says that it is executed before any benchmark.
-	runs  bool
-	users []edge
+	in    *checked
+	name  string
+	needs []edge
+
+	// runs says that it is executed before any benchmark, and may have an effect on all of them.
+	runs bool
+	// opaque says that code which tare cannot read may use it.
+	opaque bool
+	// function says that it is a function or a method.
+	function bool
+	// computed says that it is a variable whose initialiser runs code that has no other effect.
+	computed bool
+	// impure says that its own statements may do more than compute a result.
+	impure bool
+	// stores are the package-level variables that it assigns to.
+	stores []*node
+
+	// dispatches are the methods of interfaces that it names.
+	dispatches []*types.Func
+	reflection
+	access
+
+	// spots are where its marks would go. marksAll says that it cannot run without passing one.
+	spots    []spot
+	marksAll bool
+	// restricted says that a directive forbids marks in it.
+	restricted bool
+	// handovers are its calls that pass pointers.
+	handovers []handover
 }
 
-// An edge leads back to a node that depends on another.
+// An edge leads to a node that another depends on.
 type edge struct {
-	from *node
-	// method is set if it holds only where some interface has that methodKey.
-	// reflected says that it holds too where methods are called by reflection.
-	method    string
-	reflected bool
+	to *node
+	// method is set if the edge holds only under a condition on that method.
+	method *types.Func
+	when   condition
+	// hidden says that the method's receiver lies in an unexported field.
+	hidden bool
 }
+
+// A condition is also met if reflection may look the method up.
+type condition int
+
+const (
+	// ifCalled holds if some code calls the method through an interface.
+	ifCalled condition = iota
+	// ifDeclared holds if some interface has its name: a type assertion then depends on the method without calling it.
+	ifDeclared
+	ifReflected
+)
 
 // A graph has the declarations of one side's open packages.
 type graph struct {
 	mu       sync.Mutex
 	packages map[*types.Package]*checked
+	// boxes are the closed boxes that they import, directly or not.
+	boxes map[*types.Package]*checked
 }
 
 func (k *checked) node(name string) *node {
@@ -42,46 +80,69 @@ func (k *checked) node(name string) *node {
 	return k.nodes[name]
 }
 
+func (k *checked) sortedNodes() (nodes []*node) {
+	for _, name := range slices.Sorted(maps.Keys(k.nodes)) {
+		nodes = append(nodes, k.nodes[name])
+	}
+	return nodes
+}
+
 // A walker adds the edges of one package.
 type walker struct {
 	*graph
+	own  *checked
+	set  *token.FileSet
 	info *types.Info
-	from *node
+	// file has the declaration at hand, and previousEnd is where the one before that ends.
+	file        *ast.File
+	previousEnd token.Pos
+	from        *node
 	// linked and visited keep each edge and type of the node at hand to once.
 	linked  map[*node]bool
 	visited map[visit]bool
+	// initialisers wait until it is known which of the package's functions are pure.
+	initialisers []initialiser
 }
 
-type visit struct {
-	types.Type
-	escaped bool
-}
-
-func (g *graph) add(k *checked, files []*ast.File, info *types.Info) {
+func (g *graph) add(k *checked, set *token.FileSet, files []*ast.File, info *types.Info) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.packages == nil {
-		g.packages = map[*types.Package]*checked{}
+		g.packages, g.boxes = map[*types.Package]*checked{}, map[*types.Package]*checked{}
 	}
 	g.packages[k.types], k.nodes = k, map[string]*node{}
+	g.addBoxes(k)
 	k.node(startUp).runs = true
-	w := &walker{graph: g, info: info}
+	w := &walker{graph: g, own: k, set: set, info: info}
 	for _, file := range files {
+		w.file, w.previousEnd = file, file.FileStart
 		for _, declaration := range file.Decls {
 			switch decl := declaration.(type) {
 			case *ast.FuncDecl:
-				w.function(k, decl)
+				w.function(decl)
 			case *ast.GenDecl:
-				w.group(k, decl)
+				w.group(decl)
 			}
+			w.previousEnd = declaration.End()
 		}
 	}
-	// Assembly and C can use anything in their package, and C can run by itself.
-	if len(k.native())+len(k.CgoFiles) > 0 {
-		w.begin(k.node(nativeCode))
-		w.from.runs = len(k.CgoFiles)+len(k.SysoFiles)+len(k.SwigFiles)+len(k.SwigCXXFiles) > 0
-		for _, n := range k.nodes {
+	w.judgeInitialisers()
+	w.assembly()
+	// C can use anything in its package, and can run by itself.
+	if k.hasForeignCode() {
+		w.begin(k.node(foreignCode))
+		w.from.runs, w.from.opaque = true, true
+		for _, n := range k.sortedNodes() {
 			w.link(n)
+		}
+	}
+}
+
+func (g *graph) addBoxes(k *checked) {
+	for _, imported := range k.imports {
+		if !imported.open && g.boxes[imported.types] == nil {
+			g.boxes[imported.types] = imported
+			g.addBoxes(imported)
 		}
 	}
 }
@@ -92,38 +153,90 @@ func (w *walker) begin(n *node) {
 
 func (w *walker) link(to *node) {
 	if to != nil && !w.linked[to] {
-		w.linked[to], to.users = true, append(to.users, edge{from: w.from})
+		w.linked[to] = true
+		w.from.needs = append(w.from.needs, edge{to: to})
 	}
 }
 
-func (w *walker) function(k *checked, decl *ast.FuncDecl) {
-	n := k.node(FuncName(decl))
+// assembly joins each symbol to the declaration of the same name, if there is one.
+func (w *walker) assembly() {
+	symbols := w.own.assembly().symbols
+	for name, s := range symbols {
+		n := w.own.node(name)
+		n.runs, n.opaque = n.runs || s.shared, s.shared
+	}
+	for name, s := range symbols {
+		w.begin(w.own.node(name))
+		for _, key := range slices.Sorted(maps.Keys(s.names)) {
+			for _, declaration := range declarationsBehind(key) {
+				w.link(w.own.nodes[declaration])
+			}
+		}
+	}
+}
+
+func (w *walker) function(decl *ast.FuncDecl) {
+	n := w.own.node(FuncName(decl))
+	n.function = true
+	n.runs = n.runs || n.name == "TestMain"
 	w.begin(n)
-	if n.runs = n.runs || n.name == "TestMain"; decl.Body == nil {
-		w.link(k.node(nativeCode))
-	}
 	f, _ := w.info.Defs[decl.Name].(*types.Func)
-	if f == nil {
-		return
+	if f == nil || decl.Body == nil {
+		n.impure = true
+	} else {
+		w.noteEffects(decl.Body)
+		w.noteSpots(decl)
+		w.noteHandovers(decl.Body, f.Signature())
 	}
-	if n.name == startUp && decl.Body != nil {
+	switch {
+	case f == nil:
+	case n.name == startUp && decl.Body != nil:
 		w.initialise(n, decl.Body)
+	default:
+		w.walk(decl, f.Signature())
+		w.method(n, decl, f)
+	}
+}
+
+// method lets a type's values in interfaces depend on one of its methods.
+func (w *walker) method(n *node, decl *ast.FuncDecl, f *types.Func) {
+	receiver := receiverOf(f)
+	if receiver == nil || w.packages[receiver.Pkg()] == nil {
 		return
 	}
-	w.walk(decl, f.Signature())
 	// A method may be declared on an alias, and is then known by two names.
-	if own := w.nodeOf(f); own != nil && own != n {
+	if own := w.nodeOf(f); own != n {
+		own.function = true
 		w.begin(own)
 		w.link(n)
 	}
-	if receiver := receiverOf(f); receiver != nil {
-		stand, signature := w.escapedNode(receiver), f.Signature()
-		n.users = append(n.users, edge{stand, methodKey(f.Name(), signature.Params().Len(), signature.Results().Len()), f.Exported()})
-		// Reflection can go on to the methods of what a method returns.
-		w.begin(k.node(n.name + " results"))
-		w.from.users = []edge{{stand, "-", f.Exported()}}
-		w.use(signature, true)
+	// Which interfaces the type fits depends on the aliases and constants in the signature, too.
+	header := w.own.node(n.name + signaturePart)
+	w.begin(header)
+	for _, part := range []ast.Node{decl.Recv, decl.Type} {
+		for syntax := range ast.Preorder(part) {
+			if ident, ok := syntax.(*ast.Ident); ok && standsForAnother(w.info.Uses[ident]) {
+				w.link(w.nodeOf(w.info.Uses[ident]))
+			}
+		}
 	}
+	// Reflection can go on to the methods of what a method returns.
+	results := w.own.node(n.name + " results")
+	w.begin(results)
+	w.use(f.Signature(), exposed)
+	for _, level := range []exposure{exposed, hidden} {
+		stand := w.standIn(receiver, level)
+		stand.needs = append(stand.needs,
+			edge{n, f, ifCalled, level == hidden},
+			edge{header, f, ifDeclared, level == hidden},
+			edge{results, f, ifReflected, level == hidden})
+	}
+}
+
+func standsForAnother(object types.Object) bool {
+	name, isType := object.(*types.TypeName)
+	_, isConstant := object.(*types.Const)
+	return isConstant || isType && name.IsAlias()
 }
 
 // initialise walks an init function. A statement that only stores a value in a
@@ -131,126 +244,121 @@ func (w *walker) function(k *checked, decl *ast.FuncDecl) {
 func (w *walker) initialise(start *node, body *ast.BlockStmt) {
 	for _, statement := range body.List {
 		owner := start
-		if s, ok := statement.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN && len(s.Lhs) == 1 && !w.calls(s.Rhs[0]) {
+		if s, ok := statement.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN && len(s.Lhs) == 1 && !w.runsCode(s.Rhs[0]) {
 			if name, ok := s.Lhs[0].(*ast.Ident); ok && w.info.Uses[name] != nil {
 				owner = cmp.Or(w.nodeOf(w.info.Uses[name]), start)
 			}
 		}
 		w.begin(owner)
 		w.walk(statement, nil)
+		if owner != start {
+			w.noteSpots(statement)
+		}
 	}
 }
 
-func (w *walker) group(k *checked, decl *ast.GenDecl) {
+func (w *walker) group(decl *ast.GenDecl) {
 	var repeated ast.Spec
 	for _, spec := range decl.Specs {
 		value, isValue := spec.(*ast.ValueSpec)
 		if !isValue || len(value.Values) > 0 || decl.Tok != token.CONST || repeated == nil {
 			repeated = spec
 		}
+		runsCode := decl.Tok == token.VAR && slices.ContainsFunc(value.Values, w.runsCode)
 		for _, name := range specNames(spec) {
 			// Blank declarations share a node, and one that only asserts a type has no bearing.
-			if runs := decl.Tok == token.VAR && slices.ContainsFunc(value.Values, w.calls); runs || name != "_" {
-				w.begin(k.node(name))
-				w.walk(repeated, nil)
-				w.from.runs = w.from.runs || runs
+			if name == "_" && !runsCode {
+				continue
+			}
+			w.begin(w.own.node(name))
+			w.walk(repeated, nil)
+			if decl.Tok == token.VAR {
+				w.noteSpots(spec)
+				w.noteHandovers(spec, nil)
+			}
+			if runsCode {
+				w.initialisers = append(w.initialisers, initialiser{w.from, value})
 			}
 		}
 		if spec, ok := spec.(*ast.TypeSpec); ok {
-			if name, ok := w.info.Defs[spec.Name].(*types.TypeName); ok && !name.IsAlias() {
-				// Reflection reaches into a value, and an embedded type lends its methods.
-				w.begin(w.escapedNode(name))
-				w.use(name.Type().Underlying(), true)
-			}
+			w.contents(spec)
 		}
 	}
 }
 
-var (
-	// harmless are functions whose only effect is their result, as is that of formatting on basic values.
-	harmless   = []string{"errors.New", "regexp.MustCompile", "sync.OnceFunc", "sync.OnceValue", "sync.OnceValues"}
-	formatting = []string{"fmt.Errorf", "fmt.Sprintf"}
-)
-
-func (w *walker) hasEffect(call *ast.CallExpr) bool {
-	name := types.ExprString(call.Fun)
-	switch kind := w.info.Types[call.Fun]; {
-	case kind.IsBuiltin() && name == "make":
-		// A large allocation sets the collector's pace for everything.
-		return slices.ContainsFunc(call.Args[1:], func(size ast.Expr) bool {
-			value := w.info.Types[size].Value
-			return value == nil || constant.Compare(value, token.GTR, constant.MakeInt64(1<<16))
-		})
-	case kind.IsType() || kind.IsBuiltin():
-		return name == "copy" || name == "append"
+// contents lets a value in an interface depend on what it holds:
+// reflection reaches into a value, and an embedded type lends its methods.
+func (w *walker) contents(spec *ast.TypeSpec) {
+	name, ok := w.info.Defs[spec.Name].(*types.TypeName)
+	if !ok || name.IsAlias() {
+		return
 	}
-	name = ""
-	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
-		if f, ok := w.info.Uses[selector.Sel].(*types.Func); ok {
-			name = f.FullName()
-		}
+	for _, level := range []exposure{exposed, hidden} {
+		w.begin(w.standIn(name, level))
+		w.use(name.Type().Underlying(), level)
 	}
-	return !slices.Contains(harmless, name) && (!slices.Contains(formatting, name) || slices.ContainsFunc(call.Args, func(argument ast.Expr) bool {
-		_, basic := w.info.TypeOf(argument).(*types.Basic)
-		return !basic
-	}))
-}
-
-// calls reports whether evaluating an initialiser runs code.
-func (w *walker) calls(expr ast.Expr) (found bool) {
-	ast.Inspect(expr, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok {
-			found = found || w.hasEffect(call)
-		}
-		_, literal := n.(*ast.FuncLit)
-		return !literal && !found
-	})
-	return found
 }
 
 // walk adds the edges of some syntax, which is within a function of the given signature.
 func (w *walker) walk(root ast.Node, signature *types.Signature) {
+	w.noteAccess(root)
+	w.noteReflection(root)
+	w.addEdges(root, signature)
+}
+
+func (w *walker) addEdges(root ast.Node, signature *types.Signature) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		if expr, ok := n.(ast.Expr); ok {
-			w.use(w.info.Types[expr].Type, false)
+			w.use(w.info.Types[expr].Type, unexposed)
 		}
 		switch n := n.(type) {
 		case *ast.Ident:
-			if object := w.info.Uses[n]; object != nil {
-				w.link(w.nodeOf(object))
-			}
-			// Generic code calls its type arguments' methods, or puts them into interfaces.
-			for argument := range w.info.Instances[n].TypeArgs.Types() {
-				w.use(argument, true)
-			}
+			w.identifier(n)
 		case *ast.FuncLit:
 			own, _ := w.info.TypeOf(n).(*types.Signature)
-			w.walk(n.Type, nil)
-			w.walk(n.Body, own)
+			w.addEdges(n.Type, nil)
+			w.addEdges(n.Body, own)
 			return false
 		default:
-			conversions(w.info, n, signature, func(t types.Type) { w.use(t, true) })
+			conversions(w.info, n, signature, func(t types.Type) { w.use(t, exposed) })
 		}
 		return true
 	})
 }
 
+func (w *walker) identifier(ident *ast.Ident) {
+	object := w.info.Uses[ident]
+	if f, ok := object.(*types.Func); ok && isAbstract(f) {
+		w.from.dispatches = append(w.from.dispatches, f.Origin())
+	} else if object != nil {
+		w.link(w.nodeOf(object))
+	}
+	// Generic code calls its type arguments' methods, or puts them into interfaces.
+	for argument := range w.info.Instances[ident].TypeArgs.Types() {
+		w.use(argument, exposed)
+	}
+}
+
+// isAbstract reports a method of an interface.
+func isAbstract(f *types.Func) bool {
+	return f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
+}
+
 // nodeOf returns nil for what is local, or in a closed box.
 func (w *walker) nodeOf(object types.Object) *node {
 	k := w.packages[object.Pkg()]
-	if f, ok := object.(*types.Func); ok && k != nil && f.Signature().Recv() != nil {
+	if k == nil {
+		return nil
+	}
+	f, isFunc := object.(*types.Func)
+	if isFunc && f.Signature().Recv() != nil {
 		if receiver := receiverOf(f.Origin()); receiver != nil {
 			return k.node(receiver.Name() + "." + f.Name())
 		}
-	} else if k != nil && k.types.Scope().Lookup(object.Name()) != nil && (ok || object.Parent() == k.types.Scope()) {
+	} else if k.types.Scope().Lookup(object.Name()) != nil && (isFunc || object.Parent() == k.types.Scope()) {
 		return k.node(object.Name())
 	}
 	return nil
-}
-
-// escapedNode stands for a type's values in interfaces, and depends on its methods.
-func (w *walker) escapedNode(name *types.TypeName) *node {
-	return w.packages[name.Pkg()].node(name.Name() + " in an interface")
 }
 
 func receiverOf(f *types.Func) *types.TypeName {
@@ -265,43 +373,4 @@ func receiverOf(f *types.Func) *types.TypeName {
 		return named.Obj()
 	}
 	return nil
-}
-
-// use links the named types that t is made of. escaped says that a value of it gets into an interface.
-func (w *walker) use(t types.Type, escaped bool) {
-	if _, basic := t.(*types.Basic); t == nil || basic || w.visited[visit{t, escaped}] {
-		return
-	}
-	w.visited[visit{t, escaped}] = true
-	switch t := t.(type) {
-	case *types.Alias:
-		w.link(w.nodeOf(t.Obj()))
-		w.use(types.Unalias(t), escaped)
-	case *types.Named:
-		n := w.nodeOf(t.Obj())
-		if w.link(n); n != nil && escaped {
-			w.link(w.escapedNode(t.Obj()))
-		} else if n == nil && w.packages[t.Obj().Pkg()] != nil {
-			w.use(t.Underlying(), escaped) // declared within a function
-		}
-		for argument := range t.TypeArgs().Types() {
-			w.use(argument, true)
-		}
-	case *types.Map:
-		w.use(t.Key(), escaped)
-		w.use(t.Elem(), escaped)
-	case interface{ Elem() types.Type }:
-		w.use(t.Elem(), escaped)
-	case *types.Struct:
-		for field := range t.Fields() {
-			w.use(field.Type(), escaped)
-		}
-	case *types.Signature:
-		w.use(t.Params(), escaped)
-		w.use(t.Results(), escaped)
-	case *types.Tuple:
-		for v := range t.Variables() {
-			w.use(v.Type(), escaped)
-		}
-	}
 }

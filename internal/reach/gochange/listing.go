@@ -8,15 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tare-bench/tare/internal/gotool"
 )
 
 // A pkg is a package as one side builds it. Its ImportPath is an ID, such as "p [p.test]".
 type pkg struct {
 	ImportPath, Name, Dir string
 	Standard              bool
-	Module                *struct{ GoVersion string }
+	Module                *struct{ GoVersion, Dir string }
 	DefaultGODEBUG        string
 	Imports               []string
 	ImportMap             map[string]string
@@ -28,6 +26,11 @@ type pkg struct {
 	// differs says that its files are not the other side's, and changed which declarations mean something else.
 	differs bool
 	changed map[string]bool
+	// inCopy says that it lies in the side's copy of the repository.
+	inCopy bool
+	// namesData says that its declarations are needed to tell who may read a changed file.
+	namesData bool
+	assembled *assembly
 }
 
 // A listing has a module's test binaries, and all that they link, by ID.
@@ -36,13 +39,16 @@ type listing map[string]*pkg
 const listedFields = "ImportPath,Name,Dir,Standard,Module,DefaultGODEBUG,Imports,ImportMap,Error,GoFiles,CgoFiles,EmbedFiles," +
 	"CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SwigFiles,SwigCXXFiles,SysoFiles"
 
-func list(ctx context.Context, g gotool.Go, dirs []string) (listing, error) {
+func list(ctx context.Context, side Side, dirs []string) (listing, error) {
 	// With a profile the IDs would have further variants. Analyse looks after profiles itself.
-	out, err := g.Output(ctx, "list", slices.Concat([]string{"-e", "-deps", "-test", "-pgo=off", "-json=" + listedFields}, dirs)...)
+	flags := []string{"-e", "-deps", "-test", "-pgo=off", "-json=" + listedFields}
+	out, err := side.Go.Output(ctx, "list", append(flags, dirs...)...)
 	l := listing{}
 	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
 		p := &pkg{}
 		err = decoder.Decode(p)
+		rel, relErr := filepath.Rel(side.Root, p.Dir)
+		p.inCopy = relErr == nil && filepath.IsLocal(rel)
 		l[p.ImportPath] = p
 	}
 	return l, err
@@ -58,6 +64,17 @@ func (p *pkg) sources() []string { return slices.Concat(p.GoFiles, p.CgoFiles) }
 
 func (p *pkg) native() []string {
 	return slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles, p.SysoFiles)
+}
+
+// hasForeignCode reports C, or another language that tare does not read.
+func (p *pkg) hasForeignCode() bool {
+	return len(slices.Concat(p.CgoFiles, p.SysoFiles, p.SwigFiles, p.SwigCXXFiles)) > 0
+}
+
+// canBeMarked is false in the module cache, where the go command refuses overlays, even if that lies in the copy.
+func (p *pkg) canBeMarked() bool {
+	cached := p.Module != nil && p.Module.Dir != "" && strings.Contains(filepath.Base(p.Module.Dir), "@v")
+	return p.inCopy && !cached && !p.Standard && !p.hasForeignCode()
 }
 
 func (p *pkg) goVersion() string {

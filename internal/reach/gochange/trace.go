@@ -2,7 +2,7 @@ package gochange
 
 import (
 	"cmp"
-	"maps"
+	"go/types"
 	"path"
 	"slices"
 	"strings"
@@ -15,134 +15,229 @@ type binary struct {
 	Package
 	packages []*checked
 	linked   map[*checked]bool
-	dynamic  map[string]bool
-	reflects bool
+	// nodes are in a fixed order, so that a reason does not vary from run to run.
+	nodes, changed, starts []*node
+	benchmarks             map[string]*node
+	methodUses             map[*types.Func]methodUse
+	// users has the edges backwards, as far as any code in the binary lets them hold.
+	users map[*node][]*node
+	// leadsToChange has the nodes from which those edges lead to a change.
+	leadsToChange map[*node]bool
 }
 
 func newBinary(packages []*checked, p Package) *binary {
-	b := &binary{Package: p, packages: packages, linked: map[*checked]bool{}, dynamic: map[string]bool{methodKey("Error", 0, 1): true}}
-	for _, k := range packages {
-		b.linked[k], b.reflects = true, b.reflects || k.reflects
-		maps.Copy(b.dynamic, k.dynamic)
+	b := &binary{
+		Package: p, packages: packages, linked: map[*checked]bool{}, benchmarks: map[string]*node{},
+		methodUses: map[*types.Func]methodUse{}, users: map[*node][]*node{},
 	}
+	for _, k := range packages {
+		b.linked[k] = true
+		b.nodes = append(b.nodes, k.sortedNodes()...)
+	}
+	everything := b.newDispatcher()
+	for _, n := range b.nodes {
+		everything.admit(n)
+		if n.changed() {
+			b.changed = append(b.changed, n)
+		}
+		if n.runs {
+			b.starts = append(b.starts, n)
+		}
+		if b.owns(n.in) && strings.HasPrefix(n.name, "Benchmark") && (b.benchmarks[n.name] == nil || n.in.path() == b.ImportPath) {
+			b.benchmarks[n.name] = n
+		}
+	}
+	for _, n := range b.nodes {
+		for _, e := range n.needs {
+			if everything.allows(e) {
+				b.users[e.to] = append(b.users[e.to], n)
+			}
+		}
+	}
+	b.leadsToChange = spread(b.changed, func(n *node) []*node { return b.users[n] })
 	return b
 }
 
-// mostTraced is the most changed declarations that get distances of their own.
-const mostTraced = 200
+func (n *node) changed() bool { return n.in.changed[n.name] }
 
-// trace adds the effects of one side's changes, and returns a reason if they bear on every benchmark.
-func (b *binary) trace(effects map[string]Effect) (reason string) {
-	var changed, starts []*node
-	benchmarks := map[string]*node{}
-	for _, k := range b.packages {
-		if k.err != nil {
-			return "the code does not load: " + k.err.Error()
-		}
-		for _, name := range slices.Sorted(maps.Keys(k.nodes)) {
-			n := k.nodes[name]
-			if k.changed[name] {
-				changed = append(changed, n)
-			}
-			if n.runs {
-				starts = append(starts, n)
-			}
-			if b.owns(k) && slices.Contains(b.Benchmarks, name) && (benchmarks[name] == nil || k.path() == b.ImportPath) {
-				benchmarks[name] = n
-			}
+// spread returns some nodes, and all that next leads to from them.
+func spread(from []*node, next func(*node) []*node) map[*node]bool {
+	found := map[*node]bool{}
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; !found[n] {
+			found[n] = true
+			queue = append(queue, next(n)...)
 		}
 	}
-	if len(changed) == 0 {
-		return ""
-	}
-	for _, k := range b.packages {
-		reason = cmp.Or(reason, b.linknameChange(k))
-	}
-	paths := b.search(changed)
-	if i := slices.IndexFunc(starts, func(n *node) bool { return paths[n].steps > 0 }); i >= 0 {
-		reason = cmp.Or(reason, "at start-up, "+b.describe(starts[i], paths))
-	}
-	for _, name := range b.Benchmarks {
-		if n := benchmarks[name]; effects[name].Reason != "" || n == nil && b.declaresClosed(name) {
-			continue
-		} else if n == nil {
-			effects[name] = Effect{Reason: "it is not in the code as that was loaded"}
-		} else if paths[n].steps > 0 {
-			effects[name] = Effect{Reason: b.describe(n, paths), Distances: map[plan.Unit]int{}}
-		}
-	}
-	for _, n := range changed[:min(len(changed), mostTraced)] {
-		paths, unit := b.search([]*node{n}), plan.Unit{Group: n.in.path(), Name: n.name}
-		for name, benchmark := range benchmarks {
-			if steps, known := paths[benchmark].steps, effects[name].Distances; steps > 0 && known != nil && known[unit] == 0 {
-				known[unit] = steps
-			}
-		}
-	}
-	return reason
+	return found
 }
 
 func (b *binary) owns(k *checked) bool {
 	return strings.TrimSuffix(k.path(), "_test") == b.ImportPath || k.path() == b.ImportPath
 }
 
-// declaresClosed reports a benchmark in a closed box, as when only the external tests import a change.
-func (b *binary) declaresClosed(name string) bool {
-	return slices.ContainsFunc(b.packages, func(k *checked) bool { return b.owns(k) && !k.open && k.types.Scope().Lookup(name) != nil })
-}
-
-// linknameChange covers references that the type checker does not see.
-func (b *binary) linknameChange(k *checked) string {
-	for _, other := range b.packages {
-		if k.linknames != "" && other.open && (other == k || strings.Contains(k.linknames, " "+other.path()+".")) {
+// blindSpot returns a reason if the graph cannot be trusted to show all that depends on the change.
+func (b *binary) blindSpot() string {
+	for _, k := range b.packages {
+		if k.err != nil {
+			return "the code does not load: " + k.err.Error()
+		}
+	}
+	if len(b.changed) == 0 {
+		return ""
+	}
+	for _, k := range b.packages {
+		if k.touched && len(k.linknames) > 0 || b.namesTouched(k.linknames) {
 			return k.path() + " uses //go:linkname on code that may have changed"
+		}
+		if b.namesTouched(k.assembly().foreign) {
+			return "the assembly of " + k.path() + " names code in another package that may have changed"
 		}
 	}
 	return ""
 }
 
-// A way leads from a node towards the nearest change. steps is 1 at the change itself.
-type way struct {
-	next  *node
-	steps int
+func (b *binary) namesTouched(symbols []string) bool {
+	return slices.ContainsFunc(symbols, func(symbol string) bool {
+		return slices.ContainsFunc(b.packages, func(k *checked) bool {
+			return k.touched && strings.HasPrefix(symbol, k.path()+".")
+		})
+	})
 }
 
-// search goes backwards from the changes, breadth first.
-func (b *binary) search(changed []*node) map[*node]way {
-	paths, queue := map[*node]way{}, slices.Clone(changed)
-	for _, n := range changed {
-		paths[n] = way{steps: 1}
+// hasOpaqueUser reports whether C may run the changed code, where no mark would show it.
+func (b *binary) hasOpaqueUser() bool {
+	return slices.ContainsFunc(b.starts, func(n *node) bool { return n.opaque && b.leadsToChange[n] })
+}
+
+// mostTraced is the most changed declarations that a benchmark gets distances to.
+const mostTraced = 200
+
+// effectOn returns the reason and the distances for one benchmark.
+func (b *binary) effectOn(name string) Effect {
+	benchmark := b.benchmarks[name]
+	if len(b.changed) == 0 {
+		return Effect{}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		n := queue[0]
-		var found []*node
-		for _, e := range n.users {
-			if paths[e.from].steps == 0 && b.linked[e.from.in] && (e.method == "" || b.dynamic[e.method] || e.reflected && b.reflects) {
-				paths[e.from], found = way{n, paths[n].steps + 1}, append(found, e.from)
+	if benchmark == nil && !b.declaresClosed(name) {
+		return Effect{Reason: notLoaded}
+	}
+	if !b.leadsToChange[benchmark] && !slices.ContainsFunc(b.starts, func(n *node) bool { return b.leadsToChange[n] }) {
+		return Effect{}
+	}
+	r := b.reachOf(benchmark)
+	var e Effect
+	for _, n := range r.order {
+		if !n.changed() {
+			continue
+		}
+		if e.Reason == "" {
+			e = Effect{Reason: r.describe(n), Distances: map[plan.Unit]int{}}
+		}
+		if way := r.ways[n]; !way.atStartUp && len(e.Distances) < mostTraced {
+			e.Distances[plan.Unit{Group: n.in.path(), Name: n.name}] = way.steps
+		}
+	}
+	return e
+}
+
+const notLoaded = "it is not in the code as that was loaded"
+
+// declaresClosed reports a benchmark in a closed box, as when only the external tests import a change.
+func (b *binary) declaresClosed(name string) bool {
+	return slices.ContainsFunc(b.packages, func(k *checked) bool {
+		return b.owns(k) && !k.open && k.types.Scope().Lookup(name) != nil
+	})
+}
+
+// A way leads back from a node to the benchmark, or to start-up code. steps is 1 there.
+type way struct {
+	previous  *node
+	steps     int
+	atStartUp bool
+}
+
+// A reached is all that a run of one benchmark depends on.
+type reached struct {
+	*dispatcher
+	ways  map[*node]way
+	order []*node
+	// expanded counts the nodes in order whose edges have been followed.
+	expanded int
+	// waiting are the edges whose condition is not met so far.
+	waiting []waitingEdge
+}
+
+type waitingEdge struct {
+	from *node
+	edge
+}
+
+// reachOf goes breadth first from a benchmark, which may be nil, and then from the start-up code.
+func (b *binary) reachOf(benchmark *node) *reached {
+	r := &reached{dispatcher: b.newDispatcher(), ways: map[*node]way{}}
+	if benchmark != nil {
+		r.visit(benchmark, way{steps: 1})
+		r.expand()
+	}
+	for _, n := range b.starts {
+		r.visit(n, way{steps: 1, atStartUp: true})
+	}
+	r.expand()
+	return r
+}
+
+func (r *reached) visit(n *node, w way) {
+	if _, seen := r.ways[n]; !seen && r.linked[n.in] {
+		r.ways[n] = w
+		r.order = append(r.order, n)
+		r.admit(n)
+	}
+}
+
+// expand goes on until no code that it has reached lets another edge hold.
+func (r *reached) expand() {
+	for r.expanded < len(r.order) {
+		for ; r.expanded < len(r.order); r.expanded++ {
+			n := r.order[r.expanded]
+			for _, e := range n.needs {
+				if !r.follow(waitingEdge{n, e}) {
+					r.waiting = append(r.waiting, waitingEdge{n, e})
+				}
 			}
 		}
-		// Packages are added in no fixed order, and a reason should not vary from run to run.
-		slices.SortFunc(found, func(x, y *node) int {
-			return cmp.Or(cmp.Compare(x.in.ImportPath, y.in.ImportPath), cmp.Compare(x.name, y.name))
-		})
-		queue = append(queue, found...)
+		r.waiting = slices.DeleteFunc(r.waiting, r.follow)
 	}
-	return paths
 }
 
-func (b *binary) describe(n *node, paths map[*node]way) string {
-	var names []string
-	for ; n != nil; n = paths[n].next {
-		name := n.name
-		if !b.owns(n.in) {
-			name = cmp.Or(n.in.Name, path.Base(n.in.path())) + "." + name
-		} else if short := strings.TrimPrefix(name, "Benchmark"); len(names) == 0 && short != "" {
-			name = short
-		}
-		names = append(names, name)
+func (r *reached) follow(e waitingEdge) bool {
+	if !r.allows(e.edge) {
+		return false
 	}
-	if len(names) == 1 && slices.Contains(b.Benchmarks, "Benchmark"+names[0]) {
+	from := r.ways[e.from]
+	r.visit(e.to, way{e.from, from.steps + 1, from.atStartUp})
+	return true
+}
+
+// describe gives the way to a changed node.
+func (r *reached) describe(changed *node) string {
+	var names []string
+	for n := changed; n != nil; n = r.ways[n].previous {
+		if r.owns(n.in) {
+			names = append(names, n.name)
+		} else {
+			names = append(names, n.fullName())
+		}
+	}
+	slices.Reverse(names)
+	switch {
+	case r.ways[changed].atStartUp:
+		return "at start-up, " + strings.Join(names, " → ") + " changed"
+	case len(names) == 1:
 		return "the benchmark's own code changed"
 	}
+	names[0] = cmp.Or(strings.TrimPrefix(names[0], "Benchmark"), names[0])
 	return strings.Join(names, " → ") + " changed"
 }
+
+func (n *node) fullName() string { return cmp.Or(n.in.Name, path.Base(n.in.path())) + "." + n.name }

@@ -1,0 +1,250 @@
+package gochange
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// An initialiser is that of a package-level variable, and runs code.
+type initialiser struct {
+	variable *node
+	spec     *ast.ValueSpec
+}
+
+var (
+	// harmless are functions whose only effect is their result, as is that of formatting on basic values.
+	harmless   = []string{"errors.New", "regexp.MustCompile", "sync.OnceFunc", "sync.OnceValue", "sync.OnceValues"}
+	formatting = []string{"fmt.Errorf", "fmt.Sprintf"}
+	// arithmetic are packages whose functions keep no state and allocate nothing.
+	arithmetic = strings.Fields("math math/bits math/cmplx unicode/utf8")
+)
+
+// largeAllocation is the length from which a slice or map may set the collector's pace for everything.
+const largeAllocation = 1 << 16
+
+// runsCode reports whether evaluating an expression calls a function that is not known to be harmless.
+func (w *walker) runsCode(expr ast.Expr) (found bool) {
+	ast.Inspect(expr, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok {
+			found = found || !w.isHarmless(call)
+		}
+		_, literal := n.(*ast.FuncLit)
+		return !literal && !found
+	})
+	return found
+}
+
+func (w *walker) isHarmless(call *ast.CallExpr) bool {
+	switch kind, name := w.info.Types[call.Fun], types.ExprString(ast.Unparen(call.Fun)); {
+	case kind.IsBuiltin() && name == "make":
+		return !slices.ContainsFunc(call.Args[1:], w.mayBeLarge)
+	case kind.IsType() || kind.IsBuiltin():
+		return name != "copy" && name != "append"
+	}
+	f := w.callee(call)
+	if f == nil || f.Pkg() == nil {
+		return false
+	}
+	if slices.Contains(formatting, f.FullName()) {
+		return !slices.ContainsFunc(call.Args, func(argument ast.Expr) bool {
+			_, basic := w.info.TypeOf(argument).(*types.Basic)
+			return !basic
+		})
+	}
+	return slices.Contains(harmless, f.FullName()) || slices.Contains(arithmetic, f.Pkg().Path())
+}
+
+func (w *walker) mayBeLarge(size ast.Expr) bool {
+	value := w.info.Types[size].Value
+	return value == nil || constant.Compare(value, token.GTR, constant.MakeInt64(largeAllocation))
+}
+
+// callee returns the function or method that a call names, or nil.
+func (w *walker) callee(call *ast.CallExpr) *types.Func {
+	expr := ast.Unparen(call.Fun)
+	switch generic := expr.(type) {
+	case *ast.IndexExpr:
+		expr = generic.X
+	case *ast.IndexListExpr:
+		expr = generic.X
+	}
+	if selector, ok := expr.(*ast.SelectorExpr); ok {
+		expr = selector.Sel
+	}
+	ident, _ := expr.(*ast.Ident)
+	f, _ := w.info.Uses[ident].(*types.Func)
+	return f
+}
+
+// judgeInitialisers decides which initialisers matter to the users of their variable alone.
+func (w *walker) judgeInitialisers() {
+	for _, i := range w.initialisers {
+		w.begin(&node{})
+		for _, value := range i.spec.Values {
+			w.noteEffects(value)
+			w.addEdges(value, nil)
+		}
+		if isPure(w.from, map[*node]bool{}) {
+			i.variable.computed = true
+		} else {
+			i.variable.runs = true
+		}
+	}
+}
+
+// isPure reports whether some code, and the functions that it names, only compute a result of modest size.
+func isPure(n *node, seen map[*node]bool) bool {
+	seen[n] = true
+	return !n.impure && !slices.ContainsFunc(n.needs, func(e edge) bool {
+		return e.to.function && !seen[e.to] && !isPure(e.to, seen)
+	})
+}
+
+// noteEffects records whether some code of the node at hand is impure, and which variables it assigns to.
+func (w *walker) noteEffects(root ast.Node) {
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		for _, target := range w.targets(n) {
+			if v := w.rootVariable(target); v != nil && isGlobal(v) {
+				w.from.impure = true
+				if stored := w.nodeOf(v); stored != nil {
+					w.from.stores = append(w.from.stores, stored)
+				}
+			}
+		}
+		if w.hasEffect(n) || w.allocates(n) && slices.ContainsFunc(stack, isLoop) {
+			w.from.impure = true
+		}
+		return true
+	})
+}
+
+// targets lists the expressions that a piece of syntax assigns to, or takes the address of.
+func (w *walker) targets(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	case *ast.SliceExpr:
+		return []ast.Expr{n.X}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return []ast.Expr{n.X}
+		}
+	case *ast.SelectorExpr:
+		if f, ok := w.info.Uses[n.Sel].(*types.Func); ok && f.Signature().Recv() != nil {
+			return []ast.Expr{n.X}
+		}
+	}
+	return nil
+}
+
+func (w *walker) hasEffect(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.GoStmt, *ast.SendStmt, *ast.SelectStmt:
+		return true
+	case *ast.BranchStmt:
+		return n.Tok == token.GOTO // a loop in which allocations would go unseen
+	case *ast.Ident:
+		switch object := w.info.Uses[n].(type) {
+		case *types.Var:
+			// Whatever it points to could be written through a copy.
+			return isGlobal(object) && holdsPointers(object.Type())
+		case *types.Func:
+			// A function of an open package speaks for itself, and a call of another is judged as a whole.
+			return isAbstract(object) || w.nodeOf(object) == nil && !isKnown(object)
+		}
+	case *ast.CallExpr:
+		if f := w.callee(n); f != nil && w.nodeOf(f) == nil || types.ExprString(n.Fun) == "make" {
+			return !w.isHarmless(n)
+		}
+	}
+	return false
+}
+
+func isKnown(f *types.Func) bool {
+	name := f.FullName()
+	return slices.Contains(harmless, name) || slices.Contains(formatting, name) || slices.Contains(arithmetic, f.Pkg().Path())
+}
+
+// allocates reports syntax that could fill the heap if it were repeated.
+func (w *walker) allocates(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		// A call counts if it can hand back or store a pointer.
+		isPointer := func(e ast.Expr) bool { return holdsPointers(w.info.TypeOf(e)) }
+		if w.info.Types[n.Fun].IsBuiltin() {
+			return isPointer(n)
+		}
+		_, isSelector := n.Fun.(*ast.SelectorExpr)
+		f := w.callee(n)
+		return isPointer(n) || slices.ContainsFunc(n.Args, isPointer) || isSelector && (f == nil || f.Signature().Recv() != nil)
+	case *ast.AssignStmt:
+		return slices.ContainsFunc(n.Lhs, func(target ast.Expr) bool {
+			if index, ok := target.(*ast.IndexExpr); ok && w.info.TypeOf(index.X) != nil {
+				if _, isMap := w.info.TypeOf(index.X).Underlying().(*types.Map); isMap {
+					return true
+				}
+			}
+			return holdsPointers(w.info.TypeOf(target))
+		})
+	}
+	return false
+}
+
+func isLoop(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}
+
+func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
+
+// rootVariable returns the variable that an expression such as x.f[i] starts from, or nil.
+func (w *walker) rootVariable(expr ast.Expr) *types.Var {
+	switch e := expr.(type) {
+	case *ast.Ident:
+		v, _ := w.info.Uses[e].(*types.Var)
+		return v
+	case *ast.SelectorExpr:
+		if v, ok := w.info.Uses[e.Sel].(*types.Var); ok && isGlobal(v) {
+			return v
+		}
+		return w.rootVariable(e.X)
+	case *ast.ParenExpr:
+		return w.rootVariable(e.X)
+	case *ast.IndexExpr:
+		return w.rootVariable(e.X)
+	case *ast.SliceExpr:
+		return w.rootVariable(e.X)
+	case *ast.StarExpr:
+		return w.rootVariable(e.X)
+	}
+	return nil
+}
+
+// holdsPointers reports whether a value of the type may refer to other memory.
+func holdsPointers(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&(types.IsNumeric|types.IsBoolean) == 0
+	case *types.Array:
+		return holdsPointers(t.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return holdsPointers(v.Type()) })
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return holdsPointers(v.Type()) })
+	}
+	return true
+}

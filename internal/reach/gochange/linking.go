@@ -1,0 +1,53 @@
+package gochange
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/gotool"
+)
+
+// registering are the trees of the standard library whose init functions change how other packages behave.
+var registering = []string{"image", "crypto", "expvar", "net", "time", "plugin"}
+
+// registrations looks for a package that only one side links, and that has an effect just by being linked.
+func (c *comparison) registrations(linked [2][]*pkg) string {
+	for side, packages := range linked {
+		others := map[string]bool{}
+		for _, p := range linked[1-side] {
+			others[p.path()] = true
+		}
+		for _, p := range packages {
+			top, _, _ := strings.Cut(p.ImportPath, "/")
+			// The start-up code of a package that differs is traced.
+			traced := p.differs && c.listings[1-side][p.path()] == nil
+			if !others[p.path()] && (p.Standard && slices.Contains(registering, top) || !p.Standard && !traced && runsAtStartUp(c.listings[side], p)) {
+				return "only one side links " + p.path() + ", which runs code at start-up"
+			}
+		}
+	}
+	return ""
+}
+
+// profileChange knows that under a profile, even a moved line can change what is inlined.
+func (c *comparison) profileChange(p Package, differs bool) string {
+	used := slices.ContainsFunc(append(strings.Fields(gotool.Getenv(c.Sides[head].Go.Env, "GOFLAGS")), c.Sides[head].Go.Flags...), func(flag string) bool {
+		return strings.HasPrefix(strings.TrimLeft(flag, "-"), "pgo") && !strings.HasSuffix(flag, "=off")
+	})
+	for _, dir := range p.Dirs {
+		_, err := os.Stat(filepath.Join(dir, "default.pgo"))
+		used = used || err == nil
+	}
+	isProfile := func(file string) bool {
+		return path.Ext(file) == ".pgo" || slices.ContainsFunc(c.Sides[head].Go.Flags, func(flag string) bool { return strings.HasSuffix(flag, path.Base(file)) })
+	}
+	if i := slices.IndexFunc(c.Changed, isProfile); used && i >= 0 {
+		return "the profile " + c.Changed[i] + " changed"
+	} else if used && differs {
+		return "it is built with a profile, whose effect any edit can change"
+	}
+	return ""
+}
