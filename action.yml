@@ -48,6 +48,12 @@ outputs:
   analysis:
     description: The path of the analysis, if there is one.
     value: ${{ steps.measure.outputs.analysis }}
+  outcome:
+    description: passed, failed, inconclusive, or error if tare could not do its job. It is empty without an analysis.
+    value: ${{ steps.measure.outputs.outcome }}
+  bound:
+    description: The worst slowdown that is not ruled out, as a fraction. It is empty if that is unknown.
+    value: ${{ steps.measure.outputs.bound }}
   dashboard:
     description: For history, the folder of the dashboard.
     value: ${{ steps.history.outputs.dashboard }}

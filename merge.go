@@ -39,6 +39,7 @@ func Merge(opts MergeOptions) (*compare.Analysis, error) {
 	first := shards[0]
 	whole := compare.Comparison{Design: compare.Paired, Base: first.Base, Head: first.Head}
 	run := compare.Run{Started: first.Run.Started, Seed: first.Run.Seed, FalseAlarmRate: compare.FalseAlarmRate}
+	run.Merged = len(shards)
 	var stopped error
 	owners := map[string]int{}
 	for i, s := range shards {

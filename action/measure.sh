@@ -37,5 +37,25 @@ add_input_args
 
 status=0
 run_tare "${args[@]}" || status=$?
-if [[ -f $out.json ]]; then output analysis "$out.json"; fi
+[[ -f $out.json ]] || exit "$status"
+
+# Prints a number or truth value of the analysis's gate. tare writes one key a line, and not every runner has jq.
+gate() { sed -n -e '/^ "gate": {/,/^ }/!d' -e "s/^  \"$1\": \([0-9a-z.+-]*\),\{0,1\}\$/\1/p" "$out.json"; }
+
+if [[ $status -gt 1 ]]; then
+  outcome=error
+elif [[ $(gate inconclusive) == true ]]; then
+  outcome=inconclusive
+elif [[ $status -eq 0 ]]; then
+  outcome=passed
+else
+  outcome=failed
+fi
+if [[ $outcome == inconclusive && $status -eq 1 ]]; then
+  echo "::error title=tare is inconclusive::A slowdown cannot be ruled out. The log names a budget that would do."
+fi
+bound=$(gate bound)
+output analysis "$out.json"
+output outcome "$outcome"
+output bound "${bound#null}"
 exit "$status"

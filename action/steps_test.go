@@ -3,12 +3,15 @@
 package action_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/github/githubtest"
+	"github.com/tare-bench/tare/internal/render"
 )
 
 func TestArgumentsAreNotShellCode(t *testing.T) {
@@ -117,4 +120,33 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 	posted(`the label "slowdown accepted"`)
 	j.write(artifact+"/more.json", "{}")
 	must(2, "one JSON file", second())
+}
+
+func TestOutcomeAndBound(t *testing.T) {
+	j := newJob(t)
+	for _, c := range []struct {
+		gate           compare.Gate
+		status         int
+		outcome, bound string
+	}{
+		{compare.Gate{Passed: true, Bound: new(0.063)}, 0, "passed", "0.063"},
+		{compare.Gate{Inconclusive: true, Reasons: []string{"unmeasured: m A"}}, 1, "inconclusive", ""},
+		{compare.Gate{Bound: new(1e-7)}, 1, "failed", "1e-7"},
+		{compare.Gate{}, 2, "error", ""},
+	} {
+		var text strings.Builder
+		if err := render.AnalysisJSON(&text, &compare.Analysis{Gate: c.gate}); err != nil {
+			t.Fatal(err)
+		}
+		saved := j.write(filepath.Join(j.temp, "saved"), text.String())
+		script := fmt.Sprintf("#!/bin/sh\ncp '%s' \"$5\"\nexit %d\n", saved, c.status)
+		program := j.write(filepath.Join(j.temp, "program"), script)
+		if err := os.Chmod(program, 0o777); err != nil {
+			t.Fatal(err)
+		}
+		r := j.run("measure.sh", "PROGRAM="+program, "INPUT_COMMAND=ab", "INPUT_KEY=tare", "BASE_COMMIT=abc")
+		if r.status != c.status || r.outputs["outcome"] != c.outcome || r.outputs["bound"] != c.bound {
+			t.Errorf("want %s and %q, got %+v", c.outcome, c.bound, r)
+		}
+	}
 }

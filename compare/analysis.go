@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -28,18 +27,6 @@ type Analysis struct {
 	Cases []Case   `json:"cases"`
 }
 
-// A Gate is the one answer that a CI check needs.
-type Gate struct {
-	Passed  bool     `json:"passed"`
-	Reasons []string `json:"reasons"`
-	// Inconclusive says that a paired run left a slowdown beyond the tolerance open,
-	// and that nothing else fails the gate. It then fails if Unmeasured is in FailOn.
-	Inconclusive bool `json:"inconclusive"`
-	// Bound is the worst relative change of a gating case's primary metric that a
-	// paired run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
-	Bound *float64 `json:"bound"`
-}
-
 // A Summary counts the verdicts.
 type Summary struct {
 	Counts map[Verdict]int `json:"counts"`
@@ -53,6 +40,8 @@ type Summary struct {
 	GeomeanChange *float64 `json:"geomean_change"`
 	// SecondsNeeded estimates how much more budget would decide the rest. It is 0 if unknown.
 	SecondsNeeded float64 `json:"seconds_needed,omitempty"`
+	// SecondsToConclude is the part of that which an inconclusive run lacks.
+	SecondsToConclude float64 `json:"seconds_to_conclude,omitempty"`
 }
 
 // A Run records how samples were gathered.
@@ -68,6 +57,8 @@ type Run struct {
 	Interrupted    bool    `json:"interrupted,omitempty"`
 	// Shard is set if the run took only a part of the plan.
 	Shard *Shard `json:"shard,omitempty"`
+	// Merged is the number of shards that the run was joined from, if it was.
+	Merged int `json:"merged,omitempty"`
 }
 
 // A Shard is one of the parts of a plan.
@@ -98,7 +89,7 @@ func (p Policy) Apply(c *Comparison) (*Analysis, error) {
 	if c.Design == Paired {
 		// A pair's two sides share their noise, so the spread of either says nothing.
 		for i, k := range a.Cases {
-			a.Cases[i] = p.judge(k, pairedRates(k))
+			a.Cases[i] = p.conclude(p.judge(k, pairedRates(k)))
 		}
 	} else {
 		rates := ratesApart(a.Cases)
@@ -108,52 +99,27 @@ func (p Policy) Apply(c *Comparison) (*Analysis, error) {
 		}
 	}
 	a.Summary = summarise(a.Cases)
-	a.Gate = p.gate(a.Cases)
+	a.Gate = p.gate(a.Cases, c.Design)
 	return a, nil
-}
-
-func (p Policy) gate(cases []Case) Gate {
-	reasons := []string{}
-	for _, c := range cases {
-		if slices.Contains(p.FailOn, c.Verdict) && benchtext.Gates(c.Tags) && !c.Accepted && !c.BrokenOnBothSides() {
-			reasons = append(reasons, fmt.Sprintf("%s: %s", c.Verdict, c.ID))
-		}
-	}
-	return Gate{Passed: len(reasons) == 0, Reasons: reasons}
-}
-
-// BrokenOnBothSides reports a failure that the change did not bring, and that does not gate.
-func (c Case) BrokenOnBothSides() bool {
-	return c.Base != nil && c.Head != nil && c.Base.Status == report.Failed && c.Head.Status == report.Failed
 }
 
 func summarise(cases []Case) Summary {
 	s := Summary{Counts: map[Verdict]int{}}
-	var spent, harm float64
-	var sampled, compared int
+	var harm, compared float64
 	for _, c := range cases {
 		s.Counts[c.Verdict]++
 		s.Unstable += min(1, len(c.Findings))
 		tests := c.tests()
-		if verdict, _ := c.byStatus(); verdict == "" && benchtext.Gates(c.Tags) && len(tests) > 0 && tests[0].Change != nil && tests[0].Base.level() > 0 && *tests[0].Change > -1 {
-			harm, compared = harm+tests[0].harm()*math.Log1p(*tests[0].Change), compared+1
-		}
-		if len(tests) == 0 || tests[0].Rounds == 0 {
+		if verdict, _ := c.byStatus(); verdict != "" || !benchtext.Gates(c.Tags) || len(tests) == 0 {
 			continue
 		}
-		seconds := c.Method.Seconds
-		if m := tests[0]; c.Verdict == Unsure && !c.Method.Light {
-			more := seconds / float64(m.Rounds) * float64(m.roundsNeeded()-m.Rounds)
-			s.SecondsNeeded += more
-			seconds += more
+		if m := tests[0]; m.Change != nil && m.Base.level() > 0 && *m.Change > -1 {
+			harm += m.harm() * math.Log1p(*m.Change)
+			compared++
 		}
-		spent += seconds
-		sampled++
 	}
-	if sampled > 0 {
-		s.SecondsNeeded += float64(s.Counts[Unmeasured]) * spent / float64(sampled)
-	}
-	s.GeomeanChange = finite(math.Expm1(harm / float64(compared)))
+	s.GeomeanChange = finite(math.Expm1(harm / compared))
+	s.SecondsNeeded, s.SecondsToConclude = secondsNeeded(cases)
 	s.Decided = s.Counts[Worse] + s.Counts[Better] + s.Counts[Same]
 	s.Undecided = s.Counts[Unsure] + s.Counts[Unmeasured]
 	return s

@@ -144,7 +144,7 @@ func TestPairsOfOneRoundCountOnce(t *testing.T) {
 			c.Metrics[0].Samples.Round[i] = uint32(1 + i/6)
 		}
 	}
-	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Unsure || c.Metrics[0].Rounds != 2 || !strings.Contains(c.Reason, "too few") {
+	if c, _ := judge(t, compare.Policy{}, base, head); c.Verdict != compare.Unmeasured || c.Metrics[0].Rounds != 2 {
 		t.Errorf("two layouts gave %s: %s", c.Verdict, c.Reason)
 	}
 }

@@ -69,6 +69,9 @@ type Case struct {
 	Reach string `json:"reach,omitempty"`
 	// Accepted marks a worse case that the policy lets pass.
 	Accepted bool `json:"accepted,omitempty"`
+	// Unproved names a metric whose estimate is worse than the tolerance without
+	// being proved, which makes a paired run inconclusive.
+	Unproved string `json:"unproved,omitempty"`
 	// Findings are signs that the samples are unsteady. They change no verdict.
 	Findings []Finding `json:"findings,omitempty"`
 	// Base and Head are nil on a side that lacks the case.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/internal/units"
-	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -52,15 +51,4 @@ func (m *Metric) steadyCount() bool {
 
 func (s *Series) iteratesOften() bool {
 	return len(s.Samples.Iterations) > 0 && slices.Min(s.Samples.Iterations) >= manyIterations
-}
-
-// isAmount reports memory, of which a side cannot use less than none. Memory
-// that a harness itself gives as negative is a difference, and is left alone.
-func (m *Metric) isAmount() bool {
-	amount, _ := units.Parts(m.Unit)
-	if m.Direction == report.Higher || m.Unit != units.Allocs && amount != "B" && amount != "bytes" {
-		return false
-	}
-	negative := func(x float64) bool { return x < 0 }
-	return m.Base.level() >= 0 && m.Head.level() >= 0 && !slices.ContainsFunc(m.Head.Samples.Value, negative)
 }

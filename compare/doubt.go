@@ -21,6 +21,14 @@ func (c *Case) doubt(m *Metric) string {
 	return fmt.Sprintf("%s; a change of %+.1f%% to %+.1f%% cannot be ruled out", c.cause(m), 100**m.Low, 100**m.High)
 }
 
+// whyUnmeasured explains a paired case that ended without an interval.
+func (c *Case) whyUnmeasured() string {
+	if c.Method.Partial {
+		return c.doubt(c.tests()[0])
+	}
+	return "the run ended before it had the rounds for an interval"
+}
+
 // cause says why an interval is too wide for a verdict.
 func (c *Case) cause(m *Metric) string {
 	if c.Method.Light {

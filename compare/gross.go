@@ -36,8 +36,8 @@ func testGross(rounds []round, noise float64) (r result, ok bool) {
 	sd := max(noise, stats.SD(roundValues(rounds)))
 	power := 2 * float64(len(rounds))
 	r.P = min(1, math.Pow(sd/distance, power)/2/grossWeight)
-	// The same bound rejects each change that lies this far outside all the pairs.
-	radius := sd * math.Pow(2*grossWeight*intervalAlpha, -1/power)
+	// The same test rejects each change that lies this far outside all the pairs.
+	radius := max(grossAt*noise, sd*math.Pow(2*grossWeight*intervalAlpha, -1/power))
 	r.Low, r.High, r.bounded = least-radius, most+radius, true
 	return r, true
 }

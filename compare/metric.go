@@ -155,9 +155,6 @@ func (m *Metric) express(d stats.Difference, bounded, logs bool) {
 		if logs {
 			return finite(math.Expm1(x)), finite(math.Expm1(x) * level)
 		}
-		if m.isAmount() {
-			x = max(x, -level)
-		}
 		return finite(x / level), finite(x)
 	}
 	m.P = finite(d.P)
@@ -165,6 +162,7 @@ func (m *Metric) express(d stats.Difference, bounded, logs bool) {
 		m.Low, m.DeltaLow = both(d.Low)
 		m.High, m.DeltaHigh = both(d.High)
 	}
+	*m = m.AtLeastNone()
 	m.orient()
 }
 

@@ -18,6 +18,9 @@ const (
 	// largestArtefact is a log ratio above which tare's alternation of orders
 	// and layouts is trusted to have cancelled any effect of theirs.
 	largestArtefact = 0.05
+	// largestMode takes its place for times whose method states its noise. A layout
+	// or a process can put a loop into one of two modes, as far as 12% either way.
+	largestMode = 0.15
 )
 
 // A result is one test's answer. Without bounded, it has no interval.
@@ -36,16 +39,18 @@ func (m *Metric) estimatePaired(noise float64) {
 		return
 	}
 	timed := logs && m.timesTheLoop()
-	mirrorWeight := 1 - mainWeight
+	mirrorWeight, artefact := 1-mainWeight, 0.0
 	if timed && noise > 0 {
-		mirrorWeight -= grossWeight
+		mirrorWeight, artefact = mirrorWeight-grossWeight, largestMode
+	} else if logs {
+		artefact = largestArtefact
 	}
 
-	best := test(stats.NewShift(roundValues(rounds)), mainWeight, logs)
+	best := test(stats.NewShift(roundValues(rounds)), mainWeight, artefact)
 	m.Unclipped = timed && hasSlowProcess(rounds, best.Centre)
 	if m.Unclipped {
-		best = testUnclipped(rounds, best.Centre)
-	} else if mirrored := test(stats.NewShift(mirroredMeans(rounds)), mirrorWeight, logs); mirrored.tighter(best) {
+		best = testUnclipped(rounds, best.Centre, artefact)
+	} else if mirrored := test(stats.NewShift(mirroredMeans(rounds)), mirrorWeight, artefact); mirrored.tighter(best) {
 		// An edit can shift a loop so that it gains in half of the layouts what it
 		// loses in their mirror images. Their means are then far tighter than the
 		// rounds, though half as many.
@@ -82,8 +87,9 @@ func (r *result) sharpen(other result) {
 	}
 }
 
-// test spends weight of each error rate on a set of differences.
-func test(shift stats.Shift, weight float64, logs bool) (r result) {
+// test spends weight of each error rate on a set of differences. artefact is
+// the largest change that rounds might agree on by chance.
+func test(shift stats.Shift, weight, artefact float64) (r result) {
 	if shift.N() == 0 {
 		return r
 	}
@@ -92,7 +98,7 @@ func test(shift stats.Shift, weight float64, logs bool) (r result) {
 	// An artefact that favours one side or the other at random makes rounds agree
 	// more often than the t-test expects. Where one could be as large as the
 	// change, claim no more than half of what the signs alone can show.
-	if logs && math.Abs(r.Centre) < largestArtefact {
+	if math.Abs(r.Centre) < artefact {
 		r.P = max(r.P, math.Exp2(float64(2-shift.N())))
 	}
 	return r

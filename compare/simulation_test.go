@@ -102,7 +102,7 @@ func simulate(t *testing.T, p compare.Policy, share, change float64, next func()
 	var sides [2][]report.Case
 	for i := range sides {
 		sides[i] = []report.Case{measured(report.Metric{Name: "time", Unit: units.Time, Direction: report.Lower})}
-		sides[i][0].Method.ErrorShare = share
+		sides[i][0].Method.ErrorShare, sides[i][0].Method.Noise = share, lockStep
 	}
 	for round := 1; round <= mostRounds; round++ {
 		base, head := next()
@@ -117,10 +117,29 @@ func simulate(t *testing.T, p compare.Policy, share, change float64, next func()
 	return analyse(t, p, sides[0], sides[1]).Cases[0].Metrics[0]
 }
 
-func TestErrorRates(t *testing.T) {
+func skipSimulation(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the simulation takes some seconds")
 	}
+}
+
+// rate fails the test if something happens in more than the fraction most of the runs.
+func rate(t *testing.T, what string, runs int, most float64, happened func() bool) {
+	t.Helper()
+	count := 0
+	for range runs {
+		if happened() {
+			count++
+		}
+	}
+	t.Logf("%s: %d of %d", what, count, runs)
+	if float64(count) > most*float64(runs) {
+		t.Errorf("%s: more than %v%%", what, 100*most)
+	}
+}
+
+func TestErrorRates(t *testing.T) {
+	skipSimulation(t)
 	for name, n := range noises {
 		t.Run(name, func(t *testing.T) { checkErrorRates(t, n) })
 	}
@@ -130,36 +149,25 @@ func TestErrorRates(t *testing.T) {
 func checkErrorRates(t *testing.T, n noise) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(2, 100))
-	rate := func(what string, runs int, most float64, happened func() bool) {
-		count := 0
-		for range runs {
-			if happened() {
-				count++
-			}
-		}
-		if t.Logf("%s: %d of %d", what, count, runs); float64(count) > most*float64(runs) {
-			t.Errorf("%s: more than %v%%", what, 100*most)
-		}
-	}
-	rate("runs of ten unchanged benchmarks with a worse", 400, 0.01, func() (worse bool) {
+	rate(t, "runs of ten unchanged benchmarks with a worse", 400, 0.01, func() (worse bool) {
 		for range 10 {
 			worse = simulate(t, compare.Policy{}, compare.FalseAlarmRate/10, 0, n(r)).Verdict == compare.Worse || worse
 		}
 		return worse
 	})
 	// The hardest case: one benchmark has the whole rate, and no threshold helps.
-	rate("worse at a threshold near zero", 1000, 0.01, func() bool {
+	rate(t, "worse at a threshold near zero", 1000, 0.01, func() bool {
 		return simulate(t, compare.Policy{Threshold: 1e-9}, compare.FalseAlarmRate, 0, n(r)).Verdict == compare.Worse
 	})
-	rate("a change of the threshold called same", 1000, 0.05, func() bool {
+	rate(t, "a change of the threshold called same", 1000, 0.05, func() bool {
 		return simulate(t, compare.Policy{}, compare.FalseAlarmRate/10, 0.02, n(r)).Verdict == compare.Same
 	})
-	rate("+5% outside its interval", 1000, 0.05, func() bool {
+	rate(t, "+5% outside its interval", 1000, 0.05, func() bool {
 		m := simulate(t, compare.Policy{}, compare.FalseAlarmRate/10, 0.05, n(r))
 		return *m.Low > 0.05+1e-7 || *m.High < 0.05-1e-7
 	})
 	// The rule must not keep its rates by never deciding.
-	rate("+20% not found", 200, 0.1, func() bool {
+	rate(t, "+20% not found", 200, 0.1, func() bool {
 		return simulate(t, compare.Policy{}, compare.FalseAlarmRate/10, 0.2, n(r)).Verdict != compare.Worse
 	})
 }

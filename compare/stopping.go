@@ -3,8 +3,6 @@ package compare
 import (
 	"math"
 	"slices"
-
-	"github.com/tare-bench/tare/internal/stats"
 )
 
 // minRounds keeps a case from ending on a few layouts that happen to agree.
@@ -97,19 +95,4 @@ func (c *Case) striking(m *Metric) bool {
 		return false
 	}
 	return m.looksGross(c.Method.Noise) || m.steadyCount()
-}
-
-// roundsNeeded projects how many rounds in all would decide an unsure metric.
-func (m *Metric) roundsNeeded() int {
-	if !m.hasInterval() || m.margin() == 0 {
-		return 3 * minRounds
-	}
-	sd := (*m.DeltaHigh - *m.DeltaLow) / 2 / stats.Radius(m.Rounds, intervalAlpha)
-	size := math.Abs(*m.Delta)
-	// The estimate is itself noisy, so do not plan for one right at the margin.
-	needed := stats.Needed(max(m.margin()-size, m.margin()/2)/sd, intervalAlpha)
-	if size >= m.margin() {
-		needed = stats.Needed(size/sd, m.ErrorShare)
-	}
-	return max(needed, m.Rounds+m.Rounds/4+1)
 }

@@ -28,7 +28,7 @@ func hasSlowProcess(rounds []round, centre float64) bool {
 // long adds 19% to the mean time, but 12% to the mean logarithm. So each round's
 // distance from the centre counts as the time that its slower side lost. That
 // treats the sides alike, and stays symmetric if both have slow processes.
-func testUnclipped(rounds []round, centre float64) result {
+func testUnclipped(rounds []round, centre, artefact float64) result {
 	stretch := func(x float64) float64 { return math.Copysign(math.Expm1(math.Abs(x-centre)), x-centre) }
 	// The test takes 0 to mean that nothing changed.
 	origin := stretch(0)
@@ -36,7 +36,7 @@ func testUnclipped(rounds []round, centre float64) result {
 	for i, x := range values {
 		values[i] = stretch(x) - origin
 	}
-	r := test(stats.NewUnclipped(values), mainWeight, true)
+	r := test(stats.NewUnclipped(values), mainWeight, artefact)
 	restore := func(y float64) float64 { return centre + math.Copysign(math.Log1p(math.Abs(y+origin)), y+origin) }
 	r.Centre, r.Low, r.High = restore(r.Centre), restore(r.Low), restore(r.High)
 	return r

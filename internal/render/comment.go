@@ -56,7 +56,8 @@ func newComment(a *compare.Analysis) *comment {
 	for _, r := range t.rows {
 		// The rows of further metrics stay with their case.
 		if r.verdict != "" {
-			urgent = r.verdict == compare.Worse || r.verdict == compare.Failed || slices.Contains(a.Policy.FailOn, r.verdict)
+			urgent = r.verdict == compare.Worse || r.verdict == compare.Failed || r.inconclusive ||
+				slices.Contains(a.Policy.FailOn, r.verdict)
 		}
 		if urgent {
 			open = append(open, r)

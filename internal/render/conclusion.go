@@ -45,16 +45,59 @@ func headline(a *compare.Analysis) string {
 	for _, verdict := range order[2:] {
 		add(n[verdict], string(verdict))
 	}
-	word := "PASSED"
-	if a.Run != nil && a.Run.Interrupted {
-		word = "STOPPED"
-	} else if !a.Gate.Passed {
-		word = "FAILED"
-	}
 	if len(a.Cases) == 0 {
-		return word + ": no benchmarks."
+		return outcome(a) + ": no benchmarks."
 	}
-	return fmt.Sprintf("%s: of %s, %s.", word, count(len(a.Cases), "benchmark"), strings.Join(findings, ", "))
+	counts := strings.Join(findings, ", ")
+	return fmt.Sprintf("%s: of %s, %s%s.", outcome(a), count(len(a.Cases), "benchmark"), counts, boundClause(a))
+}
+
+// outcome is the answer in a word.
+func outcome(a *compare.Analysis) string {
+	switch {
+	case interrupted(a):
+		return "STOPPED"
+	case a.Gate.Passed:
+		return "PASSED"
+	case a.Gate.Inconclusive:
+		return "INCONCLUSIVE"
+	}
+	return "FAILED"
+}
+
+func interrupted(a *compare.Analysis) bool { return a.Run != nil && a.Run.Interrupted }
+
+// tone is the headline's colour: "good", "wary" or "bad".
+func tone(a *compare.Analysis) string {
+	switch {
+	case !a.Gate.Passed && !a.Gate.Inconclusive:
+		return "bad"
+	case a.Gate.Inconclusive || a.Summary.Undecided > 0:
+		return "wary"
+	}
+	return "good"
+}
+
+// unaffectedLine says why benchmarks were not measured. It is empty if all were.
+func unaffectedLine(a *compare.Analysis) string {
+	all, seen := a.Summary.Counts[compare.Unaffected], 0
+	for _, c := range a.Cases {
+		if c.Verdict == compare.Unaffected && strings.HasPrefix(c.Reason, report.NotExecuted) {
+			seen++
+		}
+	}
+	switch {
+	case all == 0:
+		return ""
+	case seen == 0 && all == len(a.Cases):
+		return "Nothing was measured, since the change cannot reach any benchmark."
+	case seen == 0:
+		return fmt.Sprintf("The change cannot reach %s, which --all would measure too.", count(all, "benchmark"))
+	case seen == all:
+		return fmt.Sprintf("No changed code ran in %s, which --all would measure too.", count(seen, "benchmark"))
+	}
+	return fmt.Sprintf("The change cannot reach %s, and %d more ran none of the changed code; --all would measure them.",
+		count(all-seen, "benchmark"), seen)
 }
 
 // label names a side, and cites the file that it came from.
@@ -79,25 +122,31 @@ func details(a *compare.Analysis) []string {
 	if len(a.Cases) == 0 {
 		return lines
 	}
+	lines = append(lines, inconclusiveLines(a)...)
 	s := a.Summary
 	if total := s.Decided + s.Undecided; total > 0 {
-		line := fmt.Sprintf("Decided %d of %d at a threshold of %g%%", s.Decided, total, float32(100*a.Policy.Threshold))
+		threshold := settingPercent(a.Policy.Threshold)
+		line := fmt.Sprintf("Decided %d of %d at a threshold of %s", s.Decided, total, threshold)
 		if a.Run != nil {
 			line += " in " + Duration(seconds(a.Run.Seconds))
 		}
-		if line += "."; s.Undecided > 0 && s.SecondsNeeded > 0 {
+		line += "."
+		// An inconclusive run has named its budget already.
+		if s.Undecided > 0 && s.SecondsNeeded > 0 && !a.Gate.Inconclusive {
 			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
 		}
 		lines = append(lines, line)
-	} else if s.Counts[compare.Unaffected] == len(a.Cases) {
-		lines = append(lines, "Nothing was measured, since the change cannot reach any benchmark.")
-	} else if a.Base.Label == "" {
-		lines = append(lines, "Nothing was compared, since there is no baseline.")
-	} else {
-		lines = append(lines, "Nothing was compared, since no benchmark ran on both sides.")
+	} else if s.Counts[compare.Unaffected] < len(a.Cases) {
+		why := "no benchmark ran on both sides"
+		if a.Base.Label == "" {
+			why = "there is no baseline"
+		}
+		lines = append(lines, "Nothing was compared, since "+why+".")
 	}
-	if n := s.Counts[compare.Unaffected]; n > 0 && n < len(a.Cases) {
-		lines = append(lines, fmt.Sprintf("The change cannot reach %s, which --all would measure too.", count(n, "benchmark")))
+	for _, line := range []string{noisyLine(a), unaffectedLine(a)} {
+		if line != "" {
+			lines = append(lines, line)
+		}
 	}
 	if change := s.GeomeanChange; change != nil && len(a.Cases) > 1 {
 		lines = append(lines, fmt.Sprintf("The geometric mean change is %s, where more is worse.", percent(*change)))

@@ -24,8 +24,11 @@ func CTest(w io.Writer, a *compare.Analysis, images map[string]string) error {
 	out.printf("%s\nCTEST_FULL_OUTPUT\n", ctestDefuser.Replace(string(Text(a, false))))
 	// CTest drops the whole line that holds this tag.
 	out.printf("<CTestDetails>%s</CTestDetails>\n", ctestEscaper.Replace(headline(a)))
+	if bound := a.Gate.Bound; bound != nil {
+		out.tag("CTestMeasurement", "numeric/double", "bound (%)", fmt.Sprintf("%.10g", 100**bound))
+	}
 	for i, name := range lastingNames(a.Cases, nameWithGroup) {
-		c := a.Cases[i]
+		c := presented(a.Cases[i])
 		if c.Verdict == compare.Unaffected {
 			continue
 		}

@@ -32,14 +32,9 @@ type htmlReport struct {
 // HTML writes the analysis as one page that needs no network.
 func HTML(w io.Writer, a *compare.Analysis) error {
 	r := htmlReport{
-		Headline: headline(a), Tone: "good", Details: plainAll(details(a)), Notes: plainAll(a.Notes),
+		Headline: headline(a), Tone: tone(a), Details: plainAll(details(a)), Notes: plainAll(a.Notes),
 		Threshold: cmp.Or(a.Policy.Threshold, compare.DefaultThreshold), Paired: a.Design == compare.Paired,
 		Sides: sideFacts(a), Run: runFacts(a), Cases: make([]*htmlCase, len(a.Cases)),
-	}
-	if !a.Gate.Passed {
-		r.Tone = "bad"
-	} else if a.Summary.Undecided > 0 {
-		r.Tone = "wary"
 	}
 	cases := byUrgency(a.Cases)
 	var t table

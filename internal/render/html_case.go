@@ -44,7 +44,7 @@ func newHTMLCase(c compare.Case, name string, points int) *htmlCase {
 	h := &htmlCase{ID: c.ID, Verdict: c.Verdict, Accepted: c.Accepted}
 	for i, m := range c.Metrics {
 		metric := newHTMLMetric(m, points)
-		metric.Listed = i > 0 && listed(m)
+		metric.Listed = i > 0 && listed(c, m)
 		h.Metrics = append(h.Metrics, metric)
 	}
 	if len(c.Metrics) > 0 {

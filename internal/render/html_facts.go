@@ -63,8 +63,14 @@ func runFacts(a *compare.Analysis) []htmlFact {
 	}
 	facts := []htmlFact{
 		{"design", strings.ReplaceAll(string(a.Design), "_", " ")},
-		{"threshold", fmt.Sprintf("%g%%", float32(100*a.Policy.Threshold))},
+		{"threshold", settingPercent(a.Policy.Threshold)},
 		{"fails on", gate},
+	}
+	if a.Design == compare.Paired && a.Policy.Tolerance > 0 {
+		facts = append(facts, htmlFact{"tolerance", settingPercent(a.Policy.Tolerance)})
+	}
+	if a.Gate.Bound != nil {
+		facts = append(facts, htmlFact{"bound", upperPercent(*a.Gate.Bound)})
 	}
 	if e := a.Environment; e != nil {
 		facts = append(facts, htmlFact{"differences", strings.Join(e.Mismatches, "\n")}, htmlFact{"allowed because", e.Override})

@@ -57,10 +57,16 @@ func JUnit(w io.Writer, a *compare.Analysis) error {
 	total := 0.0
 	for i, name := range junitNames(a.Cases) {
 		// The gate names each case that fails it, so nothing is judged again here.
-		c := a.Cases[i]
-		reason := fmt.Sprintf("%s: %s", c.Verdict, c.ID)
-		suite.add(newJUnitCase(c, name, reasons[reason]))
-		delete(reasons, reason)
+		c := presented(a.Cases[i])
+		byVerdict, byEstimate := fmt.Sprintf("%s: %s", c.Verdict, c.ID), "inconclusive: "+c.ID
+		out := newJUnitCase(c, name, reasons[byVerdict] || reasons[byEstimate])
+		if out.Failure != nil && (reasons[byEstimate] || a.Gate.Inconclusive) {
+			out.Failure.Type, out.Failure.Message = "inconclusive", "inconclusive, "+out.Failure.Message
+			out.Failure.Text += "\n" + remedy(a)
+		}
+		suite.add(out)
+		delete(reasons, byVerdict)
+		delete(reasons, byEstimate)
 		total += c.Method.Seconds
 	}
 	// What is left is no case's fault, such as a run that was stopped.

@@ -44,7 +44,7 @@ func Plots(dir string, a *compare.Analysis, format string) (map[string]string, e
 
 // writePlot returns no path for a case with nothing to draw.
 func writePlot(dir string, a *compare.Analysis, c compare.Case, format string) (string, error) {
-	if len(c.Metrics) == 0 || c.Verdict == compare.Unaffected {
+	if len(presented(c).Metrics) == 0 || c.Verdict == compare.Unaffected {
 		return "", nil
 	}
 	m := tellingMetric(c)

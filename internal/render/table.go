@@ -36,7 +36,9 @@ type row struct {
 	method                             string
 	notes                              []int
 	findings                           string
-	tags                               []string
+	// inconclusive is set on the first row of a case that leaves the run without an answer.
+	inconclusive bool
+	tags         []string
 	// heading marks a suite's row, and depth is how many a row lies within.
 	heading bool
 	depth   int
@@ -70,7 +72,7 @@ func (r row) references() string {
 // newTable gives each case its whole name, or with nested puts it under the headings of its suites.
 func newTable(a *compare.Analysis, nested bool) *table {
 	t := &table{}
-	cases := slices.DeleteFunc(byUrgency(a.Cases), func(c compare.Case) bool { return c.Verdict == compare.Unaffected })
+	cases := tabled(a.Cases)
 	name, numbers := t.namer(cases), map[string]int{}
 	if nested {
 		cases = gather(cases)
@@ -78,6 +80,7 @@ func newTable(a *compare.Analysis, nested bool) *table {
 	for _, c := range cases {
 		prefix, params := name(c)
 		first := row{verdict: c.Verdict, tone: c.Verdict, accepted: c.Accepted, name: prefix + c.Name + params, findings: findings(c), tags: c.Tags}
+		first.inconclusive = c.Inconclusive()
 		if suites, rest := suitesOf(c); nested && len(suites) > 0 {
 			t.open(slices.Concat([]string{prefix + suites[0]}, suites[1:]))
 			first.name, first.depth = rest+params, len(suites)
@@ -102,7 +105,7 @@ func newTable(a *compare.Analysis, nested bool) *table {
 		}
 		t.rows = append(t.rows, first)
 		for i, m := range c.Metrics {
-			if i > 0 && listed(m) {
+			if i > 0 && listed(c, m) {
 				more := row{tone: m.Verdict, name: m.Name, depth: first.depth + 1}
 				if m.ViewOf != "" {
 					more.name = m.Unit
@@ -115,10 +118,35 @@ func newTable(a *compare.Analysis, nested bool) *table {
 	return t
 }
 
+// tabled returns the cases that have a row, in its order.
+func tabled(cases []compare.Case) []compare.Case {
+	return slices.DeleteFunc(byUrgency(cases), func(c compare.Case) bool { return c.Verdict == compare.Unaffected })
+}
+
+// byUrgency returns the cases as they are presented, those that need attention first.
 func byUrgency(cases []compare.Case) []compare.Case {
-	return slices.SortedStableFunc(slices.Values(cases), func(x, y compare.Case) int {
-		return cmp.Or(slices.Index(order, x.Verdict)-slices.Index(order, y.Verdict), cmp.Compare(weight(y), weight(x)))
+	rank := func(c compare.Case) int {
+		if c.Unproved != "" {
+			return slices.Index(order, compare.Unmeasured)
+		}
+		return slices.Index(order, c.Verdict)
+	}
+	sorted := make([]compare.Case, len(cases))
+	for i, c := range cases {
+		sorted[i] = presented(c)
+	}
+	slices.SortStableFunc(sorted, func(x, y compare.Case) int {
+		return cmp.Or(rank(x)-rank(y), cmp.Compare(weight(y), weight(x)))
 	})
+	return sorted
+}
+
+// presented takes its figures from an unmeasured case. They would be read as a result.
+func presented(c compare.Case) compare.Case {
+	if c.Verdict == compare.Unmeasured {
+		c.Metrics, c.Findings = nil, nil
+	}
+	return c
 }
 
 // metricSuffix names a primary metric that is not the usual one.
@@ -130,9 +158,9 @@ func metricSuffix(m compare.Metric) string {
 }
 
 // listed reports whether a further metric gets a line of its own.
-func listed(m compare.Metric) bool {
+func listed(c compare.Case, m compare.Metric) bool {
 	changed := m.Verdict == compare.Worse || m.Verdict == compare.Better || m.Moved
-	return changed && m.ViewOf == "" || m.Role != ""
+	return changed && m.ViewOf == "" || m.Role != "" || c.Unproved != "" && m.Name == c.Unproved
 }
 
 var methodNames = map[string]string{
@@ -143,7 +171,11 @@ var methodNames = map[string]string{
 func basis(c compare.Case, m compare.Metric) string {
 	switch m.Basis {
 	case compare.Rounds:
-		return fmt.Sprintf("%s ×%d", methodNames[c.Method.Name], m.Rounds)
+		name := methodNames[c.Method.Name]
+		if c.Method.FullLength {
+			name += ", full length"
+		}
+		return fmt.Sprintf("%s ×%d", name, m.Rounds)
 	case compare.Processes:
 		return fmt.Sprintf("%d+%d processes", m.Base.Units, m.Head.Units)
 	case compare.Samples:
@@ -210,9 +242,10 @@ func footnotes(c compare.Case) []string {
 	case c.Reason != "":
 		notes = append(notes, c.Reason)
 	}
-	if len(c.Metrics) > 0 && c.Metrics[0].Rounds > 0 && c.Method.Name != "same_cpu" && c.Method.Reason != "" && (len(c.Suites) == 0 || c.Metrics[0].Unit == units.Time) {
-		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)
+	if c.Unproved != "" {
+		notes = append(notes, "inconclusive: the estimate of "+c.Unproved+" is worse than the tolerance, but not proved")
 	}
+	notes = append(notes, methodNotes(c)...)
 	if !benchtext.Gates(c.Tags) && (c.Verdict == compare.Worse || c.Verdict == compare.Failed) {
 		notes = append(notes, "only measurements can fail the gate")
 	}
@@ -225,6 +258,26 @@ func footnotes(c compare.Case) []string {
 	return append(notes, c.Notes...)
 }
 
+// methodNotes say why a paired case was not measured or estimated in the usual way.
+func methodNotes(c compare.Case) (notes []string) {
+	if len(c.Metrics) == 0 || c.Metrics[0].Rounds == 0 {
+		return nil
+	}
+	// A suite's own metric does not come from tare's clock.
+	timed := len(c.Suites) == 0 || c.Metrics[0].Unit == units.Time
+	switch {
+	case !timed || c.Method.Reason == "" || c.Method.Name == "same_cpu":
+	case c.Method.Name == "all_cpus":
+		notes = append(notes, "measured by the wall clock, in short turns on all CPUs: "+c.Method.Reason)
+	default:
+		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)
+	}
+	if c.Metrics[0].Unclipped {
+		notes = append(notes, "some processes ran far slower than the others; the change is of the mean, with those")
+	}
+	return notes
+}
+
 func (r *row) fill(m compare.Metric) {
 	r.base, r.head = shown(m.Base, m.Unit), shown(m.Head, m.Unit)
 	if m.Delta == nil {
@@ -232,9 +285,11 @@ func (r *row) fill(m compare.Metric) {
 	}
 	// The two medians are each as noisy as the machine, and could seem to
 	// contradict the paired estimate. So head is shown as base plus the change.
-	if m.Basis == compare.Rounds && m.Direction != report.None {
+	// Memory does not depend on the machine's speed, and is shown as it was counted.
+	if m.Basis == compare.Rounds && m.Direction != report.None && !m.IsMemory() {
 		r.head = quantity(m.Base.Median+*m.Delta, m.Unit)
 	}
+	m = m.AtLeastNone()
 	r.change = signedQuantity(*m.Delta, m.Unit)
 	if m.Change != nil {
 		r.change = percent(*m.Change)

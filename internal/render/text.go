@@ -36,12 +36,7 @@ func Text(a *compare.Analysis, colour bool) []byte {
 	}
 	var out strings.Builder
 	t := newTable(a, true)
-	mood := good
-	if !a.Gate.Passed {
-		mood = bad
-	} else if a.Summary.Undecided > 0 {
-		mood = wary.Bold(true)
-	}
+	mood := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}[tone(a)]
 	fmt.Fprintln(&out, paint(mood, headline(a)))
 	for _, line := range details(a) {
 		fmt.Fprintln(&out, oneLine(line))

@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/report"
+)
+
+// A Gate is the one answer that a CI check needs.
+type Gate struct {
+	Passed bool `json:"passed"`
+	// Reasons has "VERDICT: ID" for each case that fails the gate, or
+	// "inconclusive: ID" for one that does by an unproved estimate.
+	Reasons []string `json:"reasons"`
+	// Inconclusive says that a paired run has a case without an interval, or with an
+	// unproved estimate worse than the tolerance, and that nothing else fails the
+	// gate. The gate then fails if Unmeasured is in FailOn.
+	Inconclusive bool `json:"inconclusive"`
+	// Bound is the worst relative change of a gating case's primary metric that a
+	// paired run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
+	Bound *float64 `json:"bound"`
+}
+
+func (p Policy) gate(cases []Case, design Design) Gate {
+	g := Gate{Reasons: []string{}}
+	open, failed := false, false
+	for _, c := range cases {
+		if !benchtext.Gates(c.Tags) {
+			continue
+		}
+		inconclusive := design == Paired && c.Inconclusive()
+		open = open || inconclusive
+		switch {
+		case slices.Contains(p.FailOn, c.Verdict) && !c.Accepted && !c.BrokenOnBothSides():
+			g.Reasons = append(g.Reasons, fmt.Sprintf("%s: %s", c.Verdict, c.ID))
+			failed = failed || !inconclusive
+		case inconclusive && slices.Contains(p.FailOn, Unmeasured):
+			g.Reasons = append(g.Reasons, "inconclusive: "+c.ID)
+		}
+	}
+	g.Passed = len(g.Reasons) == 0
+	g.Inconclusive = open && !failed
+	if design == Paired {
+		g.Bound = p.bound(cases)
+	}
+	return g
+}
+
+// bound is the largest of the cases' own. It is nil if one is unknown, or no case was compared.
+func (p Policy) bound(cases []Case) *float64 {
+	var worst *float64
+	for _, c := range cases {
+		if !benchtext.Gates(c.Tags) {
+			continue
+		}
+		if c.Verdict == Unmeasured {
+			return nil
+		}
+		tests := c.tests()
+		if verdict, _ := c.byStatus(); verdict != "" || len(tests) == 0 {
+			continue
+		}
+		if c.Accepted && p.acceptance(&c, tests[0]) != nil {
+			continue
+		}
+		own := c.Bound()
+		if own == nil {
+			return nil
+		}
+		if worst == nil || *own > *worst {
+			worst = own
+		}
+	}
+	return worst
+}
+
+// Bound is the worst relative change of a judged case's primary metric that is
+// not ruled out. It is at least 0, or nil if unknown.
+func (c Case) Bound() *float64 {
+	tests := c.tests()
+	if len(tests) == 0 || c.lacksInterval() {
+		return nil
+	}
+	m := tests[0]
+	switch {
+	case m.Low != nil && m.High != nil:
+		return finite(max(0, *m.Low*m.harm(), *m.High*m.harm()))
+	case m.worst() <= m.margin():
+		// Base is 0, so there is no fraction, but no harm that matters either.
+		return new(0.0)
+	}
+	return nil
+}
+
+// Inconclusive reports a case that leaves a paired run without an answer, if it gates.
+func (c Case) Inconclusive() bool { return c.Verdict == Unmeasured || c.Unproved != "" }
+
+// BrokenOnBothSides reports a failure that the change did not bring, and that does not gate.
+func (c Case) BrokenOnBothSides() bool {
+	return c.Base != nil && c.Head != nil && c.Base.Status == report.Failed && c.Head.Status == report.Failed
+}
+
+// conclude says what a judged paired case leaves open, now that no more rounds will come.
+func (p Policy) conclude(c Case) Case {
+	c.Unproved = ""
+	if verdict, _ := c.byStatus(); verdict != "" || c.provedWorse() {
+		return c
+	}
+	if c.lacksInterval() && (!c.Accepted || p.acceptance(&c, c.tests()[0]) == nil) {
+		c.Verdict, c.Accepted, c.Reason = Unmeasured, false, c.whyUnmeasured()
+		// The differences in the metrics' units stay, for a search that pools few rounds.
+		for i := range c.Metrics {
+			m := &c.Metrics[i]
+			m.Change, m.Low, m.High, m.Improvement, m.Moved = nil, nil, nil, nil, false
+		}
+	} else if m := p.unproved(&c); m != nil {
+		c.Unproved = m.Name
+	}
+	return c
+}
