@@ -19,10 +19,10 @@ import (
 	"github.com/tare-bench/tare/internal/gotool"
 )
 
-// An Analyser keeps the types of unchanged packages from one analysis to the next.
+// An Analyser keeps checked packages from one analysis to the next. Several may run at once.
 type Analyser struct {
 	files *token.FileSet
-	known sync.Map // boxKey → func() *checked
+	known sync.Map // key → func() *checked
 	// slots bounds the syntax trees that are in memory at once.
 	slots chan struct{}
 }
@@ -60,7 +60,6 @@ type checker struct {
 	listing listing
 	tool    gotool.Go
 	pending sync.Map // ID → func() *checked
-	graph
 }
 
 func once(cache *sync.Map, key string, load func() *checked) *checked {
@@ -75,10 +74,7 @@ func (c *checker) get(p *pkg) *checked {
 			k.touched = k.touched || imported.touched
 			k.open = k.open || imported.open
 		}
-		if k.open {
-			return c.check(k)
-		}
-		return once(&c.known, c.boxKey(k), func() *checked { return c.check(k) })
+		return once(&c.known, c.key(k), func() *checked { return c.check(k) })
 	})
 }
 
@@ -94,18 +90,21 @@ func (c *checker) getAll(ids []string) []*checked {
 	return slices.DeleteFunc(all, func(k *checked) bool { return k == nil })
 }
 
-// boxKey is equal for closed boxes that have the same types, on either side and in any module.
-func (c *checker) boxKey(k *checked) string {
+// key is equal for packages that give the same result, in any module. Both sides share a closed box.
+func (c *checker) key(k *checked) string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, k.ImportPath, c.architecture(), k.sources(), k.SFiles)
+	_, _ = fmt.Fprintln(sum, k.ImportPath, c.architecture(), k.goVersion(), k.sources(), k.assembly().digests())
+	if k.open {
+		_, _ = fmt.Fprintln(sum, k.Dir, k.touched, k.changed, k.inCopy, k.native())
+	}
 	for _, imported := range k.imports {
 		_, _ = fmt.Fprintf(sum, "%p\n", imported)
 	}
-	if !k.inCopy {
+	if !k.inCopy && !k.open {
 		_, _ = fmt.Fprintln(sum, k.Dir)
 		return string(sum.Sum(nil))
 	}
-	for _, name := range slices.Concat(k.sources(), k.SFiles) {
+	for _, name := range k.sources() {
 		text, _ := os.ReadFile(filepath.Join(k.Dir, name))
 		_, _ = sum.Write(text)
 	}
@@ -156,7 +155,7 @@ func (c *checker) check(k *checked) *checked {
 	k.survey = surveyOf(k.pkg, files, info)
 	k.opensFiles = opensFiles(k)
 	if k.open {
-		c.add(k, c.files, files, info)
+		k.addNodes(c.files, files, info)
 	}
 	return k
 }

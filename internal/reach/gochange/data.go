@@ -97,10 +97,9 @@ func (s *dataScope) namesFile(text string) bool {
 
 // reason says why code with these words may read a file, or is empty.
 func (s *dataScope) reason(file string, w *words) string {
-	name, folders := path.Base(file), strings.Split(path.Dir(strings.TrimPrefix(file, s.own+"/")), "/")
+	name := path.Base(file)
 	inTestdata := strings.Contains("/"+file, "/testdata/")
 	near := w.has[".."] || w.can(climbs) || slices.ContainsFunc(s.homes, func(home string) bool { return below(file, home) })
-	namesFolder := near && slices.ContainsFunc(folders, func(folder string) bool { return folder != "." && w.has[folder] })
 	switch {
 	case !w.can(opens):
 	case len(s.throughLinks(file)) > 0:
@@ -113,7 +112,7 @@ func (s *dataScope) reason(file string, w *words) string {
 	// Package testing reads these for fuzz tests alone.
 	case strings.Contains("/"+file, "/testdata/fuzz/") && !w.has["fuzz"] && !w.can(lists|unseen):
 	case s.onlyOthersName(name, w):
-	case namesFolder:
+	case near && w.leadsTo(strings.TrimPrefix(file, s.own+"/")):
 		return file + " changed, and its code names that folder"
 	case below(file, path.Join(s.own, "testdata")):
 		return file + " changed, and it may read that"

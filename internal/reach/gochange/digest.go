@@ -45,7 +45,7 @@ func diff(p, other *pkg, own, theirs listing) {
 		return sameLanguage && sameEmbedded && sameFiles(p, other, func(*pkg) []string { return []string{name} }) &&
 			slices.Contains(p.sources(), name) && slices.Contains(other.sources(), name)
 	}
-	now, then := &digester{parts: map[string][]string{}}, &digester{parts: map[string][]string{}}
+	now, then := newDigester(), newDigester()
 	if now.digest(own, p, identical); both {
 		then.digest(theirs, other, identical)
 	}
@@ -65,6 +65,12 @@ func diff(p, other *pkg, own, theirs listing) {
 			}
 		}
 	}
+	p.bodiesOnly = true
+	for name, changed := range p.changed {
+		if changed && (name == startUp || now.headers[name] == "" || now.headers[name] != then.headers[name]) {
+			p.bodiesOnly = false
+		}
+	}
 }
 
 // mayCall tells from syntax alone whether an initialiser could have an effect.
@@ -82,7 +88,7 @@ func mayCall(expr ast.Expr) (found bool) {
 
 // runsAtStartUp reports whether linking a package at all can have an effect.
 func runsAtStartUp(l listing, p *pkg) bool {
-	d := &digester{parts: map[string][]string{}}
+	d := newDigester()
 	d.digest(l, p, func(string) bool { return true })
 	return len(d.parts[startUp])+len(d.calling)+len(p.CgoFiles) > 0
 }
@@ -91,6 +97,8 @@ func runsAtStartUp(l listing, p *pkg) bool {
 // positions and comments, its directives, and the imports that it uses.
 type digester struct {
 	parts map[string][]string
+	// headers has the receiver and the signature of each function with a body.
+	headers map[string]string
 	// embedding and calling name the variables that hold files, and those whose initialisers may run code.
 	embedding, calling []string
 	comments           []*ast.CommentGroup
@@ -101,6 +109,10 @@ type digester struct {
 	imports            map[string]string
 	context            string
 	owned              map[*ast.CommentGroup]bool
+}
+
+func newDigester() *digester {
+	return &digester{parts: map[string][]string{}, headers: map[string]string{}}
 }
 
 func (d *digester) digest(l listing, p *pkg, identical func(file string) bool) {
@@ -145,10 +157,7 @@ func (d *digester) file(l listing, p *pkg, file *ast.File) {
 	for _, declaration := range file.Decls {
 		switch docs := d.commentsBefore(declaration.Pos()); decl := declaration.(type) {
 		case *ast.FuncDecl:
-			d.add([]string{FuncName(decl)}, docs, decl)
-			if decl.Recv != nil {
-				d.add([]string{FuncName(decl) + signaturePart}, nil, decl.Recv, decl.Type)
-			}
+			d.function(decl, docs)
 		case *ast.GenDecl:
 			d.group(decl, docs)
 		}
@@ -169,6 +178,17 @@ func (d *digester) commentsBefore(end token.Pos) []*ast.CommentGroup {
 	taken := d.comments[:n:n]
 	d.comments = d.comments[n:]
 	return taken
+}
+
+func (d *digester) function(decl *ast.FuncDecl, docs []*ast.CommentGroup) {
+	name := FuncName(decl)
+	d.add([]string{name}, docs, decl)
+	if decl.Recv != nil {
+		d.add([]string{name + signaturePart}, nil, decl.Recv, decl.Type)
+	}
+	if decl.Body != nil && !d.identical {
+		d.headers[name] = d.context + string(d.appendSyntax(nil, reflect.ValueOf([]any{decl.Recv, decl.Type})))
+	}
 }
 
 func (d *digester) group(decl *ast.GenDecl, shared []*ast.CommentGroup) {

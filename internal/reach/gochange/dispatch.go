@@ -78,7 +78,7 @@ func surveyOf(p *pkg, files []*ast.File, info *types.Info) survey {
 	// These implement reflection, and call nothing of their own accord.
 	internal := p.Standard && (p.path() == "reflect" || p.path() == "runtime" || strings.HasPrefix(p.path(), "internal/"))
 	for _, file := range files {
-		for n := range ast.Preorder(file) {
+		ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.InterfaceType:
 				s.addInterface(n, info)
@@ -88,10 +88,11 @@ func surveyOf(p *pkg, files []*ast.File, info *types.Info) survey {
 				}
 			case *ast.CallExpr:
 				if !internal {
-					s.addLookUp(n, usesReflect, p.Standard)
+					s.addLookUp(n, stack, usesReflect, p.Standard)
 				}
 			}
-		}
+			return true
+		})
 	}
 	s.pries = !p.Standard && usesReflect && (slices.Contains(p.Imports, "unsafe") || s.selected["NewAt"])
 	return s
@@ -111,7 +112,7 @@ func (s *survey) addInterface(declared *ast.InterfaceType, info *types.Info) {
 	}
 }
 
-func (s *survey) addLookUp(call *ast.CallExpr, usesReflect, standard bool) {
+func (s *survey) addLookUp(call *ast.CallExpr, stack []ast.Node, usesReflect, standard bool) {
 	f, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok {
 		return
@@ -124,9 +125,35 @@ func (s *survey) addLookUp(call *ast.CallExpr, usesReflect, standard bool) {
 		} else {
 			s.anyMethod = true
 		}
-	case name == "Method" && len(call.Args) == 1 && (usesReflect || !standard), name == "Methods" && usesReflect:
+	case name == "Method" && len(call.Args) == 1 && (usesReflect || !standard):
+		s.anyMethod = s.anyMethod || !onlyDescribes(stack)
+	case name == "Methods" && usesReflect:
 		s.anyMethod = true
 	}
+}
+
+// onlyDescribes reports whether the method that a call has looked up is only asked for its name and type.
+// stack has the syntax around the call, from the file inwards.
+func onlyDescribes(stack []ast.Node) bool {
+	describes := func(n ast.Node) bool {
+		selector, ok := n.(*ast.SelectorExpr)
+		return ok && slices.Contains([]string{"Name", "PkgPath", "Type", "Index", "IsExported"}, selector.Sel.Name)
+	}
+	parent := stack[len(stack)-1]
+	assignment, ok := parent.(*ast.AssignStmt)
+	if !ok || assignment.Tok != token.DEFINE || len(assignment.Lhs) != 1 {
+		return describes(parent)
+	}
+	variable, only := assignment.Lhs[0].(*ast.Ident)
+	// The variable's scope lies within the syntax around its declaration.
+	ast.PreorderStack(stack[len(stack)-2], nil, func(n ast.Node, around []ast.Node) bool {
+		if ident, ok := n.(*ast.Ident); ok && only && ident != variable && ident.Name == variable.Name {
+			only = describes(around[len(around)-1])
+		}
+		return only
+	})
+	_, labelled := stack[len(stack)-2].(*ast.LabeledStmt)
+	return only && !labelled
 }
 
 // A dispatcher knows which methods some code may call without naming their type.

@@ -26,9 +26,9 @@ type visit struct {
 // standIn stands for a type's exposed or hidden values, and depends on its methods.
 func (w *walker) standIn(name *types.TypeName, level exposure) *node {
 	if level == hidden {
-		return w.packages[name.Pkg()].node(name.Name() + " in an unexported field")
+		return w.nodeIn(w.packages[name.Pkg()], name.Name()+" in an unexported field")
 	}
-	return w.packages[name.Pkg()].node(name.Name() + " in an interface")
+	return w.nodeIn(w.packages[name.Pkg()], name.Name()+" in an interface")
 }
 
 // use links the named types that t is made of.

@@ -215,19 +215,29 @@ func (c *comparison) analyse(o outline) map[string]Effect {
 	return effects
 }
 
-// binaries type-checks a package's two test binaries. Base's is left empty if it has the same code.
+// binaries type-checks a package's two test binaries.
+//
+// If only the bodies of functions differ, base's graph has no way to a change that head's lacks, unless an
+// initialiser has lost its effect. Base is then checked only as far as it takes to see that it compiles.
 func (c *comparison) binaries(o outline) (before, after *binary) {
-	var both [2]*binary
-	onBothSides(func(side int) {
+	get := func(side int, keep func(*pkg) bool) []*checked {
 		var ids []string
 		for _, k := range slices.Backward(o.linked[side]) {
-			if side == head || o.differs {
+			if keep(k) {
 				ids = append(ids, k.ImportPath)
 			}
 		}
-		both[side] = newBinary(c.checkers[side].getAll(ids), o.Package)
-	})
-	return both[base], both[head]
+		return c.checkers[side].getAll(ids)
+	}
+	everything := func(*pkg) bool { return true }
+	after = newBinary(get(head, everything), o.Package)
+	needsBase := slices.ContainsFunc(slices.Concat(o.linked[:]...), func(k *pkg) bool { return k.differs && !k.bodiesOnly }) ||
+		slices.ContainsFunc(after.nodes, func(n *node) bool { return n.computed && after.leadsToChange[n] }) ||
+		slices.ContainsFunc(get(base, func(k *pkg) bool { return k.differs }), func(k *checked) bool { return k.err != nil })
+	if !needsBase {
+		return newBinary(nil, o.Package), after
+	}
+	return newBinary(get(base, everything), o.Package), after
 }
 
 // complete adds to the effect of traced code what holds for the whole package.

@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"sync"
 )
 
 // A node is a declaration. It depends on all that it names, whether it calls
@@ -65,14 +64,6 @@ const (
 	ifReflected
 )
 
-// A graph has the declarations of one side's open packages.
-type graph struct {
-	mu       sync.Mutex
-	packages map[*types.Package]*checked
-	// boxes are the closed boxes that they import, directly or not.
-	boxes map[*types.Package]*checked
-}
-
 func (k *checked) node(name string) *node {
 	if k.nodes[name] == nil {
 		k.nodes[name] = &node{in: k, name: name}
@@ -89,10 +80,11 @@ func (k *checked) sortedNodes() (nodes []*node) {
 
 // A walker adds the edges of one package.
 type walker struct {
-	*graph
-	own  *checked
-	set  *token.FileSet
-	info *types.Info
+	// packages and boxes have the package at hand and all below it, the open and the closed ones.
+	packages, boxes map[*types.Package]*checked
+	own             *checked
+	set             *token.FileSet
+	info            *types.Info
 	// file has the declaration at hand, and previousEnd is where the one before that ends.
 	file        *ast.File
 	previousEnd token.Pos
@@ -104,16 +96,12 @@ type walker struct {
 	initialisers []initialiser
 }
 
-func (g *graph) add(k *checked, set *token.FileSet, files []*ast.File, info *types.Info) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.packages == nil {
-		g.packages, g.boxes = map[*types.Package]*checked{}, map[*types.Package]*checked{}
-	}
-	g.packages[k.types], k.nodes = k, map[string]*node{}
-	g.addBoxes(k)
+// addNodes builds an open package's part of the graph. It leaves the packages that it imports as they are.
+func (k *checked) addNodes(set *token.FileSet, files []*ast.File, info *types.Info) {
+	k.nodes = map[string]*node{}
 	k.node(startUp).runs = true
-	w := &walker{graph: g, own: k, set: set, info: info}
+	w := &walker{own: k, set: set, info: info, packages: map[*types.Package]*checked{}, boxes: map[*types.Package]*checked{}}
+	w.addPackage(k)
 	for _, file := range files {
 		w.file, w.previousEnd = file, file.FileStart
 		for _, declaration := range file.Decls {
@@ -138,13 +126,25 @@ func (g *graph) add(k *checked, set *token.FileSet, files []*ast.File, info *typ
 	}
 }
 
-func (g *graph) addBoxes(k *checked) {
-	for _, imported := range k.imports {
-		if !imported.open && g.boxes[imported.types] == nil {
-			g.boxes[imported.types] = imported
-			g.addBoxes(imported)
+func (w *walker) addPackage(k *checked) {
+	kind := w.boxes
+	if k.open {
+		kind = w.packages
+	}
+	if kind[k.types] == nil {
+		kind[k.types] = k
+		for _, imported := range k.imports {
+			w.addPackage(imported)
 		}
 	}
+}
+
+// nodeIn returns a node of any open package. One of the walker's own need not be declared yet.
+func (w *walker) nodeIn(k *checked, name string) *node {
+	if k == w.own {
+		return k.node(name)
+	}
+	return k.nodes[name]
 }
 
 func (w *walker) begin(n *node) {
@@ -201,7 +201,7 @@ func (w *walker) function(decl *ast.FuncDecl) {
 // method lets a type's values in interfaces depend on one of its methods.
 func (w *walker) method(n *node, decl *ast.FuncDecl, f *types.Func) {
 	receiver := receiverOf(f)
-	if receiver == nil || w.packages[receiver.Pkg()] == nil {
+	if receiver == nil || receiver.Pkg() != w.own.types {
 		return
 	}
 	// A method may be declared on an alias, and is then known by two names.
@@ -243,12 +243,7 @@ func standsForAnother(object types.Object) bool {
 // variable, such as a table of functions, matters to that variable's users alone.
 func (w *walker) initialise(start *node, body *ast.BlockStmt) {
 	for _, statement := range body.List {
-		owner := start
-		if s, ok := statement.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN && len(s.Lhs) == 1 && !w.runsCode(s.Rhs[0]) {
-			if name, ok := s.Lhs[0].(*ast.Ident); ok && w.info.Uses[name] != nil {
-				owner = cmp.Or(w.nodeOf(w.info.Uses[name]), start)
-			}
-		}
+		owner := cmp.Or(w.onlyStoresIn(statement), start)
 		w.begin(owner)
 		w.walk(statement, nil)
 		if owner != start {
@@ -353,10 +348,10 @@ func (w *walker) nodeOf(object types.Object) *node {
 	f, isFunc := object.(*types.Func)
 	if isFunc && f.Signature().Recv() != nil {
 		if receiver := receiverOf(f.Origin()); receiver != nil {
-			return k.node(receiver.Name() + "." + f.Name())
+			return w.nodeIn(k, receiver.Name()+"."+f.Name())
 		}
 	} else if k.types.Scope().Lookup(object.Name()) != nil && (isFunc || object.Parent() == k.types.Scope()) {
-		return k.node(object.Name())
+		return w.nodeIn(k, object.Name())
 	}
 	return nil
 }

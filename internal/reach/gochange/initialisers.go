@@ -80,6 +80,50 @@ func (w *walker) callee(call *ast.CallExpr) *types.Func {
 	return f
 }
 
+// containers are the methods that only keep their arguments in their receiver.
+var containers = []string{"(*sync.Map).Store", "(*sync/atomic.Value).Store", "(*sync/atomic.Pointer[T]).Store"}
+
+// onlyStoresIn returns the package-level variable that a statement stores a value in, if that is all it does.
+func (w *walker) onlyStoresIn(statement ast.Stmt) *node {
+	switch s := statement.(type) {
+	case *ast.AssignStmt:
+		if s.Tok == token.ASSIGN && len(s.Lhs) == 1 && !w.runsCode(s.Lhs[0]) && !w.runsCode(s.Rhs[0]) {
+			return w.holder(s.Lhs[0])
+		}
+	case *ast.ExprStmt:
+		call, ok := s.X.(*ast.CallExpr)
+		if !ok || slices.ContainsFunc(call.Args, w.runsCode) {
+			return nil
+		}
+		selector, isSelector := call.Fun.(*ast.SelectorExpr)
+		if f := w.callee(call); isSelector && f != nil && slices.Contains(containers, f.Origin().FullName()) {
+			// The container must be the variable itself: another variable may share one that it points to.
+			receiver := f.Signature().Recv().Type().(*types.Pointer).Elem()
+			if _, plain := selector.X.(*ast.Ident); plain && types.Identical(w.info.TypeOf(selector.X), receiver) {
+				return w.holder(selector.X)
+			}
+		}
+	}
+	return nil
+}
+
+// holder returns the package-level variable in whose own memory a target lies, or nil.
+func (w *walker) holder(target ast.Expr) *node {
+	switch target := target.(type) {
+	case *ast.Ident:
+		if object := w.info.Uses[target]; object != nil && object.Pkg() == w.own.types {
+			return w.nodeOf(object)
+		}
+	case *ast.IndexExpr:
+		if t := w.info.TypeOf(target.X); t != nil {
+			if _, isArray := t.Underlying().(*types.Array); isArray {
+				return w.holder(target.X)
+			}
+		}
+	}
+	return nil
+}
+
 // judgeInitialisers decides which initialisers matter to the users of their variable alone.
 func (w *walker) judgeInitialisers() {
 	for _, i := range w.initialisers {

@@ -26,6 +26,8 @@ type pkg struct {
 	// differs says that its files are not the other side's, and changed which declarations mean something else.
 	differs bool
 	changed map[string]bool
+	// bodiesOnly says that all those are functions that both sides declare alike.
+	bodiesOnly bool
 	// inCopy says that it lies in the side's copy of the repository.
 	inCopy bool
 	// namesData says that its declarations are needed to tell who may read a changed file.
