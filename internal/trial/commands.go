@@ -70,18 +70,17 @@ func (l *lab) commands(ctx context.Context, p part, number int) (run, error) {
 	}
 	defer stop()
 	const base, head = "gzip -c base.in", "gzip -c head.in"
-	began := time.Now()
-	ours, err := l.tare(ctx, l.dir, "--base-cmd="+base, "--head-cmd="+head)
+	r, err := l.ab(ctx, p, l.dir, "--base-cmd="+base, "--head-cmd="+head)
 	if err != nil {
 		return run{}, err
 	}
-	r := run{part: p, Seconds: time.Since(began).Seconds()}
-	ours[0].Name, ours[0].Planted, ours[0].Seconds = toolTare, planted, r.Seconds
+	r.Cases[0].Name, r.Cases[0].Planted, r.Cases[0].Seconds = toolTare, planted, r.Seconds
 
 	// A run takes longer under load, so this many give hyperfine a little more time than tare had.
 	runs := math.Ceil(r.Seconds / 2 / commandTime.Seconds())
-	began = time.Now()
-	if _, err = command(ctx, l.dir, "hyperfine", "-N", "--warmup=1", fmt.Sprintf("--runs=%.0f", runs), "--export-json=hyperfine.json", base, head); err != nil {
+	began := time.Now()
+	args := []string{"-N", "--warmup=1", fmt.Sprintf("--runs=%.0f", runs), "--export-json=hyperfine.json", base, head}
+	if _, err = command(ctx, l.dir, "hyperfine", args...); err != nil {
 		return run{}, err
 	}
 	theirs := outcome{Name: "hyperfine", Planted: planted, Seconds: time.Since(began).Seconds()}
@@ -89,12 +88,14 @@ func (l *lab) commands(ctx context.Context, p part, number int) (run, error) {
 	data, err := os.ReadFile(filepath.Join(l.dir, "hyperfine.json"))
 	err = errors.Join(err, json.Unmarshal(data, &exported))
 	theirs.Change = new(exported.Results[1].Mean/exported.Results[0].Mean - 1)
-	r.Cases = append(ours, theirs)
+	r.Cases = append(r.Cases, theirs)
 	return r, err
 }
 
-// commandRows has a row for each tool and planted change.
-func (l runLog) commandRows() (rows [][]string) {
+// commandsTable has a row for each tool and planted change.
+func (l runLog) commandsTable() table {
+	t := newTable("Planted", "Tool", "Runs", "Mean ratio", "SD", "Mean time", "`worse`", "`same`")
+	l = l.of(part{"command", toolHyperfine, bursty})
 	for _, planted := range []int{0, 5} {
 		for _, tool := range []string{toolTare, "hyperfine"} {
 			picked := func(o outcome) bool { return o.Name == tool && o.Planted == planted }
@@ -108,13 +109,16 @@ func (l runLog) commandRows() (rows [][]string) {
 				continue
 			}
 			mean, sd := stat.MeanStdDev(ratios, nil)
-			row := []string{fmt.Sprintf("+%d%%", planted), tool, fmt.Sprint(len(ratios)), fmt.Sprintf("%.3f", mean), fmt.Sprintf("%.4f", sd), fmt.Sprintf("%.1f s", stat.Mean(seconds, nil)), "–", "–"}
+			row := []string{
+				fmt.Sprintf("+%d%%", planted), tool, fmt.Sprint(len(ratios)), fmt.Sprintf("%.3f", mean),
+				fmt.Sprintf("%.4f", sd), fmt.Sprintf("%.1f s", stat.Mean(seconds, nil)), none, none,
+			}
 			if tool == toolTare {
-				row[6] = l.share(picked, func(o outcome) bool { return o.AnyWorse })
+				row[6] = l.share(picked, outcome.anyWorse)
 				row[7] = l.share(picked, func(o outcome) bool { return o.Verdict == compare.Same })
 			}
-			rows = append(rows, row)
+			t.add(row...)
 		}
 	}
-	return rows
+	return t
 }

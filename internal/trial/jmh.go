@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 	"testing"
-	"time"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/jmhtest"
@@ -78,35 +76,40 @@ func (l *lab) jars(ctx context.Context, p part, number int) (run, error) {
 		return run{}, err
 	}
 	defer stop()
-	began := time.Now()
-	cases, err := l.tare(ctx, l.dir, args...)
-	for i := range cases {
-		cases[i].Planted = planted
+	r, err := l.ab(ctx, p, l.dir, args...)
+	for i := range r.Cases {
+		r.Cases[i].Planted = planted
 	}
-	return run{part: p, Seconds: time.Since(began).Seconds(), Cases: cases}, err
+	return r, err
 }
 
-// jarRows has a row for each part and planted change.
-func (l runLog) jarRows() (rows [][]string) {
+// jarsTable has a row for each part and planted change.
+func (l runLog) jarsTable() table {
+	t := newTable("Tool", "Load", "Planted", "`worse`", "`same`", "`better`", "Truth in interval",
+		"Mean time", "Longest")
 	for _, s := range schedule {
 		for _, planted := range []int{10, 0} {
-			runs := slices.DeleteFunc(l.of(s.part), func(r run) bool { return r.Experiment != experimentJMH || r.Cases[0].Planted != planted })
+			runs := l.of(s.part).where(func(r run) bool {
+				return r.Experiment == experimentJMH && r.Cases[0].Planted == planted
+			})
 			if len(runs) == 0 {
 				continue
 			}
-			all, longest := func(outcome) bool { return true }, 0.0
-			row := []string{s.Tool, s.load(), fmt.Sprintf("+%d%%", planted)}
+			longest := 0.0
+			row := []string{s.Tool, s.Load, fmt.Sprintf("+%d%%", planted)}
 			for _, verdict := range []compare.Verdict{compare.Worse, compare.Same, compare.Better} {
-				row = append(row, runs.share(all, func(o outcome) bool { return o.Verdict == verdict }))
+				row = append(row, runs.share(anyOutcome, is(verdict)))
 			}
 			for _, r := range runs {
 				longest = math.Max(longest, r.Seconds)
 			}
 			// The metric is a throughput.
 			truth := 100/float64(100+planted) - 1
-			held := runs.share(func(o outcome) bool { return o.Low != nil && o.High != nil }, func(o outcome) bool { return *o.Low <= truth && truth <= *o.High })
-			rows = append(rows, append(row, held, fmt.Sprintf("%.0f s", runs.meanSeconds()), fmt.Sprintf("%.0f s", longest)))
+			held := runs.share(outcome.hasInterval, func(o outcome) bool {
+				return *o.Low <= truth && truth <= *o.High
+			})
+			t.add(append(row, held, seconds(runs.meanSeconds()), seconds(longest))...)
 		}
 	}
-	return rows
+	return t
 }

@@ -1,5 +1,8 @@
-// Command trial measures how well tare does its job. It plants known changes
-// in real library code, and runs tare beside benchstat's usual recipe.
+// Command trial measures how well tare does its job, by running `tare ab` on changes whose answer is known.
+//
+//	trial [flags]                                   planted changes in library code, beside benchstat's recipe
+//	trial cases [flags] FOLDER...                   folders with base/ and head/, beside plain runs
+//	trial commits [flags] REPOSITORY [REVISION...]  commits of any local repository
 //
 // Each finished run is added to a log, from which the tables are computed, so a
 // trial can be taken in parts. See docs/trial.md.
@@ -12,90 +15,94 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
+	"time"
 )
 
-// A part is one row of the tables: an experiment, a tool and a load.
-type part struct {
-	Experiment, Tool string
-	Busy             bool
+// options are the flags.
+type options struct {
+	logFile, tare, keptDir string
+	only                   string
+	runs, pairs            int
+	neighbour              bool
+
+	last, confirm             int
+	warm                      time.Duration
+	patch, plant              string
+	plantBench, plantBenchDir string
 }
 
-const (
-	toolTare        = "tare"
-	toolBackToBack  = "benchstat, back to back"
-	toolAlternating = "benchstat, alternating"
-)
+// parseFlags returns the options and the other arguments, which may be mixed with them.
+func parseFlags() (opts options, args []string) {
+	flag.StringVar(&opts.logFile, "log", "trial.jsonl", "`file` of finished runs, which are not repeated")
+	flag.StringVar(&opts.tare, "tare", "", "the tare `binary` to try (default one built from this module)")
+	flag.StringVar(&opts.keptDir, "dir", "",
+		"`folder` for the scratch files, to be kept; the same one again keeps Go's build cache warm")
+	flag.StringVar(&opts.only, "only", "",
+		"run only the parts whose name has all these comma-separated `words`, such as cpu,tare,idle")
+	flag.IntVar(&opts.runs, "runs", -1,
+		"runs of each part, case or commit; -1 is the part's own number, 3 for a case and 1 for a commit")
+	flag.IntVar(&opts.pairs, "pairs", -1,
+		"pairs of plain runs for a case, or at most to confirm a worse; -1 is 3 for a case and 30 to confirm")
+	flag.BoolVar(&opts.neighbour, "neighbour", false, "be the bursty neighbour")
 
-func (p part) load() string {
-	if p.Busy {
-		return "bursty"
+	flag.IntVar(&opts.last, "last", 0, "commits: take the last `N` that change code, up to the revision or HEAD")
+	flag.IntVar(&opts.confirm, "confirm", -1, "commits: confirm at most `N` worse cases of a commit; -1 is all")
+	flag.DurationVar(&opts.warm, "warm", 0, "commits: warm the build cache with an uncounted run of at most this long")
+	flag.StringVar(&opts.patch, "patch", "", "commits: measure this patch `file` on top of each revision")
+	flag.StringVar(&opts.plant, "plant", "",
+		"commits: measure 10% more time on top of each revision, planted in `FOLDER:FUNC` or FOLDER:TYPE.METHOD")
+	flag.StringVar(&opts.plantBench, "plant-bench", "",
+		"commits: `name` of the benchmark that the plant makes 10% slower, such as Decode/size=1k")
+	flag.StringVar(&opts.plantBenchDir, "plant-bench-dir", "", "commits: its `folder` (default the plant's)")
+
+	for flag.Parse(); flag.NArg() > 0; {
+		args = append(args, flag.Arg(0))
+		_ = flag.CommandLine.Parse(flag.Args()[1:]) // it exits on an error
 	}
-	return "idle"
+	return opts, args
 }
 
-// schedule lists the parts, and how many runs each gets.
-var schedule = []struct {
-	part
-	runs int
-}{
-	{part{"cpu", toolTare, false}, 6}, {part{"cpu", toolTare, true}, 6},
-	{part{"cpu", toolBackToBack, false}, 1}, {part{"cpu", toolBackToBack, true}, 1},
-	{part{"cpu", toolAlternating, false}, 1}, {part{"cpu", toolAlternating, true}, 1},
-	{part{"wall", toolTare, false}, 2}, {part{"wall", toolTare, true}, 2},
-	{part{"layout", toolTare, false}, 10}, {part{"layout", toolTare, true}, 10},
-	{part{"lies", toolTare, false}, 1}, {part{"lies", toolAlternating, false}, 1},
-	{part{"lies", toolTare, true}, 1},
-	{part{"command", toolHyperfine, true}, 40},
-	{part{experimentJMH, toolTare, false}, 10}, {part{experimentJMH, toolTare, true}, 10},
-	{part{experimentJMH, toolApart, true}, 2},
+// orDefault replaces a count that was left at -1.
+func orDefault(count, usual int) int {
+	if count < 0 {
+		return usual
+	}
+	return count
 }
 
 func main() {
-	logPath := flag.String("log", "trial.jsonl", "file of finished runs; those that it holds are not repeated")
-	only := flag.String("only", "", "run only the parts whose name has all these comma-separated `words`, such as cpu,tare,idle")
-	most := flag.Int("runs", 100, "most runs of a part")
-	neighbour := flag.Bool("neighbour", false, "be the bursty neighbour")
-	flag.Parse()
+	opts, args := parseFlags()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	if *neighbour {
+	if opts.neighbour {
 		disturb(ctx)
 		return
 	}
-	err := trial(ctx, *logPath, strings.Split(*only, ","), *most)
-	if stop(); err != nil {
+	err := trial(ctx, opts, args)
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "trial:", err)
 		os.Exit(1)
 	}
 }
 
-func trial(ctx context.Context, logPath string, words []string, most int) (err error) {
-	log, err := readLog(logPath)
+func trial(ctx context.Context, opts options, args []string) (err error) {
+	l, err := newLab(opts)
 	if err != nil {
 		return err
 	}
-	lab, err := newLab(ctx)
-	if err != nil {
-		return err
+	defer func() { err = errors.Join(err, l.close()) }()
+	switch {
+	case len(args) == 0:
+		err = l.runSchedule(ctx)
+	case args[0] == experimentCases && len(args) > 1:
+		err = l.runCases(ctx, args[1:])
+	case args[0] == experimentCommits && len(args) > 1:
+		err = l.runCommits(ctx, args[1], args[2:])
+	default:
+		err = errors.New("the arguments are `cases FOLDER...`, `commits REPOSITORY [REVISION...]`, or none")
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(lab.dir)) }()
-	for _, s := range schedule {
-		name := fmt.Sprintf("%s, %s, %s", s.Experiment, s.Tool, s.load())
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) }) {
-			continue
-		}
-		for number := len(log.of(s.part)); number < min(s.runs, most); number++ {
-			r, err := lab.run(ctx, s.part, number)
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			fmt.Fprintf(os.Stderr, "%s: run %d took %.0f s\n", name, number+1, r.Seconds)
-			if log = append(log, r); appendLog(logPath, r) != nil {
-				return fmt.Errorf("cannot add to %s", logPath)
-			}
-		}
+	if err == nil {
+		fmt.Print(l.log.tables())
 	}
-	fmt.Print(log.tables())
-	return nil
+	return err
 }

@@ -15,7 +15,7 @@ import (
 // disturb starts the neighbour, if the part has one.
 func (p part) disturb(ctx context.Context) (stop func(), err error) {
 	self, err := os.Executable()
-	if err != nil || !p.Busy {
+	if err != nil || p.Load != bursty {
 		return func() {}, err
 	}
 	neighbour, err := proc.Start(ctx, exec.Command(self, "-neighbour"))
@@ -30,7 +30,8 @@ func disturb(ctx context.Context) {
 		wg.Go(func() {
 			memory := make([]byte, 32<<20)
 			for at := 0; ctx.Err() == nil; time.Sleep(20*time.Millisecond + rand.N(580*time.Millisecond)) {
-				for end := time.Now().Add(20*time.Millisecond + rand.N(380*time.Millisecond)); time.Now().Before(end); {
+				end := time.Now().Add(20*time.Millisecond + rand.N(380*time.Millisecond))
+				for time.Now().Before(end) {
 					for range 1000 {
 						memory[at]++
 						at = (at + 64) % len(memory)

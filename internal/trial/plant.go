@@ -1,17 +1,19 @@
 package main
 
 import (
+	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 )
 
 //go:embed testdata
 var workloads embed.FS
+
+const goMod = "module trial\n\ngo 1.25\n"
 
 // An experiment says which workloads a run has, and what head does to them.
 type experiment struct {
@@ -20,14 +22,13 @@ type experiment struct {
 	plants []int
 	// changed gives head the wall workloads' own changes.
 	changed bool
-	budget  string
 }
 
 var experiments = map[string]experiment{
-	"cpu":    {packages: []string{"cpu"}, plants: []int{0, 3, 5}, budget: "2m"},
-	"wall":   {packages: []string{"wall"}, plants: []int{0, 5, 20}, budget: "1m"},
-	"layout": {packages: []string{"cpu", "wall"}, plants: []int{0}, budget: "30s"},
-	"lies":   {packages: []string{"wall"}, plants: []int{0}, changed: true, budget: "1m"},
+	"cpu":    {packages: []string{"cpu"}, plants: []int{0, 3, 5}},
+	"wall":   {packages: []string{"wall"}, plants: []int{0, 5, 20}},
+	"layout": {packages: []string{"cpu", "wall"}, plants: []int{0}},
+	"lies":   {packages: []string{"wall"}, plants: []int{0}, changed: true},
 }
 
 var workloadName = regexp.MustCompile(`(?m)^func ([A-Z]\w*)\((?:b? ?B)?\) func\(\)`)
@@ -58,7 +59,7 @@ func Benchmark%[1]s(b *testing.B) {
 
 // write puts one side of an experiment into dir, and returns what it planted.
 func (e experiment) write(dir string, head bool, number int) (map[string]int, error) {
-	files := map[string]string{"go.mod": "module trial\n\ngo 1.25\n"}
+	files := map[string]string{"go.mod": goMod}
 	planted := map[string]int{}
 	for _, pkg := range e.packages {
 		source, err := workloads.ReadFile("testdata/" + pkg + "/work.go")
@@ -67,7 +68,8 @@ func (e experiment) write(dir string, head bool, number int) (map[string]int, er
 		}
 		// Half of the wall runs start from the changed versions, which wait and run in parallel.
 		changed := e.changed && head || !e.changed && number%2 == 1
-		plant := fmt.Sprintf("package %s\n\nconst changed = %t\n%s\nvar extra = map[string]int{\n", pkg, changed, plantSource)
+		plant := fmt.Sprintf("package %s\n\nconst changed = %t\n%s", pkg, changed, plantSource)
+		plant += "\nvar extra = map[string]int{\n"
 		tests := fmt.Sprintf("package %s\n\nimport \"testing\"\n", pkg)
 		for i, m := range workloadName.FindAllStringSubmatch(string(source), -1) {
 			if planted[m[1]] = 0; head {
@@ -81,28 +83,60 @@ func (e experiment) write(dir string, head bool, number int) (map[string]int, er
 			files[pkg+"/a_padding.go"] = padding(pkg, rand.New(rand.NewPCG(1, uint64(number))))
 		}
 	}
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, err
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			return nil, err
-		}
+	return planted, writeFiles(dir, files)
+}
+
+// workloads takes one run of an experiment. Its time includes compiling the workloads and all linking.
+func (l *lab) workloads(ctx context.Context, p part, number int) (run, error) {
+	e := experiments[p.Experiment]
+	// Each load has plants and padding of its own.
+	number += map[string]int{bursty: 101, stolen: 202}[p.Load]
+	base, head, err := l.sides()
+	for _, dir := range []string{base, head} {
+		_, writeErr := e.write(dir, false, number)
+		err = errors.Join(err, writeErr)
 	}
-	return planted, nil
+	err = errors.Join(err, commitAll(ctx, head))
+	planted, writeErr := e.write(head, true, number)
+	if err = errors.Join(err, writeErr); err != nil {
+		return run{}, err
+	}
+	stop, err := p.disturb(ctx)
+	if err != nil {
+		return run{}, err
+	}
+	defer stop()
+	var r run
+	// With --all, tare also measures the workloads that it can tell are unchanged, as the recipe does.
+	switch p.Tool {
+	case toolTare:
+		r, err = l.ab(ctx, p, head, "HEAD", "--all")
+	case toolOnePercent:
+		r, err = l.ab(ctx, p, head, "HEAD", "--all", "--threshold=1%")
+	default:
+		r, err = l.benchstat(ctx, p, base, head)
+	}
+	for i := range r.Cases {
+		r.Cases[i].Planted = planted[r.Cases[i].Name]
+	}
+	if err == nil && len(r.Cases) != len(planted) {
+		err = fmt.Errorf("%d results for %d workloads", len(r.Cases), len(planted))
+	}
+	return r, err
 }
 
 // padding is code and data that is linked but never used, and moves all the rest.
 func padding(pkg string, random *rand.Rand) string {
 	var code, calls strings.Builder
 	for i := range 1 + random.IntN(20) {
-		fmt.Fprintf(&code, "\nvar table%d = [%d]byte{1}\n\n//go:noinline\nfunc pad%[1]d(n int) {\n", i, 1+random.IntN(3000))
+		fmt.Fprintf(&code, "\nvar table%d = [%d]byte{1}\n\n//go:noinline\nfunc pad%[1]d(n int) {\n",
+			i, 1+random.IntN(3000))
 		for range 1 + random.IntN(12) {
 			fmt.Fprintf(&code, "\tprintln(%q, table%d[n])\n", strings.Repeat("x", random.IntN(90)), i)
 		}
 		code.WriteString("}\n")
 		fmt.Fprintf(&calls, "\t\tpad%d(never)\n", i)
 	}
-	return fmt.Sprintf("package %s\n\nvar never int\n\nfunc init() {\n\tif never > 0 {\n%s\t}\n}\n%s", pkg, &calls, &code)
+	return fmt.Sprintf("package %s\n\nvar never int\n\nfunc init() {\n\tif never > 0 {\n%s\t}\n}\n%s",
+		pkg, &calls, &code)
 }

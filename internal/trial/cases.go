@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const experimentCases = "cases"
+
+var (
+	casesByTare  = part{experimentCases, toolTare, idle}
+	casesByPlain = part{experimentCases, toolPlain, idle}
+)
+
+// runCases measures each folder's change with tare, and with pairs of plain runs.
+func (l *lab) runCases(ctx context.Context, folders []string) error {
+	for _, folder := range folders {
+		if err := l.runCase(ctx, folder); err != nil {
+			return fmt.Errorf("%s: %w", folder, err)
+		}
+	}
+	return nil
+}
+
+func (l *lab) runCase(ctx context.Context, folder string) error {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	subject := filepath.Base(folder)
+	base, head, err := l.sides()
+	if err != nil {
+		return err
+	}
+	if err := layOutCase(ctx, folder, base, head); err != nil {
+		return err
+	}
+	for len(l.log.of(casesByTare).about(subject)) < orDefault(l.runs, 3) {
+		r, err := l.abOrFailure(ctx, casesByTare, head, "HEAD")
+		if err != nil {
+			return err
+		}
+		r.Subject = subject
+		if err := l.record(r); err != nil {
+			return err
+		}
+	}
+	for number := len(l.log.of(casesByPlain).about(subject)); number < orDefault(l.pairs, 3); number++ {
+		began := time.Now()
+		cases, err := plainPair(ctx, base, head, number, "ns/op", "-bench=.", "./...")
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r := run{part: casesByPlain, Subject: subject, Seconds: time.Since(began).Seconds(), Cases: cases}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			r.Error = err.Error()
+		}
+		if err := l.record(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// layOutCase makes two repositories of the folder's base/, and edits the working tree of the second:
+// head/ has the files that differ, and head.deleted, if it is there, lists those to remove.
+func layOutCase(ctx context.Context, folder, base, head string) error {
+	for _, dir := range []string{base, head} {
+		if err := copyOver(dir, filepath.Join(folder, "base")); err != nil {
+			return err
+		}
+		if err := commitAll(ctx, dir); err != nil {
+			return err
+		}
+	}
+	deleted, err := os.ReadFile(filepath.Join(folder, "head.deleted"))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	for name := range strings.FieldsSeq(string(deleted)) {
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("head.deleted names %s, which is outside of the case", name)
+		}
+		err = errors.Join(err, os.Remove(filepath.Join(head, name)))
+	}
+	return errors.Join(err, copyOver(head, filepath.Join(folder, "head")))
+}
+
+// copyOver copies a folder's files into another, in place of any with the same names.
+func copyOver(target, source string) error {
+	files := os.DirFS(source)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return os.RemoveAll(filepath.Join(target, name))
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
+	}
+	return os.CopyFS(target, files)
+}
+
+// casesTables has a row for each folder, and then one for each benchmark.
+func (l runLog) casesTables() (folders, benchmarks table) {
+	folders = newTable("Case", "Outcomes", "Mean time")
+	benchmarks = newTable("Case", "Benchmark", "Plain runs (range)", "tare", "Size within a quarter", "Methods")
+	for _, subject := range l.of(casesByTare).distinct(func(r run) string { return r.Subject }) {
+		runs := l.of(casesByTare).about(subject)
+		var conclusions, seen []string
+		for _, r := range runs {
+			conclusions = append(conclusions, r.conclusion())
+		}
+		folders.add(subject, strings.Join(conclusions, ", "), seconds(runs.meanSeconds()))
+		for _, o := range runs.outcomes(anyOutcome) {
+			if !slices.Contains(seen, o.id()) {
+				seen = append(seen, o.id())
+				benchmarks.add(caseRow(subject, o, runs, l.of(casesByPlain).about(subject))...)
+			}
+		}
+	}
+	return folders, benchmarks
+}
+
+func caseRow(subject string, benchmark outcome, runs, plain runLog) []string {
+	same := func(o outcome) bool { return o.Group == benchmark.Group && o.Name == benchmark.Name }
+	var pairs []pair
+	for _, o := range plain.outcomes(same) {
+		pairs = append(pairs, o.Pairs...)
+	}
+	var findings, methods []string
+	for _, o := range runs.outcomes(same) {
+		findings = append(findings, o.finding())
+		if !slices.Contains(methods, o.Method) {
+			methods = append(methods, o.Method)
+		}
+	}
+	reference, near := none, none
+	if size := medianChange(pairs); size != nil {
+		all := changes(pairs)
+		least, most := slices.Min(all), slices.Max(all)
+		reference = fmt.Sprintf("%s (%s … %s)", percent(size), percent(&least), percent(&most))
+		near = runs.share(same, func(o outcome) bool {
+			return o.Change != nil && math.Abs(*o.Change-*size) <= math.Abs(*size)/4
+		})
+	}
+	return []string{
+		subject, benchmark.Name, reference, strings.Join(findings, ", "), near, strings.Join(methods, ", "),
+	}
+}
