@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/costs"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
@@ -25,6 +27,9 @@ func AB(ctx context.Context, opts ABOptions) (*compare.Analysis, error) {
 	if err := j.validate(); err != nil {
 		return nil, err
 	}
+	if err := j.readCosts(); err != nil {
+		return nil, err
+	}
 	if j.hasJars() {
 		return j.measureJars(ctx)
 	} else if len(j.Commands) > 0 {
@@ -37,23 +42,52 @@ func AB(ctx context.Context, opts ABOptions) (*compare.Analysis, error) {
 	if err := j.setUpSides(ctx); err != nil {
 		return nil, err
 	}
-	suites, err := j.buildSuites(ctx)
+	return j.measureGo(ctx)
+}
+
+// measureGo is AB for Go benchmarks, once the sides are set up.
+func (j *job) measureGo(ctx context.Context) (*compare.Analysis, error) {
+	if j.Remember {
+		j.remembered = costs.Load(j.repo.Root)
+	}
+	suites, err := j.planSuites(ctx)
 	if err != nil {
 		return nil, err
 	}
 	cores := proc.Cores()
-	outcome, err := measure.Run(ctx, suites, j.pairedOptions(cores[:min(len(cores), j.Lanes, j.defaultCPU)]))
+	outcome, err := engine.Run(ctx, suites, engine.Options{
+		Budget: j.ownBudget, Seed: j.Seed, CPUs: cores[:min(len(cores), j.Lanes, j.defaultCPU)],
+		Policy: j.Policy, FalseAlarmRate: j.share.rate(), Steer: j.steer, Observer: j.observer(),
+	})
+	if err != nil && !hasResults(outcome) {
+		return nil, err
+	}
+	if j.Remember && len(outcome.Costs) > 0 {
+		if err := costs.Save(j.repo.Root, outcome.Costs); err != nil {
+			j.Progress(Progress{Warning: fmt.Sprintf("the benchmarks' costs were not saved: %v", err)})
+		}
+	}
 	return j.analyse(outcome, errors.Join(err, ctx.Err()))
 }
 
+// hasResults reports whether a run got as far as any figures.
+func hasResults(outcome engine.Outcome) bool {
+	return slices.ContainsFunc(outcome.Cases[engine.Head], func(c report.Case) bool { return len(c.Metrics) > 0 })
+}
+
+// pairedOptions are those of the schedulers for commands and JARs.
 func (j *job) pairedOptions(cores []int) measure.Options {
-	options := j.measureOptions()
-	options.Cores, options.FalseAlarmRate, options.Undecided = cores, j.share.rate(), j.undecided
-	return options
+	return measure.Options{
+		Budget: j.Budget, Seed: j.Seed, Cores: cores, FalseAlarmRate: j.share.rate(), Undecided: j.undecided,
+		Progress: func(p engine.Progress) {
+			p.Activity = engine.Sampling
+			j.measuring(p)
+		},
+	}
 }
 
 func (j *job) compare(base, head []report.Case) (*compare.Comparison, error) {
-	return compare.Compare(report.New(j.sides[measure.Base].context, base...), report.New(j.sides[measure.Head].context, head...), compare.Options{})
+	return compare.Compare(report.New(j.sides[engine.Base].context, base...), report.New(j.sides[engine.Head].context, head...), compare.Options{})
 }
 
 func (j *job) undecided(base, head report.Case) (undecided, suspect bool) {
@@ -61,32 +95,20 @@ func (j *job) undecided(base, head report.Case) (undecided, suspect bool) {
 	if err != nil {
 		return false, false
 	}
-	a, err := j.Policy.Apply(c)
-	if err != nil {
-		return false, false
+	judged, standing := j.Policy.Assess(c.Cases[0])
+	if undecided = standing.Undecided; j.steer != nil {
+		undecided = j.steer(judged, undecided)
 	}
-	if undecided = j.Policy.Undecided(c.Cases[0]); j.steer != nil {
-		undecided = j.steer(a.Cases[0], undecided)
-	}
-	if judged := a.Cases[0]; !undecided {
+	if !undecided {
 		return false, judged.Verdict == compare.Worse || judged.Verdict == compare.Better
 	}
-	return true, slices.ContainsFunc(a.Cases[0].Metrics, looksWorse)
-}
-
-// looksWorse only steers the budget, so a hint is enough.
-func looksWorse(m compare.Metric) bool {
-	if m.Verdict != compare.Unsure || m.Delta == nil || (*m.Delta > 0) != (m.Direction == report.Lower) || math.Abs(*m.Delta) <= m.Floor {
-		return false
-	}
-	// Two rounds give no p-value worth the name, however large the change.
-	return m.Change == nil || math.Abs(*m.Change) >= 5*m.Threshold || math.Abs(*m.Change) >= m.Threshold && *m.P <= 0.3
+	return true, standing.Suspect
 }
 
 // analyse judges an outcome. stopped is why measuring ended early, if it did.
-func (j *job) analyse(outcome measure.Outcome, stopped error) (*compare.Analysis, error) {
+func (j *job) analyse(outcome engine.Outcome, stopped error) (*compare.Analysis, error) {
 	j.shortenPaths(outcome)
-	comparison, err := j.compare(j.choice.complete(outcome.Cases[measure.Base]), j.choice.complete(outcome.Cases[measure.Head]))
+	comparison, err := j.compare(j.choice.complete(outcome.Cases[engine.Base]), j.choice.complete(outcome.Cases[engine.Head]))
 	if err != nil {
 		return nil, err
 	} else if len(comparison.Cases) == 0 && j.Shards == 0 {

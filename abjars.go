@@ -13,9 +13,9 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/classfile"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/forks"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/reach/jarchange"
 	"github.com/tare-bench/tare/jmh"
@@ -74,7 +74,7 @@ func (j *job) measureJars(ctx context.Context) (*compare.Analysis, error) {
 	}
 	cases, err := j.chooseCases(ctx, jars)
 	if err != nil {
-		return nil, jars[measure.Head].Explain(jars[measure.Base].Explain(err))
+		return nil, jars[engine.Head].Explain(jars[engine.Base].Explain(err))
 	}
 	opts.Options = j.pairedOptions(proc.Cores())
 	outcome, err := forks.Run(ctx, cases, opts)
@@ -132,7 +132,7 @@ func (j *job) recordJVM(side int, version string) {
 
 func (j *job) noteVersions() {
 	for _, v := range [][2]string{{"toolchain", "the JVM"}, {"harness_version", "JMH"}} {
-		before, after := j.sides[measure.Base].context.Provenance[v[0]], j.sides[measure.Head].context.Provenance[v[0]]
+		before, after := j.sides[engine.Base].context.Provenance[v[0]], j.sides[engine.Head].context.Provenance[v[0]]
 		if before != after && before != "" && after != "" {
 			j.note(fmt.Sprintf("%s changed from %s to %s, so a difference need not come from the code", v[1], before, after))
 		}
@@ -143,7 +143,7 @@ func (j *job) noteVersions() {
 func (j *job) chooseCases(ctx context.Context, jars [2]jarSide) ([]forks.Case, error) {
 	var units []unit
 	pairs := map[unit][2]*jmh.Benchmark{}
-	for _, side := range []int{measure.Head, measure.Base} {
+	for _, side := range []int{engine.Head, engine.Base} {
 		for i, b := range jars[side].benchmarks {
 			u := unit{b.Group, b.Name}
 			pair, known := pairs[u]
@@ -189,7 +189,7 @@ func (j *job) chooseCases(ctx context.Context, jars [2]jarSide) ([]forks.Case, e
 
 // planJars returns no entries if the JARs' code cannot tell what to measure.
 func (j *job) planJars(ctx context.Context, jars [2]jarSide) ([]plan.Entry, error) {
-	base, head := jars[measure.Base], jars[measure.Head]
+	base, head := jars[engine.Base], jars[engine.Head]
 	switch {
 	case j.All || !j.builtAlike() || len(head.benchmarks) == 0:
 		return nil, nil
@@ -208,7 +208,7 @@ func (j *job) planJars(ctx context.Context, jars [2]jarSide) ([]plan.Entry, erro
 		}
 		defer opened[i].Close()
 	}
-	coverage, change, err := jarchange.Analyse(ctx, opened[measure.Base], opened[measure.Head], base.benchmarks, head.benchmarks)
+	coverage, change, err := jarchange.Analyse(ctx, opened[engine.Base], opened[engine.Head], base.benchmarks, head.benchmarks)
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/search"
 	"github.com/tare-bench/tare/internal/workspace"
 	"github.com/tare-bench/tare/report"
@@ -149,7 +149,7 @@ func (b *bisector) targetIn(o ABOptions) (c compare.Case, err error) {
 	} else if b.ctx.Err() != nil || err != nil && !errors.Is(err, ErrNothingMeasured) {
 		return c, cmp.Or(b.ctx.Err(), err)
 	} else if a == nil {
-		return c, b.broken(commits[measure.Head], "the benchmark is missing")
+		return c, b.broken(commits[engine.Head], "the benchmark is missing")
 	}
 	// Where a parent fails on both sides, its sub-benchmarks are never seen.
 	i := slices.IndexFunc(a.Cases, b.target.is)
@@ -157,14 +157,14 @@ func (b *bisector) targetIn(o ABOptions) (c compare.Case, err error) {
 		i = slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Verdict == compare.Failed || c.Verdict == compare.Unmeasured })
 	}
 	if i < 0 {
-		return c, b.broken(commits[measure.Head], "the benchmark is missing")
+		return c, b.broken(commits[engine.Head], "the benchmark is missing")
 	}
 	c = a.Cases[i]
-	if c.Base == nil && c.Head != nil && commits[measure.Base] == b.result.Good {
+	if c.Base == nil && c.Head != nil && commits[engine.Base] == b.result.Good {
 		// The good commit lacks the benchmark, and could borrow the bad one's.
-		return c, b.broken(commits[measure.Head], cmp.Or(absence(c.Head), "its version of the benchmark does not run at the good commit"))
+		return c, b.broken(commits[engine.Head], cmp.Or(absence(c.Head), "its version of the benchmark does not run at the good commit"))
 	}
-	for _, side := range []int{measure.Head, measure.Base} {
+	for _, side := range []int{engine.Head, engine.Base} {
 		if reason := b.target.lacking(c, side); reason != "" {
 			return c, b.broken(commits[side], reason)
 		}

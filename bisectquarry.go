@@ -9,7 +9,7 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/search"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
@@ -39,7 +39,7 @@ func (t quarry) in(c compare.Case) (m compare.Metric) {
 // lacking says why a side of the target's case has no value.
 func (t quarry) lacking(c compare.Case, side int) string {
 	outcome, series := c.Base, t.in(c).Base
-	if side == measure.Head {
+	if side == engine.Head {
 		outcome, series = c.Head, t.in(c).Head
 	}
 	if reason := absence(outcome); reason != "" || series != nil || c.Verdict == compare.Unmeasured || absence(c.Base)+absence(c.Head) != "" {

@@ -7,8 +7,9 @@ import (
 	"maps"
 	"path/filepath"
 
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 )
 
 // A borrower builds base's code with head's test files, for the benchmarks
@@ -20,10 +21,13 @@ type borrower struct {
 	variant    Build
 }
 
-func (b *borrower) build(ctx context.Context, benchmarks []string) (measure.Program, map[string]string, error) {
+func (b *borrower) build(ctx context.Context, benchmarks []string) (gobench.Program, map[string]string, error) {
 	if maps.EqualFunc(b.base.tests.Files(), b.head.tests.Files(), bytes.Equal) {
 		return nil, nil, nil // the new sub-benchmarks come from the code or its data
 	}
+	// All packages are built in one copy of the code.
+	b.blending.Lock()
+	defer b.blending.Unlock()
 	program, message, err := b.try(ctx, benchmarks, b.head.tests.Files())
 	if message == "" {
 		return program, nil, err
@@ -60,20 +64,20 @@ func (b *borrower) build(ctx context.Context, benchmarks []string) (measure.Prog
 }
 
 // try returns the program, or the compiler's message, or an error of tare's own.
-func (b *borrower) try(ctx context.Context, benchmarks []string, files map[string][]byte) (_ measure.Program, message string, err error) {
+func (b *borrower) try(ctx context.Context, benchmarks []string, files map[string][]byte) (_ gobench.Program, message string, err error) {
 	if b.blend == nil {
-		if b.blend, err = b.space.Blend(b.sides[measure.Base].tree, b.sides[measure.Head].tree); err != nil {
+		if b.blend, err = b.space.Blend(b.sides[engine.Base].tree, b.sides[engine.Head].tree); err != nil {
 			return nil, "", err
 		}
 	}
 	if err := b.blend.SetTests(b.base.Dir, files); err != nil {
 		return nil, "", err
 	}
-	g, err := b.goCommand(ctx, b.sides[measure.Base], b.blend, b.base.Module, b.variant)
+	g, err := b.goCommand(ctx, b.sides[engine.Base], b.blend, b.base.Module, b.variant)
 	if err != nil {
 		return nil, "", err
 	}
-	program, err := b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks)
+	program, err := b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks, nil)
 	if compile, ok := errors.AsType[*gotool.CompileError](err); ok {
 		return nil, compile.Message, nil
 	} else if err != nil {

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/reach/gochange"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
@@ -49,7 +49,10 @@ func (j *job) analyseChange(ctx context.Context, variant string, groups []string
 	j.Progress(Progress{Stage: "analysing"})
 	effects := j.effects(ctx, variant, targets)
 	var outcomes []gochange.Outcome
-	for i, head := range targets[measure.Head] {
+	for i, head := range targets[engine.Head] {
+		if head != nil {
+			head.effects = effects[i]
+		}
 		for k := 0; head != nil && k < len(head.benchmarks); k++ {
 			effect, analysed := effects[i][head.benchmarks[k]]
 			if effect.Reason = j.space.Shorten(effect.Reason); !analysed {
@@ -67,8 +70,8 @@ func (j *job) analyseChange(ctx context.Context, variant string, groups []string
 func (j *job) effects(ctx context.Context, variant string, targets [2][]*target) []map[string]gochange.Effect {
 	build := merge(j.Build, j.Variants[variant])
 	changes, members := map[string]*gochange.Change{}, map[string][]int{}
-	for i, head := range targets[measure.Head] {
-		base := targets[measure.Base][i]
+	for i, head := range targets[engine.Head] {
+		base := targets[engine.Base][i]
 		if head == nil || base == nil || base.ImportPath != head.ImportPath || base.Dir != head.Dir || base.Module != head.Module || errors.Join(base.broken, head.broken) != nil {
 			continue
 		}
@@ -85,7 +88,7 @@ func (j *job) effects(ctx context.Context, variant string, targets [2][]*target)
 		c.Packages = append(c.Packages, p)
 		changes[head.Module], members[head.Module] = c, append(members[head.Module], i)
 	}
-	effects, analyser := make([]map[string]gochange.Effect, len(targets[measure.Head])), gochange.New()
+	effects, analyser := make([]map[string]gochange.Effect, len(targets[engine.Head])), gochange.New()
 	for module, c := range changes {
 		for k, found := range analyser.Analyse(ctx, *c) {
 			effects[members[module][k]] = found
@@ -130,11 +133,12 @@ func (j *job) choose(ctx context.Context, variant string, groups []string, targe
 		for _, cpu := range slices.Compact(slices.Sorted(slices.Values(j.rulesFor(e.Group).of(e.Name).CPU))) {
 			j.choice.unaffected = append(j.choice.unaffected, report.Case{
 				Identity: report.Identity{Group: e.Group, Name: e.Name, Params: j.params(cpu, variant)}, Status: report.Unaffected,
+				Message: report.Unreachable,
 			})
 		}
 	}
 	for i, group := range groups {
-		for _, t := range []*target{targets[measure.Base][i], targets[measure.Head][i]} {
+		for _, t := range []*target{targets[engine.Base][i], targets[engine.Head][i]} {
 			if t != nil {
 				t.benchmarks = slices.DeleteFunc(t.benchmarks, func(source string) bool { return skipped[unit{group, caseName(source)}] })
 				slices.SortStableFunc(t.benchmarks, func(a, b string) int {
@@ -150,7 +154,9 @@ func (j *job) choose(ctx context.Context, variant string, groups []string, targe
 // complete gives a side's cases their reasons, and adds those that were not run.
 func (c choice) complete(cases []report.Case) []report.Case {
 	for i, k := range cases {
-		cases[i].Reach = c.reasons[k.Params["variant"]][unit{k.Group, topLevel(k.Name)}]
+		if k.Status != report.Unaffected {
+			cases[i].Reach = cmp.Or(k.Reach, c.reasons[k.Params["variant"]][unit{k.Group, topLevel(k.Name)}])
+		}
 	}
 	return append(cases, c.unaffected...)
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/command"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
@@ -104,11 +104,11 @@ func (j *job) commandPairs() (pairs []command.Pair, err error) {
 	var names []string
 	for _, c := range j.Commands {
 		p := command.Pair{Parse: c.Parse || c.Result != "", Result: c.Result, Keep: keep}
-		p.Sides[measure.Base].Line, p.Sides[measure.Head].Line = cmp.Or(c.BaseLine, c.Line), c.Line
+		p.Sides[engine.Base].Line, p.Sides[engine.Head].Line = cmp.Or(c.BaseLine, c.Line), c.Line
 		if p.Name = cmp.Or(c.Name, j.hide(strings.TrimSpace(c.Line))); c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
 			p.Name = "command"
 		}
-		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[measure.Base].Line) == "" {
+		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[engine.Base].Line) == "" {
 			return nil, errors.New("a command is empty; is a variable unset?")
 		} else if slices.Contains(names, p.Name) {
 			return nil, fmt.Errorf("two commands are named %q", p.Name)

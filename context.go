@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/settings"
@@ -72,7 +73,7 @@ func readContext(file string) (c report.Context, err error) {
 func (r *runJob) setUpHead(ctx context.Context) error {
 	r.Progress(Progress{Stage: "preparing"})
 	head := &side{name: "head"}
-	r.sides[measure.Head] = head
+	r.sides[engine.Head] = head
 	if err := cmp.Or(r.identify(ctx, head, false), head.findGo()); err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func (r *runJob) setUpHead(ctx context.Context) error {
 
 // context is the report's, once the toolchain is known.
 func (r *runJob) context() report.Context {
-	found := r.sides[measure.Head].context
+	found := r.sides[engine.Head].context
 	c := report.Context{
 		Time: found.Time, Suite: cmp.Or(r.supplied.Suite, found.Suite), Selection: found.Selection,
 		Runner:      cmp.Or(strings.TrimSpace(r.supplied.Runner), found.Runner),

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/glob"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/reach"
 	"github.com/tare-bench/tare/internal/reach/goreach"
 	"github.com/tare-bench/tare/plan"
@@ -46,7 +46,7 @@ func (j *runJob) coverGo(ctx context.Context, opts CoverOptions) (*plan.Coverage
 func (j *job) coverTargets(ctx context.Context, patterns []string) (targets []*target, include func(string) bool, err error) {
 	pairs, err := j.findPackages()
 	if err == nil {
-		targets, err = j.loadTargets(ctx, measure.Head, pairs, Build{})
+		targets, err = j.loadTargets(ctx, engine.Head, pairs, Build{})
 	}
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +67,7 @@ func (j *job) coverTargets(ctx context.Context, patterns []string) (targets []*t
 			return slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Path(pattern, path) })
 		}, nil
 	}
-	packages, _, err := j.sides[measure.Head].tree.Packages([]string{"..."})
+	packages, _, err := j.sides[engine.Head].tree.Packages([]string{"..."})
 	own := map[string]bool{}
 	for _, p := range packages {
 		own[p.ImportPath], own[p.ImportPath+"_test"] = true, true
@@ -76,7 +76,7 @@ func (j *job) coverTargets(ctx context.Context, patterns []string) (targets []*t
 }
 
 func (j *job) coverPackage(ctx context.Context, t *target, include func(string) bool, opts CoverOptions) (found []reach.Found) {
-	subject, err := goreach.Target{Go: t.goCommand, Dir: filepath.Join(j.sides[measure.Head].tree.Root, t.Dir), Benchmarks: t.benchmarks, Include: include}, t.broken
+	subject, err := goreach.Target{Go: t.goCommand, Dir: filepath.Join(j.sides[engine.Head].tree.Root, t.Dir), Benchmarks: t.benchmarks, Include: include}, t.broken
 	if err == nil && opts.Source == "dynamic" {
 		found, err = goreach.Dynamic{
 			Functions: opts.Units != "line", Lines: opts.Units != "function", Subs: opts.Subs, Args: j.Args, Timeout: j.Timeout, WorkDir: j.space.WorkDir,

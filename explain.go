@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare-bench/tare/explain"
 	"github.com/tare-bench/tare/internal/attribution"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/measure"
@@ -60,7 +61,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 	if err := j.setUpSides(ctx); err != nil {
 		return nil, err
 	}
-	base, head := j.sides[measure.Base], j.sides[measure.Head]
+	base, head := j.sides[engine.Base], j.sides[engine.Head]
 	changed, err := base.tree.Changes(head.tree)
 	if err != nil {
 		return nil, err
@@ -106,7 +107,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 func describeCase(c profiling.Case, r *profiling.Recording) explain.Case {
 	out := explain.Case{Group: c.Group, Name: c.Name, Params: c.Params, Method: measure.SameCPU, Reason: r.Reason, Notes: r.Notes}
 	if r.Reason != "" {
-		out.Method = cmp.Or(c.Method, measure.Alternating)
+		out.Method = cmp.Or(string(c.Method), measure.Alternating)
 	}
 	if c.Note != "" {
 		out.Notes = append(out.Notes, c.Note)
@@ -122,7 +123,7 @@ func (j *job) findCases(ctx context.Context) (cases []profiling.Case, err error)
 	}
 	var choices, problems []string
 	for _, b := range builds {
-		for i, t := 0, b.targets[measure.Head]; t != nil && i < len(t.benchmarks); i++ {
+		for i, t := 0, b.targets[engine.Head]; t != nil && i < len(t.benchmarks); i++ {
 			if name := caseName(t.benchmarks[i]); !j.rulesFor(b.group).of(name).Exclude {
 				choices = append(choices, render.ShellLine("--pkg", t.ImportPath, "--bench", gobench.ExactPattern(t.benchmarks[i])))
 			}
@@ -135,11 +136,7 @@ func (j *job) findCases(ctx context.Context) (cases []profiling.Case, err error)
 	choices = nil
 	for i, b := range builds {
 		j.Progress(Progress{Stage: "building", Done: i, Total: len(builds), Current: b.group})
-		suites, err := j.buildPackage(ctx, b.group, b.variant, b.targets)
-		if err != nil {
-			return nil, err
-		}
-		for _, suite := range suites {
+		for _, suite := range j.suitesOf(b) {
 			found, more, err := profiling.Find(ctx, suite)
 			if err != nil {
 				return nil, err

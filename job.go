@@ -1,6 +1,7 @@
 package tare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +11,12 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/costs"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/workspace"
 )
 
@@ -28,9 +32,14 @@ type job struct {
 	// sides has no base in a job that measures head by itself.
 	sides      [2]*side
 	builder    *gobench.Builder
+	workshop   *golang.Workshop
 	defaultCPU int
+	// ownBudget is the budget that was asked for, and 0 if it is to follow the plan.
+	ownBudget  time.Duration
+	remembered costs.Table
 	// blend is base with head's test data, made when first needed.
-	blend *workspace.Tree
+	blend    *workspace.Tree
+	blending sync.Mutex
 	// changed has the files that differ, if those are to decide what is measured.
 	changed []string
 	choice  choice
@@ -42,7 +51,9 @@ type job struct {
 	notes []string
 }
 
-func newJob(opts ABOptions) *job { return &job{ABOptions: opts.withDefaults(), started: time.Now()} }
+func newJob(opts ABOptions) *job {
+	return &job{ABOptions: opts.withDefaults(), ownBudget: opts.Budget, started: time.Now()}
+}
 
 // open sets j.repo, and j.space, which the caller must close.
 func (j *job) open(ctx context.Context, find func(context.Context, string) (*git.Repo, error)) (err error) {
@@ -54,6 +65,9 @@ func (j *job) open(ctx context.Context, find func(context.Context, string) (*git
 			CacheDir: j.space.CacheDir, WorkDir: j.space.WorkDir, Bench: j.Bench, Args: j.Args, Timeout: j.Timeout, Warn: j.note,
 			// Package bench filters by itself, and leaves the other two to tare.
 			Env: []string{"TARE_TAG=" + strings.Join(j.Tags, ","), "TARE_ISOLATE=", "TARE_COUNTERS="}, Counters: counterSource,
+		}
+		j.workshop = &golang.Workshop{
+			Dir: j.space.WorkDir, Tags: j.Tags, Isolate: j.Isolate, Counters: j.Counters, CanPin: len(proc.Cores()) > 0,
 		}
 	}
 	return err
@@ -67,22 +81,8 @@ func (j *job) note(text string) {
 	}
 }
 
-func (j *job) measureOptions() measure.Options {
-	return measure.Options{Budget: j.Budget, Seed: j.Seed, Tags: j.Tags, Isolate: j.Isolate, Counters: j.Counters, Progress: j.measuring}
-}
-
-func (j *job) measuring(p measure.Progress) {
-	stage := "measuring"
-	if p.Sizing {
-		stage = "sizing"
-	} else if j.sides[measure.Base] == nil {
-		stage = "running"
-	}
-	j.Progress(Progress{Stage: stage, Done: p.Done, Total: p.Total, Current: p.Current, Left: max(0, p.Left)})
-}
-
 // shortenPaths makes a path in a message lead to the user's file, not to a copy that is gone.
-func (j *job) shortenPaths(outcome measure.Outcome) {
+func (j *job) shortenPaths(outcome engine.Outcome) {
 	for _, cases := range outcome.Cases {
 		for i := 0; j.space != nil && i < len(cases); i++ {
 			cases[i].Message = j.space.Shorten(cases[i].Message)
@@ -102,7 +102,7 @@ func (j *job) nothingSelected() error {
 
 // conclude adds the job's own facts to an analysis, and keeps it from passing
 // on nothing. stopped is why measuring ended early, if it did.
-func (j *job) conclude(a *compare.Analysis, outcome measure.Outcome, stopped error) error {
+func (j *job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped error) error {
 	j.noteIdleRules(a)
 	for _, note := range j.notes {
 		if !slices.Contains(a.Notes, note) {
@@ -111,7 +111,7 @@ func (j *job) conclude(a *compare.Analysis, outcome measure.Outcome, stopped err
 	}
 	a.Run = &compare.Run{
 		Started: j.started.UTC().Truncate(time.Second), Seconds: time.Since(j.started).Round(time.Millisecond).Seconds(),
-		BudgetSeconds: j.Budget.Seconds(), Seed: j.Seed, Benchmarks: outcome.Planned, Interrupted: stopped != nil,
+		BudgetSeconds: cmp.Or(outcome.Budget, j.Budget).Seconds(), Seed: j.Seed, Benchmarks: outcome.Planned, Interrupted: stopped != nil,
 	}
 	if a.Design == compare.Paired {
 		a.Run.FalseAlarmRate, a.Run.Shard = j.share.rate(), j.share.shard

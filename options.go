@@ -17,7 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/measure"
 )
 
-// The defaults of Options and ABOptions.
+// The defaults of Options and ABOptions. For Go benchmarks, AB has no fixed default budget: it follows the plan.
 const (
 	DefaultBudget  = 2 * time.Minute
 	DefaultTimeout = time.Minute
@@ -40,6 +40,10 @@ type ABOptions struct {
 	Commands []Command
 	// Shard, from 1, is the part of the plan to measure if that is split into Shards. See Merge.
 	Shard, Shards int
+	// Costs names an earlier analysis, by whose times the shards are balanced. All of them must get the same one.
+	Costs string
+	// Remember keeps what each benchmark costs in .tare, and plans by what is there.
+	Remember bool
 
 	// steer, if set, has the last word on whether a case gets another round.
 	steer func(c compare.Case, undecided bool) bool
@@ -61,7 +65,7 @@ type Options struct {
 	// Counters adds the CPU's and the kernel's event counts per operation, on Linux.
 	Counters bool
 
-	// Budget bounds the time spent measuring, after the first build.
+	// Budget bounds the time spent measuring. Builds do not count.
 	// Timeout bounds one call of a benchmark function, or one run of a command.
 	// For a command it defaults to the budget, if that is longer.
 	Budget, Timeout time.Duration
@@ -125,21 +129,6 @@ type Rule struct {
 	Iterations int
 	// Method forces "alternating" or "in_turn".
 	Method string
-}
-
-// Progress is the state of a run.
-type Progress struct {
-	// Stage is "preparing", "analysing", "building", "sizing", and then "measuring" in AB and "running" in Run. Cover has "covering".
-	Stage string
-	// Done and Total count packages while building, top-level benchmarks while
-	// sizing, decided cases while measuring, and processes while running.
-	Done, Total int
-	// Current names what is being worked on.
-	Current string
-	// Left is what remains of the budget, once that has started.
-	Left time.Duration
-	// Warning, if set, is for the user to see at once, and the other fields are empty.
-	Warning string
 }
 
 func (o ABOptions) withDefaults() ABOptions {

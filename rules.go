@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/glob"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/subject/golang"
 )
 
 // ruleSet holds the rules for one package. The first matches everything.
@@ -57,9 +58,9 @@ func (rules ruleSet) cpuCounts() []int {
 }
 
 // apply completes a description for the suite that runs with the given CPU count.
-func (rules ruleSet) apply(d measure.Description, cpu int) measure.Description {
+func (rules ruleSet) apply(d golang.Description, cpu int) golang.Description {
 	r := rules.of(d.Name)
-	d.Exclude, d.Iterations, d.Method = d.Exclude || r.Exclude, r.Iterations, r.Method
+	d.Exclude, d.Iterations, d.Method = d.Exclude || r.Exclude, r.Iterations, engine.Method(r.Method)
 	if !slices.Contains(r.CPU, cpu) {
 		d.ParentOnly, d.Elsewhere = true, true
 		d.Exclude = d.Exclude || !slices.ContainsFunc(rules, func(r Rule) bool { return slices.Contains(r.CPU, cpu) && glob.Below(r.Name, d.Name) })

@@ -14,8 +14,8 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/atomicfile"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/saved"
 	"github.com/tare-bench/tare/report"
 )
@@ -78,13 +78,15 @@ func Run(ctx context.Context, opts RunOptions) (*Result, error) {
 	if err := r.setUpHead(ctx); err != nil {
 		return nil, err
 	}
-	suites, err := r.buildSuites(ctx)
+	suites, err := r.planSuites(ctx)
 	if err != nil {
 		return nil, err
 	}
-	options := r.measureOptions()
-	options.Processes = cmp.Or(opts.Processes, DefaultProcesses)
-	outcome, err := measure.Run(ctx, suites, options)
+	options := engine.Options{Budget: r.Budget, Seed: r.Seed, Observer: r.observer()}
+	outcome, err := engine.RunAlone(ctx, suites, cmp.Or(opts.Processes, DefaultProcesses), options)
+	if err != nil && !hasResults(outcome) {
+		return nil, err
+	}
 	return r.finish(r.repo.Root, outcome, errors.Join(err, ctx.Err()))
 }
 
@@ -118,9 +120,9 @@ func (r *runJob) check() (err error) {
 	return nil
 }
 
-func (r *runJob) finish(root string, outcome measure.Outcome, stopped error) (*Result, error) {
+func (r *runJob) finish(root string, outcome engine.Outcome, stopped error) (*Result, error) {
 	r.shortenPaths(outcome)
-	head := report.New(r.context(), outcome.Cases[measure.Head]...)
+	head := report.New(r.context(), outcome.Cases[engine.Head]...)
 	if len(head.Cases) == 0 {
 		return nil, cmp.Or(stopped, r.nothingSelected())
 	}

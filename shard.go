@@ -6,9 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -20,6 +21,8 @@ type share struct {
 	// own and all count the units to measure.
 	own, all int
 	shard    *compare.Shard
+	// costs has what the units took in the analysis that all shards were given.
+	costs map[unit]time.Duration
 }
 
 // rate is this run's part of the whole plan's chance of a false alarm.
@@ -30,34 +33,85 @@ func (s share) rate() float64 {
 	return compare.FalseAlarmRate * float64(s.own) / float64(max(1, s.all))
 }
 
-// deal hands out the units in the order of their names, like cards, and returns this shard's.
+// deal shares the units out among the shards, and returns this shard's. The costliest
+// goes first, each to the shard that has the least. Without costs, that deals them like cards.
 func (j *job) deal(measured, unaffected []unit) (own map[unit]bool) {
 	sorted := func(units []unit) []unit {
-		return slices.Compact(slices.SortedFunc(slices.Values(units), func(a, b unit) int { return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name)) }))
+		return slices.Compact(slices.SortedFunc(slices.Values(units), func(a, b unit) int {
+			return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name))
+		}))
 	}
 	measured = sorted(measured)
+	cost := j.shardCosts(measured)
+	slices.SortStableFunc(measured, func(a, b unit) int { return cmp.Compare(cost[b], cost[a]) })
 	plan, own := slices.Concat(measured, sorted(unaffected)), map[unit]bool{}
+	loads := make([]time.Duration, max(1, j.Shards))
+	var weights []time.Duration
 	j.share.all = len(measured)
 	for i, u := range plan {
 		// One that a single variant reaches is in both lists.
-		if _, dealt := own[u]; !dealt {
-			if own[u] = j.Shards == 0 || i%j.Shards == j.Shard-1; own[u] && i < len(measured) {
-				j.share.own++
-			}
+		if _, dealt := own[u]; dealt {
+			continue
+		}
+		shard := i % len(loads)
+		if i < len(measured) {
+			shard = slices.Index(loads, slices.Min(loads))
+			loads[shard] += cost[u]
+			weights = append(weights, cost[u])
+		}
+		own[u] = j.Shards == 0 || shard == j.Shard-1
+		if own[u] && i < len(measured) {
+			j.share.own++
 		}
 	}
 	if j.Shards > 0 {
-		j.share.shard = &compare.Shard{Index: j.Shard, Count: j.Shards, Plan: j.digest(plan, len(measured)), MustCompare: j.oneSided() != nil}
+		j.share.shard = &compare.Shard{Index: j.Shard, Count: j.Shards, Plan: j.digest(plan, weights), MustCompare: j.oneSided() != nil}
 	}
 	return own
 }
 
+// readCosts takes the times of the analysis that the shards are to be balanced by.
+func (j *job) readCosts() error {
+	if j.Costs == "" {
+		return nil
+	}
+	earlier, err := Open(j.Costs, compare.Policy{})
+	if err != nil {
+		return fmt.Errorf("--costs: %w", err)
+	}
+	j.share.costs = map[unit]time.Duration{}
+	for _, c := range earlier.Cases {
+		j.share.costs[unit{c.Group, topLevel(c.Name)}] += time.Duration(c.Method.Seconds * float64(time.Second))
+	}
+	return nil
+}
+
+// shardCosts gives a unit whose cost is unknown the median of the others'.
+func (j *job) shardCosts(units []unit) map[unit]time.Duration {
+	var known []time.Duration
+	for _, u := range units {
+		if cost := j.share.costs[u]; cost > 0 {
+			known = append(known, cost)
+		}
+	}
+	usual := time.Second
+	if len(known) > 0 {
+		slices.Sort(known)
+		usual = known[len(known)/2]
+	}
+	costs := map[unit]time.Duration{}
+	for _, u := range units {
+		costs[u] = cmp.Or(j.share.costs[u], usual)
+	}
+	return costs
+}
+
 // digest covers all that shards must agree on. It leaves out what may differ
 // from machine to machine, and what the merge may set anew.
-func (j *job) digest(plan []unit, measured int) string {
+func (j *job) digest(plan []unit, weights []time.Duration) string {
 	policy := j.Policy
 	policy.FailOn, policy.Accept, policy.Threshold = nil, nil, cmp.Or(policy.Threshold, compare.DefaultThreshold)
-	facts := []any{plan, measured, j.Shards, policy, j.Bench, j.Tags, j.Versus, j.CPU, j.Rules, j.Isolate, j.Counters, j.Args, j.hide(fmt.Sprint(j.Variants)), j.edits, j.hide(j.Prepare), j.Share}
+	facts := []any{plan, weights, j.Shards, policy, j.Bench, j.Tags, j.Versus, j.CPU, j.Rules, j.Isolate, j.Counters, j.Args, j.hide(fmt.Sprint(j.Variants)), j.edits, j.hide(j.Prepare), j.Share}
 	for _, c := range j.Commands {
 		facts = append(facts, j.hide(c.Line), j.hide(c.BaseLine), c.Parse, c.Result)
 	}
@@ -95,7 +149,7 @@ func (j *job) dealBenchmarks(builds []packageBuild) {
 	own := j.deal(measured, unaffected)
 	j.choice.unaffected = slices.DeleteFunc(j.choice.unaffected, func(c report.Case) bool { return !own[unit{c.Group, c.Name}] })
 	for _, b := range builds {
-		for _, t := range []*target{b.targets[measure.Base], b.targets[measure.Head]} {
+		for _, t := range []*target{b.targets[engine.Base], b.targets[engine.Head]} {
 			if t != nil {
 				t.benchmarks = slices.DeleteFunc(t.benchmarks, func(source string) bool { return !own[unitOf(b.group, source)] })
 			}

@@ -3,7 +3,7 @@ package tare
 import (
 	"testing"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 )
 
 func TestSiblingNames(t *testing.T) {
@@ -17,7 +17,7 @@ func TestSiblingNames(t *testing.T) {
 		{"BenchmarkSort", "BenchmarkFastSort", "Sort", "{BenchmarkSort,BenchmarkFastSort}"},
 		{"Sort", "FastSort", "FastSort", "excluded"},
 	} {
-		d := (&job{ABOptions: ABOptions{Versus: c[:2]}}).sibling(measure.Base, c[2])
+		d := (&job{ABOptions: ABOptions{Versus: c[:2]}}).sibling(engine.Base, c[2])
 		if d.Exclude {
 			d.Name = "excluded"
 		} else if d.ParentOnly {

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/workspace"
@@ -66,7 +66,7 @@ func (j *job) setUpSides(ctx context.Context) error {
 }
 
 func (j *job) snapshotSides(ctx context.Context) (err error) {
-	base, head, siblings := j.sides[measure.Base], j.sides[measure.Head], len(j.Versus) > 0
+	base, head, siblings := j.sides[engine.Base], j.sides[engine.Head], len(j.Versus) > 0
 	// Head comes first: it is to be the working tree as it was at the start.
 	for _, s := range []*side{head, base} {
 		if err := j.identify(ctx, s, s == base && !siblings); err != nil {
@@ -102,7 +102,7 @@ func (j *job) prepare(ctx context.Context, s *side) error {
 }
 
 func (j *job) findDefaultCPU() {
-	if j.defaultCPU, _ = strconv.Atoi(gotool.Getenv(j.environment(j.sides[measure.Head], Build{}), "GOMAXPROCS")); j.defaultCPU < 1 {
+	if j.defaultCPU, _ = strconv.Atoi(gotool.Getenv(j.environment(j.sides[engine.Head], Build{}), "GOMAXPROCS")); j.defaultCPU < 1 {
 		j.defaultCPU = runtime.GOMAXPROCS(0)
 	}
 }
@@ -183,13 +183,13 @@ func (s *side) extras() string {
 
 // builtAlike reports whether the sides differ in their files alone.
 func (j *job) builtAlike() bool {
-	base, head := j.sides[measure.Base], j.sides[measure.Head]
+	base, head := j.sides[engine.Base], j.sides[engine.Head]
 	return base.Go == head.Go && reflect.DeepEqual(merge(base.Build), merge(head.Build))
 }
 
 // findChanges refuses two sides that are identical.
 func (j *job) findChanges() (err error) {
-	base, head := j.sides[measure.Base], j.sides[measure.Head]
+	base, head := j.sides[engine.Base], j.sides[engine.Head]
 	if j.All || len(j.Versus) > 0 || !j.builtAlike() {
 		return nil
 	}
@@ -234,7 +234,7 @@ func (j *job) noteToolchains(base, head *target) {
 		j.note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code", base.goCommand.Version, head.goCommand.Version))
 		return
 	}
-	before, after := j.sides[measure.Base].tree.GoVersions(base.Module), j.sides[measure.Head].tree.GoVersions(head.Module)
+	before, after := j.sides[engine.Base].tree.GoVersions(base.Module), j.sides[engine.Head].tree.GoVersions(head.Module)
 	for _, file := range slices.Sorted(maps.Keys(after)) {
 		if before[file] != after[file] && base.Module == head.Module {
 			j.note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",

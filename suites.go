@@ -11,8 +11,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/workspace"
 )
 
@@ -52,29 +55,27 @@ func (j *job) planBuilds(ctx context.Context) (builds []packageBuild, err error)
 	return slices.DeleteFunc(builds, packageBuild.empty), nil
 }
 
-// buildSuites builds every package that has benchmarks, on both sides.
-func (j *job) buildSuites(ctx context.Context) ([]*measure.Suite, error) {
+// planSuites lists the suites that have benchmarks to measure. The engine builds each when it gets to it.
+func (j *job) planSuites(ctx context.Context) ([]engine.Suite, error) {
 	builds, err := j.planBuilds(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var suites []*measure.Suite
-	for i, b := range builds {
-		j.Progress(Progress{Stage: "building", Done: i, Total: len(builds), Current: b.group})
-		more, err := j.buildPackage(ctx, b.group, b.variant, b.targets)
-		if err != nil {
-			return nil, err
+	var suites []engine.Suite
+	for _, b := range builds {
+		for _, suite := range j.suitesOf(b) {
+			suites = append(suites, suite)
 		}
-		suites = append(suites, more...)
 	}
-	if len(suites) == 0 && len(j.choice.unaffected)+j.Shards > 0 {
-		return nil, nil
-	} else if len(suites) == 0 && j.Bench != "." {
-		return nil, fmt.Errorf("%w: no benchmark in %s matches --bench %q", ErrNothingMeasured, strings.Join(j.Packages, " "), j.Bench)
-	} else if len(suites) == 0 {
-		return nil, fmt.Errorf("%w: %s has no benchmarks, other than any behind a build tag or excluded in the settings", ErrNothingMeasured, strings.Join(j.Packages, " "))
+	packages := strings.Join(j.Packages, " ")
+	switch {
+	case len(suites) > 0 || len(j.choice.unaffected) > 0 || j.Shards > 0:
+		return suites, nil
+	case j.Bench != ".":
+		return nil, fmt.Errorf("%w: no benchmark in %s matches --bench %q", ErrNothingMeasured, packages, j.Bench)
 	}
-	return suites, nil
+	return nil, fmt.Errorf("%w: %s has no benchmarks, other than any behind a build tag or excluded in the settings",
+		ErrNothingMeasured, packages)
 }
 
 func (j *job) loadBothSides(ctx context.Context, pairs [][2]*workspace.Package, variant string) (targets [2][]*target, err error) {
@@ -89,7 +90,7 @@ func groupNames(pairs [][2]*workspace.Package) []string {
 	groups, taken := make([]string, len(pairs)), map[string]bool{}
 	for i, pair := range pairs {
 		// Example modules are often copies of each other, down to their names.
-		p := cmp.Or(pair[measure.Head], pair[measure.Base])
+		p := cmp.Or(pair[engine.Head], pair[engine.Base])
 		if groups[i] = p.ImportPath; taken[p.ImportPath] {
 			groups[i] += "@" + p.Dir
 		}
@@ -108,55 +109,62 @@ func onBothSides(f func(side int) error) error {
 	return cmp.Or(errs[0], errs[1])
 }
 
-// buildPackage returns a suite for each number of CPUs.
-func (j *job) buildPackage(ctx context.Context, group, variant string, targets [2]*target) ([]*measure.Suite, error) {
-	rules := j.rulesFor(group)
+// suitesOf returns a package's suite for each number of CPUs.
+func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
+	rules := j.rulesFor(b.group)
 	present := func(t *target) bool {
 		return t != nil && slices.ContainsFunc(t.benchmarks, func(source string) bool { return !rules.of(caseName(source)).Exclude })
 	}
-	if !slices.ContainsFunc(targets[:], present) {
-		return nil, nil
+	if !slices.ContainsFunc(b.targets[:], present) {
+		return nil
 	}
-	base, head := targets[measure.Base], targets[measure.Head]
-	oneBuild := len(j.Versus) > 0 && reflect.DeepEqual(j.sides[measure.Base].Side, j.sides[measure.Head].Side)
-	var programs [2]measure.Program
-	err := onBothSides(func(side int) (err error) {
-		if side == measure.Head || !oneBuild {
-			programs[side], err = j.build(ctx, j.sides[side], targets[side])
+	p := &golang.Package{Group: b.group}
+	p.Build = func(ctx context.Context) ([2]gobench.Program, error) { return j.buildSides(ctx, b.targets) }
+	for side, t := range b.targets {
+		if t != nil {
+			p.Benchmarks[side] = t.benchmarks
 		}
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	if oneBuild {
-		programs[measure.Base] = programs[measure.Head]
-	}
-
 	edited := map[string]bool{}
-	var borrow func(context.Context, []string) (measure.Program, map[string]string, error)
+	base, head := b.targets[engine.Base], b.targets[engine.Head]
 	if base != nil && head != nil && errors.Join(base.broken, head.broken) == nil {
 		j.noteToolchains(base, head)
 		for _, name := range head.benchmarks {
 			edited[name] = base.tests.Digest(name) != head.tests.Digest(name)
 		}
 		if len(j.Versus) == 0 {
-			borrow = (&borrower{job: j, base: base, head: head, variant: j.Variants[variant]}).build
+			p.Borrow = (&borrower{job: j, base: base, head: head, variant: j.Variants[b.variant]}).build
 		}
+		p.Watch = j.watch(head)
 	}
-
-	var suites []*measure.Suite
+	cost := func(name string) time.Duration { return j.remembered.Of(b.group, name) }
 	for _, cpu := range rules.cpuCounts() {
-		describe := func(side int, source string) measure.Description {
+		describe := func(side int, source string) golang.Description {
 			d := j.sibling(side, caseName(source))
-			if top, _, _ := strings.Cut(source, "/"); edited[top] {
+			if edited[topLevel(source)] {
 				d.Note = "the benchmark's own code changed, so a difference need not come from the code that it measures"
 			}
 			return rules.apply(d, cpu)
 		}
-		suites = append(suites, &measure.Suite{Group: group, Params: j.params(cpu, variant), Programs: programs, Procs: cpu, Describe: describe, Borrow: borrow})
+		suites = append(suites, &golang.Suite{
+			Package: p, Workshop: j.workshop, Params: j.params(cpu, b.variant), Procs: cpu, Describe: describe, Cost: cost,
+		})
 	}
-	return suites, nil
+	return suites
+}
+
+func (j *job) buildSides(ctx context.Context, targets [2]*target) (programs [2]gobench.Program, err error) {
+	oneBuild := len(j.Versus) > 0 && reflect.DeepEqual(j.sides[engine.Base].Side, j.sides[engine.Head].Side)
+	err = onBothSides(func(side int) (err error) {
+		if side == engine.Head || !oneBuild {
+			programs[side], err = j.build(ctx, j.sides[side], targets[side])
+		}
+		return err
+	})
+	if oneBuild {
+		programs[engine.Base] = programs[engine.Head]
+	}
+	return programs, err
 }
 
 func (j *job) params(cpu int, variant string) map[string]string {

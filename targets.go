@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/gosrc"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/reach/gochange"
 	"github.com/tare-bench/tare/internal/workspace"
 )
 
@@ -25,6 +26,8 @@ type target struct {
 	benchmarks []string
 	// broken is why the package's module does not load.
 	broken error
+	// effects has how the change bears on head's benchmarks, if that was analysed.
+	effects map[string]gochange.Effect
 }
 
 // findPackages pairs the sides' packages that have benchmarks on either: by
@@ -32,7 +35,7 @@ type target struct {
 func (j *job) findPackages() ([][2]*workspace.Package, error) {
 	var packages [2][]workspace.Package
 	var unmatched [2][]string
-	unmatched[measure.Base] = j.Packages
+	unmatched[engine.Base] = j.Packages
 	for i, s := range j.sides {
 		if s == nil {
 			continue
@@ -42,8 +45,8 @@ func (j *job) findPackages() ([][2]*workspace.Package, error) {
 			return nil, err
 		}
 	}
-	for _, pattern := range unmatched[measure.Head] {
-		if !slices.Contains(unmatched[measure.Base], pattern) {
+	for _, pattern := range unmatched[engine.Head] {
+		if !slices.Contains(unmatched[engine.Base], pattern) {
 			continue
 		}
 		hint := ""
@@ -52,20 +55,20 @@ func (j *job) findPackages() ([][2]*workspace.Package, error) {
 		}
 		return nil, fmt.Errorf("%w: --pkg %s matches no package of a Go module%s", ErrNothingMeasured, pattern, hint)
 	}
-	pairs := make([][2]*workspace.Package, len(packages[measure.Head]))
+	pairs := make([][2]*workspace.Package, len(packages[engine.Head]))
 	for i := range pairs {
-		pairs[i][measure.Head] = &packages[measure.Head][i]
+		pairs[i][engine.Head] = &packages[engine.Head][i]
 	}
-	left := packages[measure.Base]
+	left := packages[engine.Base]
 	for _, same := range []func(a, b workspace.Package) bool{
 		func(a, b workspace.Package) bool { return a.ImportPath == b.ImportPath && a.Dir == b.Dir },
 		func(a, b workspace.Package) bool { return a.ImportPath == b.ImportPath },
 		func(a, b workspace.Package) bool { return a.Dir == b.Dir },
 	} {
 		for i, pair := range pairs {
-			k := slices.IndexFunc(left, func(p workspace.Package) bool { return same(p, *pair[measure.Head]) })
-			if pair[measure.Base] == nil && k >= 0 {
-				pairs[i][measure.Base] = new(left[k])
+			k := slices.IndexFunc(left, func(p workspace.Package) bool { return same(p, *pair[engine.Head]) })
+			if pair[engine.Base] == nil && k >= 0 {
+				pairs[i][engine.Base] = new(left[k])
 				left = slices.Delete(left, k, k+1)
 			}
 		}
@@ -128,14 +131,14 @@ func (j *job) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.P
 
 // build returns nil if there is nothing to build. Code that does not compile
 // becomes a program whose benchmarks fail.
-func (j *job) build(ctx context.Context, s *side, t *target) (measure.Program, error) {
+func (j *job) build(ctx context.Context, s *side, t *target) (gobench.Program, error) {
 	if t == nil || len(t.benchmarks) == 0 {
 		return nil, nil
 	}
 	err := t.broken
 	if err == nil {
-		var program *gobench.Program
-		if program, err = j.builder.Build(ctx, t.goCommand, filepath.Join(s.tree.Root, t.Dir), t.benchmarks); err == nil {
+		var program gobench.Program
+		if program, err = j.builder.Build(ctx, t.goCommand, filepath.Join(s.tree.Root, t.Dir), t.benchmarks, nil); err == nil {
 			return program, nil
 		}
 		if _, ok := errors.AsType[*gotool.CompileError](err); !ok {
@@ -146,5 +149,5 @@ func (j *job) build(ctx context.Context, s *side, t *target) (measure.Program, e
 	if own := j.Base.Go != "" || !reflect.DeepEqual(merge(j.Base.Build), Build{}); own && s.name == "base" {
 		return nil, fmt.Errorf("base does not build with its own settings: %w", err)
 	}
-	return measure.Broken(t.benchmarks, "does not build: "+err.Error()), nil
+	return gobench.Broken(t.benchmarks, "does not build: "+err.Error()), nil
 }

@@ -3,12 +3,12 @@ package attribution
 
 import (
 	"github.com/tare-bench/tare/explain"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/profiling"
 	"github.com/tare-bench/tare/internal/units"
 )
 
-const base, head = measure.Base, measure.Head
+const base, head = engine.Base, engine.Head
 
 // Analyse fills in a case's figures.
 func Analyse(c *explain.Case, r *profiling.Recording, sources *Sources) {

@@ -57,7 +57,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
 	// The default depends on what is measured.
 	f.Budget = 0
-	flags.Lookup("budget").Usage += "; for JARs the default is 10m"
+	flags.Lookup("budget").Usage += " (default: what the plan needs, up to 20m; for commands 2m, for JARs 10m)"
 	f.commands.declare(flags)
 	flags.StringVar(&f.ab.Base.Jar, "base-jar", "", "measure the JMH benchmarks of two JARs: base's `file`")
 	flags.StringVar(&f.ab.Head.Jar, "jar", "", "head's JAR `file`")
@@ -70,6 +70,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 		}
 		return nil
 	})
+	flags.StringVar(&f.ab.Costs, "costs", "", "balance the shards by the times in an earlier analysis, a `file` that all of them get")
 	f.policy.declare(flags, "worse,failed,unmeasured")
 	f.output.declareAnalysis(flags, "text")
 	f.declareMeasuring(flags)
@@ -142,7 +143,7 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
-	f.ab.Options = f.Options
+	f.ab.Options, f.ab.Remember = f.Options, true
 	analysis, err := tare.AB(cmd.Context(), f.ab)
 	if progress.stop(); analysis == nil {
 		return err

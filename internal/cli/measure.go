@@ -31,7 +31,7 @@ func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
 	f.declareSelection(flags)
 	flags.StringSliceVar(&f.Tags, "tag", nil, "take the benchmarks with any of these `tags`, and none after a \"!\": measurement,!slow")
 	f.Budget = tare.DefaultBudget
-	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, after the first build")
+	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, without builds")
 }
 
 func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/render"
 )
 
@@ -26,6 +29,7 @@ type progress struct {
 
 	mu               sync.Mutex
 	state            tare.Progress
+	stages           []string
 	updated, written time.Time
 }
 
@@ -49,14 +53,39 @@ func newProgress(w io.Writer, quiet bool) *progress {
 func (p *progress) update(state tare.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if state.Warning != "" {
-		p.warn(state.Warning)
+	if state.Finding != nil {
+		p.warn(finding(*state.Finding))
 		return
 	}
-	newStage := state.Stage != p.state.Stage
-	if p.state, p.updated = state, time.Now(); newStage {
+	if line := cmp.Or(state.Warning, state.Notice); line != "" {
+		p.warn(line)
+		return
+	}
+	p.state, p.updated = state, time.Now()
+	// Stages come and go many times, and a log needs only the first.
+	if !slices.Contains(p.stages, state.Stage) {
+		p.stages = append(p.stages, state.Stage)
 		p.draw(true)
 	}
+}
+
+// finding gives a case's verdict, and the change in the metric that it comes from.
+func finding(c compare.Case) string {
+	line := fmt.Sprintf("found: %s %s", c.Verdict, render.Plain(c.Name))
+	i := slices.IndexFunc(c.Metrics, func(m compare.Metric) bool { return m.Verdict == c.Verdict })
+	if i < 0 {
+		return line
+	}
+	m := c.Metrics[i]
+	if m.Change != nil {
+		line += fmt.Sprintf(" %+.1f%%", 100**m.Change)
+	} else if m.Delta != nil {
+		line += fmt.Sprintf(" %+.3g", *m.Delta)
+	}
+	if i > 0 {
+		line += " in " + render.Plain(m.Name)
+	}
+	return line
 }
 
 func (p *progress) warn(text string) {
@@ -75,7 +104,7 @@ func (p *progress) draw(newStage bool) {
 	p.written = time.Now()
 	s := p.state
 	line := s.Stage
-	if s.Stage == "measuring" {
+	if s.Total > 0 && slices.Contains([]string{"measuring", "exploring"}, s.Stage) {
 		line += fmt.Sprintf(": %d of %d decided", s.Done, s.Total)
 	} else if s.Total > 0 {
 		line += fmt.Sprintf(" %d of %d", s.Done+1, s.Total)

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/report"
 )
 
 const (
-	base = measure.Base
-	head = measure.Head
+	base = engine.Base
+	head = engine.Head
 )
 
 var sideNames = [2]string{"base", "head"}
@@ -69,16 +70,16 @@ type entry struct {
 }
 
 // Run measures the pairs. If ctx ends, it returns what is known, and no error.
-func Run(ctx context.Context, pairs []Pair, opts Options) (measure.Outcome, error) {
+func Run(ctx context.Context, pairs []Pair, opts Options) (engine.Outcome, error) {
 	shell, err := newShell(opts)
 	if err != nil {
-		return measure.Outcome{}, err
+		return engine.Outcome{}, err
 	}
 	defer shell.close()
 	return run(ctx, pairs, opts, shell)
 }
 
-func run(ctx context.Context, pairs []Pair, opts Options, m machine) (measure.Outcome, error) {
+func run(ctx context.Context, pairs []Pair, opts Options, m machine) (engine.Outcome, error) {
 	random := rand.New(rand.NewPCG(opts.Seed, 0))
 	entries := make([]*entry, len(pairs))
 	owners := map[string]string{}
@@ -96,7 +97,7 @@ func run(ctx context.Context, pairs []Pair, opts Options, m machine) (measure.Ou
 	if ctx.Err() != nil {
 		unreached, err = "the run was stopped first", nil
 	}
-	outcome := measure.Outcome{Planned: len(pairs)}
+	outcome := engine.Outcome{Planned: len(pairs)}
 	for _, e := range entries {
 		for side, cases := range e.cases(unreached) {
 			outcome.Cases[side] = append(outcome.Cases[side], cases...)
@@ -108,7 +109,7 @@ func run(ctx context.Context, pairs []Pair, opts Options, m machine) (measure.Ou
 // takeRounds gives each round to the pair that has had the least time.
 func takeRounds(ctx context.Context, entries []*entry, opts Options, m machine) error {
 	for ctx.Err() == nil {
-		progress := measure.Progress{Left: opts.Budget - m.elapsed()}
+		progress := engine.Progress{Left: opts.Budget - m.elapsed()}
 		var active []*entry
 		for _, e := range entries {
 			done, total := e.count()

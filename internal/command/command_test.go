@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/report"
@@ -57,7 +58,7 @@ func (f *fake) use(s Side, speed float64) (proc.Usage, error) {
 	u := proc.Usage{CPU: milliseconds(cpu), Queued: milliseconds(cpu * f.random.Float64() * f.noise), Peak: 20<<20 + m.peak + f.random.Int64N(1<<18)}
 	u.Wall = milliseconds(cpu/max(1, m.threads)+sleep) + u.Queued
 	if f.clock += u.Wall; m.failAt > 0 && m.runs >= m.failAt {
-		return u, &measure.Failure{Message: "it broke"}
+		return u, &engine.Failure{Message: "it broke"}
 	}
 	return u, nil
 }
@@ -76,7 +77,7 @@ func (f *fake) together(_ context.Context, sides [2]Side, _ [2]int) (used [2]pro
 	for i, s := range sides {
 		m := f.models[s.Line]
 		if used[i], err = f.use(s, speed*max(1, m.crowded)); err != nil || m.shy {
-			return used, &measure.Failure{Message: "it broke"}
+			return used, &engine.Failure{Message: "it broke"}
 		}
 	}
 	return used, nil
@@ -114,7 +115,7 @@ func comparison(t *testing.T, cases [2][]report.Case) *compare.Comparison {
 func analyse(t *testing.T, seed uint64, noise float64, budget time.Duration, before, after model) (*compare.Analysis, *fake) {
 	f := &fake{models: map[string]*model{"base": &before, "head": &after}, random: rand.New(rand.NewPCG(seed, 1)), noise: noise}
 	opts := Options{Note: func(string) {}, Options: measure.Options{
-		Budget: budget, Seed: seed, Cores: []int{0}, FalseAlarmRate: compare.FalseAlarmRate, Progress: func(measure.Progress) {},
+		Budget: budget, Seed: seed, Cores: []int{0}, FalseAlarmRate: compare.FalseAlarmRate, Progress: func(engine.Progress) {},
 		Undecided: func(b, h report.Case) (bool, bool) {
 			return compare.Policy{}.Undecided(comparison(t, [2][]report.Case{{b}, {h}}).Cases[0]), false
 		},

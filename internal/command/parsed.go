@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -70,7 +71,7 @@ func (p *parsed) round(ctx context.Context) error {
 		}
 		var err error
 		reports[side], err = p.machine.read(ctx, p.Sides[side], p.Result)
-		if failure, ok := errors.AsType[*measure.Failure](err); ok {
+		if failure, ok := errors.AsType[*engine.Failure](err); ok {
 			p.failures[side] = failure.Message
 		} else if err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -61,7 +61,7 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 	if result == "" && errors.Is(err, format.ErrUnknown) {
 		message += "; if it writes its results to a file, name that with --result"
 	}
-	return nil, &measure.Failure{Message: message + tail(stdout) + tail(stderr)}
+	return nil, &engine.Failure{Message: message + tail(stdout) + tail(stderr)}
 }
 
 // written has the modification time of a file, or of each in a folder.

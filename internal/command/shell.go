@@ -12,12 +12,12 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/report"
 )
 
-// A machine runs commands. A command's own fault is a *measure.Failure.
+// A machine runs commands. A command's own fault is a *engine.Failure.
 type machine interface {
 	// alone runs a command by itself.
 	alone(ctx context.Context, s Side) (proc.Usage, error)
@@ -107,7 +107,7 @@ func (s *shell) run(ctx context.Context, side Side, stdout, stderr *os.File) (pr
 	case limited.Err() != nil:
 		s.began, err = s.began.Add(s.Timeout), fmt.Errorf("it did not end within %v (--timeout)", s.Timeout)
 	}
-	return used, &measure.Failure{Message: "the command failed: " + err.Error() + tail(stdout) + tail(stderr)}
+	return used, &engine.Failure{Message: "the command failed: " + err.Error() + tail(stdout) + tail(stderr)}
 }
 
 // tail is the end of a command's output, on lines of its own.
@@ -167,7 +167,7 @@ func (s *shell) together(ctx context.Context, sides [2]Side, order [2]int) (used
 		if limited.Err() != nil {
 			s.began = s.began.Add(2 * s.Timeout)
 		}
-		return used, &measure.Failure{Message: failed.Error()}
+		return used, &engine.Failure{Message: failed.Error()}
 	}
 	return used, errors.Join(err, ctx.Err())
 }

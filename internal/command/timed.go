@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/units"
@@ -66,7 +67,7 @@ func (t *timed) round(ctx context.Context) (err error) {
 		} else {
 			p, err = t.alone(ctx, false)
 		}
-		if _, failed := errors.AsType[*measure.Failure](err); failed {
+		if _, failed := errors.AsType[*engine.Failure](err); failed {
 			t.alternate("it failed beside the other side, on one CPU")
 			return nil
 		} else if errors.Is(err, errors.ErrUnsupported) {
@@ -102,7 +103,7 @@ func (t *timed) alone(ctx context.Context, first bool) (p pair, err error) {
 		} else {
 			p[side], err = t.machine.alone(ctx, t.Sides[side])
 		}
-		if failure, ok := errors.AsType[*measure.Failure](err); ok {
+		if failure, ok := errors.AsType[*engine.Failure](err); ok {
 			p[side], t.failures[side] = proc.Usage{}, failure.Message
 		} else if err != nil {
 			return p, err

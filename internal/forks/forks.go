@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/jmh"
@@ -17,8 +18,8 @@ import (
 )
 
 const (
-	base = measure.Base
-	head = measure.Head
+	base = engine.Base
+	head = engine.Head
 	// leastRounds are what a verdict needs.
 	leastRounds = 8
 	// A pass over the cases gives each up to passRounds more, and suspectFactor times that if it looks worse.
@@ -91,16 +92,16 @@ type Options struct {
 }
 
 // Run measures the cases, the first ones first. If ctx ends, it returns what is known, and no error.
-func Run(ctx context.Context, cases []Case, opts Options) (measure.Outcome, error) {
+func Run(ctx context.Context, cases []Case, opts Options) (engine.Outcome, error) {
 	j, err := newJVM(opts)
 	if err != nil {
-		return measure.Outcome{}, err
+		return engine.Outcome{}, err
 	}
 	defer j.close()
 	return run(ctx, cases, opts, j)
 }
 
-func run(ctx context.Context, cases []Case, opts Options, m machine) (measure.Outcome, error) {
+func run(ctx context.Context, cases []Case, opts Options, m machine) (engine.Outcome, error) {
 	random, paired := rand.New(rand.NewPCG(opts.Seed, 0)), 0
 	for _, c := range cases {
 		if c.Paired() {
@@ -117,7 +118,7 @@ func run(ctx context.Context, cases []Case, opts Options, m machine) (measure.Ou
 	if ctx.Err() != nil {
 		unreached, err = "the run was stopped first", nil
 	}
-	var outcome measure.Outcome
+	var outcome engine.Outcome
 	benchmarks := map[[2]string]bool{}
 	for _, s := range all {
 		for side, b := range s.Sides {
@@ -151,7 +152,7 @@ func takeSteps(ctx context.Context, all []*series, opts Options, m machine) erro
 		if s == nil {
 			break
 		}
-		opts.Progress(measure.Progress{Done: len(all) - len(open), Total: len(all), Current: s.title(), Left: left})
+		opts.Progress(engine.Progress{Done: len(all) - len(open), Total: len(all), Current: s.title(), Left: left})
 		if err := s.step(ctx); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/report"
@@ -48,7 +49,7 @@ func (f *fake) run(c Case, side int, s shape, speed, share float64) (result, err
 	m.forks++
 	f.shapes[side] = append(f.shapes[side], s)
 	if f.clock += startUp + s.length(c.Mode); m.failAt > 0 && m.forks >= m.failAt {
-		return result{}, &measure.Failure{Message: "it broke"}
+		return result{}, &engine.Failure{Message: "it broke"}
 	}
 	cold := m.cold
 	if m.forks > 1 {
@@ -137,7 +138,7 @@ func (e *experiment) analyse(t *testing.T, pairs ...[2]model) *compare.Analysis 
 		cases[len(cases)-1].Method = e.method
 	}
 	outcome, err := run(t.Context(), cases, Options{Warn: func(text string) { e.warnings = append(e.warnings, text) }, Options: measure.Options{
-		Budget: e.budget, Seed: e.seed, Cores: []int{0}, FalseAlarmRate: compare.FalseAlarmRate, Progress: func(measure.Progress) {},
+		Budget: e.budget, Seed: e.seed, Cores: []int{0}, FalseAlarmRate: compare.FalseAlarmRate, Progress: func(engine.Progress) {},
 		Undecided: func(b, h report.Case) (bool, bool) {
 			c, _ := judge([2][]report.Case{{b}, {h}})
 			return compare.Policy{}.Undecided(c.Cases[0]), false

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/report"
 )
@@ -29,7 +29,7 @@ type result struct {
 
 // A machine runs forks.
 type machine interface {
-	// fork runs one by itself. A benchmark's own fault is a *measure.Failure.
+	// fork runs one by itself. A benchmark's own fault is a *engine.Failure.
 	fork(ctx context.Context, c Case, side int, s shape) (result, error)
 	// together measures a fork of each side on one CPU, or returns errApart.
 	together(ctx context.Context, c Case, order []int, s shape) ([2]result, error)
@@ -61,7 +61,7 @@ func (j *jvm) fork(ctx context.Context, c Case, side int, s shape) (result, erro
 	w := newWatcher(c)
 	k, err := j.start(ctx, c, side, s, s.length(c.Mode), w)
 	// A JVM without a JIT compiler has none to watch.
-	if failure, ok := errors.AsType[*measure.Failure](err); ok && s.watchJIT && strings.Contains(failure.Message, "CompilerProfiler") {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok && s.watchJIT && strings.Contains(failure.Message, "CompilerProfiler") {
 		s.watchJIT = false
 		return j.fork(ctx, c, side, s)
 	}
@@ -108,9 +108,9 @@ func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.
 		return report.Case{}, ctx.Err()
 	case err != nil && limited.Err() != nil:
 		j.began = j.began.Add(length + j.Timeout)
-		return report.Case{}, &measure.Failure{Message: fmt.Sprintf("the fork did not end within %v of when it should have (--timeout)", j.Timeout)}
+		return report.Case{}, &engine.Failure{Message: fmt.Sprintf("the fork did not end within %v of when it should have (--timeout)", j.Timeout)}
 	case exited:
-		return report.Case{}, &measure.Failure{Message: complaint}
+		return report.Case{}, &engine.Failure{Message: complaint}
 	case err != nil:
 		return report.Case{}, err
 	}
@@ -121,7 +121,7 @@ func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.
 			}
 		}
 	}
-	return report.Case{}, &measure.Failure{Message: "JMH gave no result for it:\n" + complaint}
+	return report.Case{}, &engine.Failure{Message: "JMH gave no result for it:\n" + complaint}
 }
 
 func (j *jvm) arguments(mode string, s shape) []string {

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/report"
 )
@@ -125,7 +126,7 @@ func (s *series) step(ctx context.Context) (err error) {
 // fork returns nil for one that failed.
 func (s *series) fork(ctx context.Context, side int, shape shape) (*result, error) {
 	r, err := s.machine.fork(ctx, s.Case, side, shape)
-	if failure, ok := errors.AsType[*measure.Failure](err); ok {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok {
 		s.failures[side] = failure.Message
 		return nil, nil
 	} else if err != nil {

@@ -1,33 +1,22 @@
-// Package gobench runs the benchmarks of Go test binaries for package measure.
+// Package gobench builds Go test binaries, and steps through their benchmarks one call at a time.
 package gobench
 
 import (
 	"bytes"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/tare-bench/tare/internal/gotool"
 )
-
-//go:embed hook/*.go.txt
-var hookFiles embed.FS
-
-//go:embed hook/profile.go.txt
-var profileHook string
-
-// hookVariable passes the pipes to a binary. Its name in a binary also shows
-// that the hook was compiled in.
-const hookVariable = "TARE_HOOK"
 
 // A Builder builds programs that share their settings.
 type Builder struct {
@@ -50,80 +39,73 @@ type Builder struct {
 	linkers map[string]func() linker
 }
 
-// Build builds the package in dir. A *gotool.CompileError is the code's fault.
-func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks []string) (*Program, error) {
-	overlay, hookErr := hookOverlay(g.Root, b.Counters)
-	if hookErr == nil && b.Profiling {
-		overlay[filepath.Join(g.Root, "src", "testing", "tare_profile_hook.go")] = profileHook
+// Build builds the package in dir. marked has other texts for some of its files,
+// or its dependencies'. A *gotool.CompileError is the code's fault.
+func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks []string, marked gotool.Overlay) (Program, error) {
+	abilities := Abilities{Hooked: true, Turns: runtime.GOOS == "linux"}
+	binary, err := b.buildWith(ctx, g, dir, abilities, marked)
+	// The fault is the hook's if the package builds with less of it.
+	var cause error
+	for abilities.Hooked && marked == nil && hookMayBeAtFault(err) {
+		cause = err
+		abilities = Abilities{Hooked: abilities.Turns}
+		binary, err = b.buildWith(ctx, g, dir, abilities, nil)
 	}
-	binary, err := g.BuildTest(ctx, dir, overlay, b.WorkDir)
-	if _, ok := errors.AsType[*gotool.CompileError](err); ok && hookErr == nil {
-		// The fault is the hook's if the package builds without it.
-		hookErr = err
-		binary, err = g.BuildTest(ctx, dir, nil, b.WorkDir)
+	if abilities.Turns && marked != nil && errors.Is(err, ErrNoFit) {
+		abilities.Turns = false
+		binary, err = b.buildWith(ctx, g, dir, abilities, marked)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	data, err := os.ReadFile(binary.Path)
-	if err != nil {
-		return nil, err
-	}
-	if hookErr == nil && !bytes.Contains(data, []byte(hookVariable)) {
-		hookErr = errors.New("the overlay was ignored")
-	}
-	if hookErr != nil && b.Profiling {
-		return nil, fmt.Errorf("tare cannot extend package testing of %s (%w), so it cannot profile the timed loop alone", g.Version, hookErr)
-	} else if hookErr != nil {
-		b.Warn(fmt.Sprintf("tare cannot extend package testing of %s (%v), so each sample takes a process of its own and the wall clock: slower and less precise", g.Version, hookErr))
+	case !abilities.Hooked && b.Profiling:
+		return nil, fmt.Errorf("tare cannot extend package testing of %s (%w), so it cannot profile the timed loop alone", g.Version, cause)
+	case !abilities.Hooked:
+		b.Warn(fmt.Sprintf("tare cannot extend package testing of %s (%v), so each sample takes a process of its own "+
+			"and the wall clock: slower and less precise", g.Version, cause))
+	case cause != nil:
+		b.Warn(fmt.Sprintf("tare cannot extend the runtime of %s (%v), so the sides cannot run in lock step: "+
+			"slower and less precise", g.Version, cause))
 	}
 	path := "PATH=" + filepath.Join(g.Root, "bin") + string(filepath.ListSeparator) + gotool.Getenv(g.Env, "PATH")
-	return &Program{
+	p := &program{
 		builder: b, dir: dir, env: slices.Concat(g.Env, b.Env, []string{"PWD=" + dir, path}), benchmarks: benchmarks,
-		built: binary, hooked: hookErr == nil, linker: b.linker(ctx, g, binary.Link),
-	}, nil
+		built: binary, abilities: abilities,
+	}
+	// A build with marks is not timed, and so needs no layouts.
+	if marked == nil {
+		p.linker = b.linker(ctx, g, binary.Link)
+	}
+	return p, nil
 }
 
-// hookOverlay adds the hook to package testing. The edits keep line numbers.
-func hookOverlay(goroot string, counters fs.FS) (gotool.Overlay, error) {
-	dir := filepath.Join(goroot, "src", "testing")
-	edits := func(now, since string) []gotool.Edit {
-		start, stop := "b.start = "+now, "b.duration += "+since
-		const counted, reset = "b.netBytes += memStats.TotalAlloc - b.startBytes", "b.duration = 0"
-		return []gotool.Edit{
-			{Old: "if sub.run1() {\n\t\tsub.run()\n\t}", New: "tareServe(sub)\n\n", Count: 1},
-			{Old: start, New: "tareStart(b); " + start, Count: 2},
-			{Old: stop, New: stop + "; tareStop(b)", Count: 1},
-			{Old: counted, New: counted + "; tareStopped(b)", Count: 1},
-			{Old: reset, New: reset + "; tareReset(b)", Count: 1},
-		}
+// ErrNoFit is a toolchain that the hook cannot be added to.
+var ErrNoFit = errors.New("the hook does not fit")
+
+func hookMayBeAtFault(err error) bool {
+	_, compile := errors.AsType[*gotool.CompileError](err)
+	return compile || errors.Is(err, ErrNoFit)
+}
+
+// buildWith builds with as much of the hook as the abilities take, and has the binary prove that it has it.
+func (b *Builder) buildWith(ctx context.Context, g gotool.Go, dir string, a Abilities, marked gotool.Overlay) (gotool.TestBinary, error) {
+	if !a.Hooked {
+		return g.BuildTest(ctx, dir, nil, b.WorkDir)
 	}
-	overlay, file := gotool.Overlay{}, filepath.Join(dir, "benchmark.go")
-	if overlay.Patch(file, edits("highPrecisionTimeNow()", "highPrecisionTimeSince(b.start)")...) != nil {
-		// Before Go 1.23.
-		if err := overlay.Patch(file, edits("time.Now()", "time.Since(b.start)")...); err != nil {
-			return nil, err
-		}
+	overlay, err := b.hookOverlay(g.Root, a.Turns)
+	if err != nil {
+		return gotool.TestBinary{}, fmt.Errorf("%w: %w", ErrNoFit, err)
 	}
-	clocks, events := "portable", "perf_other"
-	if runtime.GOOS == "linux" {
-		clocks, events = "linux", "perf_linux"
+	maps.Copy(overlay, marked)
+	binary, err := g.BuildTest(ctx, dir, overlay, b.WorkDir)
+	if err != nil {
+		return binary, err
 	}
-	for _, name := range []string{"perf", events} {
-		text, err := fs.ReadFile(counters, "bench/"+name+".go")
-		if err != nil {
-			return nil, err
-		}
-		overlay[filepath.Join(dir, "tare_"+name+"_hook.go")] = strings.Replace(string(text), "package bench", "package testing", 1)
+	data, err := os.ReadFile(binary.Path)
+	if err == nil && !bytes.Contains(data, []byte(hookVariable)) {
+		err = fmt.Errorf("%w: the overlay was ignored", ErrNoFit)
 	}
-	for _, name := range []string{"serve", "timer", clocks} {
-		text, err := hookFiles.ReadFile("hook/" + name + ".go.txt")
-		if err != nil {
-			return nil, err
-		}
-		overlay[filepath.Join(dir, "tare_"+name+"_hook.go")] = string(text)
-	}
-	return overlay, nil
+	return binary, err
 }
 
 // A linker is a way to make layouts. The zero linker makes none.

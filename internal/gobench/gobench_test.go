@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 )
 
 const benchmarks = `package p
@@ -99,17 +99,17 @@ func build(t *testing.T, source string, tamper func(*gotool.Go)) (*Program, []st
 // walk calls every benchmark with N = 1000, in a new layout.
 func walk(t *testing.T, p *Program, procs int) (lines []string) {
 	binary := must(p.Layout(t.Context(), 2))
-	process := must(binary.Start(t.Context(), measure.Launch{Benchmarks: p.Benchmarks(), Procs: procs}))
+	process := must(binary.Start(t.Context(), Launch{Benchmarks: p.Benchmarks(), Procs: procs}))
 	defer process.Close()
 	for name, err := process.Next(); !errors.Is(err, io.EOF); name, err = process.Next() {
-		if err = errors.Join(err, process.Begin(measure.Call{N: 1000})); err != nil {
+		if err = errors.Join(err, process.Begin(Call{N: 1000})); err != nil {
 			t.Fatal(err)
 		}
 		r, err := process.End()
-		if f, ok := errors.AsType[*measure.Failure](err); ok {
+		if f, ok := errors.AsType[*engine.Failure](err); ok {
 			for _, cause := range []string{"no GPU", "bad input", "panic: oh no"} {
 				if strings.Contains(f.Message, cause) {
-					lines = append(lines, fmt.Sprintf("%s skip=%v %s", name, f.Kind == measure.Skip, cause))
+					lines = append(lines, fmt.Sprintf("%s skip=%v %s", name, f.Kind == engine.Skip, cause))
 				}
 			}
 			if f.Gone {
@@ -206,15 +206,15 @@ func BenchmarkOwn(b *testing.B)    { spin() }
 func BenchmarkSleep(b *testing.B)  { time.Sleep(200 * time.Millisecond) }
 func BenchmarkHelper(b *testing.B) { done := make(chan bool); go func() { spin(); close(done) }(); <-done }
 `, nil)
-	process := must(must(p.Layout(t.Context(), 0)).Start(t.Context(), measure.Launch{Procs: 2}))
+	process := must(must(p.Layout(t.Context(), 0)).Start(t.Context(), Launch{Procs: 2}))
 	defer process.Close()
-	for _, holds := range []func(measure.Probe) bool{
-		func(p measure.Probe) bool { return p.Own > 2*p.Other },
-		func(p measure.Probe) bool { return p.Span > 2*(p.Own+p.Other) },
-		func(p measure.Probe) bool { return p.Other > 2*p.Own },
+	for _, holds := range []func(Probe) bool{
+		func(p Probe) bool { return p.Own > 2*p.Other },
+		func(p Probe) bool { return p.Span > 2*(p.Own+p.Other) },
+		func(p Probe) bool { return p.Other > 2*p.Own },
 	} {
 		name := must(process.Next())
-		if err := process.Begin(measure.Call{N: 1, Mark: 1, Probe: true}); err != nil {
+		if err := process.Begin(Call{N: 1, Mark: 1, Probe: true}); err != nil {
 			t.Fatal(err)
 		}
 		if r := must(process.End()); !holds(r.Probe) {

@@ -2,17 +2,15 @@ package gobench
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
-	"sync/atomic"
-	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/proc"
 )
 
@@ -22,8 +20,7 @@ type hookedProcess struct {
 	ctx      context.Context
 	child    *proc.Child
 	log      proc.Log
-	timeout  time.Duration
-	timedOut atomic.Bool
+	watchdog watchdog
 	commands *os.File
 	pipe     *os.File
 	events   *bufio.Reader
@@ -37,10 +34,12 @@ type hookedProcess struct {
 	parents    []string
 	lastFailed string
 	unread     *event
+	contact    Contact
 }
 
-func startHooked(ctx context.Context, b binary, launch measure.Launch) (measure.Process, error) {
-	p := &hookedProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx, timeout: b.builder.Timeout}
+func startHooked(ctx context.Context, b binary, launch Launch) (Process, error) {
+	p := &hookedProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx}
+	p.watchdog.timeout, p.watchdog.crowded = b.builder.Timeout, launch.Crowded
 	cmd := b.command(launch.Procs, "-test.bench="+b.builder.Bench)
 	cmd.Stdout, cmd.Stderr = &p.log, &p.log
 	if launch.KeepPages { // the user's own settings come last, and so count
@@ -54,8 +53,13 @@ func startHooked(ctx context.Context, b binary, launch measure.Launch) (measure.
 	if err == nil {
 		in, inErr := proc.Inherit(cmd, theirIn)
 		out, outErr := proc.Inherit(cmd, theirOut)
-		cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d %d", hookVariable, in, out, launch.Seed))
-		if err = errors.Join(inErr, outErr); err == nil {
+		var shared uintptr
+		var sharedErr error
+		if launch.Shared != nil && b.abilities.Turns {
+			shared, sharedErr = proc.Inherit(cmd, launch.Shared)
+		}
+		cmd.Env = append(cmd.Env, hookVariable+"="+formatLaunch(in, out, shared, launch))
+		if err = errors.Join(inErr, outErr, sharedErr); err == nil {
 			p.child, err = proc.Start(ctx, cmd)
 		}
 	}
@@ -76,6 +80,14 @@ func closeAll(files ...*os.File) {
 
 func (p *hookedProcess) PID() int { return p.child.PID() }
 
+func (p *hookedProcess) Kill() { p.child.Kill() }
+
+func (p *hookedProcess) Contact() Contact {
+	contact := p.contact
+	p.contact = Contact{}
+	return contact
+}
+
 // send ignores errors: if the process has gone, the next read says why.
 func (p *hookedProcess) send(line string) { _, _ = p.commands.WriteString(line) }
 
@@ -87,29 +99,40 @@ func (p *hookedProcess) read() (event, error) {
 	if p.gone {
 		return event{}, io.EOF
 	}
-	watchdog := time.AfterFunc(p.timeout, func() {
-		p.timedOut.Store(true)
-		p.child.Kill()
-	})
-	defer watchdog.Stop()
-	line, err := p.events.ReadString('\n')
-	if err != nil {
-		return event{}, p.ending()
-	}
-	e, err := parseEvent(line)
-	if err == nil && !p.greeted {
-		if p.greeted = true; e.verb == "hello" {
-			watchdog.Stop()
-			return p.read()
+	defer p.watchdog.start(p.child)()
+	for {
+		line, err := p.events.ReadString('\n')
+		if err != nil {
+			return event{}, p.ending()
 		}
-		err = errors.New("the test binary did not greet tare")
+		e, err := parseEvent(line)
+		if err == nil && !p.greeted && e.verb != "hello" {
+			err = errors.New("the test binary did not greet tare")
+		}
+		if err != nil || !p.note(e) {
+			return e, err
+		}
 	}
-	if err == nil && e.verb == "text" {
-		watchdog.Stop()
+}
+
+// note takes an event that needs no answer, and reports whether it was one.
+func (p *hookedProcess) note(e event) bool {
+	switch c := &p.contact; e.verb {
+	case "hello":
+		p.greeted = true
+	case "text":
 		p.hear(e.message)
-		return p.read()
+	case "met":
+		c.Changed, c.Timed, c.Caller = cmp.Or(c.Changed, e.contact.Changed), e.contact.Timed, cmp.Or(c.Caller, e.contact.Caller)
+	case "file":
+		if c.Files == nil {
+			c.Files = map[string]bool{}
+		}
+		c.Files[e.name] = c.Files[e.name] || e.opened
+	default:
+		return false
 	}
-	return e, err
+	return true
 }
 
 // ending explains why the process has stopped talking.
@@ -119,15 +142,15 @@ func (p *hookedProcess) ending() error {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
-	f := &measure.Failure{Name: p.at, Gone: true, Message: crashMessage(p.log.String(), exit)}
+	f := &engine.Failure{Name: p.at, Gone: true, Message: crashMessage(p.log.String(), exit)}
 	if f.Name == "" && len(p.parents) > 0 {
 		f.Name = p.parents[len(p.parents)-1]
 	}
 	switch {
 	case f.Name == "" && p.entered:
 		return io.EOF // whatever follows the benchmarks does not concern them
-	case p.timedOut.Load():
-		return timeoutFailure(f.Name, p.timeout)
+	case p.watchdog.failure(f.Name) != nil:
+		return p.watchdog.failure(f.Name)
 	case f.Name == "" && exit == nil:
 		return noRunFailure(p.log.String())
 	}
@@ -159,9 +182,9 @@ func (p *hookedProcess) Next() (string, error) {
 }
 
 func (p *hookedProcess) failure(e event) error {
-	f := &measure.Failure{Name: e.name, Kind: measure.Skip, Message: dedent(e.message)}
+	f := &engine.Failure{Name: e.name, Kind: engine.Skip, Message: dedent(e.message)}
 	if e.verb == "failed" {
-		f.Kind, p.lastFailed = measure.Broke, e.name
+		f.Kind, p.lastFailed = engine.Broke, e.name
 	}
 	if f.Message == "" {
 		f.Message = e.verb + " without a message"
@@ -169,8 +192,9 @@ func (p *hookedProcess) failure(e event) error {
 	return f
 }
 
-func (p *hookedProcess) Begin(c measure.Call) error {
+func (p *hookedProcess) Begin(c Call) error {
 	p.calling = true
+	p.watchdog.expect, p.watchdog.partner = c.Expect, c.Partner
 	p.send(formatCall(c))
 	return nil
 }
@@ -190,10 +214,11 @@ func (p *hookedProcess) Release() {
 	}
 }
 
-func (p *hookedProcess) End() (measure.Result, error) {
+func (p *hookedProcess) End() (Result, error) {
 	e, err := p.read()
+	p.watchdog.expect, p.watchdog.partner = 0, 0
 	if p.calling = false; err != nil {
-		return measure.Result{}, err
+		return Result{}, err
 	}
 	name := p.at
 	if e.verb != "done" {
@@ -204,11 +229,11 @@ func (p *hookedProcess) End() (measure.Result, error) {
 		return e.result, nil
 	case "enter":
 		p.parents, p.unread = append(p.parents, name), &e
-		return measure.Result{Parent: true}, nil
+		return Result{Parent: true}, nil
 	case "left": // the pattern matched none of its sub-benchmarks
-		return measure.Result{Parent: true}, nil
+		return Result{Parent: true}, nil
 	}
-	return measure.Result{}, p.failure(e)
+	return Result{}, p.failure(e)
 }
 
 // Close walks to the end, so that deferred calls and TestMain can clean up.
@@ -218,7 +243,7 @@ func (p *hookedProcess) Close() {
 	}
 	for !p.gone {
 		_, err := p.Next()
-		if _, ok := errors.AsType[*measure.Failure](err); err != nil && !ok {
+		if _, ok := errors.AsType[*engine.Failure](err); err != nil && !ok {
 			break
 		}
 	}

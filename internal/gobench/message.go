@@ -6,25 +6,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 )
 
 // messageLines is as much of a process's output as a message keeps.
 const messageLines = 16
 
-func timeoutFailure(name string, timeout time.Duration) *measure.Failure {
-	return &measure.Failure{
-		Name: name, Kind: measure.Timeout, Gone: true, Lost: timeout,
+func timeoutFailure(name string, timeout time.Duration) *engine.Failure {
+	return &engine.Failure{
+		Name: name, Kind: engine.Timeout, Gone: true, Lost: timeout,
 		Message: fmt.Sprintf("timed out after %v; raise --timeout if it is only slow", timeout),
 	}
 }
 
-func noRunFailure(output string) *measure.Failure {
+func noRunFailure(output string) *engine.Failure {
 	message := "the test binary ended without running a benchmark; does TestMain return early?"
 	if output = strings.TrimSpace(strings.TrimSuffix(output, "PASS")); output != "" {
 		message += "\n" + crashMessage(output, nil)
 	}
-	return &measure.Failure{Kind: measure.NoRun, Gone: true, Message: message}
+	return &engine.Failure{Kind: engine.NoRun, Gone: true, Message: message}
 }
 
 // crashMessage picks the cause out of what a process printed before it ended.

@@ -13,27 +13,28 @@ import (
 
 	"github.com/tare-bench/tare/internal/benchtext"
 	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/measure"
 )
 
-// A Program is the test binary of one package.
-type Program struct {
+// A program is the test binary of one package.
+type program struct {
 	builder    *Builder
 	dir        string
 	env        []string
 	benchmarks []string
 	built      gotool.TestBinary
-	hooked     bool
+	abilities  Abilities
 	linker     linker
 	links      atomic.Int64
 	stuck      atomic.Bool
 }
 
 // Benchmarks names the top-level benchmarks.
-func (p *Program) Benchmarks() []string { return p.benchmarks }
+func (p *program) Benchmarks() []string { return p.benchmarks }
+
+func (p *program) Abilities() Abilities { return p.abilities }
 
 // Layout links the program again with its functions in other places.
-func (p *Program) Layout(ctx context.Context, seed uint32) (measure.Binary, error) {
+func (p *program) Layout(ctx context.Context, seed uint32) (Binary, error) {
 	if seed == 0 || p.linker.tool == "" || p.stuck.Load() {
 		return binary{p, p.built.Path}, nil
 	}
@@ -51,8 +52,16 @@ func (p *Program) Layout(ctx context.Context, seed uint32) (measure.Binary, erro
 }
 
 type binary struct {
-	*Program
+	*program
 	path string
+}
+
+func (b binary) Size() int64 {
+	info, err := os.Stat(b.path)
+	if err != nil || b.path == b.built.Path {
+		return 0
+	}
+	return info.Size()
 }
 
 func (b binary) Remove() {
@@ -61,8 +70,8 @@ func (b binary) Remove() {
 	}
 }
 
-func (b binary) Start(ctx context.Context, launch measure.Launch) (measure.Process, error) {
-	if !b.hooked {
+func (b binary) Start(ctx context.Context, launch Launch) (Process, error) {
+	if !b.abilities.Hooked {
 		return &stockProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx, binary: b, launch: launch}, nil
 	}
 	return startHooked(ctx, b, launch)

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/tare-bench/tare/internal/measure"
 )
 
 // tare and the hook exchange lines over two pipes of their own, so nothing
@@ -16,6 +14,8 @@ import (
 //	hello                     it is there
 //	enter NAME                B.Run has reached a benchmark; tare answers call or leave
 //	text TEXT                 lines from package bench, for benchtext.Book
+//	met CHANGED TIMED CALLER  marks that have run; see Contact
+//	file PATH OPENED          a file that was looked at
 //	ready                     a call has reached its mark; tare answers go
 //	done NUMBERS [UNIT VALUE]...   a call has ended; tare answers call or leave
 //	failed NAME MESSAGE       a benchmark has failed, and is left
@@ -23,12 +23,28 @@ import (
 //	left NAME                 it had sub-benchmarks, and they are over
 type event struct {
 	verb, name, message string
-	result              measure.Result
+	result              Result
+	contact             Contact
+	opened              bool
 }
 
-func formatCall(c measure.Call) string {
-	return fmt.Sprintf("call %d %d %d %t %t %t %t %t %t %d %d %q\n",
-		c.N, c.Expect, c.Mark, c.Wait, c.OneThread, c.WarmHeap, c.Probe, c.Diagnose, c.Count, c.Hertz, c.HeapRate, c.Profile)
+// formatLaunch gives the value of hookVariable, from the descriptors that the process inherits.
+func formatLaunch(in, out, shared uintptr, l Launch) string {
+	only := ""
+	if len(l.Benchmarks) > 0 {
+		only = "/" + strings.Join(l.Benchmarks, "/") + "/"
+	}
+	// The system limits a variable's length. Without the list, tare is asked about every benchmark.
+	if len(only) > 16<<10 {
+		only = ""
+	}
+	return fmt.Sprintf("%d %d %d %d %t %q", in, out, shared, l.Seed, l.WatchFiles, only)
+}
+
+func formatCall(c Call) string {
+	return fmt.Sprintf("call %d %d %d %d %d %t %t %t %t %t %t %t %d %d %q\n",
+		c.N, c.Expect, c.Mark, c.Turn, c.Place, c.Pinned,
+		c.Wait, c.OneThread, c.WarmHeap, c.Probe, c.Diagnose, c.Count, c.Hertz, c.HeapRate, c.Profile)
 }
 
 func parseEvent(line string) (e event, err error) {
@@ -39,6 +55,10 @@ func parseEvent(line string) (e event, err error) {
 		_, err = fmt.Sscanf(rest, "%q", &e.name)
 	case "text":
 		_, err = fmt.Sscanf(rest, "%q", &e.message)
+	case "met":
+		_, err = fmt.Sscan(rest, &e.contact.Changed, &e.contact.Timed, &e.contact.Caller)
+	case "file":
+		_, err = fmt.Sscanf(rest, "%q %t", &e.name, &e.opened)
 	case "failed", "skipped":
 		_, err = fmt.Sscanf(rest, "%q %q", &e.name, &e.message)
 	case "done":
@@ -52,10 +72,12 @@ func parseEvent(line string) (e event, err error) {
 	return e, nil
 }
 
-func parseResult(fields *strings.Reader) (r measure.Result, err error) {
+func parseResult(fields *strings.Reader) (r Result, err error) {
 	p := &r.Probe
-	_, err = fmt.Fscan(fields, &r.N, &r.Wall, &r.CPU, &r.Stretches, &r.Mark, &r.Allocs, &r.Bytes, &r.Processed,
-		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Collection, &p.Live, &p.Headroom, &p.OffHeap)
+	_, err = fmt.Fscan(fields, &r.N, &r.Wall, &r.CPU, &r.Total, &r.Stretches, &r.Mark,
+		&r.Allocs, &r.Bytes, &r.Processed, &r.LiveHeap,
+		&r.Use.Seen, &r.Lost, &r.Use.Helped, &r.Use.Waiting, &r.Use.Background,
+		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Live, &p.Headroom)
 	for err == nil && fields.Len() > 0 {
 		var unit string
 		var value float64
@@ -65,7 +87,7 @@ func parseResult(fields *strings.Reader) (r measure.Result, err error) {
 		r.Custom[unit] = value
 	}
 	if p.Own == 0 { // a system without thread clocks
-		*p = measure.Probe{}
+		*p = Probe{}
 	}
 	return r, err
 }

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/units"
 )
@@ -23,20 +23,22 @@ type stockProcess struct {
 	listener
 	ctx    context.Context
 	binary binary
-	launch measure.Launch
+	launch Launch
 
 	listed bool
 	names  []string
 	at     string
-	call   measure.Call
+	call   Call
 }
 
-func (p *stockProcess) PID() int     { return 0 }
-func (p *stockProcess) Await() error { return nil }
-func (p *stockProcess) Release()     {}
-func (p *stockProcess) Close()       {}
+func (p *stockProcess) PID() int         { return 0 }
+func (p *stockProcess) Await() error     { return nil }
+func (p *stockProcess) Release()         {}
+func (p *stockProcess) Close()           {}
+func (p *stockProcess) Kill()            {}
+func (p *stockProcess) Contact() Contact { return Contact{} }
 
-func (p *stockProcess) Begin(c measure.Call) error {
+func (p *stockProcess) Begin(c Call) error {
 	p.call = c
 	return nil
 }
@@ -83,7 +85,7 @@ func (p *stockProcess) list(top string) error {
 			if exit == nil {
 				return noRunFailure(output)
 			}
-			return &measure.Failure{Gone: true, Message: crashMessage(output, exit)}
+			return &engine.Failure{Gone: true, Message: crashMessage(output, exit)}
 		}
 		if exit == nil || last == "" || last == top || slices.Contains(skip, ExactPattern(last)) {
 			return nil
@@ -107,37 +109,39 @@ func (p *stockProcess) run(args ...string) (string, error) {
 	return output.String(), err
 }
 
-func (p *stockProcess) End() (measure.Result, error) {
+func (p *stockProcess) End() (Result, error) {
 	below := func(name string) bool { return strings.HasPrefix(name, p.at+"/") }
 	if slices.ContainsFunc(p.names, below) {
-		return measure.Result{Parent: true}, nil
+		return Result{Parent: true}, nil
 	}
+	began := time.Now()
 	output, exit := p.run("-test.bench="+ExactPattern(p.at), fmt.Sprintf("-test.benchtime=%dx", p.call.N))
 	if err := p.ctx.Err(); err != nil {
-		return measure.Result{}, err
+		return Result{}, err
 	}
 	if r, ok := findResult(output, p.at); ok {
+		r.Total = max(r.Wall, time.Since(began))
 		return r, nil
 	}
 	if errors.Is(exit, context.DeadlineExceeded) {
 		f := timeoutFailure(p.at, p.binary.builder.Timeout)
 		f.Gone = false
-		return measure.Result{}, f
+		return Result{}, f
 	}
-	f := &measure.Failure{Name: p.at, Message: crashMessage(output, exit)}
+	f := &engine.Failure{Name: p.at, Message: crashMessage(output, exit)}
 	if _, after, ok := strings.Cut(output, p.at+"\n"); ok && exit == nil {
 		message, _, skipped := strings.Cut(after, "--- SKIP: ")
 		if !skipped { // a parent whose sub-benchmarks the pattern leaves out
-			return measure.Result{Parent: true}, nil
+			return Result{Parent: true}, nil
 		}
-		f.Kind, f.Message = measure.Skip, dedent(message)
+		f.Kind, f.Message = engine.Skip, dedent(message)
 	}
-	return measure.Result{}, f
+	return Result{}, f
 }
 
 // findResult reads the line of one benchmark. The name is matched here, since
 // only we know whether its last digits are GOMAXPROCS or its own.
-func findResult(output, name string) (r measure.Result, found bool) {
+func findResult(output, name string) (r Result, found bool) {
 	for line := range strings.Lines(output) {
 		_, rest, ok := strings.Cut(line, name)
 		suffix, figures, _ := strings.Cut(rest, "\t")
@@ -155,8 +159,8 @@ func findResult(output, name string) (r measure.Result, found bool) {
 	return r, found
 }
 
-func convert(parsed *benchfmt.Result) measure.Result {
-	r := measure.Result{N: parsed.Iters, Stretches: 1, Truncated: true, Custom: map[string]float64{}}
+func convert(parsed *benchfmt.Result) Result {
+	r := Result{N: parsed.Iters, Stretches: 1, Truncated: true, Custom: map[string]float64{}}
 	n := float64(r.N)
 	for _, v := range parsed.Values {
 		value, unit := v.Value, v.Unit

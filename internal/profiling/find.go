@@ -11,49 +11,55 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/subject/golang"
 )
 
 var sideNames = [2]string{"base", "head"}
 
 // A Case is a benchmark that both sides have.
 type Case struct {
-	*measure.Suite
-	measure.Description
+	*golang.Suite
+	golang.Description
 	// Sources are its full names in the programs. Base's program may be a borrowed one.
 	Sources  [2]string
-	programs [2]measure.Program
+	programs [2]gobench.Program
 }
 
 // Find lists a suite's cases, and says why others of head's cannot be profiled.
-func Find(ctx context.Context, s *measure.Suite) (cases []Case, problems []string, err error) {
+func Find(ctx context.Context, s *golang.Suite) (cases []Case, problems []string, err error) {
+	programs, err := s.Programs(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	var found [2]map[string]string
-	for side, program := range s.Programs {
+	for side, program := range programs {
 		if found[side], err = list(ctx, s, program, side, &problems); err != nil {
 			return nil, nil, err
 		}
 	}
 	var lacking []string
-	for name, source := range found[measure.Head] {
-		if top, _, _ := strings.Cut(source, "/"); found[measure.Base][name] == "" && !slices.Contains(lacking, top) {
+	for name, source := range found[engine.Head] {
+		if top, _, _ := strings.Cut(source, "/"); found[engine.Base][name] == "" && !slices.Contains(lacking, top) {
 			lacking = append(lacking, top)
 		}
 	}
-	var borrowed measure.Program
+	var borrowed gobench.Program
 	var lent map[string]string
 	if len(lacking) > 0 && s.Borrow != nil {
 		if borrowed, _, err = s.Borrow(ctx, lacking); err == nil {
-			lent, err = list(ctx, s, borrowed, measure.Base, &problems)
+			lent, err = list(ctx, s, borrowed, engine.Base, &problems)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(found[measure.Head])) {
-		source := found[measure.Head][name]
-		c := Case{Suite: s, Description: s.Describe(measure.Head, source), Sources: [2]string{found[measure.Base][name], source}, programs: s.Programs}
-		if lent[name] != "" && c.Sources[measure.Base] == "" {
-			c.Sources[measure.Base], c.programs[measure.Base], c.Note = lent[name], borrowed, "it is new, so base ran with head's test files"
+	for _, name := range slices.Sorted(maps.Keys(found[engine.Head])) {
+		source := found[engine.Head][name]
+		c := Case{Suite: s, Description: s.Describe(engine.Head, source), Sources: [2]string{found[engine.Base][name], source}, programs: programs}
+		if lent[name] != "" && c.Sources[engine.Base] == "" {
+			c.Sources[engine.Base], c.programs[engine.Base], c.Note = lent[name], borrowed, "it is new, so base ran with head's test files"
 		}
-		if c.Sources[measure.Base] == "" {
+		if c.Sources[engine.Base] == "" {
 			problems = append(problems, name+" does not run in base")
 		} else {
 			cases = append(cases, c)
@@ -63,12 +69,12 @@ func Find(ctx context.Context, s *measure.Suite) (cases []Case, problems []strin
 }
 
 // list runs each benchmark once, and returns the sources of those that work by their cases' names.
-func list(ctx context.Context, s *measure.Suite, program measure.Program, side int, problems *[]string) (map[string]string, error) {
+func list(ctx context.Context, s *golang.Suite, program gobench.Program, side int, problems *[]string) (map[string]string, error) {
 	if program == nil {
 		return nil, nil
 	}
 	found := map[string]string{}
-	p, err := start(ctx, program, 0, measure.Launch{Benchmarks: program.Benchmarks(), Procs: s.Procs})
+	p, err := start(ctx, program, 0, gobench.Launch{Benchmarks: program.Benchmarks(), Procs: s.Procs})
 	if err == nil {
 		defer p.close()
 	}
@@ -76,12 +82,12 @@ func list(ctx context.Context, s *measure.Suite, program measure.Program, side i
 		var source string
 		if source, err = p.Next(); err == nil && !s.Describe(side, source).Exclude {
 			var r result
-			r, err = p.call(measure.Call{N: 1})
+			r, err = p.call(gobench.Call{N: 1})
 			if d := s.Describe(side, source); err == nil && !r.Parent && !d.ParentOnly {
 				found[d.Name] = source
 			}
 		}
-		if f, ok := errors.AsType[*measure.Failure](err); ok {
+		if f, ok := errors.AsType[*engine.Failure](err); ok {
 			*problems = append(*problems, failed(side, f).Error())
 			if err = nil; f.Gone || f.Name == "" {
 				err = io.EOF
@@ -95,7 +101,7 @@ func list(ctx context.Context, s *measure.Suite, program measure.Program, side i
 }
 
 func failed(side int, err error) error {
-	f, ok := errors.AsType[*measure.Failure](err)
+	f, ok := errors.AsType[*engine.Failure](err)
 	if !ok {
 		return err
 	}
@@ -104,11 +110,11 @@ func failed(side int, err error) error {
 
 // A process is a program that runs in a layout of its own.
 type process struct {
-	measure.Process
-	binary measure.Binary
+	gobench.Process
+	binary gobench.Binary
 }
 
-func start(ctx context.Context, program measure.Program, layout uint32, launch measure.Launch) (*process, error) {
+func start(ctx context.Context, program gobench.Program, layout uint32, launch gobench.Launch) (*process, error) {
 	binary, err := program.Layout(ctx, layout)
 	if err != nil {
 		return nil, err
@@ -129,12 +135,12 @@ func (p *process) close() {
 }
 
 type result struct {
-	measure.Result
+	gobench.Result
 	// total includes the untimed work.
 	total time.Duration
 }
 
-func (p *process) call(c measure.Call) (r result, err error) {
+func (p *process) call(c gobench.Call) (r result, err error) {
 	began, queued := time.Now(), proc.Queued(p.PID())
 	if err = p.Begin(c); err == nil {
 		r.Result, err = p.End()
@@ -153,9 +159,9 @@ func (p *process) seek(source string) error {
 		if errors.Is(err, io.EOF) {
 			return fmt.Errorf("%s is not there in every run; does its name vary?", source)
 		} else if err == nil && strings.HasPrefix(source, name+"/") {
-			_, err = p.call(measure.Call{N: 1})
+			_, err = p.call(gobench.Call{N: 1})
 		}
-		if f, ok := errors.AsType[*measure.Failure](err); name == source || err != nil && (!ok || f.Gone) {
+		if f, ok := errors.AsType[*engine.Failure](err); name == source || err != nil && (!ok || f.Gone) {
 			return err
 		}
 	}

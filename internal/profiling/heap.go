@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/gobench"
 )
 
 const (
@@ -55,8 +55,8 @@ func (r *recorder) countAllocations(ctx context.Context, side, n, rate int) erro
 	defer p.close()
 	var before map[string]Sample
 	// take returns what one call adds to the process's records.
-	take := func(n int, weight float64, sum map[string]Sample) (measure.Result, error) {
-		result, err := p.call(measure.Call{N: n, Mark: s.mark(), Profile: r.file(side), HeapRate: rate})
+	take := func(n int, weight float64, sum map[string]Sample) (gobench.Result, error) {
+		result, err := p.call(gobench.Call{N: n, Mark: s.mark(), Profile: r.file(side), HeapRate: rate})
 		if err != nil {
 			return result.Result, err
 		}
@@ -73,7 +73,7 @@ func (r *recorder) countAllocations(ctx context.Context, side, n, rate int) erro
 		return err
 	}
 	for i := range r.Heap {
-		sum, short := map[string]Sample{}, measure.Result{}
+		sum, short := map[string]Sample{}, gobench.Result{}
 		if !s.unsized {
 			if short, err = take(1, -1, sum); err != nil {
 				return err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/gobench"
 )
 
 // These name frames that stand for no function.
@@ -88,7 +88,7 @@ func stackOf(s *profile.Sample) (stack []Frame, own bool) {
 
 // readCPU weighs the samples by the CPU time that they span, since the kernel
 // need not keep the rate that it was asked for.
-func (r *recorder) readCPU(call measure.Call, result measure.Result) (Profile, error) {
+func (r *recorder) readCPU(call gobench.Call, result gobench.Result) (Profile, error) {
 	raw, err := read(call.Profile)
 	if err != nil {
 		return Profile{}, err

@@ -8,7 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/proc"
 )
 
@@ -92,7 +93,7 @@ func Record(ctx context.Context, c Case, opts Options) (*Recording, error) {
 }
 
 func (r *recorder) open(ctx context.Context, side int, layout uint32, procs int) (*process, error) {
-	p, err := start(ctx, r.programs[side], layout, measure.Launch{Procs: procs, Seed: layout, KeepPages: true})
+	p, err := start(ctx, r.programs[side], layout, gobench.Launch{Procs: procs, Seed: layout, KeepPages: true})
 	if err != nil {
 		return nil, err
 	}
@@ -135,9 +136,9 @@ func (r *recorder) survey(ctx context.Context, side int) error {
 
 func (r *recorder) file(side int) string { return filepath.Join(r.Dir, sideNames[side]+".pprof") }
 
-func (r *recorder) cpuCall(side, n int) measure.Call {
+func (r *recorder) cpuCall(side, n int) gobench.Call {
 	s := r.shapes[side]
-	call := measure.Call{N: n, Expect: time.Duration(s.perOp * float64(n)), Mark: s.mark(), Profile: r.file(side), Hertz: timerHertz}
+	call := gobench.Call{N: n, Expect: time.Duration(s.perOp * float64(n)), Mark: s.mark(), Profile: r.file(side), Hertz: timerHertz}
 	if r.fast {
 		call.Hertz = 1 // the profiler has to be on
 	}
@@ -158,7 +159,7 @@ func both(f func(side int) error) error {
 func (r *recorder) round(ctx context.Context, layout uint32) (round [2]Profile, err error) {
 	first := r.random.IntN(2)
 	order := []int{first, 1 - first}
-	if r.Method == measure.InTurn {
+	if r.Method == engine.InTurn {
 		for _, side := range order {
 			p, err := r.warm(ctx, side, layout)
 			if err == nil {
@@ -198,7 +199,7 @@ func (r *recorder) round(ctx context.Context, layout uint32) (round [2]Profile, 
 func (r *recorder) warm(ctx context.Context, side int, layout uint32) (*process, error) {
 	p, err := r.open(ctx, side, layout, r.Procs)
 	if s := r.shapes[side]; err == nil {
-		_, err = p.call(measure.Call{N: max(1, r.n/16), WarmHeap: s.allocates() && !s.largeHeap()})
+		_, err = p.call(gobench.Call{N: max(1, r.n/16), WarmHeap: s.allocates() && !s.largeHeap()})
 	}
 	return p, err
 }
@@ -231,7 +232,7 @@ func (r *recorder) turn(p *process, side int, sum *Profile) error {
 func (r *recorder) together(pair [2]*process, order []int) (round [2]Profile, err error) {
 	r.metronome.Start()
 	defer r.metronome.Stop()
-	var calls [2]measure.Call
+	var calls [2]gobench.Call
 	for _, side := range order {
 		stop, err := r.sample(pair[side])
 		if err != nil {

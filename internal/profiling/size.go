@@ -5,7 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
 )
 
 const (
@@ -23,7 +24,7 @@ type shape struct {
 	one, last result
 	// perOp is what one more operation adds to a call, in ns, untimed work included.
 	perOp      float64
-	probe      measure.Probe
+	probe      gobench.Probe
 	stopsTimer bool
 	// unsized says that it ignores b.N.
 	unsized bool
@@ -31,7 +32,7 @@ type shape struct {
 
 func (r *recorder) size(p *process, side int) (s shape, err error) {
 	// The first call may do work that is done only once.
-	if _, err = p.call(measure.Call{N: 1}); err == nil {
+	if _, err = p.call(gobench.Call{N: 1}); err == nil {
 		s.one, err = p.quickest(1, 0)
 	}
 	if err != nil {
@@ -53,7 +54,7 @@ func (r *recorder) size(p *process, side int) (s shape, err error) {
 	s.stopsTimer = s.last.Stretches > s.one.Stretches
 	// Noise can only make a probe look worse, so one good one is enough.
 	for try := 0; try < 3 && s.mark() != 0 && !s.solitary(); try++ {
-		probed, err := p.call(measure.Call{N: r.ops(s, 8*time.Millisecond), Mark: s.mark(), Probe: true})
+		probed, err := p.call(gobench.Call{N: r.ops(s, 8*time.Millisecond), Mark: s.mark(), Probe: true})
 		if s.probe = probed.Probe; err != nil {
 			return s, err
 		}
@@ -66,10 +67,10 @@ func (r *recorder) size(p *process, side int) (s shape, err error) {
 
 // quickest repeats a call that takes longer than expected, since a stall may be all that it shows.
 func (p *process) quickest(n int, expected time.Duration) (best result, err error) {
-	best, err = p.call(measure.Call{N: n})
+	best, err = p.call(gobench.Call{N: n})
 	for try := 0; try < 3 && err == nil && best.total > expected && best.CPU < rampLength/2 && best.total < longestCall; try++ {
 		var r result
-		r, err = p.call(measure.Call{N: n})
+		r, err = p.call(gobench.Call{N: n})
 		best.Wall, best.total = min(best.Wall, r.Wall), min(best.total, r.total)
 	}
 	return best, err
@@ -102,7 +103,7 @@ func (r *recorder) ops(s shape, length time.Duration) int {
 
 // plan chooses the method, and the b.N that both sides get.
 func (r *recorder) plan() {
-	base, head := r.shapes[measure.Base], r.shapes[measure.Head]
+	base, head := r.shapes[engine.Base], r.shapes[engine.Head]
 	length := roundLength
 	if r.Reason = r.whyNotSameCPU(base, head); r.Reason != "" {
 		length = turnLength

@@ -1,4 +1,4 @@
-package measure
+package engine
 
 import (
 	"math"
@@ -30,13 +30,9 @@ func (p *pace) take() {
 	paceSink.Store(a + b + c + d + e + f)
 }
 
-// of returns the pace in ns, or 0 for samples that mostly wait, and so do not depend on it.
-func (p *pace) of(samples []sample) float64 {
-	var wall, cpu time.Duration
-	for _, s := range samples {
-		wall, cpu = wall+s.Wall, cpu+s.CPU
-	}
-	if p.count == 0 || cpu > 0 && cpu < wall/4 {
+// nanoseconds is the geometric mean of the readings, or 0 without any.
+func (p *pace) nanoseconds() float64 {
+	if p.count == 0 {
 		return 0
 	}
 	return math.Round(math.Exp(p.logs / float64(p.count)))

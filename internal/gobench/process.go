@@ -1,10 +1,12 @@
-package measure
+package gobench
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/engine"
 )
 
 // A Program is one side's build of a set of benchmarks.
@@ -14,17 +16,29 @@ type Program interface {
 	// Layout returns the program with its code arranged by seed. Seed 0 is the
 	// program as it was built. Seeds 2k and 2k+1 may be mirror images.
 	Layout(ctx context.Context, seed uint32) (Binary, error)
+	// Abilities says how far its calls can be steered.
+	Abilities() Abilities
+}
+
+// Abilities depend on how much of the toolchain tare could extend.
+type Abilities struct {
+	// Hooked says that one process can take many calls, and reports what it meets.
+	Hooked bool
+	// Turns says that two can run in lock step.
+	Turns bool
 }
 
 // A Binary is a program in one layout.
 type Binary interface {
 	Start(ctx context.Context, launch Launch) (Process, error)
+	// Size is what Remove frees on the disk, in bytes.
+	Size() int64
 	Remove()
 }
 
 // A Launch says how to start a process.
 type Launch struct {
-	// Benchmarks are the top-level benchmarks that will be needed.
+	// Benchmarks are the top-level benchmarks that will be needed. Without any, all are.
 	Benchmarks []string
 	// Procs is the number of threads that may run at once.
 	Procs int
@@ -33,11 +47,18 @@ type Launch struct {
 	// KeepPages asks that freed memory is not given back to the system. When
 	// that happens is a matter of chance, and costs a short sample up to a fifth.
 	KeepPages bool
+	// Shared is the file through which it takes turns with another process; see NewBaton.
+	Shared *os.File
+	// WatchFiles adds the files that it opens to its Contact.
+	WatchFiles bool
+	// Crowded says that other processes are alive. One that then does nothing
+	// for long is ended as Stalled, since it may be waiting for one of them.
+	Crowded bool
 }
 
 // A Process walks through its benchmarks once, in an order of its own, and
 // can call the one that it stands at any number of times. A problem of a
-// benchmark's own making is returned as a *Failure.
+// benchmark's own making is returned as an *engine.Failure.
 type Process interface {
 	// Next moves to the next benchmark and returns its full name, or io.EOF.
 	// It descends into sub-benchmarks only if their parent was called.
@@ -52,6 +73,10 @@ type Process interface {
 	Release()
 	// End waits for the call's result.
 	End() (Result, error)
+	// Contact returns what the process has met since the last time.
+	Contact() Contact
+	// Kill ends the process at once. It may be called from any goroutine.
+	Kill()
 	// PID is 0 if the process cannot be pinned.
 	PID() int
 	// Close lets the process clean up and end.
@@ -61,12 +86,18 @@ type Process interface {
 // A Call is one run of a benchmark function.
 type Call struct {
 	N int
-	// Expect is how long the call's loop is likely to take, or 0.
+	// Expect is how long the call is likely to take, or 0.
 	Expect time.Duration
 	// WarmHeap first touches the memory that the heap will grow into.
 	WarmHeap bool
 	// Mark is the Result.Mark of an earlier call. The options below take effect there.
 	Mark int
+	// Turn, if not 0, has the call interrupted so often, which fills in Result.Use.
+	Turn time.Duration
+	// Place is 1 or 2 for a call in lock step with that of the process Partner, and says which goes first.
+	Place, Partner int
+	// Pinned says that the process has one CPU. It then uses one P for the whole call, but sees the usual GOMAXPROCS.
+	Pinned bool
 	// Wait holds the call until Release, so that unequal setups do not keep
 	// the two sides' loops from overlapping.
 	Wait bool
@@ -89,10 +120,16 @@ type Result struct {
 	Parent bool
 	N      int
 	// Wall and CPU are the time with the timer on. CPU is 0 if unknown.
-	Wall, CPU time.Duration
+	// Total is the whole call's wall time. A partner's turns are in none of them.
+	Wall, CPU, Total time.Duration
+	// Lost is the part of Wall in which the machine did not run the process, as far as Call.Turn has shown it.
+	Lost time.Duration
+	Use  engine.Use
+	// LiveHeap is the number of bytes that the last collection kept.
+	LiveHeap float64
 	// Stretches counts the periods in which the timer ran.
 	Stretches int
-	// Mark identifies the start of the timed loop. It is 0 if there is no single one.
+	// Mark identifies the start of the timed loop. It is 0 if unknown.
 	Mark          int
 	Allocs, Bytes float64
 	// Truncated says that Allocs and Bytes come from whole numbers per iteration.
@@ -111,36 +148,35 @@ type Probe struct {
 	// Own and Other are the CPU time of the benchmark's thread and of all
 	// others. Queued is how long the former waited for a CPU.
 	Own, Other, Queued time.Duration
-	// Collection is the CPU time of one collection of the Live heap, and
-	// Headroom is how many bytes may be allocated between two.
-	Collection     time.Duration
+	// Live is the heap in use, and Headroom how many bytes may be allocated between two collections.
 	Live, Headroom float64
-	// OffHeap is a low estimate of the bytes in use as global data or from C.
-	OffHeap float64
 }
 
-// FailureKind tells the ways in which a benchmark gives no result.
-type FailureKind int
-
-// The kinds of failure.
-const (
-	Broke FailureKind = iota
-	Skip
-	Timeout
-	// NoRun is a process that ended well without running any benchmark.
-	NoRun
-)
-
-// A Failure is a benchmark's giving no result.
-type Failure struct {
-	// Name is the benchmark at fault. It is empty for the process as a whole.
-	Name    string
-	Kind    FailureKind
-	Message string
-	// Gone says that the process has ended.
-	Gone bool
-	// Lost is the time spent waiting for a Timeout.
-	Lost time.Duration
+// A Contact is what a process has met of the marks in its code.
+type Contact struct {
+	// Each is the number of the first site of its kind, plus 1, or else 0.
+	// Timed is changed code that ran in the timed part of the last call.
+	Changed, Timed, Caller int
+	// Files has the paths that were looked at, and whether each was opened.
+	Files map[string]bool
 }
 
-func (f *Failure) Error() string { return f.Message }
+// AnyFile stands among a Contact's files for those that cannot be named, such as a child process's.
+const AnyFile = "*"
+
+// Broken returns a program that could not be built. All its benchmarks fail with message.
+func Broken(benchmarks []string, message string) Program { return &broken{benchmarks, message} }
+
+type broken struct {
+	benchmarks []string
+	message    string
+}
+
+func (b broken) Benchmarks() []string                           { return b.benchmarks }
+func (b broken) Layout(context.Context, uint32) (Binary, error) { return b, nil }
+func (b broken) Abilities() Abilities                           { return Abilities{} }
+func (b broken) Size() int64                                    { return 0 }
+func (b broken) Remove()                                        {}
+func (b broken) Start(context.Context, Launch) (Process, error) {
+	return nil, &engine.Failure{Message: b.message, Gone: true}
+}

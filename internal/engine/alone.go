@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+const (
+	// aloneLength is a sample's length, and aloneSamples their number in a process.
+	aloneLength  = 50 * time.Millisecond
+	aloneSamples = 2
+	// aloneLengthPerByte lets a sample on a large heap hold collections, and warm its caches.
+	aloneLengthPerByte = 16 * time.Nanosecond
+	// leastProcesses is what a case gets in spite of its MaxTime.
+	leastProcesses = 5
+)
+
+// RunAlone measures head by itself, in the given number of processes for each
+// case. Of the options it uses the budget, the seed and the observer's Progress.
+func RunAlone(ctx context.Context, suites []Suite, processes int, opts Options) (Outcome, error) {
+	opts.CPUs, opts.Observer.Found = nil, nil
+	r := newRun(suites, opts)
+	r.budget.limit = cmp.Or(opts.Budget, leastBudget)
+	r.Budget = r.budget.limit
+	err := r.listAll(ctx)
+	random := rand.New(rand.NewPCG(r.Seed, 0))
+	for pass := 0; pass < processes && err == nil; pass++ {
+		err = r.takePass(ctx, pass, processes, random)
+	}
+	if errors.Is(err, errOutOfTime) {
+		err = nil
+	}
+	outcome := r.outcome(ctx)
+	outcome.Cases[Base] = nil
+	r.addPace(outcome.Cases[Head])
+	return outcome, unlessStopped(ctx, err)
+}
+
+// performNow does a job in the dispatcher's own goroutine.
+func (r *run) performNow(ctx context.Context, j *job) error {
+	if r.left() <= 0 {
+		return errOutOfTime
+	}
+	done := r.perform(ctx, j, r.CPUs)
+	return j.commit(done.spent, done.err)
+}
+
+// listAll begins no further benchmark once half of the budget is gone, which those before it need.
+func (r *run) listAll(ctx context.Context) error {
+	for b := range r.benchmarks {
+		for b.wantsSearch() && r.left() > r.Budget/2 {
+			var j *job
+			if b.suite.built[Measuring] {
+				j = r.searchJob(b, true)
+			} else {
+				j = r.buildJob(b.suite, Measuring)
+			}
+			r.show(j)
+			if err := r.performNow(ctx, j); err != nil {
+				return err
+			}
+		}
+		for _, c := range b.cases {
+			c.startSeries(Alone, "", false)
+			c.done, c.vouch = !c.sides[Head].ok(), vouched
+		}
+	}
+	return nil
+}
+
+// takePass gives each case a fresh process. A pass takes them all, in a new layout and
+// order, so that a case's samples are spread over the whole run and none always follows another.
+func (r *run) takePass(ctx context.Context, pass, passes int, random *rand.Rand) error {
+	var batches [][]*measured
+	for c := range r.cases {
+		if c.done || pass >= leastProcesses && c.sated() {
+			continue
+		}
+		i := slices.IndexFunc(batches, func(batch []*measured) bool { return batch[0].sharesProcess(c) })
+		if i < 0 {
+			i, batches = len(batches), append(batches, nil)
+		}
+		batches[i] = append(batches[i], c)
+	}
+	random.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	for i, batch := range batches {
+		if r.Observer.Progress != nil {
+			r.Observer.Progress(Progress{
+				Activity: Running, Done: pass*len(batches) + i, Total: passes * len(batches),
+				Current: batch[0].benchmark.Name, Left: max(0, r.left()),
+			})
+		}
+		// A run of one benchmark needs about as many readings as a large one.
+		for range max(1, 8/len(batches)) {
+			r.pace.take()
+		}
+		if err := r.performNow(ctx, r.aloneJob(batch, pass, passes, random)); err != nil {
+			return err
+		}
+	}
+	for _, s := range r.suites {
+		s.Release()
+	}
+	return nil
+}
+
+// sated reports a case that has used up the time that its author gives it.
+func (c *measured) sated() bool {
+	return c.Limits.MaxTime > 0 && c.headTime() > c.Limits.MaxTime && c.samples() >= c.Limits.MinSamples
+}
+
+func (r *run) aloneJob(batch []*measured, pass, passes int, random *rand.Rand) *job {
+	s := batch[0].benchmark.suite
+	v := &visitor{suite: s.Suite, layout: s.firstLayout + uint32(pass), random: random, apart: true, processes: 1, left: r.leftAtMost}
+	for _, c := range batch {
+		t := c.newTask(pass, false)
+		t.repeats = aloneSamples
+		if t.sizer.cost(t.sizer.short()) > costlyCall {
+			t.repeats = 1
+		}
+		t.repeats = max(t.repeats, (c.Limits.MinSamples+passes-1)/passes)
+		t.diagnose = c.Limits.Diagnose
+		v.tasks = append(v.tasks, t)
+	}
+	return &job{
+		work: v.visit,
+		commit: func(spent time.Duration, err error) error {
+			for _, t := range v.tasks {
+				c := t.of
+				c.running, c.estimates[Head] = 0, *t.sizer.sides[Head]
+				c.spent += spent / time.Duration(len(v.tasks))
+				c.wall = c.spent
+				if f := t.failures[Head]; f != nil {
+					c.sides[Head].Status, c.sides[Head].Message, c.done = f.Status(), f.Message, true
+				} else if len(t.pairs) > 0 {
+					c.series.rounds = append(c.series.rounds, round{v.layout, t.pairs})
+				}
+			}
+			return err
+		},
+	}
+}
+
+// spreadOneTimeCounts takes out of short samples what a call does only once, and
+// adds it back as thinly as a plain run would spread it.
+func (s *sampler) spreadOneTimeCounts(ctx context.Context) error {
+	counts := func(v Value) bool { return v.Grain > 0 && v.rounded() > 0 }
+	if len(s.taken) == 0 || s.taken[0].long || !slices.ContainsFunc(s.taken[0].sides[Head].Values, counts) {
+		return nil
+	}
+	single, err := s.session.Sample(ctx, s.request(size{n: [2]int{Head: 1}}, false))
+	plain := s.own.sides[Head].iterations(s.own.outline.PlainLength)
+	for _, p := range s.taken {
+		o := p.sides[Head]
+		n := float64(o.Iterations)
+		for i, v := range o.Values {
+			if once, ok := single[Head].value(v.Metric.Unit); ok && v.Grain > 0 && n > 1 {
+				each := max(0, v.Value*n-once) / (n - 1)
+				o.Values[i].Value = min(v.Value, each+max(0, once-each)/max(n, plain))
+			}
+		}
+	}
+	return err
+}
+
+// addPace gives the machine's speed to the times that depend on it.
+func (r *run) addPace(results []report.Case) {
+	paced := map[string]bool{}
+	for c := range r.cases {
+		if len(c.series.rounds) > 0 {
+			values := c.series.rounds[0].pairs[0].sides[Head].Values
+			paced[c.benchmark.identity(c.Name).ID()] = len(values) > 0 && values[0].Paced
+		}
+	}
+	for _, result := range results {
+		if paced[result.ID()] && len(result.Metrics) > 0 && result.Metrics[0].Unit == units.Time {
+			result.Metrics[0].Pace = r.pace.nanoseconds()
+		}
+	}
+}

@@ -1,0 +1,211 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+const (
+	// slowStart is the start-up time above which a suite's benchmarks share their processes.
+	slowStart = 100 * time.Millisecond
+	// firstPatience is how long a search may keep a lane while other benchmarks wait.
+	firstPatience = 10 * time.Second
+)
+
+// A benchmark is a top-level Benchmark and its state.
+type benchmark struct {
+	Benchmark
+	suite *suite
+	// screened says that Screen is done with it, and unlisted that it has cases for List to find.
+	screened, unlisted bool
+	// searching says that a lane is screening or listing it. The next search
+	// needs the machine to itself if it was crowded, and all its time if it was slow.
+	searching, crowded, slow bool
+	sightings                []*sighting
+	cases                    []*measured
+	// unshared is its part of the false alarm rate that no case has yet.
+	unshared float64
+	// spent is the lanes' time that went into searching it.
+	spent time.Duration
+}
+
+// A sighting is a screened case. Without contact, it waits to be cleared until it is Settled.
+type sighting struct {
+	Sighting
+	// promoted says that clearing has shown a contact, and that no listing has begun since.
+	clearing, promoted bool
+}
+
+func (s *sighting) pending() bool { return s.Contact == NoContact && !s.Settled }
+
+// stage is the build that the benchmark's next search needs.
+func (b *benchmark) stage() Stage {
+	if b.screened {
+		return Measuring
+	}
+	return Screening
+}
+
+func (b *benchmark) wantsSearch() bool { return !b.searching && (!b.screened || b.unlisted) }
+
+// searchJob screens or lists a benchmark, and with it others if processes are slow to start.
+func (r *run) searchJob(lead *benchmark, patient bool) *job {
+	s, stage := lead.suite, lead.stage()
+	batch := []*benchmark{lead}
+	for _, b := range s.benchmarks {
+		alike := b.stage() == stage && b.crowded == lead.crowded && b.slow == lead.slow
+		if s.startUp > slowStart && b != lead && b.wantsSearch() && alike {
+			batch = append(batch, b)
+		}
+	}
+	var startUp time.Duration
+	search := Search{Retry: lead.crowded, Started: func(d time.Duration) { startUp = d }}
+	if !patient && !lead.slow {
+		search.Patience = min(firstPatience, r.budget.limit/4)
+	}
+	skipped := map[string]bool{}
+	for _, b := range batch {
+		b.searching = true
+		search.Benchmarks = append(search.Benchmarks, b.Name)
+		for _, seen := range b.sightings {
+			skipped[seen.Name], seen.promoted = seen.Contact == NoContact, false
+		}
+	}
+	search.Skip = func(name string) bool { return skipped[name] }
+
+	var sightings []Sighting
+	var cases []*Case
+	j := &job{activity: Exploring, title: lead.Name, exclusive: lead.crowded}
+	j.work = func(ctx context.Context, lane Lane) (err error) {
+		// Unlike a round, a search has no end of its own that the budget could plan with.
+		ctx, stop := r.withinBudget(ctx)
+		defer stop()
+		search.Lane = lane
+		if stage == Screening {
+			sightings, err = s.Screen(ctx, search)
+		} else {
+			cases, err = s.List(ctx, search)
+		}
+		return err
+	}
+	j.commit = func(spent time.Duration, err error) error {
+		if startUp > 0 && (s.startUp == 0 || startUp < s.startUp) {
+			s.startUp = startUp
+		}
+		for _, b := range batch {
+			b.searching = false
+			b.spent += spent / time.Duration(len(batch))
+			b.crowded = b.crowded || errors.Is(err, ErrCrowded)
+			b.slow = b.slow || errors.Is(err, ErrSlow)
+			if err == nil && stage == Screening {
+				b.takeSightings(sightings)
+			} else if err == nil {
+				r.takeCases(b, cases)
+			}
+		}
+		if errors.Is(err, ErrCrowded) || errors.Is(err, ErrSlow) {
+			return nil
+		}
+		return err
+	}
+	return j
+}
+
+func (b *benchmark) takeSightings(all []Sighting) {
+	b.screened = true
+	for _, seen := range all {
+		if seen.Benchmark == b.Name {
+			b.sightings = append(b.sightings, &sighting{Sighting: seen})
+			b.unlisted = b.unlisted || seen.Contact != NoContact
+		}
+	}
+}
+
+// takeCases gives newly listed cases their parts of the benchmark's error rate.
+// Those that may yet turn out to meet the change have theirs kept for them.
+func (r *run) takeCases(b *benchmark, all []*Case) {
+	var fresh []*measured
+	paired, waiting := 0, 0
+	for _, c := range all {
+		if c.Benchmark != b.Name {
+			continue
+		}
+		m := newMeasured(b, c)
+		if m.paired() {
+			paired++
+		}
+		fresh = append(fresh, m)
+	}
+	b.cases = append(b.cases, fresh...)
+	b.unlisted = false
+	for _, seen := range b.sightings {
+		// A case may have met the change while the others were being listed.
+		if seen.promoted {
+			b.unlisted = true
+		}
+		if seen.pending() || seen.promoted {
+			waiting++
+		}
+	}
+	share := b.unshared / float64(max(1, paired+waiting))
+	b.unshared -= share * float64(paired)
+	for _, c := range fresh {
+		c.unspent = share
+		r.begin(c)
+	}
+}
+
+// clearCost is about what clearing a case takes.
+func (b *benchmark) clearCost(s *sighting) time.Duration {
+	return max(s.Call, b.suite.outline.PlainLength*5/4+3*s.Call)
+}
+
+// clearJob gives some of a benchmark's cases the run that can clear them.
+func (r *run) clearJob(b *benchmark) *job {
+	var batch []*sighting
+	var cases, results []Sighting
+	var cost time.Duration
+	for _, seen := range b.sightings {
+		if seen.pending() && !seen.clearing && cost < jobLength(seen.Setup) {
+			seen.clearing = true
+			batch, cases = append(batch, seen), append(cases, seen.Sighting)
+			cost += b.clearCost(seen)
+		}
+	}
+	j := &job{activity: Sampling, title: cases[0].Name}
+	j.work = func(ctx context.Context, lane Lane) (err error) {
+		ctx, stop := r.withinBudget(ctx)
+		defer stop()
+		results, err = b.suite.Clear(ctx, lane, cases)
+		return err
+	}
+	j.commit = func(_ time.Duration, err error) error {
+		for _, seen := range batch {
+			seen.clearing = false
+			if i := slices.IndexFunc(results, func(s Sighting) bool { return s.Name == seen.Name }); i >= 0 {
+				seen.Sighting = results[i]
+				seen.promoted = seen.Contact != NoContact
+				b.unlisted = b.unlisted || seen.promoted
+			}
+		}
+		return err
+	}
+	return j
+}
+
+// buildJob builds a suite. The budget does not pay for it.
+func (r *run) buildJob(s *suite, stage Stage) *job {
+	s.building = true
+	// The first build may have to compile all dependencies, which a second one at its side would do again.
+	first := !slices.ContainsFunc(r.suites, func(s *suite) bool { return s.built != [2]bool{} })
+	return &job{
+		activity: Building, title: s.outline.Group, exclusive: first, free: true,
+		work: func(ctx context.Context, _ Lane) error { return s.Build(ctx, stage) },
+		commit: func(_ time.Duration, err error) error {
+			s.building, s.built[stage] = false, err == nil
+			return err
+		},
+	}
+}

@@ -1,0 +1,191 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+const (
+	// A budget that follows the plan is budgetMargin times what that is expected to take, within these bounds.
+	leastBudget, mostBudget = 2 * time.Minute, 20 * time.Minute
+	budgetMargin            = 3
+	// plannedRounds decide most cases.
+	plannedRounds = 10
+	// unknownCost is the guess for a top-level benchmark that has never run, on one lane.
+	unknownCost = 3 * time.Second
+)
+
+// An allowance is how far a bounded case may go on under a budget that follows
+// the plan. Without one, a true change near the threshold, which no number of
+// rounds decides, would always take the whole budget.
+type allowance struct {
+	// Any case may go on for as long as the run is younger than early.
+	early time.Duration
+	// After that it needs to have had less than this time on a lane, or fewer rounds.
+	spent  time.Duration
+	rounds int
+}
+
+var (
+	polishAllowance   = allowance{early: 30 * time.Second, spent: 5 * time.Second}
+	suspectsAllowance = allowance{early: 45 * time.Second, spent: 15 * time.Second, rounds: 2 * plannedRounds}
+)
+
+var errOutOfTime = errors.New("the budget ran out")
+
+type budget struct {
+	limit time.Duration
+	// announced is the plan that the observer heard of last.
+	announced Plan
+}
+
+func (r *run) elapsed() time.Duration { return time.Since(r.began) - time.Duration(r.refunded.Load()) }
+
+func (r *run) left() time.Duration { return r.budget.limit - r.elapsed() }
+
+// within returns level if a case may have more rounds, and otherwise none. A budget that the user has set is theirs to spend.
+func (r *run) within(c *measured, a allowance, level urgency) urgency {
+	if r.Budget > 0 || r.elapsed() < a.early || c.spent < a.spent || len(c.series.rounds) < a.rounds {
+		return level
+	}
+	// A case whose rounds are cheap but whose links are not still gets the fewest that could decide it.
+	if len(c.series.rounds) < plannedRounds && c.spent-c.linking < a.spent {
+		return level
+	}
+	return none
+}
+
+// overtime lets a search end that has begun just before the budget does.
+const overtime = 5 * time.Second
+
+// withinBudget returns a context that ends a while after the budget. It may be called from a lane.
+func (r *run) withinBudget(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		for r.leftAtMost()+overtime > 0 {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second):
+			}
+		}
+		stop()
+	}()
+	return ctx, stop
+}
+
+// leftAtMost is like left for a lane, which cannot know how far the budget will yet grow.
+func (r *run) leftAtMost() time.Duration {
+	if r.Budget > 0 {
+		return r.Budget - r.elapsed()
+	}
+	return mostBudget - r.elapsed()
+}
+
+// replan lets the budget follow what has been learnt of the plan. It never shrinks.
+func (r *run) replan() {
+	plan := Plan{Expected: r.expected(), Budget: r.Budget}
+	for range r.benchmarks {
+		plan.Benchmarks++
+	}
+	if r.Budget == 0 {
+		plan.Budget = min(mostBudget, max(r.budget.limit, leastBudget, (budgetMargin*plan.Expected).Round(time.Minute)))
+	}
+	r.budget.limit = plan.Budget
+	last := r.budget.announced
+	grown := plan.Budget >= 2*last.Budget
+	if plan.Benchmarks > 0 && last.Fits() && (grown || !plan.Fits()) {
+		r.budget.announced = plan
+		if r.Observer.Planned != nil {
+			r.Observer.Planned(plan)
+		}
+	}
+}
+
+// expected is the wall time that the whole plan is likely to take.
+func (r *run) expected() time.Duration {
+	var total time.Duration
+	for _, s := range r.suites {
+		total += plannedRounds * s.link
+		for _, b := range s.benchmarks {
+			total += r.expectedOf(b)
+		}
+	}
+	return total / time.Duration(len(r.CPUs))
+}
+
+// expectedOf is a benchmark's part of the plan, on one lane.
+func (r *run) expectedOf(b *benchmark) time.Duration {
+	if len(b.cases)+len(b.sightings) == 0 && (!b.screened || b.unlisted) {
+		return max(b.spent, b.Cost, unknownCost)
+	}
+	total := b.spent
+	for _, seen := range b.sightings {
+		if seen.Contact == NoContact {
+			total += b.clearCost(seen)
+		} else if len(b.cases) == 0 {
+			total += b.guessCost(seen)
+		}
+	}
+	for _, c := range b.cases {
+		total += r.plannedCost(c)
+	}
+	return total
+}
+
+// guessCost is what measuring a case would take that has only been screened.
+func (b *benchmark) guessCost(s *sighting) time.Duration {
+	return 2*b.clearCost(s) + 2*plannedRounds*max(s.Call, shortLength)
+}
+
+// plannedCost is what the rounds take that decide most cases, on one lane.
+func (r *run) plannedCost(c *measured) time.Duration {
+	switch {
+	case !c.paired():
+		return r.roundCost(c, false)
+	case c.series.fullLength:
+		return plannedRounds * r.roundCost(c, true)
+	}
+	return r.roundCost(c, true) + plannedRounds*r.roundCost(c, false)
+}
+
+// roundCost is what a case's next round takes on all the lanes that it holds.
+func (r *run) roundCost(c *measured, long bool) time.Duration {
+	if c.sides[Base].ok() == c.sides[Head].ok() && !c.paired() {
+		return 0
+	}
+	z := c.sizer()
+	var cost time.Duration
+	if !c.series.fullLength {
+		cost = z.cost(z.short()) * 5 / 4 // with its warm-up
+	}
+	if long {
+		cost = leadIns*cost + z.cost(z.long())
+	}
+	cost += 2 * c.Setup / time.Duration(len(c.benchmark.cases))
+	if c.series.method.exclusive() {
+		cost *= time.Duration(len(r.CPUs))
+	}
+	return cost
+}
+
+// costs has what each benchmark would take if all its cases had to be measured.
+func (r *run) costs() map[Key]time.Duration {
+	costs := map[Key]time.Duration{}
+	for b := range r.benchmarks {
+		total := b.spent
+		for _, seen := range b.sightings {
+			if seen.Contact == NoContact {
+				total += b.guessCost(seen)
+			}
+		}
+		for _, c := range b.cases {
+			total += r.plannedCost(c)
+		}
+		if total > 0 {
+			costs[Key{b.suite.outline.Group, b.Name}] += total
+		}
+	}
+	return costs
+}

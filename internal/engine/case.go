@@ -1,0 +1,215 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
+)
+
+// A measured is a Case and its state.
+type measured struct {
+	*Case
+	benchmark *benchmark
+	// sides starts as the case's own, and takes the failures that come later.
+	sides     [2]*Side
+	estimates [2]estimate
+	// light says that it meets the change only indirectly, and reach how.
+	light bool
+	reach string
+
+	series   series
+	restarts int
+	// unspent is its part of the false alarm rate that no series has used.
+	unspent float64
+
+	// These are from the last look at the series. They take the short samples at their word.
+	judged   compare.Case
+	standing compare.Standing
+	vouch    vouch
+	steered  bool
+
+	// done says that no round could tell more, and announced that the observer has heard of it.
+	done, announced bool
+	// running counts its rounds under way, and runningLong those that have a long sample.
+	running, runningLong int
+	// spent is the lanes' time that it has had, and linking the part of it that went into layouts.
+	spent, linking time.Duration
+	// wall is its part of the run's wall time.
+	wall time.Duration
+}
+
+// A series is the rounds that one test looks at. Rounds of two methods are never mixed.
+type series struct {
+	method Method
+	reason string
+	// fullLength says that every sample is a long one.
+	fullLength bool
+	share      float64
+	// tested says that it could have given a verdict, and so has used its share.
+	tested bool
+	rounds []round
+	// layouts has those that a round has been given, by their distance from the suite's first.
+	layouts map[int]bool
+	use     [2]Use
+	// longOnly has the units of the metrics that short samples get wrong.
+	longOnly map[string]bool
+}
+
+// A round is the pairs of one layout. It counts as one observation.
+type round struct {
+	layout uint32
+	pairs  []pair
+}
+
+// A pair is one sample of each side, taken together.
+type pair struct {
+	sides [2]Observation
+	long  bool
+}
+
+func (s *Side) ok() bool { return s != nil && s.Status == report.Measured }
+
+func newMeasured(b *benchmark, c *Case) *measured {
+	m := &measured{Case: c, benchmark: b}
+	for side, s := range c.Sides {
+		if s != nil {
+			m.sides[side], m.estimates[side] = new(*s), newEstimate(s.First)
+		}
+	}
+	if i := slices.IndexFunc(b.sightings, func(s *sighting) bool { return s.Name == c.Name }); i >= 0 {
+		m.light, m.reach = b.sightings[i].Contact == IndirectContact, b.sightings[i].Reach
+	}
+	return m
+}
+
+// begin picks a new case's method from its first calls. If those were as long as a plain run, they are its first round.
+func (r *run) begin(c *measured) {
+	first := pair{long: true}
+	var use [2]Use
+	for side, s := range c.sides {
+		if s.ok() {
+			first.sides[side], use[side] = s.First, s.First.Use
+		}
+	}
+	switch {
+	case !c.paired():
+		c.startSeries(InTurn, "it runs on one side only", false)
+		// Its figures decide nothing, so a costly one keeps those of its first call.
+		c.done = !c.sides[Base].ok() && !c.sides[Head].ok() || first.sides[Base].Total+first.sides[Head].Total > costlyCall
+		r.look(c)
+		return
+	case c.Methods[0] != SameCPU:
+		c.startSeries(c.Methods[0], c.Reason, false)
+	default:
+		c.startSeries(SameCPU, "single-threaded work on both sides", false)
+	}
+	if o := c.series.method.object(use); o != nil {
+		c.startSeries(c.atMost(o.next), o.reason, false)
+	}
+	// First calls may have shared the machine, which only single-threaded work bears.
+	slow := min(first.sides[Base].Timed, first.sides[Head].Timed) >= c.benchmark.suite.outline.PlainLength
+	if slow && c.series.method == SameCPU && c.Limits.Iterations <= 1 {
+		c.series.rounds = append(c.series.rounds, round{pairs: []pair{first}})
+		r.look(c)
+	}
+}
+
+// seriesShare is the part of a case's unspent error rate that a series gets. The rest is kept for restarts.
+const seriesShare = 0.75
+
+func (c *measured) startSeries(method Method, reason string, fullLength bool) {
+	if c.series.tested {
+		c.unspent -= c.series.share
+	}
+	c.series = series{
+		method: method, reason: reason, fullLength: fullLength, share: seriesShare * c.unspent,
+		layouts: map[int]bool{}, longOnly: map[string]bool{},
+	}
+	c.judged, c.standing, c.vouch = compare.Case{}, compare.Standing{Undecided: true}, unvouched
+}
+
+// restart drops the rounds so far. Those that led here were picked for being odd, and would bias the new series.
+func (c *measured) restart(method Method, reason string, fullLength bool) {
+	c.restarts++
+	c.startSeries(method, reason, fullLength)
+}
+
+func (c *measured) paired() bool { return c.sides[Base].ok() && c.sides[Head].ok() }
+
+func (c *measured) inUse() bool {
+	return c.running > 0 || !c.done && (c.standing.Undecided || c.vouch != vouched)
+}
+
+func (c *measured) sizer() sizer {
+	z := sizer{method: c.series.method, limits: c.Limits, outline: &c.benchmark.suite.outline}
+	for side, s := range c.sides {
+		if s.ok() {
+			z.sides[side] = new(c.estimates[side])
+		}
+	}
+	return z
+}
+
+// bearsSecondRound reports whether another lane may work on the case while one already does.
+func (c *measured) bearsSecondRound() bool {
+	sized := len(c.series.rounds) > 0 || c.series.fullLength || c.estimates[Head].last.Timed > c.benchmark.suite.outline.PlainLength
+	// The long sample under way may be all that it still needs.
+	return c.paired() && sized && (c.runningLong == 0 || c.standing.Undecided)
+}
+
+func (c *measured) samples() (count int) {
+	for _, rd := range c.series.rounds {
+		count += len(rd.pairs)
+	}
+	return count
+}
+
+// sharesProcess reports whether two cases may run in one process.
+func (c *measured) sharesProcess(other *measured) bool {
+	s := c.benchmark.suite
+	// Each top-level benchmark has its own, and inherits no other's heap, unless processes are slow to start.
+	together := c.benchmark == other.benchmark || s == other.benchmark.suite && s.startUp > slowStart
+	return together && c.Batch == other.Batch
+}
+
+// outOfOwnTime reports a case that has used up the time that its author gives it.
+func (c *measured) outOfOwnTime() bool {
+	return c.Limits.MaxTime > 0 && c.headTime() > c.Limits.MaxTime && len(c.series.rounds) >= 2*plannedRounds
+}
+
+// headTime is how long head's samples have taken.
+func (c *measured) headTime() (spent time.Duration) {
+	for _, rd := range c.series.rounds {
+		for _, p := range rd.pairs {
+			spent += p.sides[Head].Total
+		}
+	}
+	return spent
+}
+
+func (c *measured) provedChange() bool {
+	return c.judged.Verdict == compare.Worse || c.judged.Verdict == compare.Better
+}
+
+// logRatio compares the sides' times for an iteration.
+func (p pair) logRatio() float64 {
+	each := func(o Observation) float64 { return float64(max(1, o.Timed)) / float64(o.Iterations) }
+	return math.Log(each(p.sides[Head]) / each(p.sides[Base]))
+}
+
+// spread returns the centre of the rounds' log ratios, and their SD. Both are 0 while there are too few to say.
+func (s *series) spread() (centre, sd float64) {
+	if len(s.rounds) < 2 {
+		return 0, 0
+	}
+	ratios := make([]float64, len(s.rounds))
+	for i, rd := range s.rounds {
+		ratios[i] = rd.pairs[len(rd.pairs)-1].logRatio()
+	}
+	centre = stats.Median(ratios)
+	return centre, stats.RobustSD(ratios, centre)
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// A job is a piece of work for a lane.
+type job struct {
+	activity Activity
+	title    string
+	// exclusive says that it needs all lanes, and free that the budget does not pay for it.
+	exclusive, free bool
+	// work runs on the lane, and touches no state of the run's.
+	work func(ctx context.Context, lane Lane) error
+	// commit runs in the dispatcher afterwards. spent is the work's time on all the lanes that it held.
+	commit func(spent time.Duration, err error) error
+}
+
+// jobLength is how much work a job takes on at most. Short jobs keep the lanes
+// level and let a finding be followed up soon; a costly setup has to be made worth its while.
+func jobLength(setup time.Duration) time.Duration { return max(2*time.Second, 20*setup) }
+
+// A finished job has come back from its lane.
+type finished struct {
+	*job
+	cpus  []int
+	spent time.Duration
+	err   error
+}
+
+// dispatch hands out jobs until none is left, or one fails.
+func (r *run) dispatch(ctx context.Context) (failure error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	idle := slices.Clone(r.CPUs)
+	results := make(chan finished)
+	wasExclusive := false
+	for {
+		r.replan()
+		for len(idle) > 0 && ctx.Err() == nil && r.left() > 0 {
+			busy := len(idle) < len(r.CPUs)
+			next := r.choose(wasExclusive)
+			// An exclusive job has the other lanes run dry.
+			if next == nil || next.exclusive && busy {
+				break
+			}
+			j := next.start()
+			lanes := 1
+			if wasExclusive = j.exclusive; j.exclusive && !busy {
+				lanes = len(idle)
+			}
+			cpus := slices.Clone(idle[:lanes])
+			idle = idle[lanes:]
+			r.show(j)
+			go func() { results <- r.perform(ctx, j, cpus) }()
+		}
+		if len(idle) == len(r.CPUs) {
+			return failure
+		}
+		done := <-results
+		idle = append(idle, done.cpus...)
+		err := done.commit(done.spent, done.err)
+		if err != nil && failure == nil && !errors.Is(err, errOutOfTime) {
+			failure = err
+			stop()
+		}
+		r.releaseIdleSuites()
+	}
+}
+
+// perform does a job's work on its lanes.
+func (r *run) perform(ctx context.Context, j *job, cpus []int) finished {
+	held, all := time.Duration(len(cpus)), time.Duration(len(r.CPUs))
+	var refunded time.Duration
+	lane := Lane{CPU: cpus[0], Alone: held == all, Refund: func(d time.Duration) {
+		refunded += d
+		r.refunded.Add(int64(d * held / all))
+	}}
+	began := time.Now()
+	err := j.work(ctx, lane)
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		err = errOutOfTime
+	}
+	if j.free {
+		lane.Refund(time.Since(began))
+	}
+	return finished{j, cpus, max(0, time.Since(began)-refunded) * held, err}
+}
+
+func (r *run) releaseIdleSuites() {
+	for _, s := range r.suites {
+		idle := !slices.ContainsFunc(s.benchmarks, func(b *benchmark) bool {
+			return !b.screened || b.unlisted || slices.ContainsFunc(b.cases, (*measured).inUse)
+		})
+		if idle && !s.released {
+			s.Release()
+		}
+		s.released = idle
+	}
+}
+
+func (r *run) show(j *job) {
+	if r.Observer.Progress == nil {
+		return
+	}
+	p := Progress{Activity: j.activity, Current: j.title, Left: max(0, r.left())}
+	for b := range r.benchmarks {
+		if j.activity == Building {
+			break
+		}
+		for _, seen := range b.sightings {
+			if seen.Contact == NoContact {
+				p.count(seen.Settled)
+			}
+		}
+		for _, c := range b.cases {
+			p.count(r.urgency(c) == none)
+		}
+	}
+	r.Observer.Progress(p)
+}
+
+func (p *Progress) count(done bool) {
+	p.Total++
+	if done {
+		p.Done++
+	}
+}

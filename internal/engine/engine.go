@@ -1,0 +1,185 @@
+// Package engine schedules the measuring of two versions against each other.
+//
+// A subject supplies suites, and the engine decides what they run: which
+// benchmark comes next, by which method, for how long and in which layout. Each
+// benchmark passes through up to three steps:
+//
+//   - Screening shows which of its cases meet the change. One that does not is
+//     cleared by a run of the harness's usual length, and is then unaffected.
+//   - Listing calls the others once on each side.
+//   - Rounds follow, each in fresh processes and another layout, until the case
+//     is decided. Most are short, and a long sample has to vouch for them.
+//
+// One goroutine, the dispatcher, owns all state. It hands jobs to lanes, and
+// takes in their results. See docs/method.md for the reasons behind the rules.
+package engine
+
+import (
+	"context"
+	"errors"
+	"hash/fnv"
+	"sync/atomic"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
+)
+
+// Options are the settings of a run.
+type Options struct {
+	// Budget bounds the time spent measuring. If it is 0, it follows the plan.
+	Budget time.Duration
+	Seed   uint64
+	// CPUs has one for each lane. Without any, there is one lane.
+	CPUs   []int
+	Policy compare.Policy
+	// FalseAlarmRate is shared out over the cases, and recorded in each.
+	FalseAlarmRate float64
+	// Steer, if set, has the last word on whether a case gets another round.
+	Steer    func(c compare.Case, undecided bool) bool
+	Observer Observer
+}
+
+// An Observer is told how a run is going. Each of its functions may be nil, and must return quickly.
+type Observer struct {
+	Progress func(Progress)
+	// Planned is called before measuring, and whenever the budget has grown much or has proved too small.
+	Planned func(Plan)
+	// Found is called once for each case that proves worse or better, or fails.
+	Found func(compare.Case)
+}
+
+// Activity is what a run is mainly doing.
+type Activity string
+
+// The activities.
+const (
+	Building  Activity = "building"
+	Exploring Activity = "exploring"
+	Sampling  Activity = "measuring"
+	Running   Activity = "running"
+)
+
+// Progress is a run's state. Done and Total count the cases known so far, or the processes of a side by itself.
+type Progress struct {
+	Activity    Activity
+	Done, Total int
+	Current     string
+	Left        time.Duration
+}
+
+// A Plan is the time that a run expects to need, and the time that it has.
+type Plan struct {
+	Benchmarks       int
+	Expected, Budget time.Duration
+}
+
+// Fits reports whether the budget is likely to hold the plan.
+func (p Plan) Fits() bool { return p.Expected <= p.Budget }
+
+// A Key names a top-level benchmark.
+type Key struct{ Group, Name string }
+
+// An Outcome is what a run found, whether or not it was stopped.
+type Outcome struct {
+	Cases [2][]report.Case
+	// Planned counts the top-level benchmarks that shared the false alarm rate.
+	Planned int
+	Budget  time.Duration
+	// Costs has what each benchmark that ran would take to measure again, on one lane.
+	Costs map[Key]time.Duration
+}
+
+type run struct {
+	Options
+	suites []*suite
+	began  time.Time
+	// refunded is the part of the time since began that the budget does not pay for.
+	refunded atomic.Int64
+	budget   budget
+	pace     pace
+}
+
+// A suite is a Suite and its state.
+type suite struct {
+	Suite
+	outline    Outline
+	benchmarks []*benchmark
+	// built and building are indexed by Stage.
+	built    [2]bool
+	building bool
+	// firstLayout is even, so that each two rounds are mirror images.
+	firstLayout uint32
+	// link and startUp are what a new layout and a new process were last seen to take.
+	link, startUp time.Duration
+	released      bool
+}
+
+// Run measures the suites, which come in the order of their nearness to the
+// change. If ctx ends, it returns what is known, and no error.
+func Run(ctx context.Context, suites []Suite, opts Options) (Outcome, error) {
+	r := newRun(suites, opts)
+	err := r.dispatch(ctx)
+	return r.outcome(ctx), unlessStopped(ctx, err)
+}
+
+func newRun(suites []Suite, opts Options) *run {
+	if len(opts.CPUs) == 0 {
+		opts.CPUs = []int{0}
+	}
+	r := &run{Options: opts, began: time.Now()}
+	sharers := 0
+	for _, source := range suites {
+		s := &suite{Suite: source, outline: source.Outline()}
+		// Seeding by name gives a suite the same layouts whatever else runs.
+		s.firstLayout = uint32((opts.Seed^hash(s.outline.Group))%1e9)&^1 + 2
+		for _, b := range s.outline.Benchmarks {
+			s.benchmarks = append(s.benchmarks, &benchmark{Benchmark: b, suite: s, screened: !b.Screened, unlisted: !b.Screened})
+			if !b.Removed {
+				sharers++
+			}
+		}
+		r.suites = append(r.suites, s)
+	}
+	for b := range r.benchmarks {
+		if !b.Removed {
+			b.unshared = opts.FalseAlarmRate / float64(sharers)
+		}
+	}
+	return r
+}
+
+func hash(name string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(name))
+	return h.Sum64()
+}
+
+// benchmarks yields all top-level benchmarks, the nearest first.
+func (r *run) benchmarks(yield func(*benchmark) bool) {
+	for _, s := range r.suites {
+		for _, b := range s.benchmarks {
+			if !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+// cases yields all cases that have been listed.
+func (r *run) cases(yield func(*measured) bool) {
+	for b := range r.benchmarks {
+		for _, c := range b.cases {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func unlessStopped(ctx context.Context, err error) error {
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+)
+
+// An urgency ranks the kinds of work, the most urgent first.
+type urgency int
+
+const (
+	// followUp is a large early effect, which a few more rounds can prove.
+	followUp urgency = iota
+	// firstLook is screening, listing and a case's first round. The nearest to the change goes first.
+	firstLook
+	// needed is all else that a pass depends on. What has had the least time goes
+	// first, so that no slow benchmark starves the others.
+	needed
+	// polish turns a case that is bounded into one that is decided.
+	polish
+	none
+)
+
+const (
+	// quickFollowUp is the most that a case may take ahead of all others.
+	quickFollowUp = 15 * time.Second
+	// suspectsWeight is how many times the others' time a case gets that may be worse.
+	suspectsWeight = 4
+)
+
+// A candidate is a job that could start now.
+type candidate struct {
+	urgency urgency
+	// claim is the time that its benchmark or case will have had when it is done.
+	claim     time.Duration
+	exclusive bool
+	// doubled says that its case has a round under way already.
+	doubled bool
+	start   func() *job
+}
+
+func (c *candidate) before(other *candidate) bool {
+	switch {
+	case other == nil:
+		return true
+	case c.doubled != other.doubled && c.urgency != followUp && other.urgency != followUp:
+		// A second round at once may prove wasted.
+		return other.doubled
+	case c.urgency != other.urgency:
+		return c.urgency < other.urgency
+	}
+	// Candidates come in the order of nearness, so a tie keeps the earlier one.
+	return c.urgency != firstLook && c.claim < other.claim
+}
+
+// choose returns the best job to start, or nil. Each change between jobs that
+// share the machine and jobs that need all of it leaves a lane idle for a while,
+// so the kind that ran last goes on unless the other is clearly more urgent.
+func (r *run) choose(wasExclusive bool) *candidate {
+	var same, other *candidate
+	for c := range r.candidates {
+		if c.exclusive == wasExclusive && c.before(same) {
+			same = c
+		} else if c.exclusive != wasExclusive && c.before(other) {
+			other = c
+		}
+	}
+	switch {
+	case same == nil:
+		return other
+	case other == nil || same.before(other):
+		return same
+	case same.urgency == other.urgency && same.doubled == other.doubled && same.claim <= 2*other.claim+jobLength(0):
+		return same
+	}
+	return other
+}
+
+// candidates yields all jobs that could start now.
+func (r *run) candidates(yield func(*candidate) bool) {
+	left := r.left() * time.Duration(len(r.CPUs))
+	for b := range r.benchmarks {
+		offers := []*candidate{r.searchCandidate(b), r.clearCandidate(b)}
+		for _, c := range b.cases {
+			offers = append(offers, r.roundCandidate(c, left))
+		}
+		for _, offer := range offers {
+			if offer != nil && !yield(offer) {
+				return
+			}
+		}
+	}
+}
+
+func (r *run) searchCandidate(b *benchmark) *candidate {
+	s := b.suite
+	if !b.wantsSearch() || s.building && !s.built[b.stage()] {
+		return nil
+	}
+	if !s.built[b.stage()] {
+		return &candidate{urgency: firstLook, start: func() *job { return r.buildJob(s, b.stage()) }}
+	}
+	c := &candidate{urgency: firstLook, exclusive: b.crowded}
+	// What an earlier run knows to be slow waits for its turn from the start.
+	if b.slow || b.Cost > r.budget.limit/2 {
+		c.urgency, c.claim = needed, max(2*b.spent, b.Cost/plannedRounds)
+	}
+	c.start = func() *job { return r.searchJob(b, c.urgency == needed || !r.othersWait(b)) }
+	return c
+}
+
+// othersWait reports whether any other benchmark still needs time for a pass.
+func (r *run) othersWait(own *benchmark) bool {
+	for b := range r.benchmarks {
+		waits := b.wantsSearch() || slices.ContainsFunc(b.sightings, (*sighting).pending) ||
+			slices.ContainsFunc(b.cases, func(c *measured) bool { return r.urgency(c) <= needed })
+		if b != own && waits {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) clearCandidate(b *benchmark) *candidate {
+	i := slices.IndexFunc(b.sightings, func(s *sighting) bool { return s.pending() && !s.clearing })
+	if i < 0 {
+		return nil
+	}
+	// Cases that are known to run the change have their long samples first.
+	claim := 4 * b.clearCost(b.sightings[i])
+	return &candidate{urgency: needed, claim: claim, start: func() *job { return r.clearJob(b) }}
+}
+
+// roundCandidate offers no round that could not end within the time left on all lanes.
+func (r *run) roundCandidate(c *measured, left time.Duration) *candidate {
+	level := r.urgency(c)
+	// The size of a second round's samples depends on the first.
+	if level == none || c.running > 0 && !c.bearsSecondRound() {
+		return nil
+	}
+	cost := r.roundCost(c, c.wantsLong())
+	if cost > left {
+		return nil
+	}
+	offer := &candidate{
+		urgency: level, claim: c.spent + cost, exclusive: c.series.method.exclusive(), doubled: c.running > 0,
+		start: func() *job { return r.roundJob(c, level) },
+	}
+	if level < needed && offer.claim > quickFollowUp {
+		offer.urgency = needed
+	}
+	if c.standing.Suspect || c.standing.Striking {
+		offer.claim /= suspectsWeight
+	}
+	return offer
+}
+
+// urgency says how much a case needs another round.
+func (r *run) urgency(c *measured) urgency {
+	rounds := len(c.series.rounds)
+	switch {
+	case c.done:
+		return none
+	case !c.paired():
+		return needed
+	case rounds == 0 && c.restarts == 0:
+		return firstLook
+	case c.standing.Striking || c.vouch == unvouched && c.provedChange():
+		return followUp
+	case c.samples() < c.Limits.MinSamples || c.vouch == unvouched || c.vouch == alarming:
+		return needed
+	case r.Steer != nil && (c.steered || c.vouch != vouched):
+		return needed
+	case r.Steer != nil || c.outOfOwnTime():
+		return none
+	case !c.standing.Bounded:
+		return needed
+	case !c.standing.Undecided && c.vouch == vouched:
+		return none
+	case c.standing.Suspect || c.judged.Verdict == compare.Worse:
+		return r.within(c, suspectsAllowance, needed)
+	case c.light:
+		return none
+	}
+	return r.within(c, polishAllowance, polish)
+}

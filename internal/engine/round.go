@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+)
+
+const (
+	// mostRepeats bounds the short pairs that a round takes to make a costly link or setup worth its while.
+	mostRepeats = 3
+	// cheapRound is one that can be taken twice without anyone's noticing.
+	cheapRound = 300 * time.Millisecond
+)
+
+// roundJob gives a round to a case, and to others that can share its processes and its layout.
+func (r *run) roundJob(lead *measured, level urgency) *job {
+	s, method := lead.benchmark.suite, lead.series.method
+	layout := 0
+	for lead.series.layouts[layout] {
+		layout++
+	}
+	v := &visitor{
+		suite: s.Suite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, processes: 1, left: r.leftAtMost,
+	}
+	v.random = rand.New(rand.NewPCG(r.Seed, hash(lead.Name)+uint64(v.layout)))
+	setup := max(lead.Setup, s.startUp)
+	var work time.Duration
+	for _, c := range r.companions(lead, level, layout) {
+		if work > jobLength(setup) {
+			break
+		}
+		long := c.wantsLong()
+		work += r.roundCost(c, long)
+		v.tasks = append(v.tasks, c.newTask(layout, long))
+	}
+	// Some programs are slow in one process of several, so a change that is
+	// proved in a few rounds has to show in twice as many where that is cheap.
+	if lead.standing.Striking && work+2*setup < cheapRound {
+		v.processes = 2
+	}
+	overhead := 2*setup + s.link/time.Duration(max(1, r.sharers(s)/len(v.tasks)))
+	for _, t := range v.tasks {
+		if len(t.of.series.rounds) > 0 {
+			t.repeats = int(max(1, min(mostRepeats, overhead/max(1, work))))
+		}
+	}
+	return &job{
+		activity: Sampling, title: lead.Name, exclusive: method.exclusive(),
+		work: v.visit,
+		commit: func(spent time.Duration, err error) error {
+			r.commitRound(s, v, spent)
+			return err
+		},
+	}
+}
+
+// companions lists a case and those that may join its round.
+func (r *run) companions(lead *measured, level urgency, layout int) []*measured {
+	s := lead.benchmark.suite
+	kind := func(m Method) [2]bool { return [2]bool{m.exclusive(), m == InTurn} }
+	// Behind a slow setup, less urgent cases ride along. Otherwise they would only delay the lead.
+	if max(lead.Setup, s.startUp) > slowStart {
+		level = max(level, polish)
+	}
+	all := []*measured{lead}
+	for _, b := range s.benchmarks {
+		for _, c := range b.cases {
+			fits := c.sharesProcess(lead) && kind(c.series.method) == kind(lead.series.method) && !c.series.layouts[layout]
+			if c != lead && fits && c.running == 0 && r.urgency(c) <= level && r.roundCost(c, c.wantsLong()) < quickFollowUp {
+				all = append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+// sharers counts a suite's cases that still use its layouts.
+func (r *run) sharers(s *suite) (count int) {
+	for _, b := range s.benchmarks {
+		for _, c := range b.cases {
+			if r.urgency(c) != none {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (c *measured) newTask(layout int, long bool) *task {
+	c.series.layouts[layout] = true
+	c.running++
+	if long {
+		c.runningLong++
+	}
+	t := &task{
+		of: c, Case: c.Case, restarts: c.restarts, layout: layout, sizer: c.sizer(), use: c.series.use,
+		long: long, fullLength: c.series.fullLength, repeats: 1,
+		// Left to chance, a run of rounds with one order would make an effect of the order look
+		// like a change. In the pattern ABBA, it is not tied to the mirror images either.
+		first:    (layout + layout/2 + int(c.benchmark.suite.firstLayout>>8)) % 2,
+		diagnose: c.Limits.Diagnose && len(c.series.rounds) < 2*plannedRounds,
+	}
+	t.centre, t.sd = c.series.spread()
+	if !c.paired() {
+		t.repeats = mostRepeats
+	}
+	return t
+}
+
+// commitRound takes in what a visit has brought.
+func (r *run) commitRound(s *suite, v *visitor, spent time.Duration) {
+	if v.link > 0 {
+		s.link = v.link
+	}
+	var own time.Duration
+	for _, t := range v.tasks {
+		own += t.spent
+	}
+	for _, t := range v.tasks {
+		c := t.of
+		c.running--
+		if t.long {
+			c.runningLong--
+		}
+		// What no single case has used is shared in the same proportions.
+		part := float64(t.spent+1) / float64(own+time.Duration(len(v.tasks)))
+		c.spent += time.Duration(part * float64(spent))
+		c.wall = c.spent / time.Duration(len(r.CPUs))
+		c.linking += time.Duration(part * float64(v.link))
+		// Another round may have restarted or decided the case meanwhile. Its decision stands.
+		decided := c.paired() && !c.standing.Undecided && r.urgency(c) == none
+		if t.restarts == c.restarts && !c.done && !decided {
+			r.commitTask(c, t, v.layout)
+		}
+	}
+}
+
+func (r *run) commitTask(c *measured, t *task, layout uint32) {
+	for side, e := range t.sizer.sides {
+		if e != nil {
+			c.estimates[side] = *e
+		}
+	}
+	switch {
+	case t.failures != [2]*Failure{}:
+		r.commitFailures(c, t.failures)
+	case t.objection != nil:
+		c.restart(c.atMost(t.objection.next), t.objection.reason, c.series.fullLength)
+	case len(t.pairs) == 0:
+		delete(c.series.layouts, t.layout)
+	default:
+		for _, p := range t.pairs {
+			c.series.use[Base].add(p.sides[Base].Use)
+			c.series.use[Head].add(p.sides[Head].Use)
+		}
+		c.series.rounds = append(c.series.rounds, round{layout, t.pairs})
+		c.done = !c.paired()
+		r.look(c)
+	}
+}
+
+// commitFailures believes a failure only of a process that was alone. In company,
+// a benchmark may just need a port or a file to itself.
+func (r *run) commitFailures(c *measured, failures [2]*Failure) {
+	for side, f := range failures {
+		switch {
+		case f == nil:
+		case c.series.method == InTurn || f.Kind == Timeout:
+			// A process that is only waiting for another is Stalled long before it times out.
+			c.sides[side].Status, c.sides[side].Message = f.Status(), f.Message
+			c.done = true
+		default:
+			first, _, _ := strings.Cut(f.Message, "\n")
+			reason := fmt.Sprintf("%s failed while another process was alive: %s", sideNames[side], first)
+			c.restart(InTurn, reason, c.series.fullLength)
+			return
+		}
+	}
+	r.look(c)
+}

@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
+)
+
+// A vouch is what the long samples say of a series' short ones.
+//
+// A short sample sees only the start of a loop. It misses a cache that fills, a
+// cost that comes every 200 ms, and the end of a corpus. So no verdict stands
+// until a sample of a plain run's length has shown the same change.
+type vouch int
+
+const (
+	// unvouched has no long sample.
+	unvouched vouch = iota
+	// unclear has long samples that differ by more than would matter, but that may be noise.
+	unclear
+	// alarming is like unclear, and the long samples are much the worse.
+	alarming
+	// contradicted short samples cannot stand for a plain run.
+	contradicted
+	vouched
+)
+
+const (
+	// leadIns is the number of short pairs before a long one in the same processes.
+	leadIns = 2
+	// mostLong is the number of long samples after which a gap that is still there counts as real.
+	mostLong = 4
+	// A gap matters from this part of the threshold, or of the change if that is more.
+	gapOfThreshold, gapOfChange = 0.75, 0.2
+	// grossGap needs no second look.
+	grossGap = 0.15
+)
+
+// wantsLong reports whether a case's next round is to have a long sample.
+func (c *measured) wantsLong() bool {
+	s, rounds := c.standing, len(c.series.rounds)
+	switch {
+	case c.series.fullLength:
+		return true
+	case !c.paired() || c.runningLong > 0 || rounds == 0:
+		return false
+	case c.vouch == unvouched:
+		// Short rounds come first, since they find most changes for a twentieth of the time.
+		return s.Striking || s.Bounded || !s.Undecided || !c.steered || rounds >= plannedRounds*2/3
+	case c.vouch == alarming:
+		return true
+	case c.vouch == unclear && (!s.Undecided || !c.steered):
+		return true
+	}
+	for _, m := range c.judged.Metrics {
+		moved := m.Delta != nil && math.Abs(*m.Delta) > margin(m)
+		if c.series.longOnly[m.Unit] && m.Verdict == compare.Unsure && moved {
+			return true
+		}
+	}
+	return false
+}
+
+// margin is the least change of a metric that matters, in its unit.
+func margin(m compare.Metric) float64 { return max(m.Threshold*math.Abs(m.Base.Median), m.Floor) }
+
+// gating returns the metrics that can fail the gate, the primary one first.
+func gating(c compare.Case) (metrics []compare.Metric) {
+	for _, m := range c.Metrics {
+		if m.Direction != report.None && m.ViewOf == "" && m.Base != nil && m.Head != nil {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
+// weigh holds the long samples of a metric against the short ones.
+func (s *series) weigh(m compare.Metric) vouch {
+	short, long, gaps := s.gaps(m)
+	switch {
+	case len(long) == 0:
+		return unvouched
+	case len(short) == 0:
+		return vouched
+	}
+	centre, gap := stats.Median(short), stats.Midmean(gaps)
+	plain := centre + gap
+	agrees := math.Abs(gap) <= max(gapOfThreshold*m.Threshold, gapOfChange*math.Abs(centre))
+	// A small gap must not carry the change across the threshold either.
+	switch m.Verdict {
+	case compare.Same:
+		agrees = agrees && math.Abs(plain) <= m.Threshold
+	case compare.Worse, compare.Better:
+		agrees = agrees && math.Abs(plain) >= m.Threshold/2
+	}
+	noise := stats.RobustSD(short, centre) / math.Sqrt(float64(len(gaps)))
+	harm := plain
+	if m.Direction == report.Higher {
+		harm = -plain
+	}
+	switch size := math.Abs(gap); {
+	case agrees:
+		return vouched
+	case size > max(grossGap, 5*noise, math.Abs(centre)/4), len(gaps) >= mostLong:
+		return contradicted
+	case len(gaps) >= 2 && size > 3*noise && everyBeyond(gaps, gap/2):
+		return contradicted
+	case harm > 2*m.Threshold && size > 2*noise:
+		return alarming
+	}
+	return unclear
+}
+
+// everyBeyond reports whether all values lie further from 0 than limit, on its side.
+func everyBeyond(values []float64, limit float64) bool {
+	for _, v := range values {
+		if v/limit < 1 {
+			return false
+		}
+	}
+	return true
+}
+
+// gaps returns a metric's relative change in each round's short pairs and in
+// each long pair, and by how much each long one differs from the short ones.
+func (s *series) gaps(m compare.Metric) (short, long, gaps []float64) {
+	var beside []float64
+	for _, rd := range s.rounds {
+		var own []float64
+		for _, p := range rd.pairs {
+			change, ok := p.change(m)
+			if ok && !p.long {
+				own = append(own, change)
+			} else if ok {
+				long, beside = append(long, change), append(beside, math.NaN())
+				if len(own) > 0 {
+					beside[len(beside)-1] = stats.Median(own)
+				}
+			}
+		}
+		if len(own) > 0 {
+			short = append(short, stats.Median(own))
+		}
+	}
+	for i := 0; i < len(long) && len(short) > 0; i++ {
+		// The short pairs of the same processes share the long one's layout, but are
+		// few. All rounds together are steadier. A real gap shows against both.
+		gap := long[i] - stats.Median(short)
+		if own := long[i] - beside[i]; math.Abs(own) < math.Abs(gap) {
+			gap = own
+		}
+		gaps = append(gaps, gap)
+	}
+	return short, long, gaps
+}
+
+// change is a metric's log ratio in a pair. Near 0, where its floor decides, it is the difference on the same scale.
+func (p pair) change(m compare.Metric) (change float64, ok bool) {
+	base, hasBase := p.sides[Base].value(m.Unit)
+	head, hasHead := p.sides[Head].value(m.Unit)
+	level := m.Floor / m.Threshold
+	if min(base, head) > level {
+		change = math.Log(head / base)
+	} else if head != base {
+		change = (head - base) / max(level, math.Abs(base), math.Abs(head)/1e3)
+	}
+	return change, hasBase && hasHead && !math.IsNaN(change) && !math.IsInf(change, 0)
+}
+
+func (o Observation) value(unit string) (value float64, ok bool) {
+	for _, v := range o.Values {
+		if v.Metric.Unit == unit {
+			return v.rounded(), true
+		}
+	}
+	return 0, false
+}
+
+func (v Value) rounded() float64 {
+	if v.Grain == 0 {
+		return v.Value
+	}
+	// Dividing by the inverse gives 0.3 where multiplying by a tenth would not.
+	return math.Round(v.Value/v.Grain) / (1 / v.Grain)
+}
+
+// overstates reports a count that is higher in short samples than in long ones, as
+// when a call allocates something only once.
+func (s *series) overstates(m compare.Metric) bool {
+	var short, long []float64
+	for _, rd := range s.rounds {
+		for _, p := range rd.pairs {
+			for _, v := range p.sides[Head].Values {
+				if v.Metric.Unit == m.Unit && v.Grain > 0 && p.long {
+					long = append(long, v.rounded())
+				} else if v.Metric.Unit == m.Unit && v.Grain > 0 {
+					short = append(short, v.rounded())
+				}
+			}
+		}
+	}
+	return len(short) > 0 && len(long) > 0 && stats.Median(short)-stats.Median(long) > margin(m)
+}

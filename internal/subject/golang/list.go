@@ -1,0 +1,234 @@
+package golang
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/report"
+)
+
+// A match is a benchmark on both sides. It is the Handle of the engine's case.
+type match struct {
+	Description
+	family *family
+	// sides has nil for a side that lacks it.
+	sides    [2]*finding
+	programs [2]gobench.Program
+	borrowed bool
+	notes    []string
+}
+
+func (m *match) source() string {
+	if m.sides[head] != nil {
+		return m.sides[head].source
+	}
+	return m.sides[base].source
+}
+
+func (m *match) paired() bool { return m.sides[base].ok() && m.sides[head].ok() }
+
+// List implements engine.Suite.
+func (s *Suite) List(ctx context.Context, search engine.Search) ([]*engine.Case, error) {
+	programs, err := s.Programs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	families, deadline := s.named(search.Benchmarks), deadlineOf(search)
+	for _, side := range []int{head, base} {
+		if err := s.newWalker(search, families, side, side).walk(ctx, programs[side], deadline); err != nil {
+			return nil, err
+		}
+	}
+	var matches []*match
+	for _, f := range families {
+		matches = append(matches, s.match(f, programs)...)
+	}
+	if !search.Retry && forgetLoneSkips(matches) {
+		return nil, engine.ErrCrowded
+	}
+	if err := s.borrow(ctx, search, matches); err != nil {
+		return nil, err
+	}
+	var cases []*engine.Case
+	for _, m := range matches {
+		m.family.handed[m.Name] = true
+		cases = append(cases, s.describe(m))
+	}
+	return cases, nil
+}
+
+// forgetLoneSkips drops the skips of one side only, which a busy port may have caused, and reports whether there were any.
+func forgetLoneSkips(matches []*match) (found bool) {
+	for _, m := range matches {
+		for side, f := range m.sides {
+			if f != nil && f.status() == report.Skipped && m.sides[1-side].ok() {
+				found = true
+				m.family.found[side] = slices.DeleteFunc(m.family.found[side], func(other *finding) bool {
+					return other.failure == f.failure
+				})
+			}
+		}
+	}
+	return found
+}
+
+// match pairs a family's new findings by name.
+func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match) {
+	named := map[string]*match{}
+	for _, side := range []int{head, base} {
+		for _, found := range f.found[side] {
+			d := s.Describe(side, found.source)
+			if found.unwanted || found.declared.Filtered {
+				continue
+			}
+			if named[d.Name] == nil {
+				named[d.Name] = &match{Description: d, family: f, programs: programs}
+				matches = append(matches, named[d.Name])
+			}
+			named[d.Name].sides[side] = found
+		}
+	}
+	// A parent that failed has taken its sub-benchmarks with it. They, not it,
+	// are the cases, and they must not look as if they had been removed.
+	bequeathed := map[*finding]bool{}
+	for _, m := range matches {
+		for side, own := range m.sides {
+			if parent := s.parentAtFault(side, f.found[side], m.Name); own == nil && parent != nil {
+				source := parent.source + strings.TrimPrefix(m.Name, s.Describe(side, parent.source).Name)
+				m.sides[side], bequeathed[parent] = &finding{source: source, failure: parent.failure}, true
+			}
+		}
+	}
+	return slices.DeleteFunc(matches, func(m *match) bool {
+		onlyParent := bequeathed[m.sides[base]] && m.sides[head] == nil || bequeathed[m.sides[head]] && m.sides[base] == nil
+		return m.Elsewhere || onlyParent || f.handed[m.Name]
+	})
+}
+
+func (s *Suite) parentAtFault(side int, found []*finding, name string) *finding {
+	for _, f := range found {
+		if !f.ok() && within(name, s.Describe(side, f.source).Name) {
+			return f
+		}
+	}
+	return nil
+}
+
+// borrow gives head's new benchmarks a base to be compared with.
+func (s *Suite) borrow(ctx context.Context, search engine.Search, matches []*match) error {
+	fresh := slices.DeleteFunc(slices.Clone(matches), func(m *match) bool { return m.sides[base] != nil || !m.sides[head].ok() })
+	if len(fresh) == 0 || s.Borrow == nil {
+		return nil
+	}
+	began := time.Now()
+	lent, err := s.borrowed.get(func() (b borrowed, err error) {
+		b.program, b.refused, err = s.Borrow(ctx, s.Benchmarks[head])
+		return b, err
+	})
+	search.Refund(time.Since(began))
+	var families []*family
+	for _, m := range fresh {
+		if lent.program != nil && lent.refused[topLevel(m.source())] == "" {
+			families = append(families, m.family)
+		}
+	}
+	if err == nil {
+		w := s.newWalker(search, families, head, borrowedBase)
+		w.wanted = func(source string) bool {
+			return slices.ContainsFunc(fresh, func(m *match) bool { return within(m.source(), source) })
+		}
+		err = w.walk(ctx, lent.program, time.Time{})
+	}
+	for _, m := range fresh {
+		found := m.family.found[borrowedBase]
+		if i := slices.IndexFunc(found, func(f *finding) bool { return f.source == m.source() }); i >= 0 {
+			m.sides[base] = found[i]
+		} else if parent := s.parentAtFault(head, found, m.Name); parent != nil {
+			m.sides[base] = &finding{source: m.source(), failure: parent.failure}
+		} else if why := lent.refused[topLevel(m.source())]; why != "" {
+			m.notes = append(m.notes, "base does not compile with this new benchmark: "+why)
+		}
+		if m.sides[base] != nil {
+			m.programs[base], m.borrowed = lent.program, true
+			m.notes = append(m.notes, "new benchmark: base was built with head's test files")
+		}
+	}
+	return err
+}
+
+// describe makes the engine's case of a match.
+func (s *Suite) describe(m *match) *engine.Case {
+	c := &engine.Case{Benchmark: m.family.name, Name: m.Name, Setup: m.family.setup, Handle: m, Limits: s.limits(m)}
+	for side, f := range m.sides {
+		if f == nil {
+			continue
+		}
+		c.Sides[side] = &engine.Side{Source: f.source, Status: f.status()}
+		if f.ok() {
+			c.Sides[side].First = m.observe(side, f.first, f.process)
+			continue
+		}
+		c.Sides[side].Message = f.failure.Message
+		// A TestMain that runs one side's benchmarks but not the other's is broken there.
+		if f.status() == report.Unmeasured && m.sides[1-side].ok() {
+			c.Sides[side].Status = report.Failed
+		}
+	}
+	if m.paired() && m.Note != "" && !m.borrowed {
+		m.notes = append(m.notes, m.Note)
+	}
+	if m.borrowed {
+		c.Batch = "borrowed"
+	}
+	if s.Workshop.Isolate || m.asks(func(d benchtext.Declaration) bool { return d.Isolate }) {
+		c.Batch += " " + m.Name
+	}
+	c.Methods, c.Reason = s.methods(m)
+	c.Finish = func(side int, result *report.Case) { s.finish(m, side, result) }
+	return c
+}
+
+// methods lists those that suit a benchmark, and says why a tighter one does not.
+func (s *Suite) methods(m *match) (methods []engine.Method, reason string) {
+	wallClock := []engine.Method{engine.Alternating, engine.InTurn}
+	switch d := m.declaration(); {
+	case !m.paired():
+		return wallClock[1:], ""
+	case m.Method != "":
+		return wallClock[slices.Index(wallClock, m.Method):], "chosen in the settings"
+	case m.family.setup > plainLength/2 && !s.inSameOrder(m.family):
+		// Walking them in step would repeat the setup for every other one.
+		return wallClock[1:], "the sides run their sub-benchmarks in different orders, behind a slow setup"
+	case !s.Workshop.CanPin:
+		return wallClock, "this system cannot pin a process to a CPU"
+	case !m.programs[base].Abilities().Turns || !m.programs[head].Abilities().Turns:
+		return wallClock, "its toolchain cannot be made to run in lock step"
+	case d.Unsized:
+		return wallClock, "it sizes its own samples"
+	case d.Domain != "":
+		return wallClock, "its domain is " + d.Domain
+	}
+	return slices.Concat([]engine.Method{engine.SameCPU, engine.AllCPUs}, wallClock), ""
+}
+
+// inSameOrder reports whether the benchmarks that both sides have came in one order.
+func (s *Suite) inSameOrder(f *family) bool {
+	places := map[string]int{}
+	for i, found := range f.found[base] {
+		places[s.Describe(base, found.source).Name] = i
+	}
+	last := -1
+	for _, found := range f.found[head] {
+		if place, ok := places[s.Describe(head, found.source).Name]; ok && place < last {
+			return false
+		} else if ok {
+			last = place
+		}
+	}
+	return true
+}

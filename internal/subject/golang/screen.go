@@ -1,0 +1,227 @@
+package golang
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gobench"
+)
+
+// A Watch is the means to see whether a running benchmark meets the change.
+type Watch struct {
+	// Build builds head with marks in the changed code. It returns nil if that does not compile.
+	Build func(context.Context) (gobench.Program, error)
+	// Benchmarks has the top-level ones that running can clear.
+	Benchmarks map[string]Exposure
+	// Sites names the marks.
+	Sites []string
+	// Files has the changed files by their paths in head's copy, and Folders those that have gained or lost one.
+	Files, Folders map[string]bool
+}
+
+// An Exposure is what the source says of a benchmark and the change.
+type Exposure struct {
+	// StartUp says that changed code without marks runs before it.
+	StartUp bool
+	// Code says that it may reach changed code, and not only changed files.
+	Code bool
+}
+
+// A contact is the closest that a benchmark has been seen to come to the change.
+type contact struct {
+	kind engine.Contact
+	how  string
+}
+
+func (c contact) or(other contact) contact {
+	if other.kind > c.kind {
+		return other
+	}
+	return c
+}
+
+// judge says what some marks and files amount to. timed says that they are from a call of the benchmark itself.
+func (w *Watch) judge(met gobench.Contact, timed bool) contact {
+	for path, opened := range met.Files {
+		resolved, _ := filepath.EvalSymlinks(path)
+		for _, path := range []string{filepath.Clean(path), resolved} {
+			if w.Files[path] || opened && w.Folders[path] {
+				// What it has read may well be the loop's input.
+				return contact{kind: engine.DirectContact}
+			}
+		}
+	}
+	_, unseen := met.Files[gobench.AnyFile]
+	switch {
+	case timed && met.Timed > 0:
+		return contact{kind: engine.DirectContact}
+	case unseen:
+		return contact{kind: engine.DirectContact}
+	case met.Changed > 0:
+		return contact{engine.IndirectContact, "its setup runs " + w.Sites[met.Changed-1] + ", which the change touches"}
+	case met.Caller > 0:
+		return contact{engine.IndirectContact, "it runs " + w.Sites[met.Caller-1] + ", which names changed code that it did not run"}
+	}
+	return contact{}
+}
+
+// inherit gives what the process has met on its way to a benchmark to that one's nearest parent.
+func (w *walker) inherit(name string) {
+	nearest := ""
+	for parent := range w.inherited {
+		if parent != name && within(name, parent) && len(parent) > len(nearest) {
+			nearest = parent
+		}
+	}
+	w.inherited[nearest] = w.inherited[nearest].or(w.Watch.judge(w.cursor.process.Contact(), false))
+}
+
+// contactOf adds up what a benchmark, its parents and the start-up have met.
+func (w *walker) contactOf(f *finding) contact {
+	// What a process had met is lost with it. And a failure is for both sides to show.
+	if !f.ok() && (f.failure.Gone || f.failure.Kind != engine.Skip) || w.cursor.process == nil {
+		return contact{kind: engine.DirectContact}
+	}
+	met := w.Watch.judge(w.cursor.process.Contact(), true)
+	for _, parent := range slices.Sorted(maps.Keys(w.inherited)) {
+		if within(f.source, parent) {
+			met = met.or(w.inherited[parent])
+		}
+	}
+	if w.Watch.Benchmarks[topLevel(f.source)].StartUp {
+		met = met.or(contact{kind: engine.IndirectContact})
+	}
+	return met
+}
+
+func (p *Package) markedProgram(ctx context.Context) (gobench.Program, error) {
+	return p.marked.get(func() (gobench.Program, error) { return p.Watch.Build(ctx) })
+}
+
+func deadlineOf(search engine.Search) time.Time {
+	if search.Patience == 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(search.Patience)
+}
+
+// Screen implements engine.Suite.
+func (s *Suite) Screen(ctx context.Context, search engine.Search) (sightings []engine.Sighting, err error) {
+	program, err := s.markedProgram(ctx)
+	families := s.named(search.Benchmarks)
+	if err == nil && program != nil {
+		err = s.newWalker(search, families, head, markedHead).walk(ctx, program, deadlineOf(search))
+	}
+	for _, f := range families {
+		if program == nil {
+			sightings = append(sightings, engine.Sighting{Benchmark: f.name, Name: f.name, Contact: engine.DirectContact})
+		}
+		for _, found := range f.found[markedHead] {
+			d := s.Describe(head, found.source)
+			if found.unwanted || found.declared.Filtered || d.Elsewhere {
+				continue
+			}
+			sightings = append(sightings, engine.Sighting{
+				Benchmark: f.name, Name: d.Name, Source: found.source, Contact: found.contact.kind, Reach: found.contact.how,
+				Setup: f.setup, Call: found.first.Total,
+				// One that skips itself has no loop that could get to the change later.
+				Settled: !found.ok(),
+			})
+		}
+	}
+	return sightings, err
+}
+
+// Clear implements engine.Suite.
+func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sighting) (results []engine.Sighting, err error) {
+	program, err := s.markedProgram(ctx)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := program.Layout(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	top := topLevel(cases[0].Source)
+	c := &cursor{workshop: s.Workshop, binary: binary}
+	c.launch = gobench.Launch{Benchmarks: []string{top}, Procs: s.Procs, Crowded: !lane.Alone, WatchFiles: true}
+	defer c.close()
+	waiting := map[string]engine.Sighting{}
+	for _, seen := range cases {
+		waiting[seen.Source] = seen
+	}
+	for len(waiting) > 0 {
+		sources := slices.Sorted(maps.Keys(waiting))
+		source, err := c.seek(ctx, sources)
+		var met contact
+		if err == nil {
+			met, err = s.runInFull(c, source)
+		}
+		if f, ok := errors.AsType[*engine.Failure](err); ok {
+			// Measuring will tell whose fault it is.
+			lane.Refund(f.Lost)
+			source, met = cmp.Or(source, sources[0]), contact{kind: engine.DirectContact}
+		} else if err != nil {
+			return results, err
+		}
+		seen := waiting[source]
+		seen.Contact, seen.Reach, seen.Settled = met.kind, met.how, true
+		results = append(results, seen)
+		delete(waiting, source)
+		// What it has run once for the whole process would stay hidden from the next.
+		if met.kind != engine.NoContact || s.Workshop.Isolate || c.declared(source).Isolate {
+			c.close()
+		}
+	}
+	return results, nil
+}
+
+// glimpse is the length of a call in which a benchmark that opens files as it goes would open a new one.
+const glimpse = 20 * time.Millisecond
+
+// runInFull raises b.N as go test does, until the benchmark meets the change or has had its second.
+func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
+	met := s.Watch.judge(c.process.Contact(), false)
+	fixed := s.Describe(head, source).Iterations
+	dataOnly := !s.Watch.Benchmarks[topLevel(source)].Code
+	opened := map[string]bool{}
+	for call := (gobench.Call{N: max(1, fixed)}); met.kind == engine.NoContact; {
+		result, err := c.call(call)
+		if err != nil {
+			return met, err
+		}
+		seen := c.process.Contact()
+		met = s.Watch.judge(seen, true)
+		before := len(opened)
+		maps.Copy(opened, seen.Files)
+		dataOnly = dataOnly && (call.N == 1 || len(opened) == before)
+		// Untimed work that grows with b.N can make go test's second last for minutes.
+		full := result.Wall >= plainLength*9/10 || result.Total >= 4*plainLength && call.N > 1 || call.N >= maxIterations
+		if full || fixed > 0 || c.declared(source).Unsized || dataOnly && call.N > 1 && result.Wall >= glimpse/2 {
+			break
+		}
+		call = nextCall(call.N, result, dataOnly)
+	}
+	return met, nil
+}
+
+// nextCall takes small steps up to a glimpse, which sizes the one long call well.
+func nextCall(n int, last gobench.Result, dataOnly bool) gobench.Call {
+	goal := glimpse
+	if last.Wall >= glimpse/2 && !dataOnly {
+		goal = plainLength * 11 / 10
+	}
+	growth := min(100, float64(goal)/float64(max(1, last.Wall)), float64(5*plainLength)/float64(max(1, last.Total)))
+	// A slow setup looks like untimed work that grows, until a second call has shown otherwise.
+	if n == 1 || last.Stretches <= 2 {
+		growth = min(100, float64(goal)/float64(max(1, last.Wall)))
+	}
+	next := int(min(maxIterations, max(float64(n+1), float64(n)*growth)))
+	return gobench.Call{N: next, Expect: last.Wall * time.Duration(next/n)}
+}
