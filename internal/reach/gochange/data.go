@@ -116,7 +116,7 @@ func (s *dataScope) reason(file string, w *words) string {
 		return file + " changed, and its code names that folder"
 	case below(file, path.Join(s.own, "testdata")):
 		return file + " changed, and it may read that"
-	case isCode(name) || isPaperwork(name) || s.isEmbedded(file):
+	case isCode(name) || isPaperwork(name) || s.embedded[file]:
 	case path.Dir(file) == s.own || below(file, s.own) && w.can(lists):
 		return file + " changed, and it may read that"
 	}
@@ -134,7 +134,7 @@ func (c *comparison) headerChange(linked []*pkg) string {
 		return ""
 	}
 	for _, file := range c.Changed {
-		if slices.Contains(nativeExtensions, path.Ext(file)) && !c.isGoAssembly(file) {
+		if slices.Contains(nativeExtensions, path.Ext(file)) && !c.assembled[file] {
 			return file + " changed, and its assembly or C may use that"
 		}
 	}
@@ -205,12 +205,7 @@ func isPaperwork(name string) bool {
 var paperworkStems = strings.Fields(`README LICENSE LICENCE COPYING NOTICE AUTHORS CONTRIBUTORS CODEOWNERS
 	CHANGELOG CHANGES MAKEFILE DOCKERFILE`)
 
-// isEmbedded reports a file that is part of a package, and so is judged by what uses it.
-func (c *comparison) isEmbedded(file string) bool { return c.embedded[file] }
-
-func (c *comparison) isGoAssembly(file string) bool { return c.assembled[file] }
-
-// indexFiles notes the files that either side embeds or assembles.
+// indexFiles notes the files that either side embeds or assembles, and so are judged by what uses them.
 func (c *comparison) indexFiles() {
 	c.embedded, c.assembled = map[string]bool{}, map[string]bool{}
 	for side, l := range c.listings {

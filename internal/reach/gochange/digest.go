@@ -65,9 +65,10 @@ func diff(p, other *pkg, own, theirs listing) {
 			}
 		}
 	}
+	maps.DeleteFunc(p.changed, func(_ string, changed bool) bool { return !changed })
 	p.bodiesOnly = true
-	for name, changed := range p.changed {
-		if changed && (name == startUp || now.headers[name] == "" || now.headers[name] != then.headers[name]) {
+	for name := range p.changed {
+		if name == startUp || now.headers[name] == "" || now.headers[name] != then.headers[name] {
 			p.bodiesOnly = false
 		}
 	}

@@ -11,6 +11,7 @@ var edits = map[string]string{
 	"m.go | func (Quiet) String() string { return \"q\" } | ":                            "",
 	"m.go | func (Loud) Other() int { return 1 } | func (Loud) Other() int { return 2 }": "",
 	"dep/unlinked/u.go | 1 | 2":                                                          "",
+	"m.go | import ( | import (\n\t\"errors\"":                                           all,
 	"m.go | return n + 1 | return n + 2":                                                 "Call",
 	"m.go | func next( | //go:noinline\nfunc next(":                                      "Call",
 	"m.go | return 4 } | return 5 }":                                                     "Generic Interface",
@@ -53,6 +54,7 @@ func TestEdits(t *testing.T) {
 	m := newModule(t, "module.txtar")
 	m.check(t, "", edits)
 	m.check(t, "default.pgo |  | one", map[string]string{"default.pgo | one | two": all})
+	m.check(t, "m.go | return 1 } | return nothing }", map[string]string{"m.go | return nothing } | return 1 }": all})
 	effects, _ := m.analyse(t, "", "m.go | return n + 1 | return n + 2")
 	if got := effects["BenchmarkCall"].Reason; got != "Call → scan → next changed" {
 		t.Errorf("the reason is %q", got)

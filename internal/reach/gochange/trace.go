@@ -78,13 +78,8 @@ func (b *binary) owns(k *checked) bool {
 
 // blindSpot returns a reason if the graph cannot be trusted to show all that depends on the change.
 func (b *binary) blindSpot() string {
-	for _, k := range b.packages {
-		if k.err != nil {
-			return "the code does not load: " + k.err.Error()
-		}
-	}
-	if len(b.changed) == 0 {
-		return ""
+	if reason := firstError(b.packages); reason != "" || len(b.changed) == 0 {
+		return reason
 	}
 	for _, k := range b.packages {
 		if k.touched && len(k.linknames) > 0 || b.namesTouched(k.linknames) {
@@ -92,6 +87,15 @@ func (b *binary) blindSpot() string {
 		}
 		if b.namesTouched(k.assembly().foreign) {
 			return "the assembly of " + k.path() + " names code in another package that may have changed"
+		}
+	}
+	return ""
+}
+
+func firstError(packages []*checked) (reason string) {
+	for _, k := range packages {
+		if k.err != nil {
+			return "the code does not load: " + k.err.Error()
 		}
 	}
 	return ""

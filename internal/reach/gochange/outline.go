@@ -1,6 +1,7 @@
 package gochange
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +10,48 @@ import (
 
 	"github.com/tare-bench/tare/internal/gotool"
 )
+
+// An outline is what is known of a package's test binary without any types.
+type outline struct {
+	Package
+	linked [2][]*pkg
+	// differs says that it links a package that differs, and changes that some declaration there does.
+	differs, changes bool
+	// blind is a reason that holds for all its benchmarks, and that running cannot refute.
+	blind string
+	// startUp is a reason that lies in what is linked.
+	startUp string
+	data    *dataScope
+}
+
+func (c *comparison) outline(p Package) outline {
+	o := outline{Package: p}
+	var mains [2]*pkg
+	for side, l := range c.listings {
+		mains[side] = l[p.ImportPath+".test"]
+		if mains[side] == nil {
+			return outline{Package: p, blind: "the code does not load"}
+		}
+		o.linked[side] = l.linked(mains[side])
+		for _, k := range append(o.linked[side], mains[side]) {
+			if k.Error != nil {
+				return outline{Package: p, blind: "the code does not load: " + k.Error.Err}
+			}
+			o.differs = o.differs || k.differs
+			o.changes = o.changes || len(k.changed) > 0
+		}
+	}
+	if mains[base].DefaultGODEBUG != mains[head].DefaultGODEBUG {
+		return outline{Package: p, blind: "its GODEBUG defaults changed, through go.mod, go.work or a //go:debug line"}
+	}
+	o.blind = cmp.Or(c.profileChange(p, o.differs), c.headerChange(o.linked[head]))
+	o.startUp = c.registrations(o.linked)
+	o.data = c.newDataScope(o.linked[head], p.Dirs[head])
+	for _, k := range o.linked[head] {
+		k.namesData = k.namesData || k.inCopy && len(o.data.candidates) > 0
+	}
+	return o
+}
 
 // registering are the trees of the standard library whose init functions change how other packages behave.
 var registering = []string{"image", "crypto", "expvar", "net", "time", "plugin"}
