@@ -28,23 +28,26 @@ func main() {
 
 func trial(ctx context.Context, dirs []string, edits, scenarios int) error {
 	if len(dirs) == 0 {
-		return fmt.Errorf("name the folders of some Go modules with benchmarks in their root package")
+		return fmt.Errorf("name the folders of some Go modules with benchmarks")
 	}
-	fmt.Println("| Package | Benchmarks | Edits | Executing, but skipped | Not executing, and skipped | An analysis |\n|---|---|---|---|---|---|")
+	fmt.Println("| Module | Benchmarks | Edits | Executing, but skipped | Not executing, and skipped | An analysis |\n|---|---|---|---|---|---|")
 	scores := map[string][]score{}
 	for _, dir := range dirs {
 		s, err := newSubject(ctx, dir)
-		if err != nil {
-			return fmt.Errorf("%s: %w", dir, err)
-		}
 		r := rand.New(rand.NewPCG(1, 0))
-		err = s.selectEdits(ctx, r, filepath.Base(dir), edits)
+		if err == nil {
+			err = s.selectEdits(ctx, r, filepath.Base(dir), edits)
+		}
 		for i := 0; i < scenarios && err == nil; i++ {
 			err = s.orderScenario(ctx, r, scores)
 		}
-		if _ = os.RemoveAll(s.scratch); err != nil {
+		_ = os.RemoveAll(s.scratch)
+		if err != nil {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
+	}
+	if scenarios == 0 {
+		return nil
 	}
 	fmt.Println("\n| Strategy | APFD-P | Top-3 |\n|---|---|---|")
 	for _, c := range contenders {
@@ -74,7 +77,7 @@ func (s *subject) selectEdits(ctx context.Context, r *rand.Rand, name string, ed
 					skipped++
 				}
 			case unaffected:
-				fmt.Fprintf(os.Stderr, "%s executes %s, but is skipped\n", b.Name, f.unit.Name)
+				fmt.Fprintf(os.Stderr, "%s executes %s, but is skipped\n", b.ID(), f.unit.Name)
 				executing, missed = executing+1, missed+1
 			default:
 				executing++
@@ -166,7 +169,7 @@ func (s *subject) orderScenario(ctx context.Context, r *rand.Rand, scores map[st
 func rate(p *plan.Plan, slowed []plan.Benchmark) (s score) {
 	found, n := 0, float64(len(p.Benchmarks))
 	for i, e := range p.Benchmarks {
-		if slices.ContainsFunc(slowed, func(b plan.Benchmark) bool { return b.Name == e.Name }) {
+		if slices.ContainsFunc(slowed, func(b plan.Benchmark) bool { return b.ID() == e.ID() }) {
 			if found++; found <= 3 {
 				s.top = float64(i+1) / n
 			}
