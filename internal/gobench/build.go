@@ -37,6 +37,8 @@ type Builder struct {
 
 	mu      sync.Mutex
 	linkers map[string]func() linker
+	// misfits has the parts of toolchains that Warn has been told of.
+	misfits sync.Map
 }
 
 // Build builds the package in dir. marked has other texts for some of its files,
@@ -59,13 +61,12 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 	case err != nil:
 		return nil, err
 	case !abilities.Hooked && b.Profiling:
-		return nil, fmt.Errorf("tare cannot extend package testing of %s (%w), so it cannot profile the timed loop alone", g.Version, cause)
+		return nil, fmt.Errorf("tare cannot extend package testing of %s (%s), so it cannot profile the timed loop alone",
+			g.Version, brief(cause))
 	case !abilities.Hooked:
-		b.Warn(fmt.Sprintf("tare cannot extend package testing of %s (%v), so each sample takes a process of its own "+
-			"and the wall clock: slower and less precise", g.Version, cause))
+		b.warnOfMisfit("package testing of "+g.Version, cause, "each sample takes a process of its own and the wall clock")
 	case cause != nil:
-		b.Warn(fmt.Sprintf("tare cannot extend the runtime of %s (%v), so the sides cannot run in lock step: "+
-			"slower and less precise", g.Version, cause))
+		b.warnOfMisfit("the runtime of "+g.Version, cause, "the sides cannot run in lock step")
 	}
 	path := "PATH=" + filepath.Join(g.Root, "bin") + string(filepath.ListSeparator) + gotool.Getenv(g.Env, "PATH")
 	p := &program{
@@ -77,14 +78,6 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 		p.linker = b.linker(ctx, g, binary.Link)
 	}
 	return p, nil
-}
-
-// ErrNoFit is a toolchain that the hook cannot be added to.
-var ErrNoFit = errors.New("the hook does not fit")
-
-func hookMayBeAtFault(err error) bool {
-	_, compile := errors.AsType[*gotool.CompileError](err)
-	return compile || errors.Is(err, ErrNoFit)
 }
 
 // buildWith builds with as much of the hook as the abilities take, and has the binary prove that it has it.

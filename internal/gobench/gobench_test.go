@@ -78,7 +78,7 @@ func must[T any](value T, err error) T {
 }
 
 // build builds source, and returns the warnings too. tamper may misdescribe the toolchain.
-func build(t *testing.T, source string, tamper func(*gotool.Go)) (*Program, []string) {
+func build(t *testing.T, source string, tamper func(*gotool.Go)) (*program, []string) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": source} {
@@ -93,11 +93,11 @@ func build(t *testing.T, source string, tamper func(*gotool.Go)) (*Program, []st
 	var warnings []string
 	b := &Builder{CacheDir: cacheDir, WorkDir: t.TempDir(), Counters: os.DirFS("../.."), Bench: ".", Timeout: 10 * time.Minute, Warn: func(w string) { warnings = append(warnings, w) }}
 	tops := []string{"BenchmarkNames", "BenchmarkParallel", "BenchmarkSkip", "BenchmarkFatal", "BenchmarkPanic"}
-	return must(b.Build(t.Context(), g, dir, tops)), warnings
+	return must(b.Build(t.Context(), g, dir, tops, nil)).(*program), warnings
 }
 
 // walk calls every benchmark with N = 1000, in a new layout.
-func walk(t *testing.T, p *Program, procs int) (lines []string) {
+func walk(t *testing.T, p *program, procs int) (lines []string) {
 	binary := must(p.Layout(t.Context(), 2))
 	process := must(binary.Start(t.Context(), Launch{Benchmarks: p.Benchmarks(), Procs: procs}))
 	defer process.Close()
@@ -140,8 +140,8 @@ func TestBenchmarksRunAsTheyAre(t *testing.T) {
 		"overlay ignored":    copyOfTesting,
 	} {
 		p, warnings := build(t, benchmarks, tamper)
-		if hooked := tamper == nil; p.hooked != hooked || (len(warnings) == 0) != hooked || p.linker.tool == "" {
-			t.Errorf("%s: hooked %v, linker %v, warnings %q", name, p.hooked, p.linker, warnings)
+		if hooked := tamper == nil; p.abilities.Hooked != hooked || (len(warnings) == 0) != hooked || p.linker.tool == "" {
+			t.Errorf("%s: hooked %v, linker %v, warnings %q", name, p.abilities.Hooked, p.linker, warnings)
 		}
 		for _, procs := range []int{1, 8} {
 			var want []string
@@ -163,7 +163,7 @@ func TestLayoutsVaryAndTwinsAgree(t *testing.T) {
 	}
 	base, _ := build(t, benchmarks, nil)
 	head, _ := build(t, benchmarks+`func BenchmarkExtra(b *testing.B) { fmt.Println(b.N, b.Name()) }`, nil)
-	addresses := func(p *Program, seed uint32) map[string]uint64 {
+	addresses := func(p *program, seed uint32) map[string]uint64 {
 		file := must(elf.Open(must(p.Layout(t.Context(), seed)).(binary).path))
 		defer func() { _ = file.Close() }()
 		table := must(gosym.NewTable(nil, gosym.NewLineTable(must(file.Section(".gopclntab").Data()), file.Section(".text").Addr)))
