@@ -18,7 +18,7 @@ type Progress struct {
 	Done, Total int
 	// Current names what is being worked on.
 	Current string
-	// Left is what remains of the budget, once that has started.
+	// Left is what remains of the budget, once that has started. It is 0 while building.
 	Left time.Duration
 
 	// Each of these is for the user to see at once. If one is set, the other fields are empty.
@@ -36,7 +36,12 @@ func (j *job) observer() engine.Observer {
 }
 
 func (j *job) measuring(p engine.Progress) {
-	j.Progress(Progress{Stage: string(p.Activity), Done: p.Done, Total: p.Total, Current: p.Current, Left: max(0, p.Left)})
+	state := Progress{Stage: string(p.Activity), Done: p.Done, Total: p.Total, Current: p.Current}
+	// The budget does not pay for builds, so it must not seem to run down during one.
+	if p.Activity != engine.Building {
+		state.Left = max(0, p.Left)
+	}
+	j.Progress(state)
 }
 
 func (j *job) announcePlan(p engine.Plan) {
