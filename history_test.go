@@ -250,6 +250,10 @@ func TestHistoryOfAnalyses(t *testing.T) {
 	if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{l.file(stopped)}}); err == nil {
 		t.Error("an undecided case of a stopped run gave a point")
 	}
+	stopped.Run.Interrupted, stopped.Cases[0].Verdict = false, compare.Unmeasured
+	if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{l.file(stopped)}}); err == nil {
+		t.Error("the samples of an unmeasured case gave a point")
+	}
 	h := l.load(HistoryOptions{})
 	l.equal(seriesNames(h), []string{"A cpu_model=Fast", "A cpu_model=Slow", "A ratio"})
 	ratios, m := h.Series[2], first.Cases[0].Metrics[0]

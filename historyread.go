@@ -114,7 +114,8 @@ func (j *addJob) take(path string, r *report.Report, a *compare.Analysis) error 
 	interrupted, missing := a != nil && a.Run != nil && a.Run.Interrupted, 0
 	for _, k := range r.Cases {
 		pair := judged[k.ID()]
-		cutShort := interrupted && pair != nil && pair.Verdict == compare.Unsure
+		// An unmeasured case may have samples, but they are too few or too short to stand for it.
+		cutShort := pair != nil && (pair.Verdict == compare.Unmeasured || interrupted && pair.Verdict == compare.Unsure)
 		if k.Status != report.Unaffected && k.Status != report.Skipped && (k.Status != report.Measured || cutShort || !addCase(run.Run, k, pair)) {
 			missing++
 		}
