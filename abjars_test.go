@@ -53,8 +53,9 @@ func TestJarsMeasureWhatTheChangeReaches(t *testing.T) {
 	}
 	// A build cleans up while tare measures.
 	a := stopAfter(t, 1, opts, func() { _ = os.Remove(opts.Head.Jar) })
+	// One round gives no interval.
 	rate, shared := a.Cases[0], a.Cases[1]
-	if rate.ID != "shop.bench.TaxBench rate mode=thrpt" || rate.Verdict != compare.Unsure || !strings.Contains(rate.Reach, "Tax.rate") || shared.Verdict != compare.Unaffected {
+	if rate.ID != "shop.bench.TaxBench rate mode=thrpt" || rate.Verdict != compare.Unmeasured || !strings.Contains(rate.Reach, "Tax.rate") || shared.Verdict != compare.Unaffected {
 		t.Fatalf("%+v", a.Cases)
 	}
 	judged := 0
