@@ -70,42 +70,6 @@ func (j *job) deal(measured, unaffected []unit) (own map[unit]bool) {
 	return own
 }
 
-// readCosts takes the times of the analysis that the shards are to be balanced by.
-func (j *job) readCosts() error {
-	if j.Costs == "" {
-		return nil
-	}
-	earlier, err := Open(j.Costs, compare.Policy{})
-	if err != nil {
-		return fmt.Errorf("--costs: %w", err)
-	}
-	j.share.costs = map[unit]time.Duration{}
-	for _, c := range earlier.Cases {
-		j.share.costs[unit{c.Group, topLevel(c.Name)}] += time.Duration(c.Method.Seconds * float64(time.Second))
-	}
-	return nil
-}
-
-// shardCosts gives a unit whose cost is unknown the median of the others'.
-func (j *job) shardCosts(units []unit) map[unit]time.Duration {
-	var known []time.Duration
-	for _, u := range units {
-		if cost := j.share.costs[u]; cost > 0 {
-			known = append(known, cost)
-		}
-	}
-	usual := time.Second
-	if len(known) > 0 {
-		slices.Sort(known)
-		usual = known[len(known)/2]
-	}
-	costs := map[unit]time.Duration{}
-	for _, u := range units {
-		costs[u] = cmp.Or(j.share.costs[u], usual)
-	}
-	return costs
-}
-
 // digest covers all that shards must agree on. It leaves out what may differ
 // from machine to machine, and what the merge may set anew.
 func (j *job) digest(plan []unit, weights []time.Duration) string {

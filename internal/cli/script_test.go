@@ -58,6 +58,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ab": judged("ab"), "run": judged("run"), "compare": judged("compare"), "merge": judged("merge"),
 			"verdicts": verdicts, "valid": valid, "commit": commit, "replace": replace, "reports": reports, "metrics": metrics,
+			"light": light, "seconds": seconds,
 		},
 	}
 	if testing.Short() {
@@ -119,8 +120,7 @@ func verdicts(ts *testscript.TestScript, _ bool, want []string) {
 
 // metrics NAME UNIT:VERDICT... checks a case's metrics in the last analysis. One without a verdict has its role.
 func metrics(ts *testscript.TestScript, _ bool, args []string) {
-	var a compare.Analysis
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile(filepath.Join(ts.Getenv("WORK"), "last.json"))), &a))
+	a := readAnalysis(ts, filepath.Join(ts.Getenv("WORK"), "last.json"))
 	var got []string
 	for _, c := range a.Cases {
 		for i := 0; c.Name == args[0] && i < len(c.Metrics); i++ {
@@ -130,6 +130,39 @@ func metrics(ts *testscript.TestScript, _ bool, args []string) {
 	if !slices.Equal(got, args[1:]) {
 		ts.Fatalf("metrics: %v", got)
 	}
+}
+
+func readAnalysis(ts *testscript.TestScript, path string) (a compare.Analysis) {
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(path)), &a))
+	return a
+}
+
+// light NAME... checks that just these cases of the last analysis were measured lightly.
+func light(ts *testscript.TestScript, _ bool, want []string) {
+	var got []string
+	for _, c := range readAnalysis(ts, filepath.Join(ts.Getenv("WORK"), "last.json")).Cases {
+		if c.Method.Light {
+			got = append(got, c.Name)
+		}
+	}
+	if !slices.Equal(got, want) {
+		ts.Fatalf("measured lightly: %v", got)
+	}
+}
+
+// seconds FILE NAME=SECONDS... edits how long an analysis says that its cases took.
+func seconds(ts *testscript.TestScript, _ bool, args []string) {
+	a := readAnalysis(ts, args[0])
+	for _, arg := range args[1:] {
+		name, text, _ := strings.Cut(arg, "=")
+		value, err := strconv.ParseFloat(text, 64)
+		ts.Check(err)
+		i := slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Name == name })
+		a.Cases[i].Method.Seconds = value
+	}
+	data, err := json.MarshalIndent(a, "", "  ")
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o600))
 }
 
 // valid FILE checks a document against its schema.
