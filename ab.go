@@ -62,7 +62,8 @@ func (j *job) measureGo(ctx context.Context) (*compare.Analysis, error) {
 	if err != nil && !hasResults(outcome) {
 		return nil, err
 	}
-	if j.Remember && len(outcome.Costs) > 0 {
+	// A stopped run may have seen only some of a benchmark's cases, and would understate its cost.
+	if j.Remember && ctx.Err() == nil && len(outcome.Costs) > 0 {
 		if err := costs.Save(j.repo.Root, outcome.Costs); err != nil {
 			j.Progress(Progress{Warning: fmt.Sprintf("the benchmarks' costs were not saved: %v", err)})
 		}
