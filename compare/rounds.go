@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/internal/units"
 )
 
 // A round holds the pairs that shared a layout and their processes. It counts as one observation.
@@ -12,6 +13,9 @@ type round struct {
 	// pairs are the differences of head from base, and value is what they come to.
 	pairs []float64
 	value float64
+	// processes has head's for each pair. long says that a pair is too long for a stall to explain a far one.
+	processes []uint32
+	long      bool
 }
 
 // inLogs reports whether differences are taken as log ratios, in which the
@@ -43,6 +47,8 @@ func (m *Metric) rounds(logs bool) []round {
 		}
 		r := &rounds[index[s.Round]]
 		r.pairs = append(r.pairs, between(partners[0], s.Value, logs))
+		r.processes = append(r.processes, s.Process)
+		r.long = r.long || m.Unit == units.Time && s.Value*float64(s.Iterations) >= 200e6
 	}
 	for i := range rounds {
 		// The midmean of three pairs is their median, so two outvote a stall.

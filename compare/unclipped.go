@@ -18,7 +18,16 @@ const (
 func hasSlowProcess(rounds []round, centre float64) bool {
 	far := max(math.Log(farRatio), farSDs*stats.RobustSD(roundValues(rounds), centre))
 	return slices.ContainsFunc(rounds, func(r round) bool {
-		return len(r.pairs) >= 2 && (slices.Min(r.pairs) > centre+far || slices.Max(r.pairs) < centre-far)
+		byProcess := map[uint32][]float64{}
+		for i, process := range r.processes {
+			byProcess[process] = append(byProcess[process], r.pairs[i])
+		}
+		for _, pairs := range byProcess {
+			if (len(pairs) >= 2 || r.long) && (slices.Min(pairs) > centre+far || slices.Max(pairs) < centre-far) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

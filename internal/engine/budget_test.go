@@ -15,6 +15,7 @@ func TestExplicitBudgetIsALimit(t *testing.T) {
 	for name, workloads := range map[string][]workload{
 		"many cases":     many(200),
 		"slow operation": {{name: "Slow", each: 25 * time.Second}},
+		"slow round":     {{name: "Slow", each: 18 * time.Second}},
 		"slow to list":   {{name: "Slow", listing: time.Hour}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,6 +49,12 @@ func TestBudgetDoesNotPayForBuilds(t *testing.T) {
 			r.expect(name, compare.Same)
 		}
 	}
+}
+
+func TestBudgetDoesNotPayForALaneThatWaitsForABuild(t *testing.T) {
+	m := newMachine(t, 1, quiet, workload{name: "A", screened: true, contact: engine.DirectContact})
+	m.options.Budget = buildTime / 2
+	m.run().expect("A", compare.Same)
 }
 
 func TestDefaultBudgetFollowsThePlan(t *testing.T) {

@@ -26,9 +26,10 @@ func jobLength(setup time.Duration) time.Duration { return max(2*time.Second, 20
 // A finished job has come back from its lane.
 type finished struct {
 	*job
-	cpus  []int
-	spent time.Duration
-	err   error
+	cpus []int
+	// spent is on all its lanes, and refunded on one.
+	spent, refunded time.Duration
+	err             error
 }
 
 // dispatch hands out jobs until none is left, or one fails.
@@ -60,7 +61,12 @@ func (r *run) dispatch(ctx context.Context) (failure error) {
 		if len(idle) == len(r.CPUs) {
 			return failure
 		}
+		waiting := time.Now()
 		done := <-results
+		// Nor does the budget pay for lanes that had only a build or a hang to wait for.
+		if len(idle)+len(done.cpus) == len(r.CPUs) {
+			r.refunded.Add(int64(min(time.Since(waiting), done.refunded)) * int64(len(idle)) / int64(len(r.CPUs)))
+		}
 		idle = append(idle, done.cpus...)
 		err := done.commit(done.spent, done.err)
 		if err != nil && failure == nil && !errors.Is(err, errOutOfTime) {
@@ -87,7 +93,7 @@ func (r *run) perform(ctx context.Context, j *job, cpus []int) finished {
 	if j.free {
 		lane.Refund(time.Since(began))
 	}
-	return finished{j, cpus, max(0, time.Since(began)-refunded) * held, err}
+	return finished{j, cpus, max(0, time.Since(began)-refunded) * held, refunded, err}
 }
 
 func (r *run) releaseIdleSuites() {

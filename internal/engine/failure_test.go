@@ -35,10 +35,8 @@ func TestTimeOutIsWaitedForOnce(t *testing.T) {
 			t.Errorf("on %d lanes, the time-out was waited for %d times", len(cpus), waits)
 		}
 		// The wait is longer than the budget, which must not pay for it.
-		if len(cpus) == 1 {
-			r.expect("Computes", compare.Same)
-			r.expect("Waits", compare.Same)
-		}
+		r.expect("Computes", compare.Same)
+		r.expect("Waits", compare.Same)
 	}
 }
 

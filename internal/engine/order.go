@@ -114,7 +114,7 @@ func (r *run) searchCandidate(b *benchmark) *candidate {
 // othersWait reports whether any other benchmark still needs time for a pass.
 func (r *run) othersWait(own *benchmark) bool {
 	for b := range r.benchmarks {
-		waits := b.wantsSearch() || slices.ContainsFunc(b.sightings, (*sighting).pending) ||
+		waits := b.searching || b.wantsSearch() || slices.ContainsFunc(b.sightings, (*sighting).pending) ||
 			slices.ContainsFunc(b.cases, func(c *measured) bool { return r.urgency(c) <= needed })
 		if b != own && waits {
 			return true
@@ -141,6 +141,9 @@ func (r *run) roundCandidate(c *measured, left time.Duration) *candidate {
 		return nil
 	}
 	cost := r.roundCost(c, c.wantsLong())
+	if !c.series.method.exclusive() {
+		left /= time.Duration(len(r.CPUs)) // it runs on one lane
+	}
 	if cost > left {
 		return nil
 	}

@@ -28,11 +28,13 @@ func TestSlowBenchmarkStarvesNoOther(t *testing.T) {
 			"waiting later": {name: "Quick", waits: fromVisit(3, 0.5)},
 		} {
 			for order, workloads := range map[string][]workload{"before": {slow, quick}, "after": {quick, slow}} {
-				t.Run(fmt.Sprint(slowName, " ", order, " ", quickName, " on one lane"), func(t *testing.T) {
-					m := newMachine(t, 1, quiet, workloads...)
-					m.options.CPUs, m.options.Budget = []int{0}, time.Minute
-					m.run().expect("Quick", compare.Same)
-				})
+				for _, cpus := range [][]int{{0}, {0, 1}} {
+					t.Run(fmt.Sprint(slowName, " ", order, " ", quickName, " on ", len(cpus)), func(t *testing.T) {
+						m := newMachine(t, 1, quiet, workloads...)
+						m.options.CPUs, m.options.Budget = cpus, time.Minute
+						m.run().expect("Quick", compare.Same)
+					})
+				}
 			}
 		}
 	}

@@ -45,6 +45,10 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 		if len(t.of.series.rounds) > 0 {
 			t.repeats = int(max(1, min(mostRepeats, overhead/max(1, work))))
 		}
+		// Sides that run apart cannot see that a pair is far, and it takes two to blame a process.
+		if v.apart && t.sizer.cost(t.sizer.short()) < 2*costlyCall {
+			t.repeats = max(t.repeats, 2)
+		}
 	}
 	return &job{
 		activity: Sampling, title: lead.Name, exclusive: method.exclusive(),
@@ -129,9 +133,10 @@ func (r *run) commitRound(s *suite, v *visitor, spent time.Duration) {
 		c.spent += time.Duration(part * float64(spent))
 		c.wall = c.spent / time.Duration(len(r.CPUs))
 		c.linking += time.Duration(part * float64(v.link))
-		// Another round may have restarted or decided the case meanwhile. Its decision stands.
+		// Another round may have restarted or decided the case meanwhile. Only a failure overturns a decision.
 		decided := c.paired() && !c.standing.Undecided && r.urgency(c) == none
-		if t.restarts == c.restarts && !c.done && !decided {
+		failed := t.failures != [2]*Failure{}
+		if t.restarts == c.restarts && !c.done && (!decided || failed) {
 			r.commitTask(c, t, v.layout)
 		}
 	}

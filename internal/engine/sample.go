@@ -170,7 +170,7 @@ func (s *sampler) takeShort(ctx context.Context) error {
 		s.taken = append(s.taken, p)
 		// More pairs tell a stall, which they outvote, from a slow process, which they share.
 		far := len(s.sides) == 2 && math.Abs(p.logRatio()-s.centre) > max(farRatio, 4*s.sd)
-		if far && s.own.cost(size) < costlyCall {
+		if far && s.own.cost(size) < 2*costlyCall {
 			wanted = max(wanted, mostRepeats)
 		}
 	}

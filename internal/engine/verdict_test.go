@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -69,6 +70,48 @@ func TestVerdictIsThatOfAPlainRun(t *testing.T) {
 				t.Errorf("seed %d: %s was announced as %s, and is %s", seed, c.Name, c.Verdict, final)
 			}
 		}
+	}
+}
+
+func TestSlowProcessDoesNotVouchForASlowStart(t *testing.T) {
+	// The second process takes the first long sample, and is slow by as much as every start is.
+	slowProcess := inHeadIf(1.3, func(c call) bool { return c.visit == 2 })
+	slowStart := inHeadIf(1.3, func(c call) bool { return !c.long() })
+	m := newMachine(t, 1, quiet, workload{name: "SlowStart", factor: func(c call) float64 {
+		return slowProcess(c) * slowStart(c)
+	}})
+	m.options.CPUs = []int{0}
+	if c := m.run().named("SlowStart"); c.Verdict == compare.Worse {
+		t.Errorf("it is worse by %+.3f, though a plain run takes as long as before", *c.Metrics[0].Change)
+	}
+}
+
+func TestSlowProcessIsNeverSameOnceSeen(t *testing.T) {
+	for name, w := range map[string]workload{
+		"quick":          {},
+		"slow operation": {each: 400 * time.Millisecond},
+		"alternating":    {methods: []engine.Method{engine.Alternating}},
+		"in turn":        {methods: []engine.Method{engine.InTurn}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			seen := 0
+			for seed := range uint64(16) {
+				w.name = "Eighth"
+				w.factor = inHeadIf(2.5, func(c call) bool { return seeded(seed, c.visit).IntN(8) == 0 })
+				c := newMachine(t, seed, quiet, w).run().named("Eighth")
+				times := c.Metrics[0]
+				if slices.Max(times.Head.Samples.Value) < 2*times.Base.Median {
+					continue
+				}
+				seen++
+				if c.Verdict == compare.Same {
+					t.Errorf("seed %d: same after %d rounds, with a slow process among them", seed, times.Rounds)
+				}
+			}
+			if seen == 0 {
+				t.Error("no run met a slow process")
+			}
+		})
 	}
 }
 

@@ -128,11 +128,14 @@ func everyBeyond(values []float64, limit float64) bool {
 func (s *series) gaps(m compare.Metric) (short, long, gaps []float64) {
 	var beside []float64
 	for _, rd := range s.rounds {
-		var own []float64
-		for _, p := range rd.pairs {
+		var all, own []float64
+		for i, p := range rd.pairs {
+			if i > 0 && p.sides[Head].Process != rd.pairs[i-1].sides[Head].Process {
+				own = nil
+			}
 			change, ok := p.change(m)
 			if ok && !p.long {
-				own = append(own, change)
+				all, own = append(all, change), append(own, change)
 			} else if ok {
 				long, beside = append(long, change), append(beside, math.NaN())
 				if len(own) > 0 {
@@ -140,15 +143,17 @@ func (s *series) gaps(m compare.Metric) (short, long, gaps []float64) {
 				}
 			}
 		}
-		if len(own) > 0 {
-			short = append(short, stats.Median(own))
+		if len(all) > 0 {
+			short = append(short, stats.Median(all))
 		}
 	}
 	for i := 0; i < len(long) && len(short) > 0; i++ {
 		// The short pairs of the same processes share the long one's layout, but are
 		// few. All rounds together are steadier. A real gap shows against both.
 		gap := long[i] - stats.Median(short)
-		if own := long[i] - beside[i]; math.Abs(own) < math.Abs(gap) {
+		// But a process that is slow throughout can be held only against itself.
+		odd := math.Abs(beside[i]-stats.Median(short)) > farRatio
+		if own := long[i] - beside[i]; odd || math.Abs(own) < math.Abs(gap) {
 			gap = own
 		}
 		gaps = append(gaps, gap)

@@ -116,6 +116,10 @@ func (w *hookWriter) extendRuntime() {
 	const setProcs = "func GOMAXPROCS(n int) int {"
 	w.patch("runtime/debug.go", replace(setProcs, setProcs+" if TareProcs != 0 { return tareSetProcs(n) }"))
 
+	// On one P, the scavenger would return a setup's garbage to the system on the loop's clock.
+	const scavenge = "func (s *scavengerState) run() (released uintptr, worked float64) {"
+	w.patch("runtime/mgcscavenge.go", replace(scavenge, scavenge+" if TareProcs != 0 { return 0, 0 }"))
+
 	const handler = "func sighandler(sig uint32, info *siginfo, ctxt unsafe.Pointer, gp *g) {"
 	w.patch("runtime/signal_unix.go", replace(handler, handler+" if sig == TareSignal && TareOnSignal != nil { TareOnSignal(); return }"))
 

@@ -167,6 +167,7 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 			// Measuring will tell whose fault it is.
 			lane.Refund(f.Lost)
 			source, met = cmp.Or(source, sources[0]), contact{kind: engine.DirectContact}
+			s.rememberHang(source, f)
 		} else if err != nil {
 			return results, err
 		}
@@ -180,6 +181,15 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 		}
 	}
 	return results, nil
+}
+
+// rememberHang keeps a time-out for knownHang, so that it is not waited for again.
+func (s *Suite) rememberHang(source string, cause *engine.Failure) {
+	for _, f := range s.allFamilies() {
+		if f.sources[head] == topLevel(source) && cause.Kind == engine.Timeout {
+			f.hangs.Store(source, cause)
+		}
+	}
 }
 
 // glimpse is the length of a call in which a benchmark that opens files as it goes would open a new one.

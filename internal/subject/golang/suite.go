@@ -116,6 +116,8 @@ type family struct {
 	setup time.Duration
 	// handed has the names of the cases that the engine has been given.
 	handed map[string]bool
+	// hangs has the time-outs of head's benchmarks by source, from runs that were to clear them.
+	hangs sync.Map
 }
 
 // Beside the two sides, benchmarks are looked for in two more programs.

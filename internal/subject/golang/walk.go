@@ -225,6 +225,9 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 
 // knownHang returns the time-out that screening has already waited for, if it has.
 func (w *walker) knownHang(name string) *engine.Failure {
+	if hang, ok := w.families[topLevel(name)].hangs.Load(name); ok && w.role == head {
+		return hang.(*engine.Failure)
+	}
 	for _, f := range w.families[topLevel(name)].found[markedHead] {
 		if w.role == head && f.source == name && !f.ok() && f.failure.Kind == engine.Timeout {
 			return f.failure
