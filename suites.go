@@ -148,6 +148,7 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 		}
 		suites = append(suites, &golang.Suite{
 			Package: p, Workshop: j.workshop, Params: j.params(cpu, b.variant), Procs: cpu, Describe: describe, Cost: cost,
+			Solitary: slices.ContainsFunc(rules, func(r Rule) bool { return engine.Method(r.Method) == engine.InTurn }),
 		})
 	}
 	return suites

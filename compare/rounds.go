@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"time"
 
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
@@ -13,10 +14,14 @@ type round struct {
 	// pairs are the differences of head from base, and value is what they come to.
 	pairs []float64
 	value float64
-	// processes has head's for each pair. long says that a pair is too long for a stall to explain a far one.
-	processes []uint32
-	long      bool
+	// processes has the same pairs, by the process that head ran in.
+	processes map[uint32][]float64
+	// long says that a pair is too long for a stall to explain a far one.
+	long bool
 }
+
+// longSample is the least length of a long pair's samples.
+const longSample = 200 * time.Millisecond
 
 // inLogs reports whether differences are taken as log ratios, in which the
 // machine's speed cancels. A value that is zero or negative has no logarithm.
@@ -43,12 +48,13 @@ func (m *Metric) rounds(logs bool) []round {
 		waiting[s.Round] = partners[1:]
 		if _, seen := index[s.Round]; !seen {
 			index[s.Round] = len(rounds)
-			rounds = append(rounds, round{layout: s.Layout})
+			rounds = append(rounds, round{layout: s.Layout, processes: map[uint32][]float64{}})
 		}
 		r := &rounds[index[s.Round]]
-		r.pairs = append(r.pairs, between(partners[0], s.Value, logs))
-		r.processes = append(r.processes, s.Process)
-		r.long = r.long || m.Unit == units.Time && s.Value*float64(s.Iterations) >= 200e6
+		difference := between(partners[0], s.Value, logs)
+		r.pairs = append(r.pairs, difference)
+		r.processes[s.Process] = append(r.processes[s.Process], difference)
+		r.long = r.long || m.Unit == units.Time && s.Value*float64(s.Iterations) >= float64(longSample)
 	}
 	for i := range rounds {
 		// The midmean of three pairs is their median, so two outvote a stall.

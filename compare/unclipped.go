@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -13,16 +14,12 @@ const (
 	farSDs   = 4
 )
 
-// hasSlowProcess reports a round whose pairs all lie far from the centre, on one
-// side. A stall of the machine hits one pair, so it takes two to blame a process.
+// hasSlowProcess reports a process whose pairs all lie far from the centre, on one side.
+// A stall of the machine hits one short pair, so it takes two to blame a process.
 func hasSlowProcess(rounds []round, centre float64) bool {
 	far := max(math.Log(farRatio), farSDs*stats.RobustSD(roundValues(rounds), centre))
 	return slices.ContainsFunc(rounds, func(r round) bool {
-		byProcess := map[uint32][]float64{}
-		for i, process := range r.processes {
-			byProcess[process] = append(byProcess[process], r.pairs[i])
-		}
-		for _, pairs := range byProcess {
+		for _, pairs := range r.processes {
 			if (len(pairs) >= 2 || r.long) && (slices.Min(pairs) > centre+far || slices.Max(pairs) < centre-far) {
 				return true
 			}
@@ -34,16 +31,18 @@ func hasSlowProcess(rounds []round, centre float64) bool {
 // testUnclipped tests the ratio of the mean times, which slow processes are part of.
 //
 // Logarithms would understate them: one process in eight that takes 2.5 times as
-// long adds 19% to the mean time, but 12% to the mean logarithm. So each round's
+// long adds 19% to the mean time, but 12% to the mean logarithm. So each process's
 // distance from the centre counts as the time that its slower side lost. That
 // treats the sides alike, and stays symmetric if both have slow processes.
 func testUnclipped(rounds []round, centre, artefact float64) result {
 	stretch := func(x float64) float64 { return math.Copysign(math.Expm1(math.Abs(x-centre)), x-centre) }
 	// The test takes 0 to mean that nothing changed.
 	origin := stretch(0)
-	values := roundValues(rounds)
-	for i, x := range values {
-		values[i] = stretch(x) - origin
+	values := make([]float64, len(rounds))
+	for i, r := range rounds {
+		for _, process := range slices.Sorted(maps.Keys(r.processes)) {
+			values[i] += (stretch(stats.Midmean(r.processes[process])) - origin) / float64(len(r.processes))
+		}
 	}
 	r := test(stats.NewUnclipped(values), mainWeight, artefact)
 	restore := func(y float64) float64 { return centre + math.Copysign(math.Log1p(math.Abs(y+origin)), y+origin) }

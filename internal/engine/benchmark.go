@@ -50,6 +50,8 @@ func (b *benchmark) stage() Stage {
 
 func (b *benchmark) wantsSearch() bool { return !b.searching && (!b.screened || b.unlisted) }
 
+func (b *benchmark) searchesAlone() bool { return b.crowded || b.suite.outline.Solitary }
+
 // searchJob screens or lists a benchmark, and with it others if processes are slow to start.
 func (r *run) searchJob(lead *benchmark, patient bool) *job {
 	s, stage := lead.suite, lead.stage()
@@ -77,7 +79,7 @@ func (r *run) searchJob(lead *benchmark, patient bool) *job {
 
 	var sightings []Sighting
 	var cases []*Case
-	j := &job{activity: Exploring, title: lead.Name, exclusive: lead.crowded}
+	j := &job{activity: Exploring, title: lead.Name, exclusive: lead.searchesAlone()}
 	j.work = func(ctx context.Context, lane Lane) (err error) {
 		// Unlike a round, a search has no end of its own that the budget could plan with.
 		ctx, stop := r.withinBudget(ctx)
@@ -174,7 +176,7 @@ func (r *run) clearJob(b *benchmark) *job {
 			cost += b.clearCost(seen)
 		}
 	}
-	j := &job{activity: Sampling, title: cases[0].Name}
+	j := &job{activity: Sampling, title: cases[0].Name, exclusive: b.suite.outline.Solitary}
 	j.work = func(ctx context.Context, lane Lane) (err error) {
 		ctx, stop := r.withinBudget(ctx)
 		defer stop()

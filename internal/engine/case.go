@@ -195,6 +195,10 @@ func (c *measured) provedChange() bool {
 	return c.judged.Verdict == compare.Worse || c.judged.Verdict == compare.Better
 }
 
+func (c *measured) hasSlowProcess() bool {
+	return slices.ContainsFunc(c.judged.Metrics, func(m compare.Metric) bool { return m.Unclipped })
+}
+
 // logRatio compares the sides' times for an iteration.
 func (p pair) logRatio() float64 {
 	each := func(o Observation) float64 { return float64(max(1, o.Timed)) / float64(o.Iterations) }

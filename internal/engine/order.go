@@ -102,7 +102,7 @@ func (r *run) searchCandidate(b *benchmark) *candidate {
 	if !s.built[b.stage()] {
 		return &candidate{urgency: firstLook, start: func() *job { return r.buildJob(s, b.stage()) }}
 	}
-	c := &candidate{urgency: firstLook, exclusive: b.crowded}
+	c := &candidate{urgency: firstLook, exclusive: b.searchesAlone()}
 	// What an earlier run knows to be slow waits for its turn from the start.
 	if b.slow || b.Cost > r.budget.limit/2 {
 		c.urgency, c.claim = needed, max(2*b.spent, b.Cost/plannedRounds)
@@ -130,7 +130,10 @@ func (r *run) clearCandidate(b *benchmark) *candidate {
 	}
 	// Cases that are known to run the change have their long samples first.
 	claim := 4 * b.clearCost(b.sightings[i])
-	return &candidate{urgency: needed, claim: claim, start: func() *job { return r.clearJob(b) }}
+	return &candidate{
+		urgency: needed, claim: claim, exclusive: b.suite.outline.Solitary,
+		start: func() *job { return r.clearJob(b) },
+	}
 }
 
 // roundCandidate offers no round that could not end within the time left on all lanes.

@@ -10,6 +10,8 @@ import (
 const (
 	// mostRepeats bounds the short pairs that a round takes to make a costly link or setup worth its while.
 	mostRepeats = 3
+	// mostProcesses bounds the sets of processes in a round.
+	mostProcesses = 6
 	// cheapRound is one that can be taken twice without anyone's noticing.
 	cheapRound = 300 * time.Millisecond
 )
@@ -40,9 +42,13 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 	if lead.standing.Striking && work+2*setup < cheapRound {
 		v.processes = 2
 	}
+	// Once such a process has been seen, it is their number that decides, and more cost less than a link.
+	if lead.hasSlowProcess() && work+2*setup < cheapRound {
+		v.processes = mostProcesses
+	}
 	overhead := 2*setup + s.link/time.Duration(max(1, r.sharers(s)/len(v.tasks)))
 	for _, t := range v.tasks {
-		if len(t.of.series.rounds) > 0 {
+		if len(t.of.series.rounds) > 0 && v.processes < mostProcesses {
 			t.repeats = int(max(1, min(mostRepeats, overhead/max(1, work))))
 		}
 		// Sides that run apart cannot see that a pair is far, and it takes two to blame a process.

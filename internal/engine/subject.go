@@ -61,6 +61,8 @@ type Outline struct {
 	// the most iterations that it would take.
 	PlainLength   time.Duration
 	MaxIterations int
+	// Solitary says that some of its benchmarks must never run beside another process.
+	Solitary bool
 }
 
 // A Benchmark is a top-level one. Only running it shows its cases.

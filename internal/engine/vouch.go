@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"time"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/stats"
@@ -51,7 +52,7 @@ func (c *measured) wantsLong() bool {
 		return s.Striking || s.Bounded || !s.Undecided || !c.steered || rounds >= plannedRounds*2/3
 	case c.vouch == alarming:
 		return true
-	case c.vouch == unclear && (!s.Undecided || !c.steered):
+	case c.vouch == unclear && (!s.Undecided || !c.steered || c.series.shortOutweighLong()):
 		return true
 	}
 	for _, m := range c.judged.Metrics {
@@ -61,6 +62,21 @@ func (c *measured) wantsLong() bool {
 		}
 	}
 	return false
+}
+
+// shortOutweighLong reports that the short samples have had more time than the long ones.
+func (s *series) shortOutweighLong() bool {
+	var lead time.Duration
+	for _, rd := range s.rounds {
+		for _, p := range rd.pairs {
+			if p.long {
+				lead -= p.sides[Head].Total
+			} else {
+				lead += p.sides[Head].Total
+			}
+		}
+	}
+	return lead > 0
 }
 
 // margin is the least change of a metric that matters, in its unit.
@@ -107,7 +123,7 @@ func (s *series) weigh(m compare.Metric) vouch {
 		return contradicted
 	case len(gaps) >= 2 && size > 3*noise && everyBeyond(gaps, gap/2):
 		return contradicted
-	case harm > 2*m.Threshold && size > 2*noise:
+	case harm > 2*m.Threshold && size > noise:
 		return alarming
 	}
 	return unclear

@@ -82,6 +82,8 @@ type Suite struct {
 	Params   map[string]string
 	// Procs is GOMAXPROCS, or 0 for the runtime's choice.
 	Procs int
+	// Solitary says that the settings choose engine.InTurn for some benchmark.
+	Solitary bool
 	// Describe is asked about each benchmark and parent before it is first called.
 	Describe func(side int, source string) Description
 	// Cost returns what a top-level benchmark took in an earlier run, or 0.
@@ -153,7 +155,7 @@ func (s *Suite) named(names []string) []*family {
 
 // Outline implements engine.Suite.
 func (s *Suite) Outline() engine.Outline {
-	o := engine.Outline{Group: s.Group, Params: s.Params, PlainLength: plainLength, MaxIterations: maxIterations}
+	o := engine.Outline{Group: s.Group, Params: s.Params, PlainLength: plainLength, MaxIterations: maxIterations, Solitary: s.Solitary}
 	for _, f := range s.allFamilies() {
 		b := engine.Benchmark{Name: f.name, Removed: f.sources[head] == ""}
 		if s.Watch != nil {
