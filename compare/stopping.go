@@ -13,8 +13,8 @@ type Standing struct {
 	// Undecided says that more rounds are worth taking. Stopping as soon as it is
 	// false keeps the verdicts' error rates.
 	Undecided bool
-	// Bounded says that the primary metric has an interval, and that no gating
-	// metric could be worse than the tolerance, or else the case is proved worse.
+	// Bounded says that the primary metric has an interval, and that neither it nor
+	// another that looks worse could be so by more than the tolerance, or else the case is proved worse.
 	Bounded bool
 	// Suspect says that some gating metric's estimate is worse than its margin,
 	// with a hint of significance but no proof so far.

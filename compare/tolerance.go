@@ -28,11 +28,14 @@ func (c *Case) lacksInterval() bool {
 }
 
 // bounded reports whether a judged case leaves no slowdown beyond the tolerance open.
+// A second metric counts only if it looks worse: it may rest on a few long samples, and never get an interval.
 func (p Policy) bounded(c *Case) bool {
+	tests := c.tests()
 	open := func(m *Metric) bool {
-		return m.Verdict == Unsure && (!m.hasInterval() || m.worst() > p.tolerated(m))
+		counts := m == tests[0] || m.harmful() && m.matters()
+		return counts && m.Verdict == Unsure && (!m.hasInterval() || m.worst() > p.tolerated(m))
 	}
-	return !c.lacksInterval() && (c.provedWorse() || !slices.ContainsFunc(c.tests(), open))
+	return !c.lacksInterval() && (c.provedWorse() || !slices.ContainsFunc(tests, open))
 }
 
 // unproved returns a metric of a judged case whose estimate is worse than the

@@ -161,7 +161,7 @@ func (r *run) takeCases(b *benchmark, all []*Case) {
 
 // clearCost is about what clearing a case takes.
 func (b *benchmark) clearCost(s *sighting) time.Duration {
-	return max(s.Call, b.suite.outline.PlainLength*5/4+3*s.Call)
+	return max(s.Call, b.suite.outline.PlainLength*5/4+2*s.Call)
 }
 
 // clearJob gives some of a benchmark's cases the run that can clear them.

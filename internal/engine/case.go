@@ -195,6 +195,13 @@ func (c *measured) provedChange() bool {
 	return c.judged.Verdict == compare.Worse || c.judged.Verdict == compare.Better
 }
 
+// looksMuchWorse reports a large slowdown that the rounds agree on, though too few to prove it.
+func (c *measured) looksMuchWorse() bool {
+	const large = 0.07
+	centre, sd := c.series.spread()
+	return c.standing.Suspect && !c.provedChange() && len(c.series.rounds) < 2*plannedRounds && centre > max(large, 3*sd)
+}
+
 func (c *measured) hasSlowProcess() bool {
 	return slices.ContainsFunc(c.judged.Metrics, func(m compare.Metric) bool { return m.Unclipped })
 }

@@ -129,7 +129,9 @@ func (m Method) objectToBackground(p pair) *objection {
 		return max(0.05, 1-float64(o.Use.Background)/float64(max(1, o.Use.Seen, o.Timed)))
 	}
 	skew := math.Log(foreground(p.sides[Head]) / foreground(p.sides[Base]))
-	if math.Abs(skew) <= max(skewLimit, math.Abs(p.logRatio())/4) {
+	// The shares are sampled once a turn, so the larger they are, the more they differ by chance.
+	chance := (1 - max(foreground(p.sides[Base]), foreground(p.sides[Head]))) / 3
+	if math.Abs(skew) <= max(skewLimit, chance, math.Abs(p.logRatio())/4) {
 		return nil
 	}
 	return &objection{AllCPUs, "the sides load the collector differently, and a plain run has its work on other cores"}

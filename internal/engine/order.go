@@ -129,7 +129,7 @@ func (r *run) clearCandidate(b *benchmark) *candidate {
 		return nil
 	}
 	// Cases that are known to run the change have their long samples first.
-	claim := 4 * b.clearCost(b.sightings[i])
+	claim := 4*b.suite.outline.PlainLength + b.clearCost(b.sightings[i])
 	return &candidate{
 		urgency: needed, claim: claim, exclusive: b.suite.outline.Solitary,
 		start: func() *job { return r.clearJob(b) },
@@ -154,7 +154,9 @@ func (r *run) roundCandidate(c *measured, left time.Duration) *candidate {
 		urgency: level, claim: c.spent + cost, exclusive: c.series.method.exclusive(), doubled: c.running > 0,
 		start: func() *job { return r.roundJob(c, level) },
 	}
-	if level < needed && offer.claim > quickFollowUp {
+	// A striking case is a round or two from its proof, and would otherwise wait for all the rest.
+	nearProof := c.standing.Striking && cost < jobLength(0)
+	if level < needed && offer.claim > quickFollowUp && !nearProof {
 		offer.urgency = needed
 	}
 	if c.standing.Suspect || c.standing.Striking {
@@ -173,7 +175,7 @@ func (r *run) urgency(c *measured) urgency {
 		return needed
 	case rounds == 0 && c.restarts == 0:
 		return firstLook
-	case c.standing.Striking || c.vouch == unvouched && c.provedChange():
+	case c.standing.Striking || c.looksMuchWorse() || c.vouch == unvouched && c.provedChange():
 		return followUp
 	case c.samples() < c.Limits.MinSamples || c.vouch == unvouched || c.vouch == alarming:
 		return needed

@@ -12,7 +12,7 @@ const (
 	// threadsLength holds enough of the longer turns that AllCPUs takes.
 	threadsLength = 50 * time.Millisecond
 	// A long sample aims at longAim of a plain run, which runs over too, and counts from longEnough.
-	longAim, longEnough = 1.05, 0.8
+	longAim, longEnough = 1.05, 0.65
 	// mostGrowth bounds how much longer a call is than the one that it was sized by.
 	mostGrowth = 100
 	// costlyCall is the length above which a call is not repeated lightly.

@@ -54,6 +54,9 @@ func (c *measured) wantsLong() bool {
 		return true
 	case c.vouch == unclear && (!s.Undecided || !c.steered || c.series.shortOutweighLong()):
 		return true
+	case c.judged.Verdict == compare.Worse:
+		// A second metric could add nothing to that.
+		return false
 	}
 	for _, m := range c.judged.Metrics {
 		moved := m.Delta != nil && math.Abs(*m.Delta) > margin(m)

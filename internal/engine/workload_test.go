@@ -110,7 +110,7 @@ var (
 // seeded returns a source that depends only on its keys, and so not on the order in which the lanes ask.
 func seeded(keys ...any) *rand.Rand {
 	h := fnv.New64a()
-	fmt.Fprintln(h, keys...)
+	_, _ = fmt.Fprintln(h, keys...)
 	return rand.New(rand.NewPCG(h.Sum64(), 0))
 }
 

@@ -66,7 +66,7 @@ func (w *Watch) judge(met gobench.Contact, timed bool) contact {
 	case met.Changed > 0:
 		return contact{engine.IndirectContact, "its setup runs " + w.Sites[met.Changed-1] + ", which the change touches"}
 	case met.Caller > 0:
-		return contact{engine.IndirectContact, "it runs " + w.Sites[met.Caller-1] + ", which names changed code that it did not run"}
+		return contact{engine.IndirectContact, "it runs " + w.Sites[met.Caller-1] + ", which names changed code"}
 	}
 	return contact{}
 }
@@ -167,7 +167,9 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 			// Measuring will tell whose fault it is.
 			lane.Refund(f.Lost)
 			source, met = cmp.Or(source, sources[0]), contact{kind: engine.DirectContact}
-			s.rememberHang(source, f)
+			if f.Kind == engine.Timeout {
+				s.familyOf(source).hangs.Store(source, f)
+			}
 		} else if err != nil {
 			return results, err
 		}
@@ -183,15 +185,6 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 	return results, nil
 }
 
-// rememberHang keeps a time-out for knownHang, so that it is not waited for again.
-func (s *Suite) rememberHang(source string, cause *engine.Failure) {
-	for _, f := range s.allFamilies() {
-		if f.sources[head] == topLevel(source) && cause.Kind == engine.Timeout {
-			f.hangs.Store(source, cause)
-		}
-	}
-}
-
 // glimpse is the length of a call in which a benchmark that opens files as it goes would open a new one.
 const glimpse = 20 * time.Millisecond
 
@@ -201,7 +194,7 @@ func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
 	fixed := s.Describe(head, source).Iterations
 	dataOnly := !s.Watch.Benchmarks[topLevel(source)].Code
 	opened := map[string]bool{}
-	for call := (gobench.Call{N: max(1, fixed)}); met.kind == engine.NoContact; {
+	for call := s.firstCall(source, dataOnly); met.kind == engine.NoContact; {
 		result, err := c.call(call)
 		if err != nil {
 			return met, err
@@ -219,6 +212,20 @@ func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
 		call = nextCall(call.N, result, dataOnly)
 	}
 	return met, nil
+}
+
+// firstCall goes on from screening's call where that was too costly to repeat.
+func (s *Suite) firstCall(source string, dataOnly bool) gobench.Call {
+	if fixed := s.Describe(head, source).Iterations; fixed > 0 {
+		return gobench.Call{N: fixed}
+	}
+	for _, f := range s.familyOf(source).found[markedHead] {
+		costly := f.first.Total > plainLength/10 && f.first.Wall < plainLength/2
+		if f.source == source && costly && !f.declared.Unsized && !dataOnly {
+			return nextCall(1, f.first, false)
+		}
+	}
+	return gobench.Call{N: 1}
 }
 
 // nextCall takes small steps up to a glimpse, which sizes the one long call well.

@@ -153,6 +153,12 @@ func (s *Suite) named(names []string) []*family {
 	return slices.DeleteFunc(slices.Clone(s.allFamilies()), func(f *family) bool { return !slices.Contains(names, f.name) })
 }
 
+// familyOf returns the family of one of head's benchmarks.
+func (s *Suite) familyOf(source string) *family {
+	families := s.allFamilies()
+	return families[slices.IndexFunc(families, func(f *family) bool { return f.sources[head] == topLevel(source) })]
+}
+
 // Outline implements engine.Suite.
 func (s *Suite) Outline() engine.Outline {
 	o := engine.Outline{Group: s.Group, Params: s.Params, PlainLength: plainLength, MaxIterations: maxIterations, Solitary: s.Solitary}
