@@ -94,6 +94,9 @@ func (r *run) begin(c *measured) {
 		if s.ok() {
 			first.sides[side], use[side] = s.First, s.First.Use
 		}
+		if first.sides[side].Timed < costlyCall {
+			use[side] = use[side].excusing(costlyCall)
+		}
 	}
 	switch {
 	case !c.paired():

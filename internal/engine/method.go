@@ -37,6 +37,18 @@ func (m Method) noise() float64 {
 	return 0.15
 }
 
+// longNoise is the least SD of a long pair's log ratio. Off one CPU it is no
+// steadier than a short pair's: the machine drifts, and threads settle into modes.
+func (m Method) longNoise() float64 {
+	switch m {
+	case SameCPU:
+		return 0
+	case AllCPUs:
+		return 0.03
+	}
+	return 0.08
+}
+
 // turn is how long a side runs at a time in lock step. The shorter, the more alike
 // is the machine that both meet. But each turn starts on caches that the other side
 // has used, so a long sample has longer ones and shows if that mattered.
@@ -73,6 +85,15 @@ func (u *Use) add(more Use) {
 	u.Helped += more.Helped
 	u.Waiting += more.Waiting
 	u.Background += more.Background
+}
+
+// excusing leaves out up to so much waiting. A wait that comes once a call, as a
+// server's shutdown does, is little of a plain run however much it is of a short sample.
+func (u Use) excusing(wait time.Duration) Use {
+	wait = min(wait, u.Waiting)
+	u.Seen -= wait
+	u.Waiting -= wait
+	return u
 }
 
 func (u Use) exceeds(part time.Duration, limit float64) bool {

@@ -162,8 +162,7 @@ func (s *sampler) takeShort(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// With the same iterations, the faster side may take half as long as was aimed at.
-		if s.objection != nil || !s.own.reached(p, s.own.short().length, 1.0/3) && s.calls < mostCalls {
+		if s.objection != nil || !s.counts(p) {
 			continue
 		}
 		p.long = s.own.isLong(p)
@@ -175,6 +174,12 @@ func (s *sampler) takeShort(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// counts reports a pair that is long enough for a short one. With the same
+// iterations, the faster side may take half as long as was aimed at.
+func (s *sampler) counts(p pair) bool {
+	return s.own.reached(p, s.own.short().length, 1.0/3) || s.calls >= mostCalls
 }
 
 func (s *sampler) takeLong(ctx context.Context) error {
@@ -228,13 +233,22 @@ func (s *sampler) call(ctx context.Context, size size, long bool) (p pair, err e
 	if p.sides, err = s.session.Sample(ctx, s.request(size, long)); err != nil {
 		return p, err
 	}
-	var use [2]Use
 	for side, e := range s.own.sides {
 		if e != nil {
 			e.learn(p.sides[side])
-			s.use[side].add(p.sides[side].Use)
-			use[side] = p.sides[side].Use
 		}
+	}
+	var use [2]Use
+	for side, e := range s.own.sides {
+		switch o := p.sides[side]; {
+		case e == nil || long:
+			use[side] = o.Use
+		case s.counts(p):
+			use[side] = o.Use.excusing(e.fixed())
+		default:
+			use[side] = o.Use.excusing(o.Timed)
+		}
+		s.use[side].add(use[side])
 	}
 	// A long pair speaks for itself: the short ones before it may not have met what it did.
 	if !long {

@@ -131,7 +131,7 @@ func (z sizer) short() size {
 	for _, e := range z.sides {
 		if e != nil {
 			// Timed setup has to be outweighed. And behind a slow untimed one, a longer sample comes almost free.
-			length = max(length, min(z.outline.PlainLength, max(20*e.fixed(), e.setup/2)))
+			length = max(length, min(z.outline.PlainLength, max(10*e.fixed(), e.setup/2)))
 		}
 	}
 	return z.sized(max(length, z.limits.MinLength*5/4), 2)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/compare"
@@ -31,8 +32,6 @@ const (
 const (
 	// leadIns is the number of short pairs before a long one in the same processes.
 	leadIns = 2
-	// mostLong is the number of long samples after which a gap that is still there counts as real.
-	mostLong = 4
 	// A gap matters from this part of the threshold, or of the change if that is more.
 	gapOfThreshold, gapOfChange = 0.75, 0.2
 	// grossGap needs no second look.
@@ -58,13 +57,20 @@ func (c *measured) wantsLong() bool {
 		// A second metric could add nothing to that.
 		return false
 	}
-	for _, m := range c.judged.Metrics {
-		moved := m.Delta != nil && math.Abs(*m.Delta) > margin(m)
-		if c.series.longOnly[m.Unit] && m.Verdict == compare.Unsure && moved {
-			return true
-		}
+	return slices.ContainsFunc(gating(c.judged), c.awaitsLong)
+}
+
+// awaitsLong reports a second metric that has moved, and that only more long samples can decide.
+func (c *measured) awaitsLong(m compare.Metric) bool {
+	if !c.series.longOnly[m.Unit] || m.Verdict != compare.Unsure || m.Delta == nil || math.Abs(*m.Delta) <= margin(m) {
+		return false
 	}
-	return false
+	large := math.Abs(*m.Delta) > compare.DefaultTolerance*math.Abs(m.Base.Median)
+	// Concurrent benchmarks' memory often flickers by a few percent, which is not worth a long sample in every round.
+	if harmful := *m.Delta > 0 == (m.Direction == report.Lower); harmful {
+		return large || c.standing.Striking || c.series.shortOutweighLong()
+	}
+	return large && c.standing.Striking
 }
 
 // shortOutweighLong reports that the short samples have had more time than the long ones.
@@ -95,8 +101,8 @@ func gating(c compare.Case) (metrics []compare.Metric) {
 	return metrics
 }
 
-// weigh holds the long samples of a metric against the short ones.
-func (s *series) weigh(m compare.Metric) vouch {
+// weigh holds the long samples of a metric against the short ones. leastSD is the least noise of a long pair.
+func (s *series) weigh(m compare.Metric, leastSD float64) vouch {
 	short, long, gaps := s.gaps(m)
 	switch {
 	case len(long) == 0:
@@ -105,41 +111,44 @@ func (s *series) weigh(m compare.Metric) vouch {
 		return vouched
 	}
 	centre, gap := stats.Median(short), stats.Midmean(gaps)
+	sd := max(leastSD, stats.RobustSD(short, centre))
+	if len(gaps) > 2 {
+		sd = max(sd, stats.RobustSD(gaps, gap))
+	}
+	size, noise := math.Abs(gap), sd/math.Sqrt(float64(len(gaps)))
+	matters := size > max(gapOfThreshold*m.Threshold, gapOfChange*math.Abs(centre))
 	plain := centre + gap
-	agrees := math.Abs(gap) <= max(gapOfThreshold*m.Threshold, gapOfChange*math.Abs(centre))
-	// A small gap must not carry the change across the threshold either.
+	harm, harmOfGap := plain, gap
+	if m.Direction == report.Higher {
+		harm, harmOfGap = -plain, -gap
+	}
+	switch {
+	case size > max(grossGap, 5*noise, math.Abs(centre)/4):
+		return contradicted
+	case matters && len(gaps) >= 2 && size > 3*noise && everyBeyond(gaps, gap/4):
+		return contradicted
+	case matters && (harm > 2*m.Threshold && harmOfGap > 2*noise || harm > compare.DefaultTolerance && harmOfGap > noise):
+		return alarming
+	case matters && size > 2*noise, !bearsOut(m, plain, noise):
+		return unclear
+	}
+	return vouched
+}
+
+// bearsOut reports whether the long samples' change would by itself lead to the short ones' verdict.
+func bearsOut(m compare.Metric, plain, noise float64) bool {
 	switch m.Verdict {
 	case compare.Same:
-		agrees = agrees && math.Abs(plain) <= m.Threshold
+		return math.Abs(plain) <= m.Threshold
 	case compare.Worse, compare.Better:
-		agrees = agrees && math.Abs(plain) >= m.Threshold/2
+		return math.Copysign(1, *m.Delta)*plain >= max(m.Threshold/2, 1.25*noise)
 	}
-	noise := stats.RobustSD(short, centre) / math.Sqrt(float64(len(gaps)))
-	harm := plain
-	if m.Direction == report.Higher {
-		harm = -plain
-	}
-	switch size := math.Abs(gap); {
-	case agrees:
-		return vouched
-	case size > max(grossGap, 5*noise, math.Abs(centre)/4), len(gaps) >= mostLong:
-		return contradicted
-	case len(gaps) >= 2 && size > 3*noise && everyBeyond(gaps, gap/2):
-		return contradicted
-	case harm > 2*m.Threshold && size > noise:
-		return alarming
-	}
-	return unclear
+	return true
 }
 
 // everyBeyond reports whether all values lie further from 0 than limit, on its side.
 func everyBeyond(values []float64, limit float64) bool {
-	for _, v := range values {
-		if v/limit < 1 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(values, func(v float64) bool { return v/limit < 1 })
 }
 
 // gaps returns a metric's relative change in each round's short pairs and in
@@ -171,7 +180,7 @@ func (s *series) gaps(m compare.Metric) (short, long, gaps []float64) {
 		// few. All rounds together are steadier. A real gap shows against both.
 		gap := long[i] - stats.Median(short)
 		// But a process that is slow throughout can be held only against itself.
-		odd := math.Abs(beside[i]-stats.Median(short)) > farRatio
+		odd := math.Abs(beside[i]-stats.Median(short)) > max(farRatio, 4*stats.RobustSD(short, stats.Median(short)))
 		if own := long[i] - beside[i]; odd || math.Abs(own) < math.Abs(gap) {
 			gap = own
 		}
