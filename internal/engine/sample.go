@@ -105,14 +105,15 @@ func (s *sampler) goesOn() bool { return s.objection == nil && s.left() > 0 }
 // warmUp gets one-time work out of the way, as a plain run's first calls do.
 // A costly call is spared where the first was seen to be like any other.
 func (s *sampler) warmUp(ctx context.Context) (*pair, error) {
+	if s.own.slow() {
+		return nil, nil
+	}
 	size, wanted := s.own.short(), false
 	for side, e := range s.own.sides {
 		if e == nil {
 			continue
 		}
-		// A plain run of so slow an operation has no other call than its first.
-		slow := e.single >= s.own.outline.PlainLength
-		wanted = wanted || !slow && (e.cold || e.total(1) < shortLength/4)
+		wanted = wanted || e.cold || e.total(1) < shortLength/4
 		size.n[side] = max(1, size.n[side]/16)
 		if e.last.Iterations == 1 || s.Limits.Iterations > 0 {
 			size.n[side] = 1

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -118,8 +119,16 @@ type size struct {
 	stunted bool
 }
 
+// slow reports a side with an operation so slow that a plain run has no other call than its first.
+func (z sizer) slow() bool {
+	return slices.ContainsFunc(z.sides[:], func(e *estimate) bool { return e != nil && e.single >= z.outline.PlainLength })
+}
+
 // short sizes a sample that is as short as will measure the same thing.
 func (z sizer) short() size {
+	if z.slow() {
+		return z.long()
+	}
 	length := shortLength
 	if z.method == AllCPUs {
 		length = threadsLength

@@ -24,6 +24,7 @@ type suite struct {
 	// cost is what an earlier run is said to have found for each benchmark.
 	cost       time.Duration
 	buildError error
+	solitary   bool
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
@@ -35,7 +36,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 }
 
 func (s *suite) Outline() engine.Outline {
-	o := engine.Outline{Group: s.group, PlainLength: plainLength, MaxIterations: 1e9}
+	o := engine.Outline{Group: s.group, PlainLength: plainLength, MaxIterations: 1e9, Solitary: s.solitary}
 	for _, w := range s.workloads {
 		b := engine.Benchmark{Name: w.benchmark(), Screened: w.screened, Cost: s.cost}
 		if !slices.Contains(o.Benchmarks, b) {
@@ -71,13 +72,13 @@ func (s *suite) Screen(ctx context.Context, search engine.Search) (sightings []e
 	return sightings, sleep(ctx, s.startTime(search.Benchmarks[0]))
 }
 
-func (s *suite) Clear(ctx context.Context, _ engine.Lane, cases []engine.Sighting) ([]engine.Sighting, error) {
+func (s *suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sighting) ([]engine.Sighting, error) {
 	var results []engine.Sighting
 	for _, seen := range cases {
 		if err := sleep(ctx, s.startTime(seen.Name)+plainLength); err != nil {
 			return results, err
 		}
-		s.record(event{kind: cleared, name: seen.Name})
+		s.record(event{kind: cleared, name: seen.Name, alone: lane.Alone})
 		i := slices.IndexFunc(s.workloads, func(w *workload) bool { return w.name == seen.Name })
 		seen.Contact, seen.Settled = s.workloads[i].lateContact, true
 		results = append(results, seen)
