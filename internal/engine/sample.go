@@ -241,14 +241,13 @@ func (s *sampler) call(ctx context.Context, size size, long bool) (p pair, err e
 	}
 	var use [2]Use
 	for side, e := range s.own.sides {
-		switch o := p.sides[side]; {
-		case e == nil || long:
-			use[side] = o.Use
-		case s.counts(p):
-			use[side] = o.Use.excusing(e.fixed())
-		default:
-			use[side] = o.Use.excusing(o.Timed)
+		o := &p.sides[side]
+		if e != nil && !long && s.counts(p) {
+			o.Use = o.Use.excusing(e.fixed())
+		} else if !long {
+			o.Use = o.Use.excusing(o.Timed)
 		}
+		use[side] = o.Use
 		s.use[side].add(use[side])
 	}
 	// A long pair speaks for itself: the short ones before it may not have met what it did.
