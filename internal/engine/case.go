@@ -205,6 +205,19 @@ func (c *measured) looksMuchWorse() bool {
 	return c.standing.Suspect && !c.provedChange() && len(c.series.rounds) < 2*plannedRounds && centre > max(large, 3*sd)
 }
 
+// looksBetter reports a gain that the whole interval shows, but that is not yet certain among this many cases.
+func (c *measured) looksBetter() bool {
+	metrics := gating(c.judged)
+	if len(metrics) == 0 || metrics[0].Verdict != compare.Unsure || metrics[0].DeltaLow == nil || metrics[0].DeltaHigh == nil {
+		return false
+	}
+	m := metrics[0]
+	if m.Direction == report.Higher {
+		return *m.DeltaLow > margin(m)
+	}
+	return *m.DeltaHigh < -margin(m)
+}
+
 func (c *measured) hasSlowProcess() bool {
 	return slices.ContainsFunc(c.judged.Metrics, func(m compare.Metric) bool { return m.Unclipped })
 }

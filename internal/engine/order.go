@@ -189,6 +189,8 @@ func (r *run) urgency(c *measured) urgency {
 		return none
 	case c.standing.Suspect || c.judged.Verdict == compare.Worse:
 		return r.within(c, suspectsAllowance, needed)
+	case c.looksBetter():
+		return r.within(c, suspectsAllowance, polish)
 	case c.light:
 		return none
 	}
