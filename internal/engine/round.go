@@ -24,7 +24,7 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 		layout++
 	}
 	v := &visitor{
-		suite: s.Suite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, processes: 1, left: r.leftAtMost,
+		suite: s.Suite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, left: r.leftAtMost,
 	}
 	v.random = rand.New(rand.NewPCG(r.Seed, hash(lead.Name)+uint64(v.layout)))
 	setup := max(lead.Setup, s.startUp)
@@ -37,18 +37,10 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 		work += r.roundCost(c, long)
 		v.tasks = append(v.tasks, c.newTask(layout, long))
 	}
-	// Some programs are slow in one process of several, so a change that is
-	// proved in a few rounds has to show in twice as many where that is cheap.
-	if lead.standing.Striking && work+2*setup < cheapRound {
-		v.processes = 2
-	}
-	// Once such a process has been seen, it is their number that decides, and more cost less than a link.
-	if lead.hasSlowProcess() && work+2*setup < cheapRound {
-		v.processes = mostProcesses
-	}
+	v.processes = lead.processesFor(work + 2*setup)
 	overhead := 2*setup + s.link/time.Duration(max(1, r.sharers(s)/len(v.tasks)))
 	for _, t := range v.tasks {
-		if len(t.of.series.rounds) > 0 && v.processes < mostProcesses {
+		if len(t.of.series.rounds) > 0 && v.processes <= 2 {
 			t.repeats = int(max(1, min(mostRepeats, overhead/max(1, work))))
 		}
 		// Sides that run apart cannot see that a pair is far, and it takes two to blame a process.
@@ -64,6 +56,23 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 			return err
 		},
 	}
+}
+
+// processesFor is how many sets of processes a case's next round gets, if each costs so much.
+func (c *measured) processesFor(cost time.Duration) int {
+	switch {
+	case c.hasSlowProcess() && cost < cheapRound:
+		// It is their number that decides now.
+		return mostProcesses
+	case len(c.series.rounds) >= 2*plannedRounds:
+		// Few cases go on for so long, so each of its layouts is probably linked for it alone.
+		return int(min(mostProcesses, 1+c.benchmark.suite.link/max(1, cost)))
+	case c.standing.Striking && cost < cheapRound:
+		// Some programs are slow in one process of several, so a change that is
+		// proved in a few rounds has to show in twice as many.
+		return 2
+	}
+	return 1
 }
 
 // companions lists a case and those that may join its round.

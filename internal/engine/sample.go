@@ -144,6 +144,8 @@ func (s *sampler) learnCold(first, later pair) {
 		cold, warm := first.sides[side], later.sides[side]
 		share := float64(cold.Iterations) / float64(warm.Iterations)
 		e.cold = float64(cold.Timed) > (share+0.1)*float64(warm.Timed)
+		// Untimed work that is done once would look like such work that grows, and cut the samples short.
+		e.cold = e.cold || cold.Total-cold.Timed > 2*e.setup+shortLength
 		for _, v := range cold.Values {
 			usual, _ := warm.value(v.Metric.Unit)
 			e.cold = e.cold || v.Grain > 0 && (v.Value-usual)*share > usual/50+v.Grain

@@ -33,7 +33,7 @@ const (
 	// leadIns is the number of short pairs before a long one in the same processes.
 	leadIns = 2
 	// A gap matters from this part of the threshold, or of the change if that is more.
-	gapOfThreshold, gapOfChange = 0.75, 0.2
+	gapOfThreshold, gapOfChange = 0.75, 0.25
 	// grossGap needs no second look.
 	grossGap = 0.15
 )
@@ -116,8 +116,9 @@ func (s *series) weigh(m compare.Metric, leastSD float64) vouch {
 		sd = max(sd, stats.RobustSD(gaps, gap))
 	}
 	size, noise := math.Abs(gap), sd/math.Sqrt(float64(len(gaps)))
-	matters := size > max(gapOfThreshold*m.Threshold, gapOfChange*math.Abs(centre))
 	plain := centre + gap
+	least := max(gapOfThreshold*m.Threshold, gapOfChange*math.Abs(centre), gapOfChange*math.Abs(plain))
+	matters := size > least
 	harm, harmOfGap := plain, gap
 	if m.Direction == report.Higher {
 		harm, harmOfGap = -plain, -gap
@@ -125,7 +126,7 @@ func (s *series) weigh(m compare.Metric, leastSD float64) vouch {
 	switch {
 	case size > max(grossGap, 5*noise, math.Abs(centre)/4):
 		return contradicted
-	case matters && len(gaps) >= 2 && size > 3*noise && everyBeyond(gaps, gap/4):
+	case (len(gaps) >= 2 && size > 2*least || len(gaps) >= 4 && matters) && size > 3*noise && mostBeyond(gaps, gap/4):
 		return contradicted
 	case matters && (harm > 2*m.Threshold && harmOfGap > 2*noise || harm > compare.DefaultTolerance && harmOfGap > noise):
 		return alarming
@@ -146,9 +147,15 @@ func bearsOut(m compare.Metric, plain, noise float64) bool {
 	return true
 }
 
-// everyBeyond reports whether all values lie further from 0 than limit, on its side.
-func everyBeyond(values []float64, limit float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return v/limit < 1 })
+// mostBeyond reports whether three quarters of the values lie further from 0 than limit, on its side.
+func mostBeyond(values []float64, limit float64) bool {
+	count := 0
+	for _, v := range values {
+		if v/limit >= 1 {
+			count++
+		}
+	}
+	return 4*count >= 3*len(values)
 }
 
 // gaps returns a metric's relative change in each round's short pairs and in

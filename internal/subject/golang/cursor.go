@@ -21,6 +21,8 @@ type cursor struct {
 	number uint32
 	// pinned says that the process is confined to one CPU.
 	pinned bool
+	// replay has the benchmarks that get one call on the way to a wanted one.
+	replay map[string]bool
 }
 
 func (c *cursor) next(ctx context.Context) (string, error) {
@@ -67,7 +69,7 @@ func (c *cursor) seek(ctx context.Context, wanted []string) (string, error) {
 		if err == nil && slices.Contains(wanted, name) {
 			return name, nil
 		}
-		if err == nil && leadsToWanted(name) {
+		if err == nil && (leadsToWanted(name) || c.replay[name]) {
 			_, err = c.call(gobench.Call{N: 1})
 		}
 		f, _ := errors.AsType[*engine.Failure](err)

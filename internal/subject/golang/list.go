@@ -21,6 +21,8 @@ type match struct {
 	programs [2]gobench.Program
 	borrowed bool
 	notes    []string
+	// siblings has the sources of the family's benchmarks that work.
+	siblings map[string]bool
 }
 
 func (m *match) source() string {
@@ -79,7 +81,7 @@ func forgetLoneSkips(matches []*match) (found bool) {
 
 // match pairs a family's new findings by name.
 func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match) {
-	named := map[string]*match{}
+	named, siblings := map[string]*match{}, f.working()
 	for _, side := range []int{head, base} {
 		for _, found := range f.found[side] {
 			d := s.Describe(side, found.source)
@@ -87,7 +89,7 @@ func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match)
 				continue
 			}
 			if named[d.Name] == nil {
-				named[d.Name] = &match{Description: d, family: f, programs: programs}
+				named[d.Name] = &match{Description: d, family: f, programs: programs, siblings: siblings}
 				matches = append(matches, named[d.Name])
 			}
 			named[d.Name].sides[side] = found
@@ -185,12 +187,16 @@ func (s *Suite) describe(m *match) *engine.Case {
 	if m.borrowed {
 		c.Batch = "borrowed"
 	}
-	if s.Workshop.Isolate || m.asks(func(d benchtext.Declaration) bool { return d.Isolate }) {
+	if s.isolates(m) {
 		c.Batch += " " + m.Name
 	}
 	c.Methods, c.Reason = s.methods(m)
 	c.Finish = func(side int, result *report.Case) { s.finish(m, side, result) }
 	return c
+}
+
+func (s *Suite) isolates(m *match) bool {
+	return s.Workshop.Isolate || m.asks(func(d benchtext.Declaration) bool { return d.Isolate })
 }
 
 // methods lists those that suit a benchmark, and says why a tighter one does not.

@@ -194,6 +194,7 @@ func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
 	fixed := s.Describe(head, source).Iterations
 	dataOnly := !s.Watch.Benchmarks[topLevel(source)].Code
 	opened := map[string]bool{}
+	setup := s.screened(source).first.Total - s.screened(source).first.Wall
 	for call := s.firstCall(source, dataOnly); met.kind == engine.NoContact; {
 		result, err := c.call(call)
 		if err != nil {
@@ -205,7 +206,7 @@ func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
 		maps.Copy(opened, seen.Files)
 		dataOnly = dataOnly && (call.N == 1 || len(opened) == before)
 		// Untimed work that grows with b.N can make go test's second last for minutes.
-		full := result.Wall >= plainLength*9/10 || result.Total >= 4*plainLength && call.N > 1 || call.N >= maxIterations
+		full := result.Wall >= plainLength*9/10 || result.Total-2*setup >= 4*plainLength && call.N > 1 || call.N >= maxIterations
 		if full || fixed > 0 || c.declared(source).Unsized || dataOnly && call.N > 1 && result.Wall >= glimpse/2 {
 			break
 		}
@@ -219,13 +220,18 @@ func (s *Suite) firstCall(source string, dataOnly bool) gobench.Call {
 	if fixed := s.Describe(head, source).Iterations; fixed > 0 {
 		return gobench.Call{N: fixed}
 	}
-	for _, f := range s.familyOf(source).found[markedHead] {
-		costly := f.first.Total > plainLength/10 && f.first.Wall < plainLength/2
-		if f.source == source && costly && !f.declared.Unsized && !dataOnly {
-			return nextCall(1, f.first, false)
-		}
+	f := s.screened(source)
+	costly := f.first.Total > plainLength/10 && f.first.Wall < plainLength/2
+	if costly && !f.declared.Unsized && !dataOnly {
+		return nextCall(1, f.first, false)
 	}
 	return gobench.Call{N: 1}
+}
+
+// screened returns what screening found of a benchmark, which it must have seen.
+func (s *Suite) screened(source string) *finding {
+	found := s.familyOf(source).found[markedHead]
+	return found[slices.IndexFunc(found, func(f *finding) bool { return f.source == source })]
 }
 
 // nextCall takes small steps up to a glimpse, which sizes the one long call well.

@@ -58,6 +58,10 @@ func (s *Suite) Open(ctx context.Context, visit engine.Visit) (engine.Session, e
 			}
 		}
 		n.cursors[side] = &cursor{workshop: s.Workshop, binary: n.layouts[side].binary.value, launch: launch}
+		// A case that has failed comes to be measured in turn. It may have missed what an earlier sibling leaves behind.
+		if m := visit.Cases[0].Handle.(*match); !together && m.paired() && !s.isolates(m) {
+			n.cursors[side].replay = m.siblings
+		}
 	}
 	return n, nil
 }

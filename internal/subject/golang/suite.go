@@ -122,6 +122,16 @@ type family struct {
 	hangs sync.Map
 }
 
+// working has the sources of the family's benchmarks that have run, and have never failed.
+func (f *family) working() map[string]bool {
+	sources := map[string]bool{}
+	for _, found := range slices.Concat(f.found[:]...) {
+		worked, seen := sources[found.source]
+		sources[found.source] = found.ok() && !found.unwanted && (worked || !seen)
+	}
+	return sources
+}
+
 // Beside the two sides, benchmarks are looked for in two more programs.
 const (
 	markedHead = iota + 2

@@ -181,7 +181,9 @@ func (w *walker) pass(ctx context.Context) (again, ended bool, err error) {
 // mayBeCrowdedOut reports a failure that is to be believed only of a process that was alone.
 // A benchmark may need a port or a file to itself, or dislike being interrupted.
 func (w *walker) mayBeCrowdedOut(f *engine.Failure) bool {
-	if w.cursor.process == nil || f.Kind == engine.Timeout || f.Kind == engine.Skip {
+	// List holds a skip against the other side's result. Screening has no other side.
+	believed := f.Kind == engine.Timeout || f.Kind == engine.Skip && (w.role != markedHead || w.search.Alone)
+	if w.cursor.process == nil || believed {
 		return false
 	}
 	return !w.search.Retry
@@ -194,6 +196,11 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 	}
 	d, declared := w.Describe(w.side, name), w.cursor.declared(name)
 	if w.finished[name] || d.Exclude || declared.Filtered || !w.wanted(name) {
+		// What failed in the last search may need what this one leaves behind.
+		if w.search.Retry && !w.Workshop.Isolate && !declared.Isolate && w.families[topLevel(name)].working()[name] {
+			w.used = true
+			_, _ = w.cursor.call(gobench.Call{N: 1}) // if the process is gone, the next step says so
+		}
 		return false, nil
 	}
 	if hang := w.knownHang(name); hang != nil {
