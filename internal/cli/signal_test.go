@@ -10,13 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 )
 
-// Once it is in a round, Stuck starts a child, says who they both are, and hangs.
+// Once it is in a round, Stuck starts a child, says who they both are and which version it is, and hangs.
 const stuck = `package p
 
 import ("fmt"; "os"; "os/exec"; "strings"; "testing"; "time")
@@ -26,16 +27,14 @@ func BenchmarkStuck(b *testing.B) {
 		child := exec.Command("sleep", "1000")
 		child.Start()
 		os.WriteFile("litter", nil, 0o666)
-		os.WriteFile(fmt.Sprint(os.Getenv("PIDS"), "/", os.Getpid()), nil, 0o666)
 		os.WriteFile(fmt.Sprint(os.Getenv("PIDS"), "/", child.Process.Pid), nil, 0o666)
+		os.WriteFile(fmt.Sprint(os.Getenv("PIDS"), "/", os.Getpid()), []byte(version), 0o666)
 		time.Sleep(time.Hour)
 	}
 	for range b.N {
 		time.Sleep(time.Microsecond)
 	}
 }
-
-func BenchmarkVersion(b *testing.B) { b.Skip(version) }
 `
 
 const repository = `set -e
@@ -74,7 +73,9 @@ func TestStoppingLeavesNoTrace(t *testing.T) {
 			if err := tare.Start(); err != nil {
 				t.Fatal(err)
 			}
-			eventually(t, "the benchmark hangs", func() bool { return len(files(t, pids)) >= 2 })
+			eventually(t, "head hangs, in the version from the start", func() bool {
+				return slices.Contains(slices.Collect(maps.Values(files(t, pids))), "at the start: untracked")
+			})
 			err := errors.Join(tare.Process.Signal(signal), tare.Wait())
 
 			for path := range files(t, pids) {
@@ -95,7 +96,7 @@ func TestStoppingLeavesNoTrace(t *testing.T) {
 			if tare.ProcessState.ExitCode() != 2 || saved != len(got)+2 {
 				t.Errorf("%v, with %d files in .tare", err, saved-len(got))
 			}
-			for _, text := range []string{"STOPPED", "unmeasured  Stuck", "at the start: untracked"} {
+			for _, text := range []string{"STOPPED", "unmeasured  Stuck"} {
 				if !strings.Contains(stdout.String(), text) {
 					t.Errorf("no %q in:\n%s", text, &stdout)
 				}
