@@ -29,6 +29,7 @@ type allowance struct {
 
 var (
 	polishAllowance   = allowance{early: 30 * time.Second, spent: 5 * time.Second}
+	nearlyAllowance   = allowance{early: 30 * time.Second, spent: 9 * time.Second}
 	suspectsAllowance = allowance{early: 45 * time.Second, spent: 15 * time.Second, rounds: 2 * plannedRounds}
 )
 

@@ -205,17 +205,29 @@ func (c *measured) looksMuchWorse() bool {
 	return c.standing.Suspect && !c.provedChange() && len(c.series.rounds) < 2*plannedRounds && centre > max(large, 3*sd)
 }
 
+// openPrimary returns the primary metric if it has an interval, but no verdict.
+func (c *measured) openPrimary() (m compare.Metric, ok bool) {
+	metrics := gating(c.judged)
+	if len(metrics) == 0 {
+		return m, false
+	}
+	m = metrics[0]
+	return m, m.Verdict == compare.Unsure && m.DeltaLow != nil && m.DeltaHigh != nil
+}
+
 // looksBetter reports a gain that the whole interval shows, but that is not yet certain among this many cases.
 func (c *measured) looksBetter() bool {
-	metrics := gating(c.judged)
-	if len(metrics) == 0 || metrics[0].Verdict != compare.Unsure || metrics[0].DeltaLow == nil || metrics[0].DeltaHigh == nil {
-		return false
-	}
-	m := metrics[0]
-	if m.Direction == report.Higher {
+	m, ok := c.openPrimary()
+	if ok && m.Direction == report.Higher {
 		return *m.DeltaLow > margin(m)
 	}
-	return *m.DeltaHigh < -margin(m)
+	return ok && *m.DeltaHigh < -margin(m)
+}
+
+// nearlySame reports an interval around no change that a few more rounds will probably bring within the threshold.
+func (c *measured) nearlySame() bool {
+	m, ok := c.openPrimary()
+	return ok && math.Abs(*m.Delta) < margin(m)/2 && max(-*m.DeltaLow, *m.DeltaHigh) < 2*margin(m)
 }
 
 func (c *measured) hasSlowProcess() bool {

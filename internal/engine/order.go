@@ -193,6 +193,8 @@ func (r *run) urgency(c *measured) urgency {
 		return r.within(c, suspectsAllowance, polish)
 	case c.light:
 		return none
+	case c.nearlySame():
+		return r.within(c, nearlyAllowance, polish)
 	}
 	return r.within(c, polishAllowance, polish)
 }
