@@ -49,6 +49,8 @@ func (r *run) assess(c *measured) {
 		return
 	}
 	c.judged, c.standing = r.Policy.Assess(comparison.Cases[0])
+	// A metric that only long samples speak for may look striking for good, however many short rounds follow.
+	c.standing.Striking = c.standing.Striking && len(c.series.rounds) < 2*plannedRounds
 	c.steered = true
 	if r.Steer != nil {
 		c.steered = r.Steer(c.judged, c.standing.Undecided)

@@ -80,3 +80,18 @@ func TestSuiteIsBuiltOnlyForWhatItNeeds(t *testing.T) {
 		}
 	}
 }
+
+// Once time is proved worse, no more long samples are taken. A count that only those could decide then stays open for good.
+func TestOpenSecondMetricStarvesNoOther(t *testing.T) {
+	for seed := range uint64(4) {
+		for _, factor := range []float64{1.12, 1.3, 3} {
+			slower := workload{name: "Slower", factor: inHead(factor), allocs: [2]float64{1, 2}, allocsOnce: 4e6}
+			m := newMachine(t, seed, quiet, append(many(3), slower)...)
+			m.options.Budget = time.Minute
+			m.run().expect("Slower", compare.Worse)
+			if visits := m.count(visited, "Slower"); visits > 50 {
+				t.Errorf("seed %d, factor %v: the case had %d visits", seed, factor, visits)
+			}
+		}
+	}
+}
