@@ -22,8 +22,9 @@ var ErrIdentical = errors.New("the two sides are identical")
 // AB measures two versions against each other, in private copies of the
 // repository or of the sides' JARs. Once measuring has begun, it returns what is
 // known even with an error, such as ctx's; the gate of such an analysis has not passed.
-func AB(ctx context.Context, opts ABOptions) (*compare.Analysis, error) {
+func AB(ctx context.Context, opts ABOptions) (a *compare.Analysis, err error) {
 	j := newJob(opts.withJarDefaults())
+	defer j.blankResult(&a, &err)
 	if err := j.validate(); err != nil {
 		return nil, err
 	}
@@ -88,7 +89,8 @@ func (j *job) pairedOptions(cores []int) measure.Options {
 }
 
 func (j *job) compare(base, head []report.Case) (*compare.Comparison, error) {
-	return compare.Compare(report.New(j.sides[engine.Base].context, base...), report.New(j.sides[engine.Head].context, head...), compare.Options{})
+	before, after := j.blankSides(report.New(j.sides[engine.Base].context, base...), report.New(j.sides[engine.Head].context, head...))
+	return compare.Compare(before, after, compare.Options{})
 }
 
 func (j *job) undecided(base, head report.Case) (undecided, suspect bool) {

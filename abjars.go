@@ -81,7 +81,6 @@ func (j *job) measureJars(ctx context.Context) (*compare.Analysis, error) {
 	for side, cases := range outcome.Cases {
 		for i := range cases {
 			cases[i].Message = jars[side].Shorten(cases[i].Message)
-			j.hideIn(&cases[i])
 		}
 	}
 	j.noteVersions()
@@ -178,7 +177,6 @@ func (j *job) chooseCases(ctx context.Context, jars [2]jarSide) ([]forks.Case, e
 				continue
 			}
 			k := report.Case{Identity: c.Identity, Status: report.Unaffected}
-			j.hideIn(&k)
 			j.choice.unaffected, unaffected = append(j.choice.unaffected, k), append(unaffected, u)
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -70,27 +69,8 @@ func (j *job) measureCommands(ctx context.Context) (*compare.Analysis, error) {
 			pairs[i].Sides[side] = place
 		}
 	}
-	outcome, err := command.Run(ctx, pairs, command.Options{Options: j.pairedOptions(proc.Cores()), Timeout: j.Timeout, Note: func(text string) { j.note(j.hide(text)) }})
-	for _, cases := range outcome.Cases {
-		for i := range cases {
-			j.hideIn(&cases[i])
-		}
-	}
+	outcome, err := command.Run(ctx, pairs, command.Options{Options: j.pairedOptions(proc.Cores()), Timeout: j.Timeout, Note: j.note})
 	return j.analyse(outcome, errors.Join(err, ctx.Err()))
-}
-
-func (j *job) hide(text string) string {
-	return secret.Hide(text, append(git.Environ(), merge(j.Build, j.Base.Build, j.Head.Build).Env...))
-}
-
-func (j *job) hideIn(c *report.Case) {
-	c.Group, c.Name, c.Source, c.Message = j.hide(c.Group), j.hide(c.Name), j.hide(c.Source), j.hide(c.Message)
-	for key, value := range c.Params {
-		c.Params[key] = j.hide(value)
-	}
-	for i, note := range c.Notes {
-		c.Notes[i] = j.hide(note)
-	}
 }
 
 func (j *job) commandPairs() (pairs []command.Pair, err error) {
@@ -105,7 +85,7 @@ func (j *job) commandPairs() (pairs []command.Pair, err error) {
 	for _, c := range j.Commands {
 		p := command.Pair{Parse: c.Parse || c.Result != "", Result: c.Result, Keep: keep}
 		p.Sides[engine.Base].Line, p.Sides[engine.Head].Line = cmp.Or(c.BaseLine, c.Line), c.Line
-		if p.Name = cmp.Or(c.Name, j.hide(strings.TrimSpace(c.Line))); c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
+		if p.Name = cmp.Or(c.Name, j.commandName(c)); c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
 			p.Name = "command"
 		}
 		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[engine.Base].Line) == "" {
@@ -168,7 +148,7 @@ func (j *job) setUpInPlace(ctx context.Context) (places [2]command.Side, err err
 	var output proc.Log
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(git.Environ(), j.Build.Env...), &output, &output
 	if err := proc.Run(ctx, cmd); err != nil {
-		return places, fmt.Errorf("the prepare command failed: %w\n%s", err, j.hide(output.String()))
+		return places, fmt.Errorf("the prepare command failed: %w\n%s", err, output.String())
 	}
 	return places, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/workspace"
 )
@@ -27,6 +28,7 @@ var ErrNothingMeasured = errors.New("nothing was measured")
 type job struct {
 	ABOptions
 	started time.Time
+	blanker *secret.Blanker
 	repo    *git.Repo
 	space   *workspace.Workspace
 	// sides has no base in a job that measures head by itself.
@@ -52,7 +54,9 @@ type job struct {
 }
 
 func newJob(opts ABOptions) *job {
-	return &job{ABOptions: opts.withDefaults(), ownBudget: opts.Budget, started: time.Now()}
+	j := &job{ABOptions: opts.withDefaults(), ownBudget: opts.Budget, started: time.Now()}
+	j.startBlanking()
+	return j
 }
 
 // open sets j.repo, and j.space, which the caller must close.
@@ -74,6 +78,7 @@ func (j *job) open(ctx context.Context, find func(context.Context, string) (*git
 }
 
 func (j *job) note(text string) {
+	text = j.hide(text)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if !slices.Contains(j.notes, text) {
