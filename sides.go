@@ -67,31 +67,46 @@ func (j *job) setUpSides(ctx context.Context) error {
 
 func (j *job) snapshotSides(ctx context.Context) (err error) {
 	base, head, siblings := j.sides[engine.Base], j.sides[engine.Head], len(j.Versus) > 0
-	// Head comes first: it is to be the working tree as it was at the start.
-	for _, s := range []*side{head, base} {
-		if err := j.identify(ctx, s, s == base && !siblings); err != nil {
-			return err
-		}
-		if s.tree = head.tree; s == head || !siblings {
-			if err := j.snapshot(ctx, s); err != nil {
-				return err
-			}
-		}
+	if err := j.identify(ctx, head, false); err != nil {
+		return err
 	}
+	if err := j.identify(ctx, base, !siblings); err != nil {
+		return err
+	}
+	if siblings {
+		err = j.snapshot(ctx, head)
+		base.tree = head.tree
+	} else {
+		base.tree, head.tree, err = j.space.SnapshotSides(ctx, base.commit, head.commit, j.Share)
+	}
+	if err != nil {
+		return err
+	}
+	j.noteGaps(head.tree)
+	j.noteGaps(base.tree)
 	if j.Shards > 0 && head.commit == "" {
 		j.edits = j.repo.Edits(ctx)
 	}
 	return nil
 }
 
+// snapshot copies a side that is measured by itself.
 func (j *job) snapshot(ctx context.Context, s *side) (err error) {
 	if s.tree, err = j.space.Snapshot(ctx, s.name, s.commit, j.Share); err != nil {
 		return err
 	}
-	for _, sub := range s.tree.Absent {
+	j.noteGaps(s.tree)
+	return nil
+}
+
+// noteGaps says what a copy lacks.
+func (j *job) noteGaps(tree *workspace.Tree) {
+	for _, sub := range tree.Absent {
 		j.note(fmt.Sprintf("submodule %s is not initialised, so it is empty; if the benchmarks need it, run `git submodule update --init --recursive`", sub))
 	}
-	return nil
+	if len(tree.Pointers) > 0 {
+		j.note(fmt.Sprintf("files of Git LFS, such as %s, are pointers here and in every copy; if the benchmarks need their data, run `git lfs pull`", tree.Pointers[0]))
+	}
 }
 
 func (j *job) prepare(ctx context.Context, s *side) error {
@@ -223,7 +238,9 @@ func (j *job) goCommand(ctx context.Context, s *side, tree *workspace.Tree, modu
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}
-	g.Flags = gotool.WithTags(build.Flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
+	// A stamp of the commit would make the binaries of the same code differ, and costs a git status.
+	flags := append([]string{"-buildvcs=false"}, build.Flags...)
+	g.Flags = gotool.WithTags(flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
 	return g.Resolve(ctx, j.space.CacheDir)
 }
 

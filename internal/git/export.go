@@ -11,57 +11,60 @@ import (
 	"strings"
 )
 
-// Export writes a commit's files into dest, with each submodule at the commit
-// recorded for it. It returns the submodules that were never initialised.
-func (r *Repo) Export(ctx context.Context, commit, dest, scratch string) (absent []string, err error) {
+// Export makes dest a checkout of a commit, with each submodule at the commit
+// recorded for it, and with pointers for the files of Git LFS. absent has the
+// submodules that were never initialised.
+func (r *Repo) Export(ctx context.Context, commit, dest, scratch string) (checkouts []*Checkout, absent []string, err error) {
 	gitDir, err := run(ctx, r.Root, nil, "rev-parse", "--absolute-git-dir")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return r.export(ctx, gitDir, "", commit, dest, scratch)
+	// Submodules join the list as they are found.
+	checkouts = []*Checkout{{Dir: dest, Path: ".", Commit: commit, origin: r.Root, gitDir: gitDir}}
+	for i := 0; i < len(checkouts); i++ {
+		c := checkouts[i]
+		entries, err := c.export(ctx, scratch)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, sub := range submodules(entries) {
+			inner := c.submodule(sub.path, sub.commit)
+			inner.gitDir, err = r.findSubmodule(ctx, c.gitDir, inner.Path, submoduleName(ctx, c.Dir, sub.path), sub.commit)
+			switch {
+			case err != nil:
+				return nil, nil, err
+			case inner.gitDir == "":
+				absent = append(absent, inner.Path)
+			default:
+				checkouts = append(checkouts, inner)
+			}
+		}
+	}
+	return checkouts, absent, nil
 }
 
-// export goes through an index of its own. An archive would leave out
-// export-ignore files, and a worktree would be registered in the repository.
-func (r *Repo) export(ctx context.Context, gitDir, prefix, commit, dest, scratch string) (absent []string, err error) {
-	if err := os.MkdirAll(dest, 0o777); err != nil {
-		return nil, err
+// export writes the commit's files, and returns its index entries. It goes
+// through the original's git folder, where the user's filters are sure to work,
+// but through an index of its own. An archive would leave out export-ignore files.
+func (c *Checkout) export(ctx context.Context, scratch string) (entries string, err error) {
+	if err := os.MkdirAll(c.Dir, 0o777); err != nil {
+		return "", err
 	}
 	index, err := os.MkdirTemp(scratch, "index")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	git := func(args ...string) (string, error) {
-		own := []string{"--git-dir=" + gitDir, "--work-tree=" + dest, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "index.sparse=false"}
-		return run(ctx, dest, []string{"GIT_INDEX_FILE=" + filepath.Join(index, "index")}, append(own, args...)...)
+		whole := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "index.sparse=false"}
+		return c.original(ctx, []string{"GIT_INDEX_FILE=" + filepath.Join(index, "index")}, slices.Concat(whole, withoutLFS, args)...)
 	}
-	if _, err := git("read-tree", "--reset", "-u", "--no-recurse-submodules", commit); err != nil {
-		return nil, fmt.Errorf("reading commit %.10s: %w", commit, err)
+	if _, err := git("read-tree", "--reset", "-u", "--no-recurse-submodules", c.Commit); err != nil {
+		return "", fmt.Errorf("reading commit %.10s: %w", c.Commit, err)
 	}
-	entries, err := git("ls-files", "--stage", "-z")
-	if err != nil {
-		return nil, err
+	if entries, err = git("ls-files", "--stage", "-z"); err != nil {
+		return "", err
 	}
-	for entry := range strings.SplitSeq(entries, "\x00") {
-		info, sub, _ := strings.Cut(entry, "\t")
-		fields := strings.Fields(info)
-		if len(fields) < 2 || fields[0] != "160000" {
-			continue
-		}
-		full := path.Join(prefix, sub)
-		subGitDir, err := r.findSubmodule(ctx, gitDir, full, submoduleName(ctx, dest, sub), fields[1])
-		if err != nil {
-			return nil, err
-		} else if subGitDir == "" {
-			absent = append(absent, full)
-			continue
-		}
-		more, err := r.export(ctx, subGitDir, full, fields[1], filepath.Join(dest, sub), scratch)
-		if absent = append(absent, more...); err != nil {
-			return nil, err
-		}
-	}
-	return absent, nil
+	return entries, c.create(ctx, entries)
 }
 
 func submoduleName(ctx context.Context, tree, sub string) string {
@@ -147,7 +150,7 @@ func (r *Repo) Files(ctx context.Context) (files, sparse []string, err error) {
 func (r *Repo) ExportStaged(ctx context.Context, files []string, dest string) error {
 	for some := range slices.Chunk(files, 200) {
 		args := []string{"checkout-index", "--ignore-skip-worktree-bits", "--prefix=" + filepath.ToSlash(dest) + "/", "--"}
-		if _, err := run(ctx, r.Root, nil, append(args, some...)...); err != nil {
+		if _, err := run(ctx, r.Root, nil, slices.Concat(withoutLFS, args, some)...); err != nil {
 			return fmt.Errorf("completing the sparse checkout: %w", err)
 		}
 	}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,7 @@ import (
 // the nearest Go module or workspace that holds dir stands in for one.
 func OpenProject(ctx context.Context, dir string) (*Repo, error) {
 	repo, err := Open(ctx, dir)
-	if err == nil || ctx.Err() != nil {
+	if !errors.Is(err, ErrNoRepository) {
 		return repo, err
 	}
 	if dir, err = filepath.Abs(dir); err == nil {

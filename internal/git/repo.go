@@ -1,4 +1,5 @@
-// Package git reads a repository with the user's own git, and never writes to it.
+// Package git reads a repository with the user's own git, and makes checkouts
+// of it elsewhere. It never writes to the repository.
 package git
 
 import (
@@ -23,32 +24,85 @@ type Repo struct {
 	untracked bool
 }
 
+// ErrNoRepository is wrapped by Open's error for a folder that is in no
+// repository. Any other error means that git failed in what may well be one.
+var ErrNoRepository = errors.New("tare must be run inside a git repository")
+
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	out, err := run(ctx, dir, nil, "rev-parse", "--show-toplevel", "--show-prefix")
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("git is not installed, or not on PATH")
-	} else if err != nil {
-		return nil, fmt.Errorf("tare must be run inside a git repository: %w", err)
+	if err == nil {
+		root, prefix, _ := strings.Cut(out, "\n")
+		return &Repo{Root: filepath.Clean(root), Prefix: strings.TrimSuffix(prefix, "/")}, nil
 	}
-	root, prefix, _ := strings.Cut(out, "\n")
-	return &Repo{Root: filepath.Clean(root), Prefix: strings.TrimSuffix(prefix, "/")}, nil
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		err = errors.New("git is not installed, or not on PATH")
+	}
+	// Git's message cannot tell: it is translated, and says "not a git repository" of a damaged one too.
+	root := enclosingRoot(dir)
+	if root == "" {
+		return nil, fmt.Errorf("%w: %w", ErrNoRepository, err)
+	}
+	return nil, fmt.Errorf("cannot read the repository in %s: %w", root, err)
+}
+
+// enclosingRoot is the nearest folder from dir upwards that seems to be a
+// repository's root, within the bounds that git's own search has, or "".
+func enclosingRoot(dir string) string {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return ""
+	}
+	var ceilings []string
+	for _, ceiling := range filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES")) {
+		if real, err := filepath.EvalSymlinks(ceiling); err == nil {
+			ceilings = append(ceilings, real)
+		}
+	}
+	for {
+		marker := filepath.Join(dir, ".git")
+		// An empty folder is only a marker for some other tool.
+		entries, err := os.ReadDir(marker)
+		if _, statErr := os.Lstat(marker); statErr == nil && (err != nil || len(entries) > 0) {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir || slices.Contains(ceilings, parent) {
+			return ""
+		}
+		dir = parent
+	}
 }
 
 // Environ is the environment without the variables that tie git to one
 // repository, as are set for a hook.
 func Environ() []string {
+	ties := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		key, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}, key)
+		return slices.Contains(ties, key)
 	})
 }
 
-func run(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+func command(dir string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.Command("git", slices.Concat([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args)...)
 	cmd.Dir, cmd.Env = dir, slices.Concat(Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"}, env)
+	return cmd
+}
+
+func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	out, err := proc.Output(ctx, cmd)
 	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func run(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	return output(ctx, command(dir, env, args...))
 }
 
 // ask returns git's answer, or "" if it has none.

@@ -25,6 +25,25 @@ func inTestdata(rel string) bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), "testdata")
 }
 
+func inGitFolder(rel string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(rel), "/"), ".git")
+}
+
+// walk visits the files and links of a tree, but not those of its git folders.
+func walk(root string, visit func(path string, entry fs.DirEntry) error) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			return visit(path, entry)
+		case entry.Name() == ".git" && path != root:
+			return filepath.SkipDir
+		}
+		return nil
+	})
+}
+
 func isCode(rel string) bool {
 	code := []string{".go", ".s", ".S", ".c", ".cc", ".cpp", ".h", ".m", ".syso", ".pgo", ".mod", ".sum", ".work"}
 	return slices.Contains(code, filepath.Ext(rel)) || filepath.Base(rel) == "modules.txt"
@@ -62,14 +81,17 @@ func copyFile(from, to string) error {
 	return errors.Join(err, src.Close())
 }
 
-// copyTree copies a file, or the files below a folder that want accepts.
+// copyTree copies a file, or the files below a folder that want accepts. With
+// no want it copies empty folders too, which a git folder needs.
 func copyTree(from, to string, want func(rel string) bool) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		rel, _ := inside(from, path)
-		if err != nil || entry.IsDir() || want != nil && !want(rel) {
+		switch {
+		case err != nil || throughLink(to, rel):
 			return err
-		}
-		if throughLink(to, rel) {
+		case entry.IsDir() && want == nil:
+			return os.MkdirAll(filepath.Join(to, rel), 0o777)
+		case entry.IsDir() || want != nil && !want(rel):
 			return nil
 		}
 		return copyFile(path, filepath.Join(to, rel))

@@ -17,15 +17,13 @@ import (
 // that led out of it must still get there.
 func (t *Tree) relocate(ctx context.Context) error {
 	var modules, workFiles []string
-	err := filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
+	err := walk(t.Root, func(path string, entry fs.DirEntry) error {
 		switch {
-		case err != nil:
-			return err
 		case entry.Type()&fs.ModeSymlink != 0:
 			return t.relocateLink(path)
-		case entry.Name() == "go.mod" && !entry.IsDir():
+		case entry.Name() == "go.mod":
 			modules = append(modules, path)
-		case entry.Name() == "go.work" && !entry.IsDir():
+		case entry.Name() == "go.work":
 			workFiles = append(workFiles, path)
 		}
 		return nil

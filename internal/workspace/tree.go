@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/proc"
@@ -24,27 +25,48 @@ type Tree struct {
 	Commit string
 	// Absent lists the submodules that could not be filled in.
 	Absent []string
-	name   string
-	repo   *git.Repo
+	// Pointers lists the files of Git LFS that are pointers on all sides, for want of their data.
+	Pointers []string
+	name     string
+	repo     *git.Repo
+	// checkouts has the tree itself and its submodules, or nothing if it is a copy of a plain folder.
+	checkouts []*git.Checkout
+	// created is a time before any of its files was written.
+	created  time.Time
+	cacheDir string
 }
 
-// share copies rather than links: go:embed follows no links, and a benchmark
-// that writes to its data must not reach the checkout.
-func (t *Tree) share(pattern string) error {
-	if !filepath.IsLocal(pattern) {
-		return fmt.Errorf("share: %q is not a path inside the repository, from its root", pattern)
-	}
-	matches, err := fs.Glob(os.DirFS(t.repo.Root), filepath.ToSlash(filepath.Clean(pattern)))
-	if err != nil || len(matches) == 0 {
-		return fmt.Errorf("share: nothing in %s matches %q", t.repo.Root, pattern)
-	}
-	for _, rel := range matches {
-		if throughLink(t.Root, rel) {
-			continue
+func (t *Tree) refresh(ctx context.Context) error {
+	for _, c := range t.checkouts {
+		if err := c.Refresh(ctx); err != nil {
+			return err
 		}
-		to := filepath.Join(t.Root, rel)
-		if err := errors.Join(os.RemoveAll(to), copyTree(filepath.Join(t.repo.Root, rel), to, nil)); err != nil {
-			return fmt.Errorf("share: %w", err)
+	}
+	return nil
+}
+
+// furnish adds the shared paths and mends broken ones. Git is told to overlook
+// that: it is no edit of the user's, and must not make a version "dirty".
+func (t *Tree) furnish(ctx context.Context, shared []string) error {
+	edited := map[*git.Checkout][]string{}
+	for _, c := range t.checkouts {
+		edited[c] = c.Edited(ctx)
+	}
+	for _, pattern := range shared {
+		if err := t.share(pattern); err != nil {
+			return err
+		}
+	}
+	if err := t.relocate(ctx); err != nil {
+		return err
+	}
+	for _, c := range t.checkouts {
+		mended := slices.DeleteFunc(c.Edited(ctx), func(name string) bool {
+			_, found := slices.BinarySearch(edited[c], name)
+			return found
+		})
+		if err := c.Overlook(ctx, mended); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -83,7 +105,7 @@ func (t *Tree) Prepare(ctx context.Context, command string, env []string) error 
 	return t.relocate(ctx)
 }
 
-// Changes lists the files that differ from another tree's, with slashes.
+// Changes lists the files whose content or mode differs from another tree's, with slashes.
 func (t *Tree) Changes(other *Tree) ([]string, error) {
 	own, err := t.digests()
 	theirs, otherErr := other.digests()
@@ -101,25 +123,31 @@ func (t *Tree) Changes(other *Tree) ([]string, error) {
 
 func (t *Tree) digests() (map[string]string, error) {
 	digests := map[string]string{}
-	return digests, filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
+	return digests, walk(t.Root, func(path string, _ fs.DirEntry) (err error) {
 		rel, _ := inside(t.Root, path)
-		if rel = filepath.ToSlash(rel); !entry.Type().IsRegular() {
-			target, _ := os.Readlink(path)
-			digests[rel] = "link to " + target
-			return nil
-		}
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		sum := sha256.New()
-		_, err = io.Copy(sum, f)
-		digests[rel] = string(sum.Sum(nil))
-		return errors.Join(err, f.Close())
+		digests[filepath.ToSlash(rel)], err = Digest(path)
+		return err
 	})
+}
+
+// Digest stands for what git would record of a file: its content and whether
+// it is executable, or a link's target.
+func Digest(path string) (string, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		target, _ := os.Readlink(path)
+		return "link to " + target, nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	_, err = io.Copy(sum, f)
+	return fmt.Sprintf("%x %o", sum.Sum(nil), info.Mode()&0o100), errors.Join(err, f.Close())
 }
 
 // SetTests replaces the test files of the package in dir.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -28,7 +29,7 @@ type Workspace struct {
 // newTree's names have four letters each: paths end up in the binaries, and
 // should not make one side's longer.
 func (w *Workspace) newTree(name string) *Tree {
-	return &Tree{Root: filepath.Join(w.dir, name, filepath.Base(w.repo.Root)), name: name, repo: w.repo}
+	return &Tree{Root: filepath.Join(w.dir, name, filepath.Base(w.repo.Root)), name: name, repo: w.repo, cacheDir: w.CacheDir}
 }
 
 // Shorten makes the paths of the copies in a text relative to the repository's root.
@@ -40,24 +41,67 @@ func (w *Workspace) Shorten(text string) string {
 	return text
 }
 
-// Snapshot copies a commit, or the working tree if commit is empty. shared
-// names paths of the checkout that the copy gets whether or not git has them.
-func (w *Workspace) Snapshot(ctx context.Context, name, commit string, shared []string) (t *Tree, err error) {
-	t = w.newTree(name)
-	if t.Commit = commit; commit != "" {
-		t.Absent, err = w.repo.Export(ctx, commit, t.Root, w.WorkDir)
-	} else {
-		err = w.copyCheckout(ctx, t)
-	}
+// Snapshot copies a commit, or the working tree if commit is empty, as a git
+// checkout of its own. shared names paths of the user's checkout that the copy
+// gets whether or not git has them.
+func (w *Workspace) Snapshot(ctx context.Context, name, commit string, shared []string) (*Tree, error) {
+	t, err := w.copy(ctx, name, commit)
 	if err != nil {
 		return nil, err
 	}
-	for _, pattern := range shared {
-		if err := t.share(pattern); err != nil {
-			return nil, err
+	return t, w.complete(ctx, shared, t)
+}
+
+// SnapshotSides is Snapshot for two versions that are to be compared. Their
+// files differ only where the versions do, and not by how git wrote them.
+func (w *Workspace) SnapshotSides(ctx context.Context, baseCommit, headCommit string, shared []string) (base, head *Tree, err error) {
+	// Head comes first: it is to be the working tree as it was at the start.
+	if head, err = w.copy(ctx, "head", headCommit); err != nil {
+		return nil, nil, err
+	}
+	if base, err = w.copy(ctx, "base", baseCommit); err != nil {
+		return nil, nil, err
+	}
+	return base, head, w.complete(ctx, shared, base, head)
+}
+
+func (w *Workspace) copy(ctx context.Context, name, commit string) (t *Tree, err error) {
+	t = w.newTree(name)
+	t.Commit, t.created = commit, time.Now()
+	if commit != "" {
+		t.checkouts, t.Absent, err = w.repo.Export(ctx, commit, t.Root, w.WorkDir)
+		return t, err
+	}
+	if err := w.copyCheckout(ctx, t); err != nil {
+		return nil, err
+	}
+	t.checkouts, err = w.repo.Mirror(ctx, t.Root)
+	return t, err
+}
+
+// complete makes fresh copies ready for use: one by itself, or base and head.
+func (w *Workspace) complete(ctx context.Context, shared []string, trees ...*Tree) error {
+	if err := w.fillPointers(ctx, trees, shared); err != nil {
+		return err
+	}
+	last := trees[len(trees)-1]
+	if err := last.refresh(ctx); err != nil {
+		return err
+	}
+	for _, t := range trees[:len(trees)-1] {
+		if err := t.alignWith(ctx, last); err != nil {
+			return err
+		}
+		if err := t.refresh(ctx); err != nil {
+			return err
 		}
 	}
-	return t, t.relocate(ctx)
+	for _, t := range trees {
+		if err := t.furnish(ctx, shared); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *Workspace) copyCheckout(ctx context.Context, t *Tree) error {
@@ -94,6 +138,9 @@ func (w *Workspace) Blend(base, head *Tree) (*Tree, error) {
 		return nil, err
 	}
 	return t, copyTree(head.Root, t.Root, func(rel string) bool {
+		if inGitFolder(rel) {
+			return false
+		}
 		_, err := os.Lstat(filepath.Join(t.Root, rel))
 		return inTestdata(rel) || errors.Is(err, fs.ErrNotExist) && !isCode(rel)
 	})
