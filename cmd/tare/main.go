@@ -5,6 +5,11 @@ import (
 	"os"
 
 	"github.com/tare-bench/tare/internal/cli"
+	"github.com/tare-bench/tare/internal/proc"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	status := cli.Main(os.Args[1:], os.Stdout, os.Stderr)
+	proc.KillDaemons()
+	os.Exit(status)
+}

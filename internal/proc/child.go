@@ -22,6 +22,8 @@ type Child struct {
 }
 
 // Start starts cmd. The child is killed when ctx ends, and when tare does.
+// When it ends by itself, so does all that it has started, but for daemons:
+// those in a session of their own, which on Linux last until tare ends.
 func Start(ctx context.Context, cmd *exec.Cmd) (*Child, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

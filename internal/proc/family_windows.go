@@ -40,6 +40,9 @@ func (f family) kill() { _ = windows.TerminateJobObject(windows.Handle(f), 1) }
 
 func (f family) end() { _ = windows.CloseHandle(windows.Handle(f)) }
 
+// KillDaemons does nothing: they have ended with their job objects.
+func KillDaemons() {}
+
 // Inherit passes a file to cmd, and returns its handle in the child.
 func Inherit(cmd *exec.Cmd, f *os.File) (uintptr, error) {
 	if cmd.SysProcAttr == nil {

@@ -10,7 +10,7 @@ type Line struct {
 	Text string
 	Dir  string
 	Env  []string
-	// Stdout and Stderr are files, since reading a pipe would take CPU time beside the command. Nil discards.
+	// Stdout and Stderr go to the command as they are. Nil discards. See Tail for output that is not kept whole.
 	Stdout, Stderr *os.File
 }
 

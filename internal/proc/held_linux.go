@@ -64,6 +64,8 @@ func Hold(ctx context.Context, line Line) (*Held, error) {
 		h.family.end()
 		return nil, errors.Join(fmt.Errorf("cannot start a shell: %w", err), cue.Close())
 	}
+	// The shell may have started before its parent had the limit. It starts nothing before its cue.
+	h.family.mark.setLimit(h.pid)
 	h.stop = context.AfterFunc(ctx, h.family.kill)
 	h.ran, h.queued = schedule(h.pid)
 	return h, nil
@@ -114,6 +116,8 @@ func (h *Held) Release() {
 func (h *Held) Wait() (Usage, error) {
 	defer func() {
 		h.stop()
+		// Daemons go too, or they would run beside the other side's command.
+		h.family.mark.killBearers()
 		h.family.end()
 		_ = h.cue.Close()
 	}()

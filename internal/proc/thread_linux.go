@@ -26,22 +26,6 @@ func Threads(pid int) map[int]Thread {
 	return threads
 }
 
-// Children lists the processes that one has started.
-func Children(pid int) (children []int) {
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
-			stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-			// The state and the parent follow the name, which may hold anything.
-			fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-			if len(fields) > 1 && fields[1] == strconv.Itoa(pid) {
-				children = append(children, id)
-			}
-		}
-	}
-	return children
-}
-
 // PinThread confines one thread to a CPU, and leaves the rest of its process free.
 func PinThread(id, cpu int) error {
 	var set unix.CPUSet
