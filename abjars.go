@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,8 @@ import (
 	"github.com/tare-bench/tare/internal/gotool"
 	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/reach/jarchange"
+	"github.com/tare-bench/tare/internal/scratch"
+	"github.com/tare-bench/tare/internal/workspace"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
@@ -56,11 +57,12 @@ func (j *job) measureJars(ctx context.Context) (*compare.Analysis, error) {
 		j.note("-f and -wf of --jmh have no effect: a round is one fork of each side, and rounds go on until there is a verdict")
 	}
 	j.Progress(Progress{Stage: "preparing"})
-	dir, err := os.MkdirTemp("", "tare-jars")
+	workspace.Sweep(j.CacheDir)
+	dir, err := scratch.New("", "tare-jars")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer dir.Remove()
 	opts := forks.Options{Flags: flags, Timeout: j.Timeout, SawJVM: j.recordJVM, Warn: func(text string) {
 		j.note(text)
 		j.Progress(Progress{Warning: text})
@@ -68,7 +70,7 @@ func (j *job) measureJars(ctx context.Context) (*compare.Analysis, error) {
 	var jars [2]jarSide
 	j.sides = [2]*side{{Side: j.Base, name: "base"}, {Side: j.Head, name: "head"}}
 	for i, s := range j.sides {
-		if jars[i], opts.Sides[i], err = j.setUpJar(s, filepath.Join(dir, s.name)); err != nil {
+		if jars[i], opts.Sides[i], err = j.setUpJar(s, filepath.Join(dir.Path, s.name)); err != nil {
 			return nil, err
 		}
 	}

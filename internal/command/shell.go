@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/scratch"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -35,25 +37,37 @@ type machine interface {
 type shell struct {
 	Options
 	began time.Time
-	dir   string
+	// dir is the path of scratch.
+	dir     string
+	scratch *scratch.Dir
+	// loud says that a command has written more than loudFrom to standard error.
+	loud bool
 	// metronome is nil without a CPU to pin to.
 	metronome *proc.Metronome
 }
 
+// loudFrom is how many bytes of standard error make a command too loud to
+// listen to while it is timed. Up to there, the pipe never makes it wait.
+const loudFrom = 256 << 10
+
 func newShell(opts Options) (*shell, error) {
-	dir, err := os.MkdirTemp("", "tare-output")
-	s := &shell{Options: opts, began: time.Now(), dir: dir}
-	if err == nil && len(opts.Cores) > 0 {
+	dir, err := scratch.New("", "tare-output")
+	if err != nil {
+		return nil, err
+	}
+	s := &shell{Options: opts, began: time.Now(), dir: dir.Path, scratch: dir}
+	if len(opts.Cores) > 0 {
 		s.metronome = proc.NewMetronome(s.cpu())
 	}
-	return s, err
+	return s, nil
 }
 
 // cpu is the last one, since the first gets most interrupts.
 func (s *shell) cpu() int { return s.Cores[len(s.Cores)-1] }
 
 func (s *shell) close() {
-	if _ = os.RemoveAll(s.dir); s.metronome != nil {
+	s.scratch.Remove()
+	if s.metronome != nil {
 		s.metronome.Close()
 	}
 }
@@ -76,6 +90,9 @@ func (s *shell) withOutput(use func(stdout, stderr *os.File) error) error {
 }
 
 func (s *shell) alone(ctx context.Context, side Side) (used proc.Usage, err error) {
+	if s.loud {
+		return s.aloneUnheard(ctx, side)
+	}
 	err = s.withOutput(func(_, stderr *os.File) (err error) {
 		used, err = s.run(ctx, side, nil, stderr)
 		return err
@@ -83,31 +100,87 @@ func (s *shell) alone(ctx context.Context, side Side) (used proc.Usage, err erro
 	return used, err
 }
 
+// aloneUnheard discards all output. A command that fails is run once more, to hear why.
+func (s *shell) aloneUnheard(ctx context.Context, side Side) (proc.Usage, error) {
+	used, failure, err := s.execute(ctx, side, nil, nil)
+	if err != nil || failure == nil {
+		return used, err
+	}
+	if !errors.Is(failure, errTimeout) {
+		if _, _, err := s.warmUp(ctx, side); err != nil {
+			return used, err
+		}
+	}
+	return used, failed(failure, nil, nil)
+}
+
 func (s *shell) warmUp(ctx context.Context, side Side) (used proc.Usage, complaint string, err error) {
 	err = s.withOutput(func(stdout, stderr *os.File) (err error) {
-		used, err = s.run(ctx, side, stdout, stderr)
+		used, err = s.runKeeping(ctx, side, stdout, stderr, false)
 		complaint = tail(stderr)
 		return err
 	})
 	return used, complaint, err
 }
 
+// run stores all of standard output, for a reader of results, unless stdout is nil.
 func (s *shell) run(ctx context.Context, side Side, stdout, stderr *os.File) (proc.Usage, error) {
+	return s.runKeeping(ctx, side, stdout, stderr, true)
+}
+
+// runKeeping stores only the end of standard error, and of standard output too unless whole is set.
+func (s *shell) runKeeping(ctx context.Context, side Side, stdout, stderr *os.File, whole bool) (proc.Usage, error) {
+	errorTail, err := proc.NewTail()
+	if err != nil {
+		return proc.Usage{}, err
+	}
+	var outputTail *proc.Tail
+	output := stdout
+	if !whole {
+		if outputTail, err = proc.NewTail(); err != nil {
+			errorTail.Close()
+			return proc.Usage{}, err
+		}
+		output = outputTail.File
+	}
+	used, failure, err := s.execute(ctx, side, output, errorTail.File)
+	end, total := errorTail.Close()
+	s.loud = s.loud || total > loudFrom
+	_, writeErr := stderr.Write(end)
+	err = cmp.Or(err, writeErr)
+	if outputTail != nil {
+		end, _ = outputTail.Close()
+		_, writeErr = stdout.Write(end)
+		err = cmp.Or(err, writeErr)
+	}
+	if err != nil || failure == nil {
+		return used, err
+	}
+	return used, failed(failure, stdout, stderr)
+}
+
+var errTimeout = errors.New("--timeout")
+
+// execute runs a command. failure is the command's own fault, and err is not.
+func (s *shell) execute(ctx context.Context, side Side, stdout, stderr *os.File) (used proc.Usage, failure, err error) {
 	limited, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	held, err := proc.Hold(limited, proc.Line{Text: side.Line, Dir: side.Dir, Env: side.Env, Stdout: stdout, Stderr: stderr})
 	if err != nil {
-		return proc.Usage{}, err
+		return used, nil, err
 	}
 	held.Release()
-	used, err := held.Wait()
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return used, ctx.Err()
-	case limited.Err() != nil:
-		s.began, err = s.began.Add(s.Timeout), fmt.Errorf("it did not end within %v (--timeout)", s.Timeout)
+	used, failure = held.Wait()
+	if failure != nil && ctx.Err() == nil && limited.Err() != nil {
+		s.began = s.began.Add(s.Timeout)
+		failure = fmt.Errorf("it did not end within %v (%w)", s.Timeout, errTimeout)
 	}
-	return used, &engine.Failure{Message: "the command failed: " + err.Error() + tail(stdout) + tail(stderr)}
+	return used, failure, ctx.Err()
+}
+
+// failed describes a command's fault, with the ends of the files that are not nil.
+func failed(cause error, stdout, stderr *os.File) error {
+	return &engine.Failure{Message: "the command failed: " + cause.Error() + tail(stdout) + tail(stderr)}
 }
 
 // tail is the end of a command's output, on lines of its own.
@@ -163,11 +236,11 @@ func (s *shell) together(ctx context.Context, sides [2]Side, order [2]int) (used
 		}
 	}
 	wg.Wait()
-	if failed := errors.Join(failures[:]...); err == nil && failed != nil && ctx.Err() == nil {
+	if failure := errors.Join(failures[:]...); err == nil && failure != nil && ctx.Err() == nil {
 		if limited.Err() != nil {
 			s.began = s.began.Add(2 * s.Timeout)
 		}
-		return used, &engine.Failure{Message: failed.Error()}
+		return used, &engine.Failure{Message: failure.Error()}
 	}
 	return used, errors.Join(err, ctx.Err())
 }

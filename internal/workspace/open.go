@@ -4,25 +4,39 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
+	"regexp"
 
 	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/scratch"
 )
 
-// Open takes the repository's first free workspace, and clears what a killed run left there.
-func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
-	if cacheDir == "" {
-		dir, err := os.UserCacheDir()
-		if err != nil {
-			return nil, fmt.Errorf("%w; name a cache folder with --cache-dir", err)
-		}
-		cacheDir = filepath.Join(dir, "tare")
+// slotName matches a workspace's folder: a digest of the checkout's path, and a number.
+var slotName = regexp.MustCompile(`^[0-9a-f]{10}-[0-9]+$`)
+
+// Sweep clears the workspaces that killed runs of any checkout have left. It creates nothing.
+func Sweep(cacheDir string) {
+	if cacheDir, err := cacheFolder(cacheDir); err == nil {
+		scratch.Sweep(filepath.Join(cacheDir, "runs"), slotName)
 	}
-	cacheDir, err := filepath.Abs(cacheDir)
+}
+
+// cacheFolder returns the absolute path of the folder that the user has named, or else of the default one.
+func cacheFolder(named string) (string, error) {
+	if named != "" {
+		return filepath.Abs(named)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(filepath.Join(dir, "tare"))
+}
+
+// Open takes the repository's first free workspace. It first clears what killed runs have left.
+func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
+	cacheDir, err := cacheFolder(cacheDir)
 	if err == nil {
 		err = os.MkdirAll(filepath.Join(cacheDir, "runs"), 0o777)
 	}
@@ -32,16 +46,18 @@ func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the cache folder (see --cache-dir): %w", err)
 	}
+	Sweep(cacheDir)
+	scratch.SweepTemporary()
 	key := sha256.Sum256([]byte(repo.Root))
 	for slot := 0; ; slot++ {
-		dir := filepath.Join(cacheDir, "runs", fmt.Sprintf("%x-%d", key[:5], slot))
-		w := &Workspace{CacheDir: cacheDir, WorkDir: filepath.Join(dir, "work"), repo: repo, dir: dir, lock: flock.New(dir + ".lock")}
-		if locked, err := w.lock.TryLock(); err != nil {
-			return nil, err
-		} else if !locked {
+		dir, err := scratch.Take(filepath.Join(cacheDir, "runs", fmt.Sprintf("%x-%d", key[:5], slot)), 0o777)
+		if errors.Is(err, scratch.ErrTaken) {
 			continue
+		} else if err != nil {
+			return nil, err
 		}
-		if err := errors.Join(removeAll(dir), os.MkdirAll(w.WorkDir, 0o777)); err != nil {
+		w := &Workspace{CacheDir: cacheDir, WorkDir: filepath.Join(dir.Path, "work"), repo: repo, dir: dir.Path, lock: dir.Lock}
+		if err := os.Mkdir(w.WorkDir, 0o777); err != nil {
 			w.Close()
 			return nil, err
 		}
@@ -50,21 +66,4 @@ func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
 }
 
 // Close removes the workspace's files.
-func (w *Workspace) Close() {
-	_ = removeAll(w.dir)
-	_ = w.lock.Unlock()
-}
-
-// removeAll also removes read-only folders, which a prepare step may have made.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
+func (w *Workspace) Close() { scratch.Dir{Path: w.dir, Lock: w.lock}.Remove() }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/classfile"
 	"github.com/tare-bench/tare/internal/reach"
+	"github.com/tare-bench/tare/internal/scratch"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/plan"
 )
@@ -60,6 +61,7 @@ type runner struct {
 	names []string
 	// dir holds the tools, and a folder for each run.
 	dir      string
+	scratch  *scratch.Dir
 	reporter *reporter
 }
 
@@ -68,7 +70,7 @@ type runner struct {
 // Sub for each combination, whose Hits are nil without Options.Subs.
 func Cover(ctx context.Context, jar *classfile.Jar, benchmarks []jmh.Benchmark, opts Options) ([]reach.Found, error) {
 	r := &runner{Options: opts, jar: jar, names: jar.Names()}
-	defer func() { _ = os.RemoveAll(r.dir) }()
+	defer r.removeScratch()
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -116,10 +118,17 @@ func (r *runner) prepare() (err error) {
 	} else if strings.Contains(parent, "=") {
 		return fmt.Errorf("a JVM cannot load an agent from %s, whose name has a '='; choose another temporary folder", parent)
 	}
-	if r.dir, err = os.MkdirTemp(parent, "tare-jacoco-"); err != nil {
+	if r.scratch, err = scratch.New(parent, "tare-jacoco"); err != nil {
 		return err
 	}
+	r.dir = r.scratch.Path
 	return errors.Join(r.write(agentFile, found.agent), r.write(cliFile, found.cli), r.write(reporterFile, reporterSource))
+}
+
+func (r *runner) removeScratch() {
+	if r.scratch != nil {
+		r.scratch.Remove()
+	}
 }
 
 func (r *runner) write(name, data string) error {
