@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// Write replaces the file at path, making its folder if needed.
+// Write replaces the file at path, making its folder if needed. A file that was there keeps its mode.
 func Write(path string, data []byte) error {
 	return Stream(path, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -30,30 +30,76 @@ func Stream(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	f, err := create(path)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(write(f), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name())
+	if err := replace(path, write); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }
 
-// Check reports whether Write is likely to work, and leaves any file at path as it is.
-func Check(path string) error {
-	if special(path) {
-		return nil
+var errFolder = errors.New("it is a folder")
+
+func replace(path string, write func(io.Writer) error) error {
+	mode := os.FileMode(0o666)
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && old.IsDir() {
+		return errFolder
+	} else if exists {
+		mode = old.Mode().Perm()
 	}
-	f, err := create(path)
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	d, err := newDraft(dir, mode)
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.Close(), os.Remove(f.Name()))
+	if exists {
+		// The umask has narrowed the mode. A file system without modes refuses, which does no harm.
+		_ = d.Chmod(mode)
+	}
+	err = errors.Join(write(d.File), d.Sync())
+	if err == nil && d.unnamed {
+		err = link(d.File, d.path)
+	}
+	if exists {
+		keepOwner(d.File, old)
+	}
+	if err = errors.Join(err, d.Close()); err == nil {
+		err = os.Rename(d.path, path)
+	}
+	if err != nil {
+		_ = os.Remove(d.path)
+	}
+	return err
+}
+
+// Check reports whether Write is likely to work. It changes nothing, and makes no folder.
+func Check(path string) error {
+	if special(path) {
+		return nil
+	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: %w", path, errFolder)
+	}
+	d, err := newDraft(nearestExisting(filepath.Dir(path)), 0o600)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if d.unnamed {
+		return d.Close()
+	}
+	return errors.Join(d.Close(), os.Remove(d.path))
+}
+
+// nearestExisting returns dir, or the folder in which Write would begin to make it.
+func nearestExisting(dir string) string {
+	for {
+		if _, err := os.Lstat(dir); !errors.Is(err, os.ErrNotExist) || filepath.Dir(dir) == dir {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // special reports a device or a pipe, such as /dev/stdout, which a rename would destroy.
@@ -62,17 +108,20 @@ func special(path string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-func create(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("cannot write %s: it is a folder", path)
+// A draft is a file that is being written.
+type draft struct {
+	*os.File
+	// path is its temporary name. If unnamed, it has yet to be linked there.
+	path    string
+	unnamed bool
+}
+
+func newDraft(dir string, mode os.FileMode) (draft, error) {
+	path := filepath.Join(dir, ".tare-"+rand.Text()[:8])
+	if f, err := createUnnamed(dir, mode); err == nil {
+		return draft{File: f, path: path, unnamed: true}, nil
 	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	f, err := os.OpenFile(filepath.Join(dir, ".tare-"+rand.Text()[:8]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	return f, nil
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	// The temporary name would mean nothing to the user.
+	return draft{File: f, path: path}, errors.Unwrap(err)
 }

@@ -1,0 +1,5 @@
+package atomicfile
+
+import "os"
+
+func keepOwner(*os.File, os.FileInfo) {}
