@@ -41,7 +41,14 @@ func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.F
 	open := func(name string) bool {
 		return cmd.Flags().Lookup(name) != nil && !cmd.Flags().Changed(name) && !slices.Contains(except, name)
 	}
-	return file, applyDefaults(cmd.Flags(), file, all, open)
+	variables, err := settings.ReadVariables(os.Environ(), all)
+	if err != nil {
+		return file, err
+	}
+	for _, name := range variables.Foreign {
+		say(cmd.ErrOrStderr(), "note: the variable %s is no setting of tare's, and is ignored", name)
+	}
+	return file, applyDefaults(cmd.Flags(), variables, file, open)
 }
 
 // settingsRoot is where a command that needs no repository looks for tare.toml.
@@ -53,24 +60,13 @@ func settingsRoot(cmd *cobra.Command) string {
 }
 
 // applyDefaults sets each open flag from its TARE_ variable, or else from the settings file.
-func applyDefaults(flags *pflag.FlagSet, file settings.File, all []string, open func(name string) bool) error {
-	var known []string
-	for _, name := range all {
-		known = append(known, strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
-	}
-	for _, entry := range os.Environ() {
-		variable, value, _ := strings.Cut(entry, "=")
-		key, ours := strings.CutPrefix(variable, "TARE_")
-		// Scripts may have TARE_ variables of their own, so only a near miss is an error.
-		nearest, near := settings.Nearest(key, known)
-		switch name := strings.ToLower(strings.ReplaceAll(key, "_", "-")); {
-		case !ours || !near || value == "":
-		case nearest != key && len(key) > 4:
-			return fmt.Errorf("unknown variable %s; did you mean TARE_%s?", variable, nearest)
-		case nearest == key && open(name):
-			if err := flags.Set(name, value); err != nil {
-				return fmt.Errorf("%s: %w", variable, err)
-			}
+func applyDefaults(flags *pflag.FlagSet, variables settings.Variables, file settings.File, open func(name string) bool) error {
+	for _, v := range variables.Flags {
+		if !open(v.Name) {
+			continue
+		}
+		if err := flags.Set(v.Name, v.Values[0]); err != nil {
+			return fmt.Errorf("%s: %w", v.Place, err)
 		}
 	}
 	for _, f := range file.Flags {

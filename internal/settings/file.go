@@ -28,12 +28,12 @@ type File struct {
 	Policy compare.Policy
 }
 
-// A Flag is a top-level key. List says that its values were an array.
+// A Flag is a top-level key, or a variable. List says that its values were an array.
 type Flag struct {
 	Name   string
 	Values []string
 	List   bool
-	// Place is the file and line, for messages.
+	// Place is the file and line, or the variable, for messages.
 	Place string
 }
 
