@@ -94,7 +94,9 @@ func Acknowledge(ctx context.Context, opts AcknowledgeOptions) (*Stored, error) 
 
 // firstMeasuredAfter finds where the step of a culprit that bisecting has named is seen, or returns "".
 func (s *openStore) firstMeasuredAfter(ctx context.Context, commit string, runs []*store.Run) string {
-	runs, _ = s.branchRuns(ctx, runs, HistoryOptions{Note: func(string) {}})
+	ignore := func(string) {}
+	runs, branch, _ := s.branchRuns(ctx, runs, HistoryOptions{Note: ignore})
+	runs = s.withoutRemoved(ctx, runs, branch, ignore)
 	runs = slices.DeleteFunc(runs, func(r *store.Run) bool { return !git.IsHash(r.Commit) })
 	commits, _ := store.Order(runs)
 	var ids []string

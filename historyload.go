@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/git"
@@ -51,10 +52,7 @@ func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, er
 	if err != nil {
 		return nil, err
 	}
-	runs, err := s.branchRuns(ctx, all.Runs, opts)
-	if err == nil {
-		err = s.Fill(ctx, runs)
-	}
+	runs, branch, err := s.branchRuns(ctx, all.Runs, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +61,13 @@ func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, er
 	for _, r := range runs {
 		r.Commit, r.Pin = expand(r.Commit), expand(r.Pin)
 		h.Repository = cmp.Or(git.WebAddress(r.Facts.Repository), h.Repository)
+	}
+	runs = s.withoutRemoved(ctx, runs, branch, opts.Note)
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%w in %s: none of the measured commits is still on %s", ErrNoHistory, s.Name, branch)
+	}
+	if err := s.Fill(ctx, runs); err != nil {
+		return nil, err
 	}
 	for _, a := range standing(all.Acks, expand) {
 		h.Acknowledged = append(h.Acknowledged, a.Acknowledgement)
@@ -103,8 +108,8 @@ func noteDirty(runs []*store.Run, note func(string)) {
 	}
 }
 
-// branchRuns picks the runs of one line of commits.
-func (s *openStore) branchRuns(ctx context.Context, runs []*store.Run, opts HistoryOptions) ([]*store.Run, error) {
+// branchRuns picks the runs of one line of commits, and names its branch if that is known.
+func (s *openStore) branchRuns(ctx context.Context, runs []*store.Run, opts HistoryOptions) ([]*store.Run, string, error) {
 	counts := map[string]int{}
 	for _, r := range runs {
 		counts[r.Branch]++
@@ -135,15 +140,50 @@ func (s *openStore) branchRuns(ctx context.Context, runs []*store.Run, opts Hist
 	})
 	switch list := strings.Join(names, ", "); {
 	case len(runs) == 0:
-		return nil, fmt.Errorf("%w in %s: it has no runs", ErrNoHistory, s.Name)
+		return nil, "", fmt.Errorf("%w in %s: it has no runs", ErrNoHistory, s.Name)
 	case len(chosen) == 0 && branch != "":
-		return nil, fmt.Errorf("%s has no runs of the branch %q; its branches are %.300s", s.Name, branch, cmp.Or(list, main))
+		return nil, "", fmt.Errorf("%s has no runs of the branch %q; its branches are %.300s", s.Name, branch, cmp.Or(list, main))
 	case len(chosen) == 0:
-		return nil, fmt.Errorf("%s has no runs of the default branch; choose one of %.300s with --branch", s.Name, list)
+		return nil, "", fmt.Errorf("%s has no runs of the default branch; choose one of %.300s with --branch", s.Name, list)
 	case opts.Branch == "" && len(chosen) < len(runs):
 		opts.Note(fmt.Sprintf("%d runs of branches other than %s were left out; --branch chooses one", len(runs)-len(chosen), cmp.Or(branch, "the default")))
 	}
-	return chosen, nil
+	return chosen, branch, nil
+}
+
+// withoutRemoved leaves out the runs of commits that a force-push or a rebase has taken off the branch.
+func (s *openStore) withoutRemoved(ctx context.Context, runs []*store.Run, branch string, note func(string)) []*store.Run {
+	if s.repo == nil || branch == "" {
+		return runs
+	}
+	tips := s.repo.Tips(ctx, branch)
+	// A CI job may have the branch's commit and no name for it.
+	if building, commit, request := ciBranch(); len(tips) == 0 && building == branch && !request && git.IsHash(commit) {
+		tips = []git.Tip{{Commit: commit}}
+	}
+	if len(tips) == 0 {
+		return runs
+	}
+	var current, starts []string
+	for _, tip := range tips {
+		current = append(current, tip.Commit)
+		starts = append(starts, tip.Former...)
+	}
+	for _, r := range runs {
+		if git.IsHash(r.Commit) {
+			starts = append(starts, r.Commit)
+		}
+	}
+	times := map[string]time.Time{}
+	for id, c := range s.commits(ctx, current...) {
+		times[id] = c.Time
+	}
+	removed := store.Removed(runs, tips, times, s.repo.Ancestry(ctx, append(starts, current...)))
+	if len(removed) > 0 {
+		example := slices.Min(slices.Collect(maps.Keys(removed)))
+		note(fmt.Sprintf("%d of the commits, such as %.10s, are no longer on %s, and were left out", len(removed), example, branch))
+	}
+	return slices.DeleteFunc(runs, func(r *store.Run) bool { return removed[r.Commit] })
 }
 
 // A duration is how long a benchmark took to measure.
