@@ -24,17 +24,9 @@ func Server(t testing.TB) string {
 		found = append(found, path)
 	}
 	if len(found) == 0 {
-		const reason = "PostgreSQL is not installed, and TARE_TEST_POSTGRES names no server"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(reason)
-		}
-		t.Skip(reason)
+		missing(t, "PostgreSQL is not installed, and TARE_TEST_POSTGRES names no server")
 	}
-	dir, err := os.MkdirTemp("", "tare-pg") //nolint:usetesting // a socket's path must be short, and open to the server's user
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	dir := socketFolder(t)
 	run := func(args ...string) {
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = dir
@@ -52,6 +44,23 @@ func Server(t testing.TB) string {
 	run(append(control, "start", "-l", filepath.Join(dir, "log"), "-o", "-c listen_addresses= -k "+dir)...)
 	t.Cleanup(func() { run(append(control, "stop", "-m", "immediate")...) })
 	return "postgres:///postgres?user=tare&host=" + dir
+}
+
+// missing skips a test, except in CI, which has to install what the tests need.
+func missing(t testing.TB, reason string) {
+	if os.Getenv("CI") == "true" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+func socketFolder(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "tare-pg") //nolint:usetesting // a socket's path must be short, and open to the server's user
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
 }
 
 // Fresh returns the address of an empty schema on a server, which lasts as long as the test.

@@ -30,7 +30,7 @@ func (d *database) index(ctx context.Context) (c Contents, err error) {
 	var text []byte
 	// One statement sees one state of the store.
 	const query = `SELECT id, head FROM tare_runs UNION ALL SELECT '', ack FROM tare_acks ORDER BY 1, 2`
-	err = each(ctx, d.DB, query, nil, []any{&id, &text}, func() error {
+	err = d.query(ctx, query, nil, []any{&id, &text}, func() error {
 		if id == "" {
 			c.Acks = append(c.Acks, Ack{})
 			return damaged(json.Unmarshal(text, &c.Acks[len(c.Acks)-1]))
@@ -56,7 +56,7 @@ func (d *database) fill(ctx context.Context, runs []*Run) error {
 		var id string
 		var row body
 		bodies := map[string]body{}
-		err := each(ctx, d.DB, `SELECT id, names, figures FROM tare_runs`+whereID(ids), ids, []any{&id, &row.names, &row.figures}, func() error {
+		err := d.query(ctx, `SELECT id, names, figures FROM tare_runs`+whereID(ids), ids, []any{&id, &row.names, &row.figures}, func() error {
 			if bodies[id] = row; lists[row.names] == nil && !slices.Contains(wanted, any(row.names)) {
 				wanted = append(wanted, row.names)
 			}
@@ -64,7 +64,7 @@ func (d *database) fill(ctx context.Context, runs []*Run) error {
 		})
 		if err == nil && len(wanted) > 0 {
 			var zipped []byte
-			err = each(ctx, d.DB, `SELECT id, benchmarks FROM tare_names`+whereID(wanted), wanted, []any{&id, &zipped}, func() (err error) {
+			err = d.query(ctx, `SELECT id, benchmarks FROM tare_names`+whereID(wanted), wanted, []any{&id, &zipped}, func() (err error) {
 				lists[id], err = cache.unzip(zipped)
 				return damaged(err)
 			})

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -21,6 +22,8 @@ type dialect struct {
 	tables string
 	// lock keeps other writers out until the transaction ends.
 	lock string
+	// searchPath is set for each transaction, unless it is empty.
+	searchPath string
 }
 
 func openSQLite(path string) (*Store, error) {
@@ -54,11 +57,37 @@ func openPostgres(address string) (*Store, error) {
 		return nil, fmt.Errorf("the store's address, or a PG variable: %w", cmp.Or(errors.Unwrap(err), errors.New("a setting is not valid")))
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 15*time.Second)
+	// Behind a pooler such as PgBouncer, each transaction may get another connection to the
+	// server. So all work is done in transactions, and neither a prepared statement nor a setting outlasts one.
+	if config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
+	}
+	searchPath := config.RuntimeParams["search_path"]
+	delete(config.RuntimeParams, "search_path")
 	// A writer must see what was committed while it waited for the lock.
 	d := dialect{
-		tables: `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename LIKE 'tare\_%'`,
-		lock:   `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1952543333)`,
+		tables:     `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename LIKE 'tare\_%'`,
+		lock:       `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1952543333)`,
+		searchPath: searchPath,
 	}
 	name := fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database)
 	return &Store{name, &database{DB: stdlib.OpenDB(*config), dialect: d, migrations: migrations}}, nil
+}
+
+// WithoutPassword returns a store's place as a suggested command may show it.
+func WithoutPassword(place string) string {
+	if !strings.Contains(place, "://") {
+		return place
+	}
+	address, err := url.Parse(place)
+	if err != nil {
+		return "…"
+	}
+	if address.User != nil {
+		address.User = url.User(address.User.Username())
+	}
+	query := address.Query()
+	maps.DeleteFunc(query, func(key string, _ []string) bool { return strings.Contains(strings.ToLower(key), "password") })
+	address.RawQuery = query.Encode()
+	return address.String()
 }

@@ -123,7 +123,8 @@ func writing(t *testing.T, s *Store, place string) bool {
 		return err == nil && info.Size() > 100_000
 	}
 	var locks int
-	must(t, d.QueryRow(`SELECT count(*) FROM pg_locks WHERE relation = 'tare_runs'::regclass AND mode = 'RowExclusiveLock'`).Scan(&locks))
+	const query = `SELECT count(*) FROM pg_locks WHERE relation = 'tare_runs'::regclass AND mode = 'RowExclusiveLock'`
+	must(t, d.query(t.Context(), query, nil, []any{&locks}, func() error { return nil }))
 	return locks > 0
 }
 
@@ -170,10 +171,9 @@ func testFullDisk(t *testing.T, place string) {
 	free := func() {}
 	if d, ok := s.backend.(*database); ok && d.file == "" {
 		// The server's disk is not ours to fill, so it is made to give that error.
-		_, err := d.Exec(`CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+		execute(t, d, `CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
 			CREATE TRIGGER full_disk BEFORE INSERT ON tare_runs FOR EACH ROW WHEN (length(NEW.figures) > 100000) EXECUTE FUNCTION full_disk()`)
-		must(t, err)
-		free = func() { _, _ = d.Exec(`DROP TRIGGER full_disk ON tare_runs`) }
+		free = func() { execute(t, d, `DROP TRIGGER full_disk ON tare_runs`) }
 	}
 	w.order(3, 9, 10_000, 100_000)
 	if _, failure := w.answer(t); failure == "" {

@@ -28,13 +28,9 @@ CREATE TABLE tare_acks (id TEXT PRIMARY KEY, ack TEXT NOT NULL)`,
 
 var errForeign = fmt.Errorf("%w: it is not a store of tare's, and was left as it is", report.ErrStructure)
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
 // each scans every row into the targets, and then calls use.
-func each(ctx context.Context, q querier, query string, args, targets []any, use func() error) error {
-	rows, err := q.QueryContext(ctx, query, args...)
+func each(ctx context.Context, tx *sql.Tx, query string, args, targets []any, use func() error) error {
+	rows, err := tx.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}
@@ -47,16 +43,16 @@ func each(ctx context.Context, q querier, query string, args, targets []any, use
 }
 
 // version is 0 for an empty database.
-func (d *database) version(ctx context.Context, q querier) (version int, err error) {
+func (d *database) version(ctx context.Context, tx *sql.Tx) (version int, err error) {
 	var name string
 	var tables []string
-	err = each(ctx, q, d.tables, nil, []any{&name}, func() error { tables = append(tables, name); return nil })
+	err = each(ctx, tx, d.tables, nil, []any{&name}, func() error { tables = append(tables, name); return nil })
 	if err != nil || len(tables) == 0 {
 		return 0, foreignIfSo(err)
 	} else if !slices.Contains(tables, "tare_version") {
 		return 0, errForeign
 	}
-	switch err = each(ctx, q, `SELECT version FROM tare_version`, nil, []any{&version}, func() error { return nil }); {
+	switch err = each(ctx, tx, `SELECT version FROM tare_version`, nil, []any{&version}, func() error { return nil }); {
 	case err == nil && version < 1:
 		return 0, errForeign
 	case version > len(d.migrations):
@@ -91,13 +87,44 @@ func (d *database) ready(ctx context.Context) error {
 	if err := d.checkFile(); err != nil {
 		return err
 	}
-	switch version, err := d.version(ctx, d.DB); {
+	var version int
+	err := d.read(ctx, func(tx *sql.Tx) (err error) {
+		version, err = d.version(ctx, tx)
+		return err
+	})
+	switch {
 	case err != nil || version == len(d.migrations):
 		return err
 	case version == 0:
 		return ErrMissing
 	}
 	return d.write(ctx, func(*sql.Tx) error { return nil })
+}
+
+// read lends a transaction that changes nothing.
+func (d *database) read(ctx context.Context, use func(*sql.Tx) error) error {
+	tx, err := d.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return foreignIfSo(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := d.setSearchPath(ctx, tx); err != nil {
+		return err
+	}
+	return use(tx)
+}
+
+// query is each in a transaction of its own.
+func (d *database) query(ctx context.Context, query string, args, targets []any, use func() error) error {
+	return d.read(ctx, func(tx *sql.Tx) error { return each(ctx, tx, query, args, targets, use) })
+}
+
+func (d *database) setSearchPath(ctx context.Context, tx *sql.Tx) error {
+	if d.searchPath == "" {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `SELECT set_config('search_path', $1, true)`, d.searchPath)
+	return err
 }
 
 // write creates or migrates the schema and makes a change, all in one transaction.
@@ -118,6 +145,9 @@ func (d *database) write(ctx context.Context, change func(*sql.Tx) error) error 
 		if _, err := tx.ExecContext(ctx, d.lock); err != nil {
 			return err
 		}
+	}
+	if err := d.setSearchPath(ctx, tx); err != nil {
+		return err
 	}
 	version, err := d.version(ctx, tx)
 	if err != nil {

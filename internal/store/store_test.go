@@ -27,14 +27,17 @@ var suite = map[string]func(t *testing.T, place string){
 }
 
 func TestStores(t *testing.T) {
-	for _, kind := range []string{"sqlite", "folder", "postgres"} {
+	for _, kind := range []string{"sqlite", "folder", "postgres", "pgbouncer"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			fresh := func(t *testing.T) string {
 				return filepath.Join(t.TempDir(), "a b?#%41", "store") + map[string]string{"folder": "/"}[kind]
 			}
-			if kind == "postgres" {
+			if kind == "postgres" || kind == "pgbouncer" {
 				server := pgtest.Server(t)
+				if kind == "pgbouncer" {
+					server = pgtest.Bouncer(t, server)
+				}
 				fresh = func(t *testing.T) string { return pgtest.Fresh(t, server) }
 			}
 			for name, test := range suite {
@@ -182,6 +185,16 @@ func refused(t *testing.T, place string, want error) {
 	}
 }
 
+// execute runs a statement in the store's schema, whatever its version.
+func execute(t *testing.T, d *database, statement string) {
+	t.Helper()
+	tx, err := d.Begin()
+	must(t, err)
+	must(t, d.setSearchPath(t.Context(), tx))
+	_, err = tx.Exec(statement)
+	must(t, errors.Join(err, tx.Commit()))
+}
+
 func testNewer(t *testing.T, place string) {
 	s := open(t, place)
 	add(t, s, sample())
@@ -192,11 +205,9 @@ func testNewer(t *testing.T, place string) {
 		refused(t, place, report.ErrVersion)
 		return
 	}
-	_, err := d.Exec(`UPDATE tare_version SET version = version + 1`)
-	must(t, err)
+	execute(t, d, `UPDATE tare_version SET version = version + 1`)
 	refused(t, place, report.ErrVersion)
-	_, err = d.Exec(`UPDATE tare_version SET version = version - 1`)
-	must(t, err)
+	execute(t, d, `UPDATE tare_version SET version = version - 1`)
 	holds(t, s, sample())
 }
 
@@ -230,7 +241,7 @@ func testMigration(t *testing.T, place string) {
 	d.migrations = append(slices.Clone(migrations), next)
 	holds(t, s, sample())
 	var sum int
-	if err := d.QueryRow(`SELECT SUM(extra) FROM tare_runs`).Scan(&sum); err != nil || sum != 14 {
+	if err := d.query(t.Context(), `SELECT SUM(extra) FROM tare_runs`, nil, []any{&sum}, func() error { return nil }); err != nil || sum != 14 {
 		t.Errorf("after migrating: %d, %v", sum, err)
 	}
 	refused(t, place, report.ErrVersion)
@@ -267,6 +278,17 @@ func TestErrorsHavePasswordsLeftOut(t *testing.T) {
 }
 
 // TestFoldersMerge joins two copies as git would.
+func TestWithoutPassword(t *testing.T) {
+	for place, want := range map[string]string{
+		"a b/": "a b/", "postgres://me:hunter2@db/bench?search_path=p": "postgres://me@db/bench?search_path=p",
+		"postgres://db/bench?password=hunter2&sslpassword=hunter2&user=me": "postgres://db/bench?user=me",
+	} {
+		if got := WithoutPassword(place); got != want {
+			t.Errorf("%s: got %s, want %s", place, got, want)
+		}
+	}
+}
+
 func TestFoldersMerge(t *testing.T) {
 	ours, theirs, later := t.TempDir(), t.TempDir(), made(1, 2)
 	later.Facts.Added = epoch.Add(time.Hour)
