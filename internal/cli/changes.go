@@ -93,14 +93,15 @@ or 2 if tare could not do its job.`,
 		if err != nil {
 			return err
 		}
+		ackStore := storeToRepeat(cmd)
 		err = out.writeAll(cmd, func(w io.Writer, format string) (err error) {
 			switch format {
 			case "json":
 				err = render.ChangesJSON(w, changes)
 			case "markdown":
-				_, err = w.Write(render.ChangesMarkdown(h, changes))
+				_, err = w.Write(render.ChangesMarkdown(h, changes, ackStore))
 			default:
-				_, err = w.Write(render.ChangesText(h, changes, w == cmd.OutOrStdout() && isTerminal(w) && os.Getenv("NO_COLOR") == ""))
+				_, err = w.Write(render.ChangesText(h, changes, ackStore, w == cmd.OutOrStdout() && isTerminal(w) && os.Getenv("NO_COLOR") == ""))
 			}
 			return err
 		})

@@ -12,6 +12,7 @@ import (
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/saved"
+	"github.com/tare-bench/tare/internal/store"
 )
 
 // storeKeys are the settings that mean something else to the commands that measure or add.
@@ -51,6 +52,15 @@ func storePlace(cmd *cobra.Command) (string, error) {
 		}
 	}
 	return place, refuseEmpty(cmd, "store")
+}
+
+// storeToRepeat is the --store that a suggested command needs. It is empty for one from tare.toml, which that command reads too.
+func storeToRepeat(cmd *cobra.Command) string {
+	flag := cmd.Flags().Lookup("store")
+	if !flag.Changed {
+		return ""
+	}
+	return store.WithoutPassword(flag.Value.String())
 }
 
 // refuseEmpty keeps a variable that was not set from falling back in silence.

@@ -68,7 +68,8 @@ func newChangeRow(f history.Findings, s history.Shift, acknowledged string, note
 	return r
 }
 
-func changeSections(h *history.History, c *history.Changes) (sections []changeSection) {
+// changeSections gives the commands that it suggests a --store, unless store is empty.
+func changeSections(h *history.History, c *history.Changes, store string) (sections []changeSection) {
 	for _, g := range c.Groups {
 		from, to := briefCommit(g.From.ID), briefCommit(g.To.ID)
 		section := changeSection{span: from + ".." + to, about: g.To.Subject}
@@ -102,7 +103,7 @@ func changeSections(h *history.History, c *history.Changes) (sections []changeSe
 			}
 		}
 		if worst != nil && !h.Table {
-			section.commands = append(section.commands, ShellLine("tare", "history", "ack", to, "--reason", "…"))
+			section.commands = append(section.commands, ackCommand(to, store))
 		}
 		sections = append(sections, section)
 	}
@@ -120,6 +121,14 @@ func changeSections(h *history.History, c *history.Changes) (sections []changeSe
 		slices.SortStableFunc(section.rows, func(a, b changeRow) int { return rank[a.verdict] - rank[b.verdict] })
 	}
 	return sections
+}
+
+func ackCommand(commit, store string) string {
+	words := []string{"tare", "history", "ack", commit}
+	if store != "" {
+		words = append(words, "--store", store)
+	}
+	return ShellLine(append(words, "--reason", "…")...)
 }
 
 // A Go benchmark has no small letter after its prefix, and no space.
@@ -192,7 +201,8 @@ func changeConclusion(h *history.History, c *history.Changes) (headline string, 
 const driftHeading = "Drifts, which no one commit explains"
 
 // ChangesText is a history's changes for a terminal, the latest first.
-func ChangesText(h *history.History, c *history.Changes, colour bool) []byte {
+// store is the --store that an acknowledgement needs, or empty.
+func ChangesText(h *history.History, c *history.Changes, store string, colour bool) []byte {
 	paint := func(style lipgloss.Style, text string) string {
 		if !colour || text == "" {
 			return text
@@ -209,7 +219,7 @@ func ChangesText(h *history.History, c *history.Changes, colour bool) []byte {
 	}
 	fmt.Fprintln(&out, strings.Join(append([]string{paint(mood, headline)}, lines...), "\n"))
 	moods := map[string]lipgloss.Style{"worse": bad, "better": good}
-	for _, section := range changeSections(h, c) {
+	for _, section := range changeSections(h, c, store) {
 		fmt.Fprintf(&out, "\n%s\n", strings.TrimSpace(paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
 		var grid [][]string
 		for _, r := range section.rows {
@@ -224,7 +234,7 @@ func ChangesText(h *history.History, c *history.Changes, colour bool) []byte {
 }
 
 // ChangesMarkdown is a history's changes in GitHub's dialect. All text that users wrote goes into code spans.
-func ChangesMarkdown(h *history.History, c *history.Changes) []byte {
+func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byte {
 	var out markdown
 	headline, lines, _ := changeConclusion(h, c)
 	out.printf("### %s\n", strings.Join(append([]string{headline}, lines...), "\n\n"))
@@ -234,7 +244,7 @@ func ChangesMarkdown(h *history.History, c *history.Changes) []byte {
 		}
 		return out.code(text)
 	}
-	for _, section := range changeSections(h, c) {
+	for _, section := range changeSections(h, c, store) {
 		out.printf("\n#### %s\n\n", strings.TrimSpace(cmp.Or(optional(section.span), driftHeading)+" "+optional(section.about)))
 		out.printf("| verdict | series | before | after | change | notes |\n|:--|:--|--:|--:|--:|:--|\n")
 		for _, r := range section.rows {
