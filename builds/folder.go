@@ -2,6 +2,7 @@ package builds
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tare-bench/tare/internal/limit"
 )
 
 // IndexOptions are the settings of NewIndex.
@@ -22,24 +25,37 @@ type IndexOptions struct {
 // NewIndex reads the files named *.cube.json in a folder. It keeps a byte for
 // each test and build, and only a few cubes at a time.
 func NewIndex(dir string, opts IndexOptions) (*Index, error) {
+	return newIndex(dir, opts, limit.NewTally())
+}
+
+func newIndex(dir string, opts IndexOptions, tally *limit.Tally) (*Index, error) {
 	paths, err := cubesIn(dir)
 	if err != nil {
 		return nil, err
 	}
+	if err := tally.Check(limit.Files, len(paths)); err != nil {
+		return nil, refuse(codeCubeShape, "%s: %v", dir, err)
+	}
 	var mutex sync.Mutex
 	histories := map[Test][]byte{} // in the order of paths
-	found, err := readCubes(paths, func(i int, c *Cube) {
+	found, err := readCubes(paths, func(i int, c *Cube) error {
 		mutex.Lock()
 		defer mutex.Unlock()
-		for facts := c.Facts; len(facts.Cases) > 0; {
+		err := tally.Add(limit.Memory, buildSize(c.Build))
+		for facts := c.Facts; len(facts.Cases) > 0 && err == nil; {
 			test := facts.Cases[0].Test
 			history, known := histories[test]
 			if !known {
 				history = bytes.Repeat([]byte{absent}, len(paths))
 				histories[test] = history
+				err = cmp.Or(tally.Add(limit.Tests, 1), tally.Add(limit.Memory, historySize(test, len(paths))))
 			}
 			history[i] = letterOf(facts.take(test))
 		}
+		if err != nil {
+			return refuse(codeCubeShape, "%s: %v", dir, err)
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -122,8 +138,8 @@ func (x *Index) eachPair(pathOf func(id string) string, use func(Pair, *Comparis
 		between[ends] = append(between[ends], r)
 	}
 	for _, p := range x.Pairs {
-		var cubes [2]*Cube
-		if _, err := readCubes([]string{pathOf(p.Baseline), pathOf(p.Candidate)}, func(i int, c *Cube) { cubes[i] = c }); err != nil {
+		cubes, err := readPair(pathOf(p.Baseline), pathOf(p.Candidate))
+		if err != nil {
 			return err
 		}
 		c, err := compareChecked(cubes[0], cubes[1], between[[2]string{min(p.Baseline, p.Candidate), max(p.Baseline, p.Candidate)}])

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"unicode/utf8"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -23,6 +24,9 @@ func decode(path, code string, into any) (wrongType, err error) {
 		return nil, unreadable(fmt.Errorf("cannot read %s: %w", path, err))
 	} else if !utf8.Valid(data) {
 		return nil, &Error{code, path + " is not UTF-8", report.ErrSyntax}
+	}
+	if err := limit.NewTally().CheckJSON(data, itemSize); err != nil {
+		return nil, refuse(code, "%s: %v", path, err)
 	}
 	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte{'\n'}) }
 	err = json.Unmarshal(data, into)
@@ -96,6 +100,9 @@ func ReadCube(path string) (*Cube, error) {
 		return nil, wrongType
 	case file.Build.ID == "":
 		return nil, refuse(codeMissingID, "%s has no build.build_id", path)
+	}
+	if err := file.checkSize(limit.NewTally()); err != nil {
+		return nil, refuse(codeCubeShape, "%s: %v", path, err)
 	}
 	cube, err := file.cube()
 	if err == nil {

@@ -18,7 +18,7 @@ var actionRange = regexp.MustCompile(`^\s*(?:±|\+/-|\+-)?\s*(\d+(?:\.\d+)?(?:[e
 func readActionCustom(s *sheet, v jsontree.Value) {
 	m := s.guess(v.Get("unit").Text())
 	m.Summary = actionSummary(v, m.Unit, s.number(v.Line(), v.Get("value")))
-	s.add(v.Line(), report.Case{Identity: report.Identity{Name: v.Get("name").Text()}, Metrics: []report.Metric{m}})
+	s.keep(v.Line(), report.Case{Identity: report.Identity{Name: v.Get("name").Text()}, Metrics: []report.Metric{m}})
 }
 
 // actionSummary reads an item's range, which is free text. "± x" and "x%" are taken as a 95% interval.

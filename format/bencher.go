@@ -46,12 +46,15 @@ func (t *table) readBencher() {
 			c = &plainCase{Case: jmhCase(key[0], key[2], splitParams(key[1])), line: line}
 			c.Metrics = []report.Metric{t.guess(text("unit"))}
 			cases[key], order = c, append(order, c)
+			t.holdRow(c, len(order), cells)
 		}
 		if _, ok := instances[text("instance")]; !ok {
 			instances[text("instance")], t.context.Instances = uint32(len(instances)), append(t.context.Instances, text("instance"))
+			t.hold(line, entrySize+listSize(cells))
 		}
 		if commit := text("commit"); !commits[commit] {
 			commits[commit] = true
+			t.hold(line, entrySize+listSize(cells))
 			t.record("project", text("project"))
 			t.record("commit", commit)
 		}
@@ -73,7 +76,7 @@ func (t *table) readBencher() {
 		t.warn(0, "it holds %d commits, whose samples were pooled", len(commits))
 	}
 	for _, c := range order {
-		t.add(c.line, c.Case)
+		t.keep(c.line, c.Case)
 	}
 }
 

@@ -40,7 +40,7 @@ func readBMF(s *sheet, v jsontree.Value) {
 		if len(c.Metrics) > 0 && c.Metrics[0].Direction == report.None {
 			c.Metrics[0].Direction = s.guess(c.Metrics[0].Unit).Direction
 		}
-		s.add(cmp.Or(measures.Line(), v.Line()), c)
+		s.keep(cmp.Or(measures.Line(), v.Line()), c)
 	}
 }
 

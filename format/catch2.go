@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsontree"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -38,7 +37,7 @@ type catchReader struct {
 }
 
 func readCatch(s *sheet, in *textin.Scanner) {
-	r, decoder := &catchReader{sheet: s}, xml.NewDecoder(in)
+	r, decoder := &catchReader{sheet: s}, s.options.tally.NewXMLDecoder(in)
 	for s.err == nil {
 		token, err := decoder.Token()
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -75,9 +74,7 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 		}
 		return &x
 	}
-	if r.path = append(r.path, ""); len(r.path) > jsontree.MaxDepth {
-		r.fail(report.ErrSyntax, line, "%w", jsontree.ErrTooDeep)
-	}
+	r.path = append(r.path, "")
 	switch t.Name.Local {
 	case "Catch2TestRun":
 		r.record("harness_version", attribute("catch2-version"))
@@ -86,7 +83,7 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 	case "OverallResult":
 		// Otherwise the benchmarks that an exception kept from running would pass as removed.
 		if attribute("success") == "false" && !r.blamed {
-			r.add(line, report.Case{Identity: report.Identity{Group: r.group(), Name: "(test case)"}, Status: report.Failed, Message: "the test case failed"})
+			r.keep(line, report.Case{Identity: report.Identity{Group: r.group(), Name: "(test case)"}, Status: report.Failed, Message: "the test case failed"})
 		}
 	case "BenchmarkResults":
 		r.current, r.summary, r.line = &report.Case{Identity: report.Identity{Group: r.group(), Name: attribute("name")}}, report.Summary{}, line
@@ -112,7 +109,7 @@ func (r *catchReader) end(t xml.EndElement) {
 		// --benchmark-no-analysis writes a deviation of 0.
 		m.Summary = meanOf(r.summary.Mean, nonZero(r.summary.SD), max(0, r.summary.Count))
 		r.current.Metrics = []report.Metric{m}
-		r.add(r.line, *r.current)
+		r.keep(r.line, *r.current)
 		r.current = nil
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -21,9 +22,12 @@ func readCriterionMessage(s *sheet, v jsontree.Value) {
 	m := s.criterionMetric(v.Line(), v.Get("unit").Text(), v.Get("iteration_count"), v.Get("measured_values"))
 	c := report.Case{Identity: report.Identity{Name: v.Get("id").Text()}, Metrics: []report.Metric{m}}
 	for throughput := range v.Get("throughput").Items() {
+		if !s.within(v.Line(), limit.CaseWidth, len(c.Metrics)) {
+			return
+		}
 		c.Metrics = appendRate(c.Metrics, throughput.Get("unit").Text(), throughput.Get("per_iteration").Float())
 	}
-	s.add(v.Line(), c)
+	s.keep(v.Line(), c)
 }
 
 func (s *sheet) criterionMetric(line int, unit string, sizes, totals jsontree.Value) report.Metric {
@@ -109,7 +113,7 @@ func (r *reader) readCriterion(samples []string) error {
 		for things, amount := range about.Get("throughput").Members() {
 			c.Metrics = appendRate(c.Metrics, things, amount.Float())
 		}
-		if s.add(0, c); s.err != nil {
+		if s.keep(0, c); s.err != nil {
 			return s.err
 		}
 	}
@@ -127,7 +131,7 @@ func (r *reader) readJSON(s *sheet, path string) (v jsontree.Value, err error) {
 	s.path = path
 	digest, err := s.withText(f, func(in *textin.Scanner) {
 		var err error
-		if v, err = jsontree.NewParser(in).Value(); err != nil {
+		if v, err = jsontree.NewParser(in, r.tally).Value(); err != nil {
 			s.fail(report.ErrSyntax, in.Line(), "%w", err)
 		}
 		for len(in.Peek(1)) > 0 {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -26,6 +27,8 @@ type table struct {
 	nameLine int
 	// header is in lower case, and titles as it was written. Both are nil if the table has none.
 	header, titles []string
+	// isResults tells a table of results from a history, which has a column for each series.
+	isResults bool
 }
 
 // tableStart is how far into a file a table's header may be.
@@ -33,7 +36,7 @@ const tableStart = 32 << 10
 
 // findTable returns nil for a text that does not begin like a table.
 func findTable(f *file, start []byte) *table {
-	t := &table{sheet: f.newSheet("csv")}
+	t := &table{sheet: f.newSheet("csv"), isResults: true}
 	if !t.locate(start) && t.nameLine == 0 {
 		return nil
 	}
@@ -95,8 +98,8 @@ func (t *table) locate(text []byte) bool {
 	return false
 }
 
-func (t *table) newReader(text []byte) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(text))
+func (t *table) newReader(text []byte) *limit.CSVReader {
+	r := t.options.tally.NewCSVReader(text)
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord, r.TrimLeadingSpace = t.comma, -1, true, true, t.comma != '\t'
 	return r
 }
@@ -125,15 +128,19 @@ func (t *table) find(titles []string) int {
 // repeats of the header, and with a warning, lines of text.
 func (t *table) rows(warn bool) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
+		line, values := t.first-1, 0
 		for r := t.newReader(t.text); t.err == nil; {
 			cells, err := r.Read()
+			if errors.Is(err, limit.ErrExceeded) {
+				t.allow(line+1, err)
+			}
 			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
 				t.fail(report.ErrSyntax, t.first+syntax.Line-1, "%w", syntax.Err)
 			}
 			if err != nil && (errors.Is(err, io.EOF) || t.err != nil) {
 				return
 			}
-			line, _ := r.FieldPos(0)
+			line, _ = r.FieldPos(0)
 			line += t.first - 1
 			whole := len(cells)
 			switch cells = trimCells(cells); {
@@ -144,11 +151,22 @@ func (t *table) rows(warn bool) iter.Seq2[int, []string] {
 				}
 			case t.header != nil && len(cells) > len(t.header):
 				t.fail(report.ErrSyntax, line, "the row has %d cells, and the header %d; does a name or number hold a %q without being in quotes?", len(cells), len(t.header), t.comma)
-			case !yield(line, cells):
-				return
+			default:
+				values += t.valuesIn(cells)
+				if !t.within(line, limit.Samples, values) || !yield(line, cells) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// valuesIn counts a row's samples. A table of results has one in each row, and a history one in each cell.
+func (t *table) valuesIn(cells []string) int {
+	if t.isResults {
+		return 1
+	}
+	return len(cells)
 }
 
 // cell returns "" for a column that the table or the row lacks.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -73,6 +74,13 @@ type plainCase struct {
 	runs   map[string]uint32
 }
 
+// holdRow counts the nth case of a table, which keeps its first row until the table ends.
+func (t *table) holdRow(c *plainCase, n int, cells []string) {
+	t.within(c.line, limit.Cases, n)
+	t.within(c.line, limit.CaseWidth, len(c.Params))
+	t.hold(c.line, caseSize+entrySize*(len(c.Params)+len(c.others))+listSize(cells))
+}
+
 // readPlain takes the rows of one name as its samples. It also reads the CSV that JMH itself writes.
 func (t *table) readPlain() {
 	columns := t.plainColumns()
@@ -89,6 +97,7 @@ func (t *table) readPlain() {
 		if c == nil || columns.margin >= 0 {
 			c, next.line = next, line
 			cases[c.ID()], order = c, append(order, c)
+			t.holdRow(c, len(order), cells)
 		}
 		for i, other := range next.others {
 			if title := t.titles[columns.others[i]]; other != c.others[i] {
@@ -102,7 +111,7 @@ func (t *table) readPlain() {
 		t.warn(t.first-1, "the column %q was not read", t.titles[i])
 	}
 	for _, c := range order {
-		t.add(c.line, c.Case)
+		t.keep(c.line, c.Case)
 	}
 }
 
@@ -152,7 +161,8 @@ func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cell
 	}
 	run := cell(cells, columns.run)
 	if run != "" && c.runs[run] == 0 {
-		c.runs[run] = uint32(len(c.runs) + 1)
+		c.runs[strings.Clone(run)] = uint32(len(c.runs) + 1)
+		t.hold(line, entrySize+len(run))
 	}
 	m.Samples.Add(report.Sample{Value: *value * factor, Process: c.runs[run]})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -28,7 +29,7 @@ func isDataJS(in *textin.Scanner) bool {
 // readDataJS gives a report for each entry that has results.
 func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 	in.Skip(max(0, bytes.IndexByte(in.Peek(256), '{')))
-	v, err := jsontree.NewParser(in).Value()
+	v, err := jsontree.NewParser(in, f.options.tally).Value()
 	if err != nil {
 		f.fail(report.ErrSyntax, in.Line(), "%w", err)
 	}
@@ -38,7 +39,10 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 			s := f.newSheet("github-action-benchmark")
 			s.context.Suite = suite
 			s.record("repository", v.Get("repoUrl").Text())
-			if s.readEntry(entry); len(s.cases) == 0 {
+			s.readEntry(entry)
+			s.hold(entry.Line(), sheetSize)
+			s.holdContext(entry.Line())
+			if len(s.cases) == 0 {
 				empty++
 			} else {
 				runs = append(runs, s.report())
@@ -58,6 +62,8 @@ type entryCases struct {
 	*sheet
 	order []*report.Case
 	index map[string]*report.Case
+	// metrics counts those of all cases.
+	metrics int
 }
 
 func (s *sheet) readEntry(entry jsontree.Value) {
@@ -83,7 +89,7 @@ func (s *sheet) readEntry(entry jsontree.Value) {
 		}
 	}
 	for _, c := range e.order {
-		s.add(entry.Line(), *c)
+		s.keep(entry.Line(), *c)
 	}
 }
 
@@ -96,7 +102,11 @@ var (
 // goItem joins the action's two spellings. Early releases pack all of a line's figures into the unit. Later ones give
 // each an item, after a packed one. packed has the items that the latest packed one has already given.
 func (e *entryCases) goItem(item jsontree.Value, value float64, packed []string) []string {
-	name, fields := item.Get("name").Text(), strings.Fields(item.Get("unit").Text())
+	name, unit := item.Get("name").Text(), item.Get("unit").Text()
+	if !e.within(item.Line(), limit.Row, len(unit)) {
+		return nil
+	}
+	fields := strings.Fields(unit)
 	match := goItemName.FindStringSubmatch(name)
 	if match == nil || len(fields)%2 == 0 {
 		e.item(item, value, "")
@@ -153,11 +163,16 @@ func (e *entryCases) item(item jsontree.Value, value float64, tool string) {
 func (e *entryCases) sample(id report.Identity, m report.Metric, value float64) {
 	c := e.index[id.ID()]
 	if c == nil {
+		e.within(0, limit.Cases, len(e.order)+1)
 		c = &report.Case{Identity: id}
 		e.index[id.ID()], e.order = c, append(e.order, c)
 	}
 	at := slices.IndexFunc(c.Metrics, func(known report.Metric) bool { return known.Unit == m.Unit })
 	if at < 0 {
+		e.metrics++
+		if !e.within(0, limit.CaseWidth, len(c.Metrics)+1) || !e.within(0, limit.Metrics, e.metrics) {
+			return
+		}
 		m.Summary = cmp.Or(m.Summary, &report.Summary{Mean: &value})
 		c.Metrics = append(c.Metrics, m)
 		return

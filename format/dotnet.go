@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -28,10 +29,10 @@ func readDotNet(s *sheet, v jsontree.Value) {
 		c := report.Case{Identity: dotNetIdentity(b), Source: b.Get("FullName").Text()}
 		if stats := b.Get("Statistics"); stats.Kind == jsontree.Null {
 			c.Status, c.Message = report.Failed, "BenchmarkDotNet has no statistics for it"
-		} else {
+		} else if s.within(b.Line(), limit.CaseWidth, b.Get("Metrics").Len()) {
 			c.Metrics = append([]report.Metric{s.dotNetTime(stats, b.Get("Measurements"))}, dotNetExtras(b)...)
 		}
-		s.add(b.Line(), c)
+		s.keep(b.Line(), c)
 	}
 }
 

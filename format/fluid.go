@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -30,7 +31,7 @@ func (s *sheet) fluidNode(suites []string, node jsontree.Value) {
 	c := fluidCase(strings.Join(suites, " / "), node)
 	if data := node.Get("data"); data.Kind == jsontree.Object {
 		c.Status, c.Message = report.Failed, data.Get("error").Text()
-		s.add(node.Line(), c)
+		s.keep(node.Line(), c)
 		return
 	}
 	figures := map[string]*float64{}
@@ -46,11 +47,12 @@ func (s *sheet) fluidNode(suites []string, node jsontree.Value) {
 			m.Name = "time"
 		}
 		c.Metrics = append(c.Metrics, m)
+		s.within(node.Line(), limit.CaseWidth, len(c.Metrics))
 	}
 	if len(c.Metrics) > 0 {
 		fluidSpread(c.Metrics[0].Summary, figures["Relative Margin of Error"], figures["Margin of Error"], cmp.Or(figures["Batch Count"], figures["Samples"]))
 	}
-	s.add(node.Line(), c)
+	s.keep(node.Line(), c)
 }
 
 var (
@@ -110,6 +112,6 @@ func readOldFluid(s *sheet, v jsontree.Value) {
 				c.Metrics = append(c.Metrics, aside(name, "", value.Float()))
 			}
 		}
-		s.add(b.Line(), c)
+		s.keep(b.Line(), c)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -16,9 +17,15 @@ func (r *reader) readFolder(root, baseline string) error {
 	var paths, samples, passed []string
 	// The separator makes the walk follow a root that is a link.
 	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+		if err != nil {
 			return ioFault(path, err)
+		}
+		if !entry.IsDir() {
+			if err := r.tally.Add(limit.Files, 1); err != nil {
+				return &fault{report.ErrStructure, root, err}
+			}
+		}
+		switch {
 		case entry.IsDir() && entry.Name() == ".git":
 			return filepath.SkipDir
 		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):

@@ -8,6 +8,7 @@ import (
 	"unique"
 
 	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -31,6 +32,8 @@ type goText struct {
 	changes      int
 	change       string
 	pooledAcross bool
+	// samples and columns count those of all cases, which get into the tally only at the file's end.
+	samples, columns int
 }
 
 func newGoText(s *sheet) *goText {
@@ -89,14 +92,19 @@ type goColumn struct {
 	rows []int
 }
 
-// mostUnits bounds the search for a unit among a case's.
-const mostUnits = 1000
-
 func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
+	s.samples += len(s.values)
+	if !s.within(line, limit.Samples, s.samples) {
+		return
+	}
 	row := len(c.iterations)
 	// Under -count, each case gets as many rows as the one before it.
+	// Room is made for no more values than that one has, so a wrong guess at most doubles the memory.
+	expected := 0
 	if row == 0 && len(s.order) > 1 {
-		c.iterations, c.columns = make([]uint32, 0, len(s.order[len(s.order)-2].iterations)), make([]goColumn, 0, len(s.values))
+		before := s.order[len(s.order)-2]
+		expected = min(len(before.iterations), before.samples()/len(s.values))
+		c.iterations, c.columns = make([]uint32, 0, expected), make([]goColumn, 0, len(s.values))
 	}
 	if row == 0 {
 		c.changes = s.changes
@@ -118,11 +126,13 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 		if at >= len(c.columns) || c.columns[at].unit != string(unit) {
 			at = slices.IndexFunc(c.columns, func(column goColumn) bool { return column.unit == string(unit) })
 		}
-		if at < 0 && len(c.columns) == mostUnits {
-			s.fail(report.ErrStructure, line, "%s has more than %d units", c.name, mostUnits)
-			return
-		} else if at < 0 {
-			at, c.columns = len(c.columns), append(c.columns, goColumn{unit: unique.Make(string(unit)).Value(), values: make([]float64, 0, min(cap(c.iterations), 1e6/len(s.values)))})
+		if at < 0 {
+			s.columns++
+			if !s.within(line, limit.CaseWidth, len(c.columns)+1) || !s.within(line, limit.Metrics, s.columns) {
+				return
+			}
+			at = len(c.columns)
+			c.columns = append(c.columns, goColumn{unit: unique.Make(string(unit)).Value(), values: make([]float64, 0, expected)})
 		}
 		column := &c.columns[at]
 		if notFinite(value) {
@@ -139,6 +149,13 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 			column.rows = append(column.rows, row)
 		}
 	}
+}
+
+func (c *goCase) samples() (n int) {
+	for _, column := range c.columns {
+		n += len(column.values)
+	}
+	return n
 }
 
 func pick[T any](all []T, column goColumn) []T {
@@ -199,6 +216,9 @@ func (g *goText) finish() {
 	procs := findProcs(g.order, g.failures, g.books)
 	g.cases = slices.Grow(g.cases, len(g.order))
 	for _, c := range g.order {
+		if g.err != nil {
+			return
+		}
 		next := report.Case{Identity: procs.identify(c.pkg, c.name, g.packages[c.pkg]), Source: c.name}
 		var declared benchtext.Declaration
 		if book := g.books[c.pkg]; book != nil {
@@ -209,7 +229,7 @@ func (g *goText) finish() {
 		if len(c.iterations) == 0 {
 			next.Status, next.Message = report.Unmeasured, "its result is lost at "+g.place(c.line)
 		}
-		g.add(c.line, next)
+		g.keep(c.line, next)
 		c.columns = nil
 	}
 	if len(g.failures) > 0 {

@@ -25,7 +25,8 @@ func (s *goStream) outcome(text string) bool {
 	if !isBenchmarkName(f.name) {
 		return false
 	}
-	if s.failures = append(s.failures, f); !s.open {
+	s.noteFailure(f)
+	if !s.open {
 		s.orphans = append(s.orphans, f)
 	}
 	s.waiting, s.announced, s.failure, s.failed = "", "", f, s.failed || f.status == report.Failed
@@ -36,7 +37,7 @@ func (s *goStream) outcome(text string) bool {
 func (s *goStream) end(failed bool, pkg, text string) {
 	// Without a case to show for it, the package's missing results would pass as removed.
 	if failed && (!s.failed || !s.accounted) {
-		s.failures = append(s.failures, &goFailure{pkg: pkg, name: s.waiting, status: report.Failed, message: cmp.Or(s.panic, "FAIL "+text)})
+		s.noteFailure(&goFailure{pkg: pkg, name: s.waiting, status: report.Failed, message: cmp.Or(s.panic, "FAIL "+text)})
 		s.waiting = ""
 	}
 	s.giveUp()
@@ -50,6 +51,13 @@ func (s *goStream) end(failed bool, pkg, text string) {
 type goFailure struct {
 	pkg, name, message string
 	status             report.Status
+}
+
+func (g *goText) noteFailure(f *goFailure) {
+	g.failures = append(g.failures, f)
+	// addFailures marks each of its parents.
+	records := 2 + strings.Count(f.name, "/")
+	g.hold(0, entrySize*records+len(f.name)+len(f.message))
 }
 
 func (g *goText) addFailures(procs *goProcs) {
@@ -70,6 +78,9 @@ func (g *goText) addFailures(procs *goProcs) {
 		index[c.ID()] = i
 	}
 	for _, f := range g.failures {
+		if g.err != nil {
+			return
+		}
 		if parents[[2]string{f.pkg, f.name}] {
 			continue // go test fails a parent along with its sub-benchmark
 		}
@@ -79,7 +90,7 @@ func (g *goText) addFailures(procs *goProcs) {
 				index[id.ID()] = len(g.cases)
 				c := report.Case{Identity: id, Source: f.name, Status: f.status, Message: strings.ToValidUTF8(f.message, "\ufffd")}
 				declared.Apply(&c)
-				g.add(0, c)
+				g.keep(0, c)
 			} else if ok && i < len(g.cases) && f.status == report.Failed {
 				g.cases[i].Status, g.cases[i].Message = f.status, strings.ToValidUTF8(f.message, "\ufffd")
 			}

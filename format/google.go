@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -48,6 +49,7 @@ func readGoogle(s *sheet, v jsontree.Value) {
 		if c == nil {
 			c = &googleCase{name: name, line: row.Line(), aggregates: map[string]jsontree.Value{}}
 			cases[key], order = c, append(order, c)
+			s.within(row.Line(), limit.Cases, len(order))
 		}
 		if aggregate == "" {
 			c.rows = append(c.rows, row)
@@ -56,7 +58,7 @@ func readGoogle(s *sheet, v jsontree.Value) {
 		}
 	}
 	for _, c := range order {
-		s.add(c.line, s.googleCase(c))
+		s.keep(c.line, s.googleCase(c))
 	}
 }
 
@@ -93,7 +95,7 @@ func (s *sheet) googleCase(g *googleCase) report.Case {
 	c.Metrics = []report.Metric{primary(unit)}
 	keys := []string{"real_time"}
 	for key, value := range model.Members() {
-		if key != "real_time" && value.Kind == jsontree.Number && !slices.Contains(googleKeys, key) && len(keys) < mostUnits {
+		if key != "real_time" && value.Kind == jsontree.Number && !slices.Contains(googleKeys, key) && s.within(g.line, limit.CaseWidth, len(keys)+1) {
 			keys, c.Metrics = append(keys, key), append(c.Metrics, googleMetric(key, unit))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/benchtext"
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -59,6 +60,7 @@ func (s *goStream) line(number int, text []byte) bool {
 	rest := strings.TrimSpace(string(text[bytes.Index(text, s.fields[0])+len(first):]))
 	if s.failure != nil && text[0] <= ' ' && first != "---" && len(s.failure.message) < 1000 {
 		s.failure.message = strings.TrimSpace(s.failure.message + "\n" + strings.TrimSpace(string(text)))
+		s.hold(number, len(text))
 		return false
 	}
 	s.failure = nil
@@ -70,6 +72,7 @@ func (s *goStream) line(number int, text []byte) bool {
 	case first == "goos:" || first == "goarch:" || first == "pkg:" || first == "cpu:":
 		s.header(strings.TrimSuffix(first, ":"), rest, wasInHeader)
 	case first == "Unit":
+		s.hold(number, entrySize+len(rest))
 		s.metadata(strings.Fields(rest))
 	case first == "Suite" || first == "Meta" || first == "Note":
 		s.declare(number, first+" "+rest)
@@ -85,7 +88,7 @@ func (s *goStream) line(number int, text []byte) bool {
 		s.accounted = true
 	case first == "goroutine" && s.panic != "" && s.open && strings.HasSuffix(rest, "]:"):
 		// A benchmark's first call comes before its name is printed.
-		s.failures = append(s.failures, &goFailure{pkg: s.pkg, status: report.Failed, message: s.panic})
+		s.noteFailure(&goFailure{pkg: s.pkg, status: report.Failed, message: s.panic})
 		s.panic = ""
 	case len(s.fields) == 2 && configKey.MatchString(first) && text[0] > ' ' && s.waiting+s.announced == "":
 		s.configure(first, rest)
@@ -164,9 +167,9 @@ func (s *goStream) caseNamed(number int, name []byte) *goCase {
 	c := s.cases[string(name)]
 	if c == nil {
 		c = &goCase{pkg: s.pkg, name: strings.ToValidUTF8(string(name), "\ufffd"), line: number}
-		if s.cases[string(name)], s.order = c, append(s.order, c); len(s.order) > maxCases {
-			s.fail(report.ErrStructure, number, "%w", errTooMany)
-		}
+		s.cases[string(name)] = c
+		s.order = append(s.order, c)
+		s.within(number, limit.Cases, len(s.order))
 	}
 	return c
 }
@@ -250,6 +253,7 @@ func (s *goStream) header(key, value string, continued bool) {
 
 func (s *goStream) enter(pkg string) {
 	if s.packages[pkg] == nil {
+		s.hold(0, sheetSize+len(pkg))
 		s.packages[pkg] = map[string]*goCase{}
 	}
 	for _, f := range s.orphans {
@@ -265,6 +269,9 @@ func (s *goStream) declare(number int, line string) {
 		book = s.book(s.pkg)
 	}
 	note, ours := book.Read(strings.ToValidUTF8(line, "\ufffd"))
+	if ours && note == "" {
+		s.hold(number, entrySize*len(s.fields)+len(line))
+	}
 	if note != "" {
 		s.warn(number, "%s", note)
 	} else if ours && !s.open {
@@ -292,7 +299,11 @@ func (g *goText) event(v jsontree.Value) {
 		g.streams[pkg], g.format = s, "go-json"
 	}
 	for piece := range strings.Lines(v.Get("Output").Text()) {
-		if s.partial = append(s.partial, piece...); strings.HasSuffix(piece, "\n") {
+		// The rest of a line that is too long for a result is dropped.
+		s.partial = append(s.partial, piece[:min(len(piece), longestLine-len(s.partial))]...)
+		if g.err != nil {
+			return
+		} else if strings.HasSuffix(piece, "\n") {
 			s.line(v.Line(), bytes.TrimRight(s.partial, "\r\n"))
 			s.partial = s.partial[:0]
 		}

@@ -25,7 +25,7 @@ func readHPX(s *sheet, v jsontree.Value) {
 		if executor := output.Get("executor").Text(); executor != "" {
 			c.Params = map[string]string{"executor": executor}
 		}
-		s.add(output.Line(), c)
+		s.keep(output.Line(), c)
 	}
 }
 

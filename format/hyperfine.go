@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -39,7 +40,7 @@ func readHyperfine(s *sheet, v jsontree.Value) {
 				c.Status, c.Message = report.Failed, fmt.Sprintf("a run ended with status %s", cmp.Or(status.Text(), "unknown (a signal)"))
 			}
 		}
-		s.add(result.Line(), c)
+		s.keep(result.Line(), c)
 	}
 }
 
@@ -57,7 +58,10 @@ func (s *sheet) hyperfine1(result jsontree.Value) (metrics []report.Metric, stat
 	m.Summary = meanOf(s.number(line, result.Get("mean")), result.Get("stddev").Float(), result.Get("exit_codes").Len())
 	m.Summary.Median = result.Get("median").Float()
 	for status := range result.Get("exit_codes").Items() {
-		statuses = append(statuses, status)
+		// Only the last failure is reported, and there may be millions of runs.
+		if status.Text() != "0" {
+			statuses = append(statuses[:0], status)
+		}
 	}
 	// hyperfine 1 reports the peak of all its children so far, so this is not judged.
 	memory := report.Metric{Name: "memory_peak_resident", Unit: "B", Direction: report.None, Samples: eachItsOwnProcess(s.values(line, result.Get("memory_usage_byte")))}
@@ -70,6 +74,7 @@ func (s *sheet) hyperfine2(result jsontree.Value) (metrics []report.Metric, stat
 	metric := func(name string, figures jsontree.Value) *report.Metric {
 		if _, ok := index[name]; !ok {
 			index[name], metrics = len(metrics), append(metrics, report.Metric{Name: name, Direction: report.None})
+			s.within(result.Line(), limit.CaseWidth, len(metrics))
 		}
 		m := &metrics[index[name]]
 		if unit := figures.Get("unit").Text(); unit == "byte" {

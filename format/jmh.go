@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -43,7 +44,7 @@ func readJMH(s *sheet, v jsontree.Value) {
 		}
 		c.Metrics = append(c.Metrics, s.jmhMetric(m, figures, v))
 	}
-	s.add(v.Line(), c)
+	s.keep(v.Line(), c)
 }
 
 func isPercentile(name string) bool { return strings.HasPrefix(name, "p0.") || name == "p1.00" }
@@ -71,6 +72,9 @@ func (s *sheet) jmhMetric(m report.Metric, figures, result jsontree.Value) repor
 		size := 0
 		for fork := range forks.Items() {
 			size += fork.Len()
+		}
+		if !s.within(line, limit.Samples, size) {
+			return m
 		}
 		m.Samples.Value, m.Samples.Process = make([]float64, 0, size), make([]uint32, 0, size)
 		for fork := range forks.Len() {
@@ -101,6 +105,9 @@ func (s *sheet) jmhHistograms(line int, forks jsontree.Value) report.Samples {
 		for iteration := range fork.Items() {
 			size += iteration.Len()
 		}
+	}
+	if !s.within(line, limit.Samples, size) {
+		return report.Samples{}
 	}
 	column := func() []uint32 { return make([]uint32, 0, size) }
 	all := report.Samples{Value: make([]float64, 0, size), Weight: column(), Process: column(), Batch: column()}

@@ -7,11 +7,15 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
 // values returns the finite numbers of a list of samples, which belong to the object at line.
 func (s *sheet) values(line int, list jsontree.Value) []float64 {
+	if !s.within(line, limit.Samples, list.Len()) {
+		return nil
+	}
 	numbers, ok := list.Numbers()
 	if ok && !slices.ContainsFunc(numbers, notFinite) {
 		return numbers

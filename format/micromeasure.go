@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -51,12 +52,14 @@ func readMicromeasure(s *sheet, v jsontree.Value) {
 			m := s.micromeasureTime(worker)
 			m.Name, m.Direction = worker.Get("name").Text()+" time", report.None
 			c.Metrics = append(c.Metrics, m)
+			s.within(worker.Line(), limit.CaseWidth, len(c.Metrics))
 			for counter := range s.objects(worker, "counters") {
 				name := counter.Get("name").Text()
 				c.Metrics = append(c.Metrics, aside(worker.Get("name").Text()+" "+name, name+"/op", counter.Get("per_op").Float()))
+				s.within(counter.Line(), limit.CaseWidth, len(c.Metrics))
 			}
 		}
-		s.add(result.Line(), c)
+		s.keep(result.Line(), c)
 	}
 }
 
@@ -107,6 +110,7 @@ func (s *sheet) micromeasureCustom(result jsontree.Value) (metrics []report.Metr
 		key := [2]string{strings.TrimPrefix(v.Get("section").Text()+"/"+v.Get("name").Text(), "/"), v.Get("unit").Text()}
 		if _, ok := index[key]; !ok {
 			index[key], metrics = len(metrics), append(metrics, report.Metric{Name: key[0], Unit: key[1], Direction: report.None})
+			s.within(v.Line(), limit.CaseWidth, len(metrics))
 		}
 		return &metrics[index[key]]
 	}
@@ -164,7 +168,7 @@ func readMicromeasureSeries(s *sheet, v jsontree.Value) {
 		} else if c.Metrics = []report.Metric{m}; m.Samples.Len() == 0 {
 			s.fail(report.ErrStructure, result.Line(), "%s is marked as valid, but has no samples", c.Name)
 		}
-		s.add(result.Line(), c)
+		s.keep(result.Line(), c)
 	}
 }
 

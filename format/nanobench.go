@@ -42,6 +42,6 @@ func readNanobench(s *sheet, v jsontree.Value) {
 				c.Metrics = append(c.Metrics, m)
 			}
 		}
-		s.add(result.Line(), c)
+		s.keep(result.Line(), c)
 	}
 }

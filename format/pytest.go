@@ -38,7 +38,7 @@ func readPytest(s *sheet, v jsontree.Value) {
 		for key, value := range b.Get("extra_info").Members() {
 			c.Metrics = append(c.Metrics, aside(key, "", value.Float()))
 		}
-		s.add(b.Line(), c)
+		s.keep(b.Line(), c)
 	}
 }
 

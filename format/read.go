@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -29,6 +30,9 @@ type ReadOptions struct {
 	KeepUnits bool
 	// BaseSide takes the base of a tare analysis, not its head.
 	BaseSide bool
+
+	// tally counts all the files of one call against the limits.
+	tally *limit.Tally
 }
 
 // Read reads files and folders of any known format into one report. A case
@@ -71,6 +75,9 @@ func newReader(opts ReadOptions) *reader {
 	if opts.Stdin == nil {
 		opts.Stdin = os.Stdin
 	}
+	if opts.tally == nil {
+		opts.tally = limit.NewTally()
+	}
 	return &reader{ReadOptions: opts, digests: map[string]string{}}
 }
 
@@ -79,8 +86,8 @@ func (r *reader) join(paths ...string) (*report.Report, error) {
 		return nil, fmt.Errorf("%w: no file was named", ErrUnknown)
 	}
 	merged, label := merge(r.parts), strings.Join(paths, ", ")
-	if len(merged.Cases) > maxCases {
-		return nil, &fault{report.ErrStructure, label, errTooMany}
+	if err := checkPooled(merged, r.tally); err != nil {
+		return nil, &fault{report.ErrStructure, label, err}
 	}
 	merged.Notes = append(merged.Notes, r.notes...)
 	if merged.Context.Inputs = r.inputs; merged.Context.Label == "" {
@@ -130,14 +137,14 @@ func (r *reader) readFile(path string) error {
 		return ioFault(path, err)
 	}
 	defer func() { _ = f.Close() }()
-	if err := textin.CheckSize(f); err != nil {
-		return ioFault(path, err)
-	}
 	return r.readStream(path, f)
 }
 
 func (r *reader) readStream(path string, source io.Reader) error {
 	f := &file{path: path, options: r.ReadOptions}
+	if !f.hold(0, entrySize+len(path)) {
+		return f.err
+	}
 	var parts, runs []*report.Report
 	digest, err := f.withText(source, func(in *textin.Scanner) {
 		if isDataJS(in) {
@@ -162,15 +169,25 @@ func (r *reader) readStream(path string, source io.Reader) error {
 
 // withText hands the clean text of source to use, and returns the digest of its bytes.
 func (f *file) withText(source io.Reader, use func(*textin.Scanner)) (digest string, err error) {
+	if f.options.tally == nil {
+		f.options.tally = limit.NewTally()
+	}
 	sum := sha256.New()
-	text, err := textin.Clean(io.TeeReader(source, sum))
+	var text io.Reader
+	input, err := textin.Admit(source, f.options.tally)
+	if err == nil {
+		text, err = input.Text(sum)
+	}
 	if errors.Is(err, textin.ErrBinary) {
 		return "", &fault{ErrUnknown, f.path, err}
 	} else if err != nil {
 		return "", ioFault(f.path, err)
 	}
+	f.hold(0, input.Held)
+	defer f.hold(0, -input.Held)
 	ahead := textin.ReadAhead(text)
 	in := textin.NewScanner(ahead)
+	in.Size = input.Size
 	use(in)
 	if ahead.Close(); in.Err() != nil {
 		return "", ioFault(f.path, in.Err())

@@ -81,7 +81,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 		m := r.guess(unit + "/op")
 		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
 		name := cmp.Or(match[1], strings.ToValidUTF8(string(r.previous), "\ufffd"))
-		r.add(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
+		r.keep(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
 		r.running, r.last = "", number
 	} else if r.last == number-1 && len(r.cases) > 0 {
 		c := &r.cases[len(r.cases)-1]
@@ -99,7 +99,7 @@ const noOutcome = "it began, and the output ends without its result"
 
 func (r *criterionConsole) crash(line int, message string) {
 	if id := (report.Identity{Name: r.running}); r.running != "" && r.seen[id.ID()] == 0 {
-		r.add(line, report.Case{Identity: id, Status: report.Failed, Message: strings.ToValidUTF8(message, "\ufffd")})
+		r.keep(line, report.Case{Identity: id, Status: report.Failed, Message: strings.ToValidUTF8(message, "\ufffd")})
 	}
 	r.running = ""
 }
@@ -145,15 +145,15 @@ func (r *libtest) line(number int, text []byte) {
 	switch match := libtestBench.FindStringSubmatch(outcome); {
 	case match != nil:
 		c.Metrics = r.metrics(number, match)
-		r.add(number, c)
+		r.keep(number, c)
 	case strings.HasPrefix(outcome, "bench:"):
 		r.fail(report.ErrSyntax, number, "the result of %s is not a number with a unit: %.100q", r.waiting, outcome)
 	case outcome == "FAILED":
 		c.Status, c.Message = report.Failed, "libtest says FAILED"
-		r.add(number, c)
+		r.keep(number, c)
 	case crashed([]byte(outcome)):
 		c.Status, c.Message = report.Failed, outcome
-		r.add(number, c)
+		r.keep(number, c)
 	case outcome != "ok" && !strings.HasPrefix(outcome, "ignored"): // cargo bench lists every test as ignored
 		return
 	}
@@ -162,7 +162,7 @@ func (r *libtest) line(number int, text []byte) {
 
 func (r *libtest) finish() {
 	if r.waiting != "" {
-		r.add(0, report.Case{Identity: report.Identity{Name: r.waiting}, Status: report.Failed, Message: noOutcome})
+		r.keep(0, report.Case{Identity: report.Identity{Name: r.waiting}, Status: report.Failed, Message: noOutcome})
 	}
 }
 

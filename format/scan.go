@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -64,14 +65,17 @@ type scanner struct {
 	broken error
 }
 
-// longestLine is what a line of text results may take. JSON has no such limit.
+// longestLine is what a line of text results may take. A longer one is a log or JSON, and is taken in pieces.
 const longestLine = 1 << 20
 
 func (f *file) scan(in *textin.Scanner) []*report.Report {
 	s := &scanner{
-		file: f, in: in, parser: jsontree.NewParser(in), golang: newGoText(f.newSheet("go")), criterion: f.newSheet("cargo-criterion"),
+		file: f, in: in, parser: jsontree.NewParser(in, f.options.tally), golang: newGoText(f.newSheet("go")), criterion: f.newSheet("cargo-criterion"),
 		libtest: &libtest{sheet: f.newSheet("libtest")}, console: &criterionConsole{sheet: f.newSheet("criterion-text")},
 		table: findTable(f.aside(), in.Peek(tableStart)), plain: f.aside(),
+	}
+	if s.table != nil {
+		s.leftover = make([]byte, 0, in.Size)
 	}
 	for fresh := true; f.err == nil && len(in.Peek(1)) > 0; {
 		fresh = s.step(fresh)
@@ -193,6 +197,7 @@ func embeddedJSON(line []byte) int {
 }
 
 func (s *scanner) open(format string) *sheet {
+	s.hold(0, sheetSize)
 	if format == "bmf" || format == "action-custom" {
 		s.plainSheets = append(s.plainSheets, s.plain.newSheet(format))
 		return s.plainSheets[len(s.plainSheets)-1]
@@ -211,7 +216,7 @@ func (s *scanner) document() (fresh bool) {
 	known, err := read()
 	switch line := s.in.Line(); {
 	case err == nil || s.err != nil:
-	case known || errors.Is(err, jsontree.ErrTooDeep):
+	case known || errors.Is(err, limit.ErrExceeded):
 		s.fail(report.ErrSyntax, line, "%w", err)
 	default:
 		if s.broken == nil && (began == 1 || line > began+2) {
@@ -241,7 +246,9 @@ func (s *scanner) object() (known bool, err error) {
 	default:
 		i := slices.IndexFunc(objectFormats, func(f jsonFormat) bool { return f.is(v) })
 		if i >= 0 && err == nil {
-			objectFormats[i].read(s.open(objectFormats[i].name), v)
+			sheet := s.open(objectFormats[i].name)
+			objectFormats[i].read(sheet, v)
+			sheet.holdContext(v.Line())
 		}
 		return i >= 0, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -32,8 +33,17 @@ func readTare(s *sheet, v jsontree.Value) {
 	if kind == report.Kind {
 		s.decode(v.Line(), v.Get("notes"), &s.kept)
 	}
-	s.cases = slices.Grow(s.cases, min(maxCases, v.Get("cases").Len()))
+	if !s.within(v.Line(), limit.Cases, v.Get("cases").Len()) {
+		return
+	}
+	s.cases = slices.Grow(s.cases, v.Get("cases").Len())
+	metrics := 0
 	for item := range s.objects(v, "cases") {
+		// Decoding makes a whole metric of each item, even of an empty one.
+		metrics += item.Get("metrics").Len()
+		if !s.within(item.Line(), limit.CaseWidth, item.Get("metrics").Len()) || !s.within(item.Line(), limit.Metrics, metrics) {
+			return
+		}
 		var c report.Case
 		if kind == report.Kind {
 			c = s.tareCase(item)
@@ -44,7 +54,7 @@ func readTare(s *sheet, v jsontree.Value) {
 		}
 		if id := c.ID(); s.seen[id] > 0 {
 			s.fail(report.ErrStructure, item.Line(), "%s occurs twice", id)
-		} else {
+		} else if s.count(item.Line(), &c) {
 			s.seen[id], s.cases = 1, append(s.cases, c)
 		}
 	}

@@ -15,7 +15,7 @@ func readVitest(s *sheet, v jsontree.Value) {
 				m := primary("ms/op")
 				m.Summary = meanOf(s.number(b.Line(), b.Get("mean")), b.Get("sd").Float(), max(b.Get("sampleCount").Int(), b.Get("df").Int()+1))
 				m.Summary.Median, m.Samples.Value = b.Get("median").Float(), s.values(b.Line(), b.Get("samples"))
-				s.add(b.Line(), report.Case{
+				s.keep(b.Line(), report.Case{
 					Identity: report.Identity{Group: group.Get("fullName").Text(), Name: b.Get("name").Text()},
 					Metrics:  []report.Metric{m, rateOf("ops/s", b.Get("hz").Float()), aside("p99", "ms/op", b.Get("p99").Float())},
 				})

@@ -12,20 +12,29 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 )
 
-// MaxDepth is the deepest nesting that is read.
-const MaxDepth = 200
-
-// ErrTooDeep is nesting beyond MaxDepth.
-var ErrTooDeep = errors.New("it is nested more than 200 deep")
+// The bytes that the parts of a tree take, for limit.Memory.
+const (
+	valueSize = 40
+	keySize   = 16
+	listSize  = 80
+	// numberSize is for a number in a packed list, and the copy that a reader makes of it.
+	numberSize = 16
+)
 
 // A Parser reads values from a text. After an error the text stands at the
 // fault, and the value holds what came before it.
 type Parser struct {
 	in  *textin.Scanner
 	err error
+	// tally is the input's. limits is its state when the document began, since Each's user may count meanwhile.
+	tally  *limit.Tally
+	limits limit.Tally
+	// size is the memory that the value being read has taken so far.
+	size int
 	// The lists being read keep their parts here until their sizes are known.
 	keys    []string
 	items   []Value
@@ -34,12 +43,30 @@ type Parser struct {
 	known [1024]string
 }
 
-// NewParser reads from in.
-func NewParser(in *textin.Scanner) *Parser { return &Parser{in: in} }
+// NewParser reads from in. It refuses a value that does not fit in the memory
+// that the tally has left, but adds nothing to it: a tree is soon dropped.
+func NewParser(in *textin.Scanner, tally *limit.Tally) *Parser { return &Parser{in: in, tally: tally} }
+
+func (p *Parser) begin() { p.err, p.limits, p.size = nil, *p.tally, 0 }
+
+// within reports whether n of a kind are within the limit, and otherwise ends the parsing.
+func (p *Parser) within(kind limit.Kind, n int) bool {
+	if n <= p.limits.Left(kind) {
+		return true
+	}
+	p.err = p.limits.Refuse(kind)
+	return false
+}
+
+// spend counts memory. The parts of unfinished lists count twice more, since their stacks grow by copying.
+func (p *Parser) spend(bytes int) bool {
+	p.size += bytes
+	return p.within(limit.Memory, p.size+2*valueSize*len(p.items)+numberSize*len(p.numbers))
+}
 
 // Value reads one value.
 func (p *Parser) Value() (Value, error) {
-	p.err = nil
+	p.begin()
 	v := p.value(0)
 	return v, p.err
 }
@@ -49,6 +76,7 @@ func (p *Parser) Value() (Value, error) {
 // runs beside the parser, and so must leave the text alone.
 func (p *Parser) Each(use func(item Value, complete bool) error) (err error) {
 	const batchBytes = 256 << 10
+	p.begin()
 	batches := make(chan []Value)
 	var failed atomic.Bool
 	var user sync.WaitGroup
@@ -62,8 +90,8 @@ func (p *Parser) Each(use func(item Value, complete bool) error) (err error) {
 	})
 	var batch []Value
 	var last Value
-	p.err = nil
 	for more, sent := p.open(']'), p.in.Offset(); more && !failed.Load(); more = p.separator(']') {
+		p.size = 0
 		if last = p.value(1); p.err != nil {
 			break
 		}
@@ -141,8 +169,7 @@ func (p *Parser) value(depth int) Value {
 		return Value{Kind: String, text: p.text()}
 	case c != '{' && c != '[':
 		return p.word()
-	case depth >= MaxDepth:
-		p.err = ErrTooDeep
+	case !p.within(limit.Nesting, depth+1) || !p.spend(listSize):
 		return Value{}
 	case c == '{':
 		return p.object(depth + 1)
@@ -166,6 +193,8 @@ func (p *Parser) object(depth int) Value {
 		p.in.Skip(1)
 		item := p.value(depth)
 		p.keys, p.items = append(p.keys, key), append(p.items, item)
+		p.within(limit.Keys, len(p.keys)-keys)
+		p.spend(keySize + valueSize)
 	}
 	l.keys, l.items = pop(&p.keys, keys), pop(&p.items, items)
 	return Value{Kind: Object, list: l}
@@ -182,6 +211,7 @@ func (p *Parser) array(depth int) Value {
 	numbers, items := len(p.numbers), len(p.items)
 	for more := p.open(']'); more; more = p.separator(']') {
 		if v.width == 2 && p.pair() {
+			p.spend(2 * numberSize)
 			continue
 		}
 		item := p.value(depth)
@@ -192,6 +222,11 @@ func (p *Parser) array(depth int) Value {
 			width = 2
 		}
 		if v.width != 0 && v.width != width {
+			// Each packed item becomes a value on the stack, and a pair a list too.
+			count := (len(p.numbers) - numbers) / int(v.width)
+			if !p.spend(count * (3*valueSize + listSize*int(v.width-1))) {
+				break
+			}
 			v.numbers = pop(&p.numbers, numbers)
 			p.items = slices.AppendSeq(p.items, v.Items())
 			v.numbers, v.width = nil, 0
@@ -199,8 +234,10 @@ func (p *Parser) array(depth int) Value {
 		switch {
 		case width == 0 || len(p.items) > items:
 			p.items = append(p.items, item)
+			p.spend(valueSize)
 		case width == 1:
 			v.width, p.numbers = 1, append(p.numbers, item.number)
+			p.spend(numberSize)
 		default:
 			v.width, p.numbers = 2, append(p.numbers, item.numbers...)
 		}
@@ -291,7 +328,11 @@ func (p *Parser) text() string {
 	text, end, plain, hash := p.in.Peek(1), 1, true, uint(0)
 	for ; ; end++ {
 		if end >= len(text) {
-			if text = p.in.Peek(2 * end); end >= len(text) {
+			if !p.within(limit.String, end-1) {
+				return ""
+			}
+			const quotesAndEscape = 3
+			if text = p.in.Peek(min(2*end, p.limits.Left(limit.String)+quotesAndEscape)); end >= len(text) {
 				p.in.Skip(len(text))
 				p.fail("")
 				return ""
@@ -309,12 +350,17 @@ func (p *Parser) text() string {
 		}
 	}
 	raw := text[1:end]
+	if !p.within(limit.String, len(raw)) {
+		return ""
+	}
 	p.in.Skip(end + 1)
 	if !plain {
+		p.spend(len(raw))
 		return unescape(text[:end+1])
 	}
 	known := &p.known[hash%uint(len(p.known))]
 	if *known != string(raw) {
+		p.spend(len(raw))
 		*known = strings.ToValidUTF8(string(raw), "\ufffd")
 	}
 	return *known

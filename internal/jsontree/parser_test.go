@@ -9,11 +9,12 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 )
 
 func parse(text string) (Value, error) {
-	return NewParser(textin.NewScanner(iotest.OneByteReader(strings.NewReader(text)))).Value()
+	return NewParser(textin.NewScanner(iotest.OneByteReader(strings.NewReader(text))), limit.NewTally()).Value()
 }
 
 func TestWhatHarnessesWriteBeyondJSON(t *testing.T) {
@@ -37,7 +38,7 @@ func TestNestingIsLimited(t *testing.T) {
 		_, err := parse(strings.Repeat("[", depth) + strings.Repeat("]", depth))
 		return err
 	}
-	if nested(MaxDepth) != nil || !errors.Is(nested(MaxDepth+1), ErrTooDeep) {
+	if nested(200) != nil || !errors.Is(nested(201), limit.ErrExceeded) {
 		t.Error("the limit is not at MaxDepth")
 	}
 }

@@ -171,6 +171,10 @@ func (v Value) AppendJSON(out []byte) []byte {
 		if v.Float() == nil {
 			return strconv.AppendQuote(out, strconv.FormatFloat(v.number, 'g', -1, 64))
 		}
+		// Written out, "1e300" would take sixty times the room that it had in the file.
+		if size := math.Abs(v.number); size >= 1e21 || size != 0 && size < 1e-21 {
+			return strconv.AppendFloat(out, v.number, 'e', -1, 64)
+		}
 		return strconv.AppendFloat(out, v.number, 'f', -1, 64)
 	case String:
 		quoted, _ := json.Marshal(v.text)

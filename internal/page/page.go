@@ -35,11 +35,15 @@ type Page struct {
 	Assets fs.FS
 	// Data is written as JSON. One of the scripts declares main(data), which
 	// gets it and returns the page's elements.
+	// Data that can be large may be a JSONWriter.
 	Data any
 	// Loads lets the page run further scripts from its own site or from files,
 	// whose addresses must come from the one Trusted Types policy "loader".
 	Loads bool
 }
+
+// A JSONWriter writes itself in pieces, with "<" escaped as json.Marshal does.
+type JSONWriter interface{ WriteJSON(io.Writer) error }
 
 // Only the page's own style and script may run. They can load nothing, and cannot turn a string into HTML.
 const policy = "default-src 'none'; style-src '%s'; script-src '%s'%s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -79,10 +83,13 @@ func (p Page) Write(w io.Writer) error {
 		return err
 	}
 	script = moduleSyntax.ReplaceAllString(script, "") + "start(main);\n"
-	// Marshal escapes "<", so no text in the data can end its element.
-	data, err := json.Marshal(p.Data)
-	if err != nil {
-		return fmt.Errorf("the page's data: %w", err)
+	var data []byte
+	pieces, inPieces := p.Data.(JSONWriter)
+	if !inPieces {
+		// Marshal escapes "<", so no text in the data can end its element.
+		if data, err = json.Marshal(p.Data); err != nil {
+			return fmt.Errorf("the page's data: %w", err)
+		}
 	}
 	sources := ""
 	if p.Loads {
@@ -91,7 +98,11 @@ func (p Page) Write(w io.Writer) error {
 	// The buffer keeps the first error for Flush.
 	out := bufio.NewWriter(w)
 	_, _ = fmt.Fprintf(out, opening, fmt.Sprintf(policy, digest(style), digest(script), sources), html.EscapeString(p.Title), style, html.EscapeString(p.Fallback))
-	_, _ = out.Write(data)
+	if !inPieces {
+		_, _ = out.Write(data)
+	} else if err := pieces.WriteJSON(out); err != nil {
+		return err
+	}
 	_, _ = fmt.Fprintf(out, closing, script)
 	return out.Flush()
 }

@@ -22,8 +22,8 @@ func (r *run) readBenchmarks(name string, source io.Reader) (*report.Report, err
 	return results, nil
 }
 
-// addBenchmarks takes a report. failed has the packages whose failure is already known.
-func (r *run) addBenchmarks(results *report.Report, failed map[string]bool) {
+// addBenchmarks takes a report, up to a limit. failed has the packages whose failure is already known.
+func (r *reader) addBenchmarks(results *report.Report, failed map[string]bool) {
 	if results.Context.Invalid != "" {
 		r.warn("the benchmark results are marked as invalid: %s", results.Context.Invalid)
 	}
@@ -31,6 +31,9 @@ func (r *run) addBenchmarks(results *report.Report, failed map[string]bool) {
 		if c.Name != packageCase || !failed[c.Group] {
 			name, a := r.benchmark(c, medianAndProcesses)
 			r.add(c.Group, name, a)
+		}
+		if r.meter.check() != nil {
+			return
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -21,7 +21,12 @@ import (
 // "-" is stdin. env has the variables whose secrets are hidden in messages.
 // An error matches report.ErrIO if the fault is not in the content.
 func Read(stdin io.Reader, env []string, paths ...string) (cases []Case, warnings []string, err error) {
+	return read(limit.NewTally(), stdin, env, paths...)
+}
+
+func read(tally *limit.Tally, stdin io.Reader, env []string, paths ...string) (cases []Case, warnings []string, err error) {
 	r := &reader{run: run{seen: map[[3]string]struct{}{}, secrets: secretsOf(env)}, consoles: map[string]*console{}, done: map[string]bool{}}
+	r.meter = &meter{run: &r.run, tally: tally}
 	for _, path := range paths {
 		if path == "-" {
 			err = r.stream(stdinName, stdin)
@@ -35,8 +40,8 @@ func Read(stdin io.Reader, env []string, paths ...string) (cases []Case, warning
 	if err := r.benchmarkFiles(); err != nil {
 		return nil, nil, err
 	}
-	if r.full() {
-		return nil, nil, errTooMany
+	if err := r.meter.check(); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
 	}
 	if !slices.ContainsFunc(r.attempts, func(a *Attempt) bool { return a.name != packageCase || a.Status == fail }) {
 		return nil, nil, fmt.Errorf("%s: no test or benchmark was run", strings.Join(paths, ", "))
@@ -46,14 +51,12 @@ func Read(stdin io.Reader, env []string, paths ...string) (cases []Case, warning
 
 const stdinName = "standard input"
 
-var (
-	errTooMany = errors.New("there are more than a million cases")
-	errPlain   = errors.New("it is the plain output of go test, which does not list every test; run go test -json")
-)
+var errPlain = errors.New("it is the plain output of go test, which does not list every test; run go test -json")
 
 // A reader finds the tests in each file, and leaves the other files to package format.
 type reader struct {
 	run
+	meter *meter
 	// others are read in one go, since format tells same-named benchmarks of different programs apart.
 	others []string
 	// consoles has what the text around their results says, by clean path.
@@ -92,9 +95,6 @@ func withFile(path string, use func(*os.File) error) error {
 		return ioError(path, err)
 	}
 	defer func() { _ = f.Close() }()
-	if err := textin.CheckSize(f); err != nil {
-		return ioError(path, err)
-	}
 	return use(f)
 }
 
@@ -105,22 +105,27 @@ func (r *reader) file(path string) (hasTests bool, err error) {
 		return true, nil
 	}
 	s := r.newScan(path)
-	err = withFile(path, func(f *os.File) error { return s.read(f) })
+	err = withFile(path, func(f *os.File) error {
+		_, err := s.read(f)
+		return err
+	})
 	if r.done[whole] = s.hasTests(); !s.hasTests() {
 		r.consoles[filepath.Clean(path)] = s.console
+		r.meter.add(limit.Memory, recordSize+len(path))
 	}
 	return s.hasTests(), err
 }
 
-// stream reads what cannot be read twice, and so keeps a copy until it shows tests.
+// stream reads what cannot be opened a second time.
 func (r *reader) stream(name string, source io.Reader) error {
 	s := r.newScan(name)
-	kept := &copyUntil{stop: s.hasTests}
-	source = io.TeeReader(source, kept)
-	if err := s.read(source); err != nil || s.hasTests() {
+	input, err := s.read(source)
+	if err != nil || s.hasTests() {
 		return err
+	} else if input == nil {
+		return explain(&restated{format.ErrUnknown, name + ": " + textin.ErrBinary.Error()})
 	}
-	results, err := r.readBenchmarks(name, io.MultiReader(bytes.NewReader(kept.data), source))
+	results, err := r.readBenchmarks(name, input.Bytes())
 	if s.console.goTest && (errors.Is(err, format.ErrUnknown) || err == nil && onlyPackages(results)) {
 		return fmt.Errorf("%s: %w", name, errPlain)
 	} else if err != nil {
@@ -128,18 +133,6 @@ func (r *reader) stream(name string, source io.Reader) error {
 	}
 	r.addBenchmarks(results, r.addConsoles(s.console))
 	return nil
-}
-
-type copyUntil struct {
-	stop func() bool
-	data []byte
-}
-
-func (c *copyUntil) Write(p []byte) (int, error) {
-	if !c.stop() {
-		c.data = append(c.data, p...)
-	}
-	return len(p), nil
 }
 
 func (r *reader) folder(root string) error {
@@ -177,6 +170,9 @@ func (r *reader) walk(dir string) (hasTests bool, rest []string, err error) {
 	if err != nil {
 		return false, nil, ioError(dir, err)
 	}
+	if err := r.meter.tally.Add(limit.Files, countFiles(entries)); err != nil {
+		return false, nil, fmt.Errorf("%s: %w", dir, err)
+	}
 	for _, entry := range entries {
 		path, found, below := filepath.Join(dir, entry.Name()), false, []string(nil)
 		switch info, statErr := os.Stat(path); {
@@ -201,6 +197,15 @@ func (r *reader) walk(dir string) (hasTests bool, rest []string, err error) {
 		rest = append(rest, below...)
 	}
 	return hasTests, rest, nil
+}
+
+func countFiles(entries []fs.DirEntry) (n int) {
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			n++
+		}
+	}
+	return n
 }
 
 // isSurefireText knows the summary and the output that Surefire writes beside a report.

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -42,7 +44,14 @@ func (b *goBenchmarks) keep(event jsontree.Value) {
 	b.events = event.AppendJSON(b.events)
 }
 
-func (b *goBenchmarks) finish(r *run, path string) error {
+// check refuses what is kept for the end of the file, if it is too much.
+func (b *goBenchmarks) check(tally *limit.Tally) error {
+	// The events are copied as they grow.
+	return cmp.Or(tally.Check(limit.Cases, len(b.order)), tally.Check(limit.Memory, 2*len(b.events)))
+}
+
+func (b *goBenchmarks) finish(m *meter, path string) error {
+	r := m.run
 	if !b.found {
 		return nil
 	}
@@ -51,6 +60,9 @@ func (b *goBenchmarks) finish(r *run, path string) error {
 		results = &report.Report{}
 	} else if err != nil {
 		return err
+	}
+	if err := m.tally.Check(limit.Facts, countSamples(results)); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	shown := map[*goTest]bool{}
 	for _, c := range results.Cases {
@@ -80,6 +92,16 @@ func (b *goBenchmarks) finish(r *run, path string) error {
 		}
 	}
 	return nil
+}
+
+// countSamples counts the figures that eachValue makes of single values.
+func countSamples(results *report.Report) (n int) {
+	for _, c := range results.Cases {
+		for i := range c.Metrics {
+			n += c.Metrics[i].Samples.Len()
+		}
+	}
+	return n
 }
 
 // explain gives an attempt what the events say of a benchmark that failed or was skipped.

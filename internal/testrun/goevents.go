@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 )
 
 // goEvents reads the stream of go test -json, in which packages interleave.
 type goEvents struct {
 	*run
+	meter *meter
 	path  string
 	found bool
 	open  map[string]*goPackage
@@ -28,8 +30,8 @@ type goBuild struct {
 	failed, claimed bool
 }
 
-func newGoEvents(r *run, path string) *goEvents {
-	return &goEvents{run: r, path: path, open: map[string]*goPackage{}, failed: map[string]bool{}, builds: map[string]*goBuild{}}
+func newGoEvents(m *meter, path string) *goEvents {
+	return &goEvents{run: m.run, meter: m, path: path, open: map[string]*goPackage{}, failed: map[string]bool{}, builds: map[string]*goBuild{}}
 }
 
 // take reports whether v was an event of a known kind.
@@ -64,12 +66,14 @@ func (g *goEvents) take(v jsontree.Value) bool {
 		return false
 	}
 	g.found, g.building = true, build
+	g.meter.err = cmp.Or(g.meter.err, g.benchmarks.check(g.meter.tally))
 	return true
 }
 
 func (g *goEvents) build(importPath string) *goBuild {
 	if g.builds[importPath] == nil {
 		g.builds[importPath] = &goBuild{}
+		g.meter.add(limit.Memory, recordSize+len(importPath))
 	}
 	return g.builds[importPath]
 }
@@ -77,7 +81,7 @@ func (g *goEvents) build(importPath string) *goBuild {
 func (g *goEvents) pkg(name string) *goPackage {
 	if g.open[name] == nil {
 		g.open[name] = &goPackage{
-			run: g.run, name: name, benchmarks: &g.benchmarks, running: map[string]*goTest{},
+			run: g.run, meter: g.meter, name: name, benchmarks: &g.benchmarks, running: map[string]*goTest{},
 			own: g.add(name, packageCase, &Attempt{}),
 		}
 	}
@@ -113,5 +117,5 @@ func (g *goEvents) finish() error {
 			g.add(pkg, packageCase, &Attempt{Status: fail, Kind: kind, Message: g.message(build.output.String())})
 		}
 	}
-	return g.benchmarks.finish(g.run, g.path)
+	return g.benchmarks.finish(g.meter, g.path)
 }

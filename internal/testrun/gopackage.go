@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tare-bench/tare/internal/limit"
 )
 
 // A goPackage follows one run of one package's test binary.
 type goPackage struct {
 	*run
-	name string
+	meter *meter
+	name  string
 	// own is the attempt of the case "(package)", and text the output of no test.
 	own  *Attempt
 	text excerpt
@@ -73,8 +76,9 @@ func (p *goPackage) stop(name, status string, figures []Figure) {
 		t = p.open(name)
 	}
 	delete(p.running, name)
+	p.meter.add(limit.Facts, len(figures))
 	if t.attempt.Status, t.attempt.Kind, t.attempt.Figures = status, "", figures; status != pass {
-		t.attempt.Message = p.message(t.output.String())
+		t.attempt.Message = p.meter.holdText(p.message(t.output.String()))
 	}
 	if status != fail {
 		p.lastFailed = nil
@@ -172,8 +176,11 @@ func (p *goPackage) end(status string, figures []Figure) {
 		victims = append(victims, p.benchmark)
 	}
 	for _, t := range victims {
+		if p.meter.err != nil {
+			return
+		}
 		t.attempt.Status, t.attempt.Kind = fail, cmp.Or(crash.kind, kindIncomplete)
-		t.attempt.Message = cmp.Or(p.message(crash.after(t.name, t.output.String())), "it started, and never ended")
+		t.attempt.Message = p.meter.holdText(cmp.Or(p.message(crash.after(t.name, t.output.String())), "it started, and never ended"))
 	}
 
 	switch p.own.Status = fail; {
@@ -189,8 +196,9 @@ func (p *goPackage) end(status string, figures []Figure) {
 	default:
 		p.own.Status = pass
 	}
+	p.meter.add(limit.Facts, len(figures))
 	if p.own.Figures = figures; p.own.Status != pass {
-		p.own.Message = p.message(crash.after("", p.text.String()))
+		p.own.Message = p.meter.holdText(p.message(crash.after("", p.text.String())))
 	}
 	if p.cached {
 		for _, a := range append(p.attempts, p.own) {

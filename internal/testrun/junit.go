@@ -8,21 +8,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 )
 
 // A junit walks one document. Each method takes an element up to its end.
 type junit struct {
 	*run
-	decoder *xml.Decoder
-	depth   int
+	meter   *meter
+	decoder *limit.XMLDecoder
 	suites  []string
 }
 
 // readJUnit reads the XML at which in stands, or no further than its root if that is not JUnit's.
-func readJUnit(r *run, in *textin.Scanner) (found bool, err error) {
-	j := &junit{run: r, decoder: xml.NewDecoder(&xmlText{in: in})}
+func readJUnit(m *meter, in *textin.Scanner) (found bool, err error) {
+	j := &junit{run: m.run, meter: m, decoder: m.tally.NewXMLDecoder(&xmlText{in: in, tally: m.tally})}
 	for err == nil && !found {
 		var token xml.Token
 		token, err = j.decoder.Token()
@@ -44,9 +44,6 @@ func readJUnit(r *run, in *textin.Scanner) (found bool, err error) {
 
 // children calls each for the elements within the open one, and gives text its text.
 func (j *junit) children(text *excerpt, each func(xml.StartElement) error) error {
-	if j.depth++; j.depth > jsontree.MaxDepth {
-		return jsontree.ErrTooDeep
-	}
 	for {
 		token, err := j.decoder.Token()
 		switch t := token.(type) {
@@ -57,13 +54,10 @@ func (j *junit) children(text *excerpt, each func(xml.StartElement) error) error
 				text.write(string(t))
 			}
 		case xml.EndElement:
-			j.depth--
 			return nil
 		}
-		if err != nil {
+		if err := cmp.Or(err, j.meter.check()); err != nil {
 			return err
-		} else if j.full() {
-			return errTooMany
 		}
 	}
 }
@@ -116,7 +110,7 @@ func (j *junit) testCase(e xml.StartElement) error {
 		default:
 			err = j.ignore(child)
 		}
-		return err
+		return cmp.Or(err, j.meter.tally.Check(limit.Facts, len(before)+len(after)))
 	})
 	name := attribute(e, "name")
 	if main.Status == pass {
@@ -137,6 +131,9 @@ func (j *junit) testCase(e xml.StartElement) error {
 	}
 	for _, a := range slices.Concat(before, []*Attempt{main}, after) {
 		j.add(item, cmp.Or(name, "(unnamed)"), a)
+		if err := j.meter.check(); err != nil {
+			return err
+		}
 	}
 	return err
 }
@@ -152,7 +149,8 @@ func (j *junit) outcome(a *Attempt, tag, message string) {
 		a.Status, a.Kind, a.Message = fail, tag, ""
 	}
 	if tag == kindFailure {
-		a.Asserts = append(a.Asserts, message)
+		a.Asserts = append(a.Asserts, j.meter.holdText(message))
+		j.meter.add(limit.Facts, 1)
 	} else {
 		a.Message = j.message(a.Message + "\n" + message)
 	}

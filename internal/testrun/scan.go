@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -17,6 +19,7 @@ import (
 // A scan finds Go's events and JUnit's documents in one text, which may hold logs too.
 type scan struct {
 	*run
+	meter   *meter
 	path    string
 	in      *textin.Scanner
 	parser  *jsontree.Parser
@@ -28,38 +31,41 @@ type scan struct {
 	skipped, firstSkipped, damaged int
 }
 
-func (r *run) newScan(path string) *scan {
-	return &scan{run: r, path: path, events: newGoEvents(r, path), console: &console{}}
+func (r *reader) newScan(path string) *scan {
+	return &scan{run: &r.run, meter: r.meter, path: path, events: newGoEvents(r.meter, path), console: &console{}}
 }
 
 func (s *scan) hasTests() bool { return s.junit || s.events.found }
 
-func (s *scan) read(source io.Reader) error {
-	text, err := textin.Clean(source)
+// read returns the input, so that it can be read again, or nil if it is no text.
+func (s *scan) read(source io.Reader) (*textin.Input, error) {
+	var text io.Reader
+	input, err := textin.Admit(source, s.meter.tally)
+	if err == nil {
+		text, err = input.Text(io.Discard)
+	}
 	if errors.Is(err, textin.ErrBinary) {
-		return nil // format says so
+		return nil, nil // format says so
 	} else if err != nil {
-		return ioError(s.path, err)
+		return nil, ioError(s.path, err)
 	}
 	s.in = textin.NewScanner(text)
-	s.parser = jsontree.NewParser(s.in)
+	s.parser = jsontree.NewParser(s.in, s.meter.tally)
 	for err == nil && !s.foreign && len(s.in.Peek(1)) > 0 {
-		if err = s.step(); s.full() {
-			err = errTooMany
-		}
+		err = cmp.Or(s.step(), s.meter.check())
 	}
 	switch {
 	case s.in.Err() != nil:
-		return ioError(s.path, s.in.Err())
-	case errors.Is(err, errTooMany):
-		return fmt.Errorf("%s: %w", s.path, err)
+		return nil, ioError(s.path, s.in.Err())
+	case errors.Is(err, limit.ErrExceeded):
+		return nil, fmt.Errorf("%s:%d: %w", s.path, s.in.Line(), err)
 	case err != nil:
-		return &restated{report.ErrSyntax, fmt.Sprintf("%s:%d: %v", s.path, s.in.Line(), err)}
+		return nil, &restated{report.ErrSyntax, fmt.Sprintf("%s:%d: %v", s.path, s.in.Line(), err)}
 	}
-	return s.finish()
+	return input, s.finish()
 }
 
-// longestLine is the piece of a line that is looked at in one go. An event has no such limit.
+// longestLine is the piece of a line that is looked at in one go. An event may be longer.
 const longestLine = 64 << 10
 
 func (s *scan) step() error {
@@ -74,7 +80,7 @@ func (s *scan) step() error {
 	// Indented XML is what a test has logged.
 	if (first || len(bytes.TrimPrefix(line, []byte("\ufeff"))) == len(text)) && opensXML(text, first) {
 		s.in.Skip(indent)
-		found, err := readJUnit(s.run, s.in)
+		found, err := readJUnit(s.meter, s.in)
 		s.junit, s.foreign = s.junit || found, first && !found
 		return err
 	}
@@ -83,7 +89,11 @@ func (s *scan) step() error {
 		return s.event(number)
 	}
 	line = s.in.PeekLine(longestLine)
+	ends := len(s.console.ends)
 	s.console.line(string(line))
+	for _, end := range s.console.ends[ends:] {
+		s.meter.add(limit.Memory, recordSize+len(end.pkg)+len(end.text))
+	}
 	s.skip(number)
 	s.in.Skip(len(line))
 	return nil
@@ -135,7 +145,7 @@ func (s *scan) findEvent(line []byte, indent int) int {
 
 func (s *scan) event(line int) error {
 	switch v, err := s.parser.Value(); {
-	case errors.Is(err, jsontree.ErrTooDeep):
+	case errors.Is(err, limit.ErrExceeded):
 		return err
 	case err != nil:
 		if s.damaged == 0 {

@@ -11,13 +11,15 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 )
 
 // xmlText gives a decoder legal UTF-8, whatever the tests printed. It reads
 // up to one ">" at a time, and so leaves what follows the document alone.
 type xmlText struct {
-	in *textin.Scanner
+	in    *textin.Scanner
+	tally *limit.Tally
 	// charset is the declared one, which a file that was saved again may no longer be in.
 	charset     string
 	begun       bool
@@ -40,20 +42,15 @@ func (x *xmlText) ReadByte() (byte, error) {
 	return c, nil
 }
 
-func (x *xmlText) Read(p []byte) (n int, err error) {
-	if len(p) == 0 {
-		return 0, nil
-	} else if p[0], err = x.ReadByte(); err != nil {
-		return 0, err
-	}
-	return 1, nil
-}
-
 func (x *xmlText) fill() error {
 	for x.piece = x.piece[:0]; !bytes.HasSuffix(x.piece, []byte(">")) && len(x.in.Peek(1)) > 0; {
 		text := x.in.Peek(1)
 		if at := bytes.IndexByte(text, '>'); at >= 0 {
 			text = text[:at+1]
+		}
+		// A piece is a text and a tag.
+		if len(x.piece) > x.tally.Left(limit.String)+x.tally.Left(limit.Tag) {
+			return x.tally.Refuse(limit.String)
 		}
 		x.piece = append(x.piece, text...)
 		x.in.Skip(len(text))

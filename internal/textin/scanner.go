@@ -8,6 +8,9 @@ import (
 
 // A Scanner reads text in lines or in bytes, and knows which line it is at.
 type Scanner struct {
+	// Size is about the length of the whole text, if the caller knows and has set it.
+	Size int
+
 	source io.Reader
 	err    error
 	buffer []byte

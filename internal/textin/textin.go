@@ -9,75 +9,46 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the most that a file may hold once it is unpacked.
-const MaxSize = 2 << 30
-
-// The ways in which a file is refused.
-var (
-	ErrTooLarge = errors.New("it holds more than 2 GiB")
-	ErrBinary   = errors.New("it is not text, or is UTF-16 without a byte order mark")
-)
+// ErrBinary refuses a file that is no text.
+var ErrBinary = errors.New("it is not text, or is UTF-16 without a byte order mark")
 
 const chunk = 64 << 10
 
-// Clean returns the text of r.
-func Clean(r io.Reader) (io.Reader, error) { return clean(r, MaxSize) }
-
-func clean(r io.Reader, limit int64) (io.Reader, error) {
-	in := bufio.NewReader(r)
-	if start, _ := in.Peek(2); string(start) == "\x1f\x8b" {
-		unpacked, err := gzip.NewReader(in)
+// unpack undoes gzip, if r is in it, and refuses what is no text.
+func unpack(r io.Reader) (unpacked *bufio.Reader, isPacked bool, err error) {
+	unpacked = bufio.NewReader(r)
+	if start, _ := unpacked.Peek(2); string(start) == "\x1f\x8b" {
+		inner, err := gzip.NewReader(unpacked)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		in = bufio.NewReader(unpacked)
+		unpacked, isPacked = bufio.NewReader(inner), true
 	}
-	start, _ := in.Peek(512)
-	r = &limited{in, limit}
-	if len(start) > 0 && (start[0] == 0xef || start[0] >= 0xfe) {
+	start, _ := unpacked.Peek(512)
+	if !mayHaveBOM(start) && bytes.Count(start, []byte{0}) > len(start)/64 {
+		return nil, false, ErrBinary
+	}
+	return unpacked, isPacked, nil
+}
+
+func mayHaveBOM(start []byte) bool { return len(start) > 0 && (start[0] == 0xef || start[0] >= 0xfe) }
+
+func clean(r io.Reader) (io.Reader, error) {
+	unpacked, _, err := unpack(r)
+	if err != nil {
+		return nil, err
+	}
+	r = unpacked
+	if start, _ := unpacked.Peek(1); mayHaveBOM(start) {
 		r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	} else if bytes.Count(start, []byte{0}) > len(start)/64 {
-		return nil, ErrBinary
 	}
 	return &cleaner{source: r, raw: make([]byte, 0, 2*chunk), lineStart: true}, nil
-}
-
-// CheckSize refuses a file that is too large before any time goes into parsing it.
-func CheckSize(f *os.File) error {
-	const bestRatio = 1032 // of deflate
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Size() < MaxSize/bestRatio {
-		return nil
-	} else if info.Size() > MaxSize {
-		return ErrTooLarge
-	}
-	if unpacked, err := gzip.NewReader(io.NewSectionReader(f, 0, info.Size())); err == nil {
-		if _, err := io.Copy(io.Discard, &limited{unpacked, MaxSize}); errors.Is(err, ErrTooLarge) {
-			return err
-		}
-	}
-	return nil
-}
-
-type limited struct {
-	source io.Reader
-	left   int64
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.source.Read(p)
-	if l.left -= int64(n); l.left < 0 {
-		return 0, ErrTooLarge
-	}
-	return n, err
 }
 
 type cleaner struct {
@@ -166,17 +137,4 @@ func unstamp(line []byte) []byte {
 		n--
 	}
 	return line[n:]
-}
-
-// ReadFile returns the clean text of a small file. Its errors leave the path out.
-func ReadFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, inner.Err
-	}
-	text, err := Clean(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(text)
 }

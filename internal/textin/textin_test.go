@@ -11,14 +11,16 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/tare-bench/tare/internal/limit"
 )
 
-func cleaned(r io.Reader, limit int64) (string, error) {
-	text, err := clean(r, limit)
+func cleaned(r io.Reader, most int) (string, error) {
+	in, err := Admit(r, limit.NewTally().With(limit.FileSize, most))
 	if err != nil {
 		return "", err
 	}
-	data, err := io.ReadAll(text)
+	data, err := in.ReadAll()
 	return string(data), err
 }
 
@@ -44,7 +46,7 @@ func TestTheLimitHoldsAfterUnpacking(t *testing.T) {
 	if _, err := w.Write(bytes.Repeat([]byte("a\n"), 1e6)); errors.Join(err, w.Close()) != nil {
 		t.Fatal(err)
 	}
-	if _, err := cleaned(&packed, 1e6); !errors.Is(err, ErrTooLarge) {
+	if _, err := cleaned(&packed, 1e6); !errors.Is(err, limit.ErrExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,69 @@
+package builds
+
+import (
+	"os"
+
+	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/textin"
+)
+
+// rowSize is the bytes that a row of any table takes, while its slice grows and is copied.
+const rowSize = 250
+
+// itemSize is the bytes that an item takes in the list with a key.
+func itemSize(key []byte) int {
+	// A number is copied once, and each slice grows by copying.
+	const numberSize = 40
+	if string(key) == "values" {
+		return numberSize
+	}
+	return rowSize
+}
+
+// indexCopies is how many times its text is in memory while an index is written.
+const indexCopies = 3
+
+// buildSize is the memory that an index takes for a build.
+func buildSize(b Build) int {
+	size := rowSize + indexCopies*(len(b.ID)+len(b.ReportMode)+len(b.InventorySHA256)+len(b.SuiteSHA256))
+	for key, value := range b.Meta {
+		size += rowSize + indexCopies*(len(key)+len(value))
+	}
+	return size
+}
+
+// historySize is the memory that an index takes for a test: its row, and a letter for each build.
+func historySize(t Test, builds int) int {
+	return rowSize + indexCopies*(len(t.Item)+len(t.Name)+builds)
+}
+
+// checkSize holds a cube to the limits within which one is made.
+func (f *cubeFile) checkSize(tally *limit.Tally) error {
+	samples := 0
+	for _, row := range f.Facts.Telemetry {
+		samples += len(row.Values)
+	}
+	if err := tally.Check(limit.Tests, len(f.Facts.Cases)); err != nil {
+		return err
+	} else if err := tally.Check(limit.Samples, samples); err != nil {
+		return err
+	}
+	return tally.Check(limit.Facts, len(f.Facts.Actions)+len(f.Facts.Asserts)+len(f.Facts.Telemetry))
+}
+
+// unpackedSize returns a file's size, or most if it is larger or cannot be known beforehand.
+func unpackedSize(path string, most int) int {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return most
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return most
+	}
+	defer func() { _ = f.Close() }()
+	in, err := textin.Admit(f, limit.NewTally().With(limit.FileSize, most))
+	if err != nil {
+		return most
+	}
+	return in.Size
+}
