@@ -173,7 +173,7 @@ func (j *job) chooseCases(ctx context.Context, jars [2]jarSide) ([]forks.Case, e
 	for _, u := range units {
 		for _, c := range forks.Cases(pairs[u]) {
 			// Reasons are looked up by variant, which here is a parameter like any other.
-			j.choice.reasons[j.hide(c.Params["variant"])] = reasons
+			j.choice.reasons[c.Params["variant"]] = reasons
 			if c.Method = j.rulesFor(u.Group).of(u.Name).Method; !skipped[u] || !c.Paired() {
 				cases, measured = append(cases, c), append(measured, u)
 				continue

@@ -36,7 +36,8 @@ type BisectOptions struct {
 // Bisect finds the commit at which a benchmark got worse, in private copies of
 // the repository. Once the search has begun, it returns what is known even with
 // an error, such as ctx's. A spent budget is no error.
-func Bisect(ctx context.Context, opts BisectOptions) (*bisect.Result, error) {
+func Bisect(ctx context.Context, opts BisectOptions) (result *bisect.Result, err error) {
+	defer blankDocument(newBlanker(ABOptions{Options: opts.Options}), &result, &err)
 	b, err := newBisector(ctx, opts)
 	if err != nil {
 		return nil, err

@@ -12,8 +12,9 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/search"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -153,10 +154,15 @@ func (b *bisector) aimAt(k candidate, cases []compare.Case) {
 		t.Group = k.Case.Group
 	}
 	if b.target = t; len(o.Commands) > 0 {
-		o.Bench = "^" + regexp.QuoteMeta(t.Name) + "$"
+		// What follows a blank is not what the command prints.
+		start, blanked := secret.BeforeBlank(t.Name)
+		o.Bench = "^" + regexp.QuoteMeta(start)
+		if !blanked {
+			o.Bench += "$"
+		}
 		return
 	}
-	o.Bench = gobench.ExactPattern(k.Case.Head.Source)
+	o.Bench = render.BenchPattern(k.Case.Head.Source)
 	if t.Group != "" && !strings.Contains(t.Group, "@") {
 		o.Packages = []string{t.Group}
 	}

@@ -145,7 +145,7 @@ func (b *bisector) targetIn(o ABOptions) (c compare.Case, err error) {
 	commits := [2]string{o.Base.Revision, o.Head.Revision}
 	a, err := AB(b.ctx, o)
 	if prepare, ok := errors.AsType[*workspace.PrepareError](err); ok && b.ctx.Err() == nil {
-		return c, b.broken(prepare.Commit, newJob(o).hide(err.Error()))
+		return c, b.broken(prepare.Commit, err.Error())
 	} else if b.ctx.Err() != nil || err != nil && !errors.Is(err, ErrNothingMeasured) {
 		return c, cmp.Or(b.ctx.Err(), err)
 	} else if a == nil {

@@ -58,9 +58,15 @@ func (o CoverOptions) validate() error {
 // Cover finds the code that each benchmark of the working tree, or of a JAR, reaches. One that
 // fails or does not build is listed with the error, unless that is so for all.
 func Cover(ctx context.Context, opts CoverOptions) (*plan.Coverage, error) {
-	if opts.Note == nil {
-		opts.Note = func(string) {}
-	}
+	blanker := newBlanker(ABOptions{Options: opts.Options})
+	opts.Note = blankNotes(blanker, opts.Note)
+	c, err := findCoverage(ctx, opts)
+	blankCoverage(blanker, c)
+	return c, blanker.Error(err)
+}
+
+// findCoverage is Cover, with names as the benchmarks have them.
+func findCoverage(ctx context.Context, opts CoverOptions) (*plan.Coverage, error) {
 	j := newJob(ABOptions{Options: opts.Options})
 	if opts.Jar == "" {
 		return j.cover(ctx, opts, openJar{})

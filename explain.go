@@ -40,7 +40,7 @@ type ExplainOptions struct {
 
 // Explain profiles a Go benchmark on two sides, which are chosen as in AB.
 // Progress has the stage "profiling", which counts cases.
-func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, error) {
+func Explain(ctx context.Context, opts ExplainOptions) (e *explain.Explanation, err error) {
 	if opts.Base.Jar+opts.Head.Jar != "" {
 		return nil, errors.New("only Go benchmarks can be explained")
 	}
@@ -50,6 +50,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 		opts.Rules = append(slices.Clip(opts.Rules), Rule{CPU: opts.CPU})
 	}
 	j := newJob(ABOptions{Options: opts.Options, Base: opts.Base, Head: opts.Head, Versus: opts.Versus, All: true})
+	defer blankDocument(j.blanker, &e, &err)
 	if err := j.validate(); err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 		roots = append(roots, j.blend.Root)
 	}
 	sources := attribution.NewSources(roots, changed)
-	e := &explain.Explanation{Kind: explain.Kind, SchemaVersion: explain.SchemaVersion, Base: base.context, Head: head.context, Seed: j.Seed}
+	e = &explain.Explanation{Kind: explain.Kind, SchemaVersion: explain.SchemaVersion, Base: base.context, Head: head.context, Seed: j.Seed}
 	recording := profiling.Options{Dir: j.space.WorkDir, Seed: j.Seed, Budget: opts.Budget / time.Duration(len(cases))}
 	if opts.Budget == 0 {
 		recording.Budget, recording.Overtime = explainBudget, 2*explainBudget
@@ -89,6 +90,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 			return nil, cmp.Or(ctx.Err(), errors.New(j.space.Shorten(err.Error())))
 		}
 		out := describeCase(c, r)
+		out.Name = j.blanker.Name(out.Name) // it goes into the profiles too
 		if attribution.Analyse(&out, r, sources); opts.Profiles != "" {
 			prefix := filepath.Clean(opts.Profiles) + string(filepath.Separator)
 			if len(cases) > 1 {
@@ -145,7 +147,9 @@ func (j *job) findCases(ctx context.Context) (cases []profiling.Case, err error)
 		}
 	}
 	for _, c := range cases {
-		choices = append(choices, render.ShellLine(render.ExplainSelection(report.Identity{Group: c.Group, Params: c.Params}, c.Sources)...))
+		// A secret could no longer be found once it is part of a pattern.
+		sources := [2]string{j.blanker.Name(c.Sources[engine.Base]), j.blanker.Name(c.Sources[engine.Head])}
+		choices = append(choices, render.ShellLine(render.ExplainSelection(report.Identity{Group: c.Group, Params: c.Params}, sources)...))
 	}
 	switch {
 	case len(cases) > mostExplained:

@@ -13,12 +13,14 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
 
 // Open reads a saved analysis as it was judged. A comparison is judged by the
 // policy, and so are results of any other known format, as one side by itself.
+// What an older release left of secrets is blanked.
 func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 	var data []byte
 	opts := format.ReadOptions{}
@@ -61,7 +63,9 @@ var verdicts = []compare.Verdict{
 }
 
 // decodeAnalysis returns nil for a report.
-func decodeAnalysis(data []byte, policy compare.Policy) (*compare.Analysis, error) {
+func decodeAnalysis(data []byte, policy compare.Policy) (_ *compare.Analysis, err error) {
+	blanker := secret.Inherited()
+	defer func() { err = blanker.Error(err) }()
 	at := pairedKind.FindIndex(data)
 	if at == nil {
 		return nil, nil
@@ -72,6 +76,7 @@ func decodeAnalysis(data []byte, policy compare.Policy) (*compare.Analysis, erro
 	if err := json.NewDecoder(bytes.NewReader(data[start:])).Decode(&a); err != nil {
 		return nil, err
 	}
+	blankAnalysis(blanker, &a)
 	for _, c := range a.Cases {
 		if c.Base == nil && c.Head == nil || (c.Verdict == "") != (a.Kind == compare.ComparisonKind) {
 			return nil, fmt.Errorf("%s lacks its sides or its verdict", c.ID)

@@ -55,12 +55,18 @@ func (o PlanOptions) ownCoverage() bool {
 
 // Plan orders the benchmarks of the working tree, of a JAR, or of a coverage file.
 func Plan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
+	blanker := newBlanker(ABOptions{Options: opts.Options})
+	opts.Note = blankNotes(blanker, opts.Note)
+	p, err := makePlan(ctx, opts)
+	blankPlan(blanker, p, opts.Note)
+	return p, blanker.Error(err)
+}
+
+func makePlan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
-	if opts.Order.Subs = opts.Subs; opts.Note == nil {
-		opts.Note = func(string) {}
-	}
+	opts.Order.Subs = opts.Subs
 	if opts.Jar != "" {
 		return planJar(ctx, opts)
 	}
@@ -76,7 +82,7 @@ func Plan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
 		if opts.Subs && opts.File == "" {
 			opts.Source = cmp.Or(opts.Source, "dynamic")
 		}
-		c, err = Cover(ctx, opts.CoverOptions)
+		c, err = findCoverage(ctx, opts.CoverOptions)
 	}
 	if err == nil {
 		err = opts.readFiles(ctx, c)

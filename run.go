@@ -63,11 +63,12 @@ type Result struct {
 
 // Run measures the working tree, saves a report, and compares it with a
 // baseline. Once measuring has begun, it returns a Result even with an error.
-func Run(ctx context.Context, opts RunOptions) (*Result, error) {
+func Run(ctx context.Context, opts RunOptions) (result *Result, err error) {
 	if opts.Policy.FailOn == nil {
 		opts.Policy.FailOn = []compare.Verdict{compare.Failed}
 	}
 	r := &runJob{job: newJob(ABOptions{Options: opts.Options}), opts: opts}
+	defer func() { err = r.blanker.Error(err) }()
 	if err := r.check(); err != nil {
 		return nil, err
 	}
@@ -127,8 +128,10 @@ func (r *runJob) finish(root string, outcome engine.Outcome, stopped error) (*Re
 		return nil, cmp.Or(stopped, r.nothingSelected())
 	}
 	head.Notes = slices.Clone(r.notes)
+	r.blanker.Reports(head)
 	base := r.baseline
 	if base != nil {
+		r.blanker.Reports(base)
 		base = r.assemble(head, slices.Values([]*report.Report{base}))
 	} else if !r.opts.NoCompare {
 		base = r.assemble(head, r.earlier(root, head))
@@ -141,6 +144,7 @@ func (r *runJob) finish(root string, outcome engine.Outcome, stopped error) (*Re
 	}
 	if result.Analysis != nil {
 		err = cmp.Or(r.conclude(result.Analysis, outcome, stopped), err)
+		blankAnalysis(r.blanker, result.Analysis)
 	}
 	return result, errors.Join(saveErr, err)
 }

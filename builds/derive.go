@@ -41,6 +41,7 @@ const (
 // and benchmark results. Tests that failed are facts, not errors. Its error is
 // an *Error. See docs/cubes.md.
 func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string, err error) {
+	blanker := secret.Inherited()
 	build, err := opts.build()
 	if err != nil {
 		return nil, nil, err
@@ -49,7 +50,7 @@ func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string,
 	}
 	cases, warnings, err := testrun.Read(cmp.Or[io.Reader](opts.Stdin, os.Stdin), os.Environ(), paths...)
 	if err != nil {
-		refusal := refuse(codeReportShape, "%s", secret.Hide(err.Error(), os.Environ()))
+		refusal := refuse(codeReportShape, "%s", blanker.Text(err.Error()))
 		for _, class := range []error{report.ErrSyntax, report.ErrVersion, report.ErrIO} {
 			if errors.Is(err, class) {
 				refusal.class = class
@@ -65,7 +66,9 @@ func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string,
 		facts.addDerived(c)
 	}
 	build.InventorySHA256, build.SuiteSHA256 = inventoryHashes(facts.Cases)
-	return &Cube{K: CubeKind, V: Version, Build: build, Facts: facts, Measures: facts.measures()}, warnings, nil
+	cube = &Cube{K: CubeKind, V: Version, Build: build, Facts: facts, Measures: facts.measures()}
+	cube.blank(blanker)
+	return cube, warnings, nil
 }
 
 func (o DeriveOptions) build() (Build, error) {
@@ -84,7 +87,7 @@ func (o DeriveOptions) build() (Build, error) {
 		} else if !utf8.ValidString(key) || !utf8.ValidString(o.Meta[key]) {
 			return b, refuse(codeBuildMeta, "%q in the metadata is not UTF-8", key)
 		}
-		b.Meta[key] = secret.Hide(o.Meta[key], os.Environ())
+		b.Meta[key] = o.Meta[key]
 	}
 	return b, nil
 }

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -25,6 +24,7 @@ import (
 // the points, the oldest first; each other numeric column is a series. The notes say what was passed over.
 // Its errors are those of Read.
 func ReadHistory(opts ReadOptions, path string) (h *history.History, notes []string, err error) {
+	defer func() { err = opts.blankTable(h, notes, err) }()
 	source, f := newReader(opts).Stdin, &file{path: "standard input"}
 	if path != "-" {
 		opened, err := os.Open(path)
@@ -134,7 +134,7 @@ func (t *table) readColumns(text []byte) *history.History {
 	}
 	taken := map[string]bool{}
 	for i := 1; i < len(columns); i++ {
-		c, title := &columns[i], cmp.Or(secret.HideInURLs(textCell(t.titles, i)), "column "+strconv.Itoa(i+1))
+		c, title := &columns[i], cmp.Or(textCell(t.titles, i), "column "+strconv.Itoa(i+1))
 		if !t.finish(c, title) {
 			continue
 		}

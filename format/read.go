@@ -30,6 +30,9 @@ type ReadOptions struct {
 	KeepUnits bool
 	// BaseSide takes the base of a tare analysis, not its head.
 	BaseSide bool
+	// KeepSecrets leaves tokens and passwords in the results, though not in errors.
+	// Without it they are blanked, as docs/secrets.md describes.
+	KeepSecrets bool
 
 	// tally counts all the files of one call against the limits.
 	tally *limit.Tally
@@ -39,7 +42,8 @@ type ReadOptions struct {
 // that is in several files gets the samples of all, each file as a trial.
 //
 // Its errors match report.ErrIO, ErrSyntax, ErrStructure or ErrVersion, or ErrUnknown.
-func Read(opts ReadOptions, paths ...string) (*report.Report, error) {
+func Read(opts ReadOptions, paths ...string) (results *report.Report, err error) {
+	defer func() { err = opts.blank(err, results) }()
 	r := newReader(opts)
 	for _, path := range paths {
 		if err := r.readPath(path); err != nil {
@@ -54,7 +58,8 @@ func Read(opts ReadOptions, paths ...string) (*report.Report, error) {
 // ReadRuns is Read for one path that may also be github-action-benchmark's data.js. That gives a report for
 // each entry, with the Suite, and the commit, commit_time, commit_subject and repository in its Provenance.
 // The first report has the file's notes.
-func ReadRuns(opts ReadOptions, path string) ([]*report.Report, error) {
+func ReadRuns(opts ReadOptions, path string) (runs []*report.Report, err error) {
+	defer func() { err = opts.blank(err, runs...) }()
 	r := newReader(opts)
 	if err := r.readPath(path); err != nil {
 		return nil, err

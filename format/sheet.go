@@ -3,13 +3,11 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -102,12 +100,7 @@ func (s *sheet) add(line int, c report.Case) {
 	if s.err != nil {
 		return
 	}
-	for key, value := range c.Params {
-		if hidden := secret.HideInURLs(value); hidden != value {
-			c.Params = with(maps.Clone(c.Params), key, hidden)
-		}
-	}
-	c.Name, c.Source = secret.HideInURLs(c.Name), secret.HideInURLs(cmp.Or(c.Source, c.Name))
+	c.Source = cmp.Or(c.Source, c.Name)
 	if c.Status == "" && (len(c.Metrics) == 0 || !hasFigures(c.Metrics[0])) {
 		c.Status, c.Message = report.Failed, "it has no value"
 	} else if c.Status == "" {

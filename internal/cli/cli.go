@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/settings"
 )
 
@@ -67,7 +68,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")
 	}
-	say(stderr, "%v", err)
+	say(stderr, "%v", blankerOf(args).Error(err))
 	return 2
 }
 
@@ -82,9 +83,21 @@ func interruptible(run func(*cobra.Command, []string) error) func(*cobra.Command
 	}
 }
 
+// blankerOf knows the secrets of a command line, which need not parse: a usage error quotes its words.
+func blankerOf(args []string) *secret.Blanker {
+	var entries []string
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		// The word as NAME=VALUE, as --env=NAME=VALUE, and as a URL.
+		entries = append(entries, strings.TrimLeft(arg, "-"), value, "="+arg)
+	}
+	return secret.Inherited(entries...)
+}
+
 // say writes a line of tare's own to standard error.
 func say(w io.Writer, format string, args ...any) {
-	_, _ = fmt.Fprintln(w, "tare: "+render.Plain(strings.TrimSpace(fmt.Sprintf(format, args...))))
+	line := secret.Inherited().Text(fmt.Sprintf(format, args...))
+	_, _ = fmt.Fprintln(w, "tare: "+render.Plain(strings.TrimSpace(line)))
 }
 
 func version() string {

@@ -74,7 +74,7 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if err = f.output.writeFiles(encode); len(formats) > len(f.output.files) {
-		err = errors.Join(err, encode(cmd.OutOrStdout(), f.output.format.String()))
+		err = errors.Join(err, f.output.print(cmd, encode))
 	}
 	for _, warning := range warnings {
 		say(cmd.ErrOrStderr(), "note: %s", warning)

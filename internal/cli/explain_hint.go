@@ -2,7 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,12 +21,9 @@ var sideFlags = []string{
 	"base-go", "base-tags", "base-flags", "base-env", "head-go", "head-tags", "head-flags", "head-env",
 }
 
-// blank stands for a value that may be secret.
-const blank = "…"
-
 // repeatedFlags writes out the side flags that were typed. The settings speak for themselves.
 func repeatedFlags(cmd *cobra.Command, args []string) (words []string) {
-	add := func(name, value string) { words = append(words, "--"+name+"="+secret.Hide(value, os.Environ())) }
+	add := func(name, value string) { words = append(words, "--"+name+"="+value) }
 	for _, name := range given(cmd.Flags(), sideFlags...) {
 		switch value := cmd.Flags().Lookup(name).Value.(type) {
 		case *wordsValue:
@@ -35,7 +32,7 @@ func repeatedFlags(cmd *cobra.Command, args []string) (words []string) {
 			for _, item := range value.GetSlice() {
 				// As in a side's label, most variables are not shown.
 				if key, _, _ := strings.Cut(item, "="); strings.HasSuffix(name, "env") && !secret.Public(key) {
-					item = key + "=" + blank
+					item = key + "=" + secret.Blank
 				}
 				add(name, item)
 			}
@@ -54,7 +51,7 @@ func joinWords(words []string) string {
 	var quoted []string
 	for _, word := range words {
 		if before, _, found := strings.Cut(word, "-X"); found {
-			word = before + "-X" + blank
+			word = before + "-X" + secret.Blank
 		}
 		if strings.ContainsAny(word, " \t\n'\"") || word == "" {
 			word = settings.Quote(word)
@@ -73,14 +70,21 @@ func noteArguments(a *compare.Analysis, opts tare.ABOptions, flags []string) {
 	if a.Head.Provenance["source"] == "" {
 		revisions = append(revisions, fmt.Sprintf("%.12s", a.Head.Provenance["commit"]))
 	}
-	a.Head.Provenance[render.ArgumentsKey] = render.ShellLine(append(revisions, flags...)...)
+	// In quotes, $NAME would be taken as it stands, and tare explain would measure something else.
+	blanker := secret.Inherited(slices.Concat(opts.Build.Env, opts.Base.Build.Env, opts.Head.Build.Env)...).Anonymous()
+	words := revisions
+	for _, flag := range flags {
+		name, value, _ := strings.Cut(flag, "=")
+		words = append(words, name+"="+blanker.Text(value))
+	}
+	a.Head.Provenance[render.ArgumentsKey] = render.ShellLine(words...)
 }
 
 // refuseBlanks stops a printed command that would measure something else than tare ab did.
 func refuseBlanks(cmd *cobra.Command) error {
 	for _, name := range given(cmd.Flags(), sideFlags...) {
-		if strings.Contains(cmd.Flags().Lookup(name).Value.String(), blank) {
-			return fmt.Errorf("--%s has %q where tare ab left out a value that may be secret; put the value back", name, blank)
+		if strings.Contains(cmd.Flags().Lookup(name).Value.String(), secret.Blank) {
+			return fmt.Errorf("--%s has %q where tare ab left out a value that may be secret; put the value back", name, secret.Blank)
 		}
 	}
 	return nil

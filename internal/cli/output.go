@@ -130,7 +130,8 @@ func sameFile(a, b string) bool {
 }
 
 // writeFiles tries every file, whichever of them fail.
-func (o *output) writeFiles(encode func(w io.Writer, format string) error) (err error) {
+func (o *output) writeFiles(encode encoder) (err error) {
+	encode = withoutControls(encode)
 	for _, file := range o.files {
 		err = errors.Join(err, atomicfile.Stream(file.path, func(w io.Writer) error { return encode(w, file.format) }))
 	}
@@ -138,11 +139,16 @@ func (o *output) writeFiles(encode func(w io.Writer, format string) error) (err 
 }
 
 // writeAll writes the files, and then standard output.
-func (o *output) writeAll(cmd *cobra.Command, encode func(w io.Writer, format string) error) error {
+func (o *output) writeAll(cmd *cobra.Command, encode encoder) error {
 	if o.silent {
 		return o.writeFiles(encode)
 	}
-	return errors.Join(o.writeFiles(encode), encode(cmd.OutOrStdout(), o.format.String()))
+	return errors.Join(o.writeFiles(encode), o.print(cmd, encode))
+}
+
+// print writes standard output.
+func (o *output) print(cmd *cobra.Command, encode encoder) error {
+	return withoutControls(encode)(cmd.OutOrStdout(), o.format.String())
 }
 
 // deliver writes a job's result, and returns the command's error. Files come

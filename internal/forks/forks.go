@@ -12,7 +12,6 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/report"
 )
@@ -51,9 +50,7 @@ func Cases(sides [2]*jmh.Benchmark) []Case {
 			for _, combination := range b.Combinations() {
 				c := Case{Identity: b.Identity, Mode: b.Settings.Modes[i], Combination: combination}
 				c.Params = map[string]string{}
-				for name, value := range combination {
-					c.Params[name] = secret.HideInURLs(value)
-				}
+				maps.Copy(c.Params, combination)
 				if own, ok := c.Params["mode"]; ok {
 					c.Params["@Param mode"] = own
 				}

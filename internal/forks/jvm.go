@@ -114,7 +114,7 @@ func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.
 	case err != nil:
 		return report.Case{}, err
 	}
-	if r, err := format.Read(format.ReadOptions{}, file); err == nil {
+	if r, err := format.Read(format.ReadOptions{KeepSecrets: true}, file); err == nil {
 		for _, k := range r.Cases {
 			if k.ID() == c.ID() && k.Status == report.Measured {
 				return k, nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // shellWords matches what ShellLine writes, so that a forged file cannot add a second command.
-var shellWords = regexp.MustCompile(`^([\w./:=,@+ -]|'[^']*'|\\')*$`)
+var shellWords = regexp.MustCompile(`^([\w./:=,@+ …-]|'[^']*'|\\')*$`)
 
 // explainCommands has a command for each of the first cases that got worse.
 func explainCommands(a *compare.Analysis) (commands []string) {
@@ -27,10 +27,14 @@ func explainCommands(a *compare.Analysis) (commands []string) {
 	if arguments == "" || a.Run == nil || a.Design != compare.Paired || !shellWords.MatchString(arguments) {
 		return nil
 	}
+	remark := ""
+	if strings.Contains(arguments, secret.Blank) {
+		remark = " # put back what " + secret.Blank + " stands for: it may be secret"
+	}
 	for _, c := range byUrgency(a.Cases) {
 		if c.Verdict == compare.Worse && c.Base != nil && c.Head != nil && len(commands) < mostHints {
 			selection := ExplainSelection(report.Identity{Group: c.Group, Params: c.Params}, [2]string{c.Base.Source, c.Head.Source})
-			commands = append(commands, oneLine("tare explain "+arguments+" "+ShellLine(selection...)))
+			commands = append(commands, oneLine("tare explain "+arguments+" "+ShellLine(selection...)+remark))
 		}
 	}
 	return commands
@@ -38,9 +42,9 @@ func explainCommands(a *compare.Analysis) (commands []string) {
 
 // ExplainSelection is the flags that select just one case, given its full name on each side.
 func ExplainSelection(id report.Identity, sources [2]string) []string {
-	pattern := gobench.ExactPattern(sources[1])
+	pattern := BenchPattern(sources[1])
 	if sources[0] != sources[1] {
-		pattern = gobench.ExactPattern(sources[0]) + "|" + pattern
+		pattern = BenchPattern(sources[0]) + "|" + pattern
 	}
 	path, _, _ := strings.Cut(id.Group, "@")
 	words := []string{"--pkg", path, "--bench", pattern}

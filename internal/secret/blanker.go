@@ -53,6 +53,18 @@ func (b *Blanker) Error(err error) error {
 	return err
 }
 
+// BeforeBlank returns a text up to the first sign that it was blanked, if it has any.
+func BeforeBlank(text string) (start string, blanked bool) {
+	if at := strings.IndexAny(text, Blank+"$"); at >= 0 {
+		return text[:at], true
+	}
+	return text, false
+}
+
+func mayBeBlanked(text string) bool {
+	return strings.Contains(text, Blank) || strings.Contains(text, "$")
+}
+
 type blankedError struct {
 	text  string
 	cause error

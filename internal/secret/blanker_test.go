@@ -67,7 +67,7 @@ func TestVariables(t *testing.T) {
 var everywhere = []string{
 	"psql postgres://me:«p@ss»@localhost/db", "redis://:«pw»@h:6379", "amqp://me:«ab/cd+e»@h/v", "https://«Tok3nXy77»@git.example.invalid/x",
 	"https://«Tok3nXy77»:«x-oauth-basic»@h", `"postgres:\/\/me:«pw»@h\/x"`, "next=postgres%3A%2F%2Fme%3A«pw»%40h%2Fx",
-	"app:«pw»@tcp(db:3306)/x", "app:«Hunter22x»@db.local", "jdbc:oracle:thin:app/«tiger»@db:1521",
+	"open /w/postgres:/me:«pw»@h/x", "app:«pw»@tcp(db:3306)/x", "app:«Hunter22x»@db.local", "jdbc:oracle:thin:app/«tiger»@db:1521",
 	"host=db user=app password=«word» dbname=x", "Server=db;Uid=app;Pwd=«word»;Port=1", "jdbc:mysql://h/x?user=a&password=«word»&ssl=1",
 	"AccountName=a;AccountKey=«abc/dEF+g==»;EndpointSuffix=x", "https://h/x?sv=1&sig=«aB3dE9fG1»&n=1", "/x?access_token=«word»&n=1", "/x%3Ftoken%3D«word»%26n%3D1",
 	"PGPASSWORD=«word» psql", "AWS_SECRET_ACCESS_KEY=«ab/cD» aws", "MYSQL_PWD=«word» x", "STRIPE_KEY=«word» x", "DB_PASSWORD=«'a b'» x",
@@ -115,7 +115,7 @@ func TestNames(t *testing.T) {
 		"Sign/key=2048", "Sign/key=ed25519", "Sign/secret=secp256k1", "Sign/private_key=ecdsa-p256", "Sign/apiKey=missing", "Get/key=550e8400-e29b-41d4-a716-446655440000",
 		"Hash/password=short", "Hash/password=12chars/cost=10", "Hash/password=argon2id", "Hash/password=length12", "Hash/secret=1024bytes", "Hash/password=1000000",
 		"tokens=1000", "Auth/token=HS256", "Auth/token:expired", "BM_Lex/token:1024", "lex token=ident", "Auth/Bearer_token", "Parse/cookie=large", "Opt/pass=inline",
-		"Query/postgres", "Codec/compress", "TestPassword_too_short",
+		"Login/user=valid/password=wrong", "Dial/host=local/password=none2", "Query/postgres", "Codec/compress", "TestPassword_too_short",
 		"Get/token=«aB3dE9fG1»/size=1", "Get/password=«hunter2»/small", "Get/secret=«wJa1rXU7n/K7MDENG/bPxRfi»", "Get/«Zq81mmTT04kkLw→$API_TOKEN»", "Get/token=«Zq81mmTT04kkLw»",
 		// Go writes a space as an underscore.
 		"Get/«a_b&c/d+9Q→$DB_PASS»", "DB/host=db_password=«word»_dbname=x", "Get/Authorization:_Bearer_«word»", "Get/X-Api-Key:_«word»", "Get/Bearer_«aB3dE9fG1»",

@@ -43,8 +43,3 @@ func setOf(words string) map[string]bool {
 	}
 	return set
 }
-
-// mayBeBlanked reports whether a text has what blanking leaves behind.
-func mayBeBlanked(text string) bool {
-	return strings.Contains(text, Blank) || strings.Contains(text, "$")
-}

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -75,7 +76,7 @@ const (
 // rules has the fields, and the keys of maps, that are not names.
 var rules = func() map[string]rule {
 	byField := map[string]rule{}
-	for field := range setOf("Message Notes Note Reason Doubt Error Invalid Label Selection Subject Provenance Meta Command Explain") {
+	for field := range setOf("Message Notes Warning Notice Reason Doubt Error Invalid Label Subject Provenance Meta") {
 		byField[field] = asText
 	}
 	for field := range setOf("SHA256 InventorySHA256 SuiteSHA256 Plan Pairing Commit Parent Good Bad commit") {
@@ -176,6 +177,14 @@ func (b *Blanker) visitEntry(key string, value reflect.Value, r rule) bool {
 		return false
 	}
 	found := b.visit(value, r, true)
+	if list, ok := value.Interface().([]string); ok && slices.ContainsFunc(list, func(item string) bool { return b.Param(key, item) != item }) {
+		list = slices.Clone(list)
+		for i, item := range list {
+			list[i] = b.Param(key, item)
+		}
+		value.Set(reflect.ValueOf(list))
+		return true
+	}
 	if value.Kind() != reflect.String || found {
 		return found
 	}

@@ -32,7 +32,7 @@ func (f field) isFlag() bool { return f.key[0] == '-' || strings.Contains(f.key,
 
 // A line has what the words so far say of those that follow them on their line.
 type line struct {
-	// isDSN says that there was a key such as host or user.
+	// isDSN says that there was a key such as host or dbname.
 	isDSN bool
 	// passwordFlag is the short flag by which the line's program takes a password.
 	passwordFlag string
@@ -92,7 +92,7 @@ func (s *scan) findAfterWord(start, end int, l *line) int {
 
 func isDSNKey(key string) bool {
 	key = key[strings.LastIndexByte(key, '_')+1:]
-	for _, known := range [...]string{"host", "server", "dbname", "database", "uid", "user", "username"} {
+	for _, known := range [...]string{"host", "server", "dbname", "database"} {
 		if strings.EqualFold(key, known) {
 			return true
 		}
@@ -151,7 +151,7 @@ func (s *scan) isSure(f field, l *line) bool {
 		return true
 	case f.form == spaced:
 		return f.key == "PASSWORD" && s.at(f.value) == '\'' // SQL
-	case f.form == assigned && (inQuery || before == ';' || l.isDSN && f.kind == password):
+	case f.form == assigned && (inQuery || before == ';' || l.isDSN && f.kind == password && before != '/'):
 		return true
 	case s.isName || before == '/':
 		// Here a key is mostly a benchmark's parameter.

@@ -98,12 +98,18 @@ func (s *scan) findDSNs() {
 		if before, _, isOracle := strings.Cut(info, ":thin:"); isOracle {
 			separator, from = "/", len(before)
 		}
+		// A URL that was taken for a path has lost a slash.
+		scheme, _, wasURL := strings.Cut(info, ":/")
+		if wasURL {
+			from = len(scheme) + len(":/")
+		}
 		colon := strings.Index(info[from:], separator)
 		if colon < 0 {
 			continue
 		}
 		from += colon + 1
-		isDSN := separator == "/" || strings.HasPrefix(host, "tcp(") || strings.HasPrefix(host, "unix(") || strings.HasPrefix(host, "/") || strings.HasPrefix(host, "(")
+		isDriver := strings.HasPrefix(host, "tcp(") || strings.HasPrefix(host, "unix(") || oneOf(s.at(start+end+1), "/(")
+		isDSN := isDriver || separator == "/" || wasURL
 		// An image's tag@digest, a module's path@version and Maven's group:name:version@type are alike.
 		isOther := strings.HasPrefix(host, "sha256:") || strings.ContainsAny(info[from:], ":/")
 		if isDSN || !isOther && generated(info[from:], password) {

@@ -39,15 +39,9 @@ func (r *run) message(text string) string {
 	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
 }
 
-func (r *run) hide(text string) string { return secret.Hide(text, r.secrets) }
+func (r *run) hide(text string) string { return r.secrets.Text(text) }
 
-// secretsOf picks the variables that secret.Hide acts on, to spare each message the search.
-func secretsOf(env []string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		_, value, _ := strings.Cut(entry, "=")
-		return secret.Hide(value, []string{entry}) == secret.Hide(value, nil)
-	})
-}
+func secretsOf(env []string) *secret.Blanker { return secret.New(env) }
 
 // crashKind says whether a line of a Go program's output announces its death, and of what.
 func crashKind(line string) string {

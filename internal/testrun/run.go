@@ -37,7 +37,8 @@ const (
 
 const maxCases = 1_000_000
 
-// A Case is all the attempts at one test, in the order of the input.
+// A Case is all the attempts at one test, in the order of the input. Its messages
+// are blanked, since they are cut to length. Its names are left to the caller.
 type Case struct {
 	Item, Name, Status string
 	Attempts           []*Attempt
@@ -69,19 +70,17 @@ type run struct {
 	attempts []*Attempt
 	seen     map[[3]string]struct{}
 	warnings []string
-	secrets  []string
+	secrets  *secret.Blanker
 	// badTime is set once an unreadable time has been warned of.
 	badTime bool
 }
 
 // add takes an attempt, which its reader may still complete.
 func (r *run) add(item, name string, a *Attempt) *Attempt {
-	a.item, a.name = cmp.Or(cleanName(item), rootItem), cleanName(name)
+	a.item, a.name = cmp.Or(validText(item), rootItem), validText(name)
 	r.attempts, r.seen[[3]string{a.item, a.name, a.cpu}] = append(r.attempts, a), struct{}{}
 	return a
 }
-
-func cleanName(name string) string { return secret.HideInURLs(validText(name)) }
 
 func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 

@@ -1,0 +1,18 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/secret"
+)
+
+// BenchPattern is the --bench pattern for a Go benchmark's full name. If a secret was
+// blanked in that, the pattern ends before it, and so selects its siblings too.
+func BenchPattern(source string) string {
+	start, blanked := secret.BeforeBlank(source)
+	if !blanked {
+		return gobench.ExactPattern(source)
+	}
+	return strings.TrimSuffix(gobench.ExactPattern(start), "$")
+}
