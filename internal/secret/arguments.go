@@ -58,6 +58,9 @@ func (s *scan) findUserAndPassword(start int) int {
 		return 0
 	}
 	end := s.skip(colon+1, inWord)
+	if s.at(end-1) == ';' {
+		end-- // the command's end
+	}
 	if quote != "" {
 		end = s.endOfQuoted(colon+1, quote)
 	}

@@ -16,7 +16,7 @@ import (
 // Blank stands where a secret was.
 const Blank = "…"
 
-// A Blanker takes the secrets out of text. The zero value knows no variables.
+// A Blanker takes the secrets out of text. A nil one knows no variables.
 // It is safe for concurrent use.
 type Blanker struct {
 	values values
@@ -135,7 +135,9 @@ func (b *Blanker) blank(s scan) string {
 	if len(s.text) <= shortest {
 		return s.text
 	}
-	s.findValues(&b.values)
+	if b != nil {
+		s.findValues(&b.values)
+	}
 	s.findShapes()
 	s.findURLs()
 	s.findFields()

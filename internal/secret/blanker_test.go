@@ -143,13 +143,3 @@ func TestNoTextBreaksIt(t *testing.T) {
 	})
 }
 
-func BenchmarkName(b *testing.B) {
-	blanker := New(testEnv)
-	for _, name := range []string{"example.org/m/codec", "Decode/size=1024/format=json", "Lex/token=ident", "DB/postgres://me:pw@h/x"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				blanker.Name(name)
-			}
-		})
-	}
-}

@@ -40,6 +40,9 @@ type line struct {
 
 // findFields blanks the values of keys that are named like secrets.
 func (s *scan) findFields() {
+	if !mentionsSecret(s.text) && !s.hasAnnouncer() {
+		return
+	}
 	var l line
 	for i := 0; i < len(s.text); {
 		if c := s.text[i]; !inKey(c) {
@@ -52,6 +55,16 @@ func (s *scan) findFields() {
 		end := s.skip(i, inKey)
 		i = max(end, s.findAfterWord(i, end, &l))
 	}
+}
+
+// hasAnnouncer looks for a flag or a scheme, which can announce a secret without naming one.
+func (s *scan) hasAnnouncer() bool {
+	for i := range len(s.text) {
+		if s.text[i] == '-' && !isAlnum(s.at(i-1)) {
+			return true
+		}
+	}
+	return strings.Contains(s.text, "earer") || strings.Contains(s.text, "Basic")
 }
 
 // escapeLength is that of a mark that is no part of the next word: 1, or more for \n or %26.

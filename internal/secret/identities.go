@@ -90,7 +90,12 @@ func (b *Blanker) Identities(sets ...[]*report.Identity) {
 }
 
 func hasBlank(id *report.Identity) bool {
-	return mayBeBlanked(id.Group) || mayBeBlanked(id.Name) || slices.ContainsFunc(slices.Collect(maps.Values(id.Params)), mayBeBlanked)
+	for _, value := range id.Params {
+		if mayBeBlanked(value) {
+			return true
+		}
+	}
+	return mayBeBlanked(id.Group) || mayBeBlanked(id.Name)
 }
 
 // needsMarks takes the sets that already have the family's blanked identity.

@@ -93,18 +93,20 @@ func kindOfWord(before, word string, isVariable bool) kind {
 	return ordinary
 }
 
-// mentionsSecret spares most names the splitting. It knows how each of kindOfWord's words, or their endings, begin.
-func mentionsSecret(name string) bool {
-	const lowerCase = 0x20
-	for i := 0; i+1 < len(name); i++ {
-		pair := [2]byte{name[i] | lowerCase, name[i+1] | lowerCase}
-		if string(pair[:]) == "pw" {
-			return true
-		}
-		if i+2 < len(name) {
-			three := [3]byte{pair[0], pair[1], name[i+2] | lowerCase}
-			switch string(three[:]) {
-			case "aut", "coo", "tok", "key", "pas", "pat", "sig", "ses", "jwt", "cre", "sec":
+// stems has how each of kindOfWord's words, or their endings, begin, by the first two letters.
+var stems = func() (byPair [32][32][]string) {
+	for stem := range setOf("auth cookie token key pass pat pw sig session jwt cred secret") {
+		byPair[stem[0]%32][stem[1]%32] = append(byPair[stem[0]%32][stem[1]%32], stem)
+	}
+	return byPair
+}()
+
+// mentionsSecret spares most texts a closer look.
+func mentionsSecret(text string) bool {
+	for i := 0; i+1 < len(text); i++ {
+		// A letter has the same remainder in either case.
+		for _, stem := range stems[text[i]%32][text[i+1]%32] {
+			if len(text)-i >= len(stem) && strings.EqualFold(text[i:i+len(stem)], stem) {
 				return true
 			}
 		}

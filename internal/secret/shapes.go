@@ -16,11 +16,12 @@ type shape struct {
 func inToken(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
 func inPath(c byte) bool  { return inToken(c) || c == '/' }
 
-// shapes has the shapes by their first byte.
-var shapes = func() (byFirst [256][]shape) {
+// shapes has the shapes by their first two bytes, folded into a table that stays in the cache.
+var shapes = func() (byPair [32][32][]shape) {
 	add := func(prefixes string, least int, rest func(byte) bool, accepts func(string) bool) {
 		for prefix := range strings.FieldsSeq(prefixes) {
-			byFirst[prefix[0]] = append(byFirst[prefix[0]], shape{prefix, least, rest, accepts})
+			slot := &byPair[prefix[0]%32][prefix[1]%32]
+			*slot = append(*slot, shape{prefix, least, rest, accepts})
 		}
 	}
 	isRandom := func(rest string) bool { return generated(rest, password) }
@@ -36,12 +37,12 @@ var shapes = func() (byFirst [256][]shape) {
 	add("AKIA ASIA", 16, isAlnum, isAWS)
 	add("eyJ", 16, inKey, isJWT)
 	add("hooks.slack.com/services/ discord.com/api/webhooks/", 8, inPath, nil)
-	return byFirst
+	return byPair
 }()
 
 func (s *scan) findShapes() {
-	for i := 0; i < len(s.text); i++ {
-		candidates := shapes[s.text[i]]
+	for i := 0; i+1 < len(s.text); i++ {
+		candidates := shapes[s.text[i]%32][s.text[i+1]%32]
 		if len(candidates) == 0 || !s.startsWord(i) {
 			continue
 		}

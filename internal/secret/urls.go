@@ -13,6 +13,9 @@ var urlSpellings = [...]urlSpelling{
 
 // findURLs blanks the password of each URL and DSN, and a token that stands for the user.
 func (s *scan) findURLs() {
+	if strings.IndexByte(s.text, ':') < 0 && strings.IndexByte(s.text, '%') < 0 {
+		return
+	}
 	for _, marks := range urlSpellings {
 		for rest := s.text; ; {
 			_, after, found := strings.Cut(rest, marks.slashes)
