@@ -47,7 +47,7 @@ func overlay(under, over map[string]string) map[string]string {
 }
 
 func readContext(file string) (c report.Context, err error) {
-	data, err := textin.ReadFile(file)
+	data, err := textin.ReadSmallFile(file)
 	if err != nil {
 		return c, fmt.Errorf("%w: %w", report.ErrIO, err)
 	}

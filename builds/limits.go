@@ -8,10 +8,10 @@ import (
 )
 
 // rowSize is the bytes that a row of any table takes, while its slice grows and is copied.
-const rowSize = 250
+const rowSize = 400
 
 // itemSize is the bytes that an item takes in the list with a key.
-func itemSize(key []byte) int {
+func itemSize(key []byte, _ int) int {
 	// A number is copied once, and each slice grows by copying.
 	const numberSize = 40
 	if string(key) == "values" {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/reach"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/plan"
@@ -16,6 +17,16 @@ import (
 )
 
 const mostCases = 1_000_000
+
+// What is counted against limit.Memory, in bytes.
+const (
+	// recordSize is for a line's entries in the maps of its block and its benchmark, or for a combination of parameters.
+	recordSize = 400
+	// entrySize is for one parameter of one combination.
+	entrySize = 60
+	// hitSize is for a hit in the coverage of one combination.
+	hitSize = 24
+)
 
 var (
 	// The older form has no returnType and no group.
@@ -39,16 +50,21 @@ type reader struct {
 	// hits are the latest block's. They are nil until its Benchmark line.
 	hits  map[plan.Unit]reach.Hit
 	cases int
+	// combinations is the number of the latest block's, each of which may get a copy of its hits.
+	combinations int
+	tally        *limit.Tally
 }
 
 // Read takes path for its errors alone. A line's unit has no function.
 func Read(path, text string) (*plan.Coverage, error) {
-	r := reader{index: map[string]int{}, known: map[string]unitLine{}}
+	r := reader{index: map[string]int{}, known: map[string]unitLine{}, tally: limit.NewTally()}
 	number, opened := 0, false
 	for line := range strings.Lines(text) {
 		var err error
 		switch number, line = number+1, strings.TrimSpace(line); {
 		case line == "":
+		case len(line) > r.tally.Left(limit.Row):
+			err = r.tally.Refuse(limit.Row)
 		case opened:
 			opened, err = false, r.benchmark(line)
 		case line == "Method:":
@@ -84,6 +100,9 @@ func (r *reader) benchmark(line string) error {
 	}
 	id := report.Identity{Group: strings.ReplaceAll(d.Class, "$", "."), Name: unescape(m[2])}
 	parameters, err := r.parameters(m[5])
+	if err != nil {
+		return err
+	}
 	i, seen := r.index[id.ID()]
 	if !seen {
 		i, r.index[id.ID()] = len(r.found), len(r.found)
@@ -95,7 +114,8 @@ func (r *reader) benchmark(line string) error {
 		block.Subs = append(block.Subs, reach.Found{Name: id.Name, Params: combination})
 	}
 	r.found[i].Subs = append(r.found[i].Subs, block)
-	return err
+	r.combinations = len(block.Subs)
+	return nil
 }
 
 func (r *reader) parameters(pairs string) (all []jmh.Parameter, err error) {
@@ -113,6 +133,9 @@ func (r *reader) parameters(pairs string) (all []jmh.Parameter, err error) {
 	}
 	if r.cases += cases; r.cases > mostCases {
 		return nil, errors.New("the file has more than a million combinations of parameters")
+	}
+	if err := r.tally.Add(limit.Memory, recordSize+cases*(recordSize+entrySize*len(all))); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(all, func(a, b jmh.Parameter) int { return cmp.Compare(a.Name, b.Name) })
 	return all, nil
@@ -134,7 +157,7 @@ func (r *reader) unit(line string) error {
 		return fmt.Errorf("%.40q is not a probability above 0 and up to 1, a semicolon and a level", line[end+1:])
 	}
 	reach.Add(r.hits, u.unit, reach.Hit{Probability: p, Depth: int32(depth), Counts: u.counts})
-	return nil
+	return r.tally.Add(limit.Memory, recordSize+hitSize*r.combinations)
 }
 
 func parseUnit(text string) (unitLine, bool) {

@@ -5,8 +5,9 @@ import "bytes"
 // CheckJSON refuses a document that encoding/json could not decode within the
 // limits. That package has no bound of its own, and makes a whole struct of
 // every item of a list, even of "{}" or "0". itemSize gives the bytes that an
-// item takes in the list with a key. Faults of syntax are left to the decoder.
-func (t *Tally) CheckJSON(data []byte, itemSize func(key []byte) int) error {
+// item takes in the list with a key, where depth is 1 for a member of the
+// document itself. Faults of syntax are left to the decoder.
+func (t *Tally) CheckJSON(data []byte, itemSize func(key []byte, depth int) int) error {
 	// A member may be an entry of a map, though most are fields of a struct.
 	const memberSize = 24
 	type level struct {
@@ -28,7 +29,7 @@ func (t *Tally) CheckJSON(data []byte, itemSize func(key []byte) int) error {
 		case '{':
 			open = append(open, level{isObject: true, size: memberSize})
 		case '[':
-			open = append(open, level{size: itemSize(key)})
+			open = append(open, level{size: itemSize(key, len(open))})
 		case '}', ']':
 			open = open[:max(0, len(open)-1)]
 			continue

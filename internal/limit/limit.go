@@ -3,7 +3,7 @@
 // The limits are chosen together. A process whose address space is capped at
 // 4 GB has about 2.3 GB left for its heap, and two inputs that are within all
 // limits must fit in that, with their comparison and its rendering.
-// docs/limits.md states them, and BenchmarkLimits in package cli tries them.
+// docs/limits.md states them.
 package limit
 
 import (
@@ -18,6 +18,7 @@ type Kind int
 // The kinds. An input is all the files of one side, or of one cube.
 const (
 	FileSize  Kind = iota // bytes of a file, once unpacked
+	SmallFile             // bytes of a file that is written by hand, such as settings
 	Files                 // files of an input
 	Nesting               // levels of JSON or XML
 	String                // bytes of a JSON string, or of a text in XML
@@ -44,6 +45,8 @@ var stated = [kinds]struct {
 }{
 	// Unpacking this much takes a second or two, and some files are held whole.
 	FileSize: {256 * mib, true, "it holds more than %s"},
+	// Parsed, it may take a hundred times as much.
+	SmallFile: {4 * mib, true, "it holds more than %s"},
 	// Criterion writes about 20 for each benchmark.
 	Files:   {200_000, false, "it has more than %s files"},
 	Nesting: {200, false, "it is nested more than %s deep"},
@@ -112,7 +115,7 @@ func NewTally() *Tally {
 	return t
 }
 
-// With changes a limit, so that a test can reach it with a small input.
+// With changes a limit, as a test does to reach it with a small input.
 func (t *Tally) With(kind Kind, most int) *Tally {
 	t.most[kind] = most
 	return t

@@ -3,7 +3,6 @@ package planfile
 
 import (
 	"bytes"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/covtext"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
@@ -28,6 +28,9 @@ func Coverage(path string) (*plan.Coverage, error) {
 		return covtext.Read(path, string(data))
 	}
 	var c plan.Coverage
+	if err == nil {
+		err = limit.NewTally().CheckJSON(data, coverageItemSize)
+	}
 	if err == nil {
 		err = json.Unmarshal(data, &c)
 	}
@@ -42,13 +45,26 @@ func Coverage(path string) (*plan.Coverage, error) {
 	return &c, nil
 }
 
+// rowSize is the bytes that a unit, a benchmark or a table's row takes, with its share of what holds it.
+const rowSize = 400
+
+// coverageItemSize is the bytes that an item of a list takes while it is decoded.
+func coverageItemSize(key []byte, depth int) int {
+	const numberSize = 18 // eight bytes, in a slice that grows by copying
+	if depth > 1 && slices.Contains([]string{"units", "probability", "depth", "counts"}, string(key)) {
+		return numberSize
+	}
+	return rowSize
+}
+
 // rows hands over the named columns of each row of a table with a header.
 func rows(path string, titles []string, use func(cells []string) error) error {
 	data, err := textin.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	r := csv.NewReader(bytes.NewReader(data))
+	tally := limit.NewTally()
+	r := tally.NewCSVReader(data)
 	r.Comma, r.LazyQuotes = ';', true
 	if header, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n")); !bytes.ContainsRune(header, ';') {
 		r.Comma = map[bool]rune{true: '\t', false: ','}[bytes.ContainsRune(header, '\t')]
@@ -67,6 +83,9 @@ func rows(path string, titles []string, use func(cells []string) error) error {
 		} else if strings.TrimSpace(strings.Join(record, "")) == "" && record != nil {
 			continue
 		} else if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		if err := tally.Add(limit.Memory, rowSize); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		cells := make([]string, len(columns))

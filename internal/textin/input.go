@@ -34,7 +34,7 @@ func Admit(source io.Reader, tally *limit.Tally) (*Input, error) {
 		in.raw, in.Held = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), len(data)
 	}
 	size := in.raw.Size()
-	// A large file that is no text, such as a profile among results, must not be called too large.
+	// This comes first, so that a large profile among results is passed over as no text.
 	unpacked, isPacked, err := unpack(in.Bytes())
 	if err != nil {
 		return nil, err
@@ -113,21 +113,29 @@ func CheckSize(f *os.File) error {
 }
 
 // ReadFile returns the clean text of a file. Its errors leave the path out.
-func ReadFile(path string) ([]byte, error) {
-	data, err := readFile(path)
+func ReadFile(path string) ([]byte, error) { return readFile(path, limit.NewTally()) }
+
+// ReadSmallFile is ReadFile for a file that is written by hand.
+func ReadSmallFile(path string) ([]byte, error) {
+	tally := limit.NewTally()
+	return readFile(path, tally.With(limit.FileSize, tally.Left(limit.SmallFile)))
+}
+
+func readFile(path string, tally *limit.Tally) ([]byte, error) {
+	data, err := openAndRead(path, tally)
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, inner.Err
 	}
 	return data, err
 }
 
-func readFile(path string) ([]byte, error) {
+func openAndRead(path string, tally *limit.Tally) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	in, err := Admit(f, limit.NewTally())
+	in, err := Admit(f, tally)
 	if err != nil {
 		return nil, err
 	}
