@@ -9,6 +9,8 @@ func passwordFlagOf(program string) string {
 		return "-p"
 	case "redis-cli", "redis-benchmark", "valkey-cli", "valkey-benchmark":
 		return "-a"
+	case "ldapsearch":
+		return "-w"
 	case "sqlcmd", "mosquitto_pub", "mosquitto_sub":
 		return "-P"
 	}
@@ -28,6 +30,9 @@ func (s *scan) findArgument(start, end int, l *line) int {
 			return done
 		}
 	}
+	if word == "IDENTIFIED" && strings.HasPrefix(s.text[end:], " BY '") {
+		return s.findValue(field{key: word, start: start, value: end + len(" BY "), form: spaced, kind: password}, true)
+	}
 	if word[0] != '-' {
 		return 0
 	}
@@ -41,6 +46,8 @@ func (s *scan) findArgument(start, end int, l *line) int {
 			f.value = start + len(l.passwordFlag)
 		}
 		l.passwordFlag = ""
+		return s.findValue(f, true)
+	case word == "--oauth2-bearer":
 		return s.findValue(f, true)
 	case word == "-u", word == "-U", word == "--user", word == "--proxy-user", word == "--auth", word == "-A":
 		return s.findUserAndPassword(f.value)

@@ -19,7 +19,7 @@ var (
 )
 
 var testEnv = []string{
-	"API_TOKEN=Zq81mmTT04kkLw", "DB_PASS=a b&c/d+9Q", "SIGNING_KEY=" + keyLines, "SHORT_PASSWORD=tiger7", "WORD_SECRET=compress",
+	"API_TOKEN=Zq81mmTT04kkLw", "DB_PASS=a b&c/d+9Q", "SIGNING_KEY=" + keyLines, "SHORT_PASSWORD=tiger7", "WORD_SECRET=compress", "TOKEN_OWNER=some-team",
 	"DATABASE_URL=postgres://app:Wv7%40pp3x@db/x",
 	"USE_KEY=true", "KEYBOARD=international", "PWD=/home/me/work1", "SSH_AUTH_SOCK=/tmp/agent.123", "POSTGRES_PASSWORD=postgres",
 	"TOKENIZER=wordpiece", "MAX_TOKENS=10000000", "CACHE_KEY=linux-3f9a77c1", "GIT_CONFIG_KEY_0=safe.directory", "TOKEN_FILE=/run/token",
@@ -77,6 +77,8 @@ var everywhere = []string{
 	`curl -H "X-Api-Key: «word»" h`, "curl -H 'Authorization: Bearer «word»' h", "PRIVATE-TOKEN: «word»", "Cookie: «a=1; sid=xyz»",
 	"map[Authorization:[Basic «d29yZA==»]]", "sent Bearer «aB3dE9fG1»", "sent Basic «bWU6cHc=»",
 	`{"user":"a","password":"«a \" b»","n":1}`, `{\"api_key\": \"«word»\"}`, `{'client_secret': '«word»'}`, "<password>«word»</password>",
+	`<add key="ApiKey" value=«"word"»/>`, `{"name":"DB_PASSWORD","value":"«word»"}`, "CREATE USER a IDENTIFIED BY «'word'»",
+	"me:«word»@db:5432/x", "java -Dapi.key=«word»", "load --key «aB3dE9fG1»", "curl --oauth2-bearer «word»",
 	"ALTER ROLE a PASSWORD «'word'»", "machine h login me password «Hunter22x»",
 	"x «" + githubToken + "» y", "x=«" + webToken + "».", "«AKIA" + "ABCDEFGH12345678»", "«xoxb" + "-1234-5678-abcd»", "«glpat" + "-abcdefghij0123456789»",
 	"https://«hooks.slack" + ".com/services/T0/B0/abcdef»",
@@ -90,6 +92,7 @@ var harmless = []string{
 	"golang:1.26rc1@sha256:0123abcd example.org/m@v1.2.3 g:a:1.0b3x9z@jar", "docker run -u 1000:1000 -p 80:80 x; sort -u a", "tokens=1000 key=2048 pass=3",
 	"--- PASS: TestToken (0.00s)", "--- FAIL: BenchmarkLex/token=ident", "token.go:12:3: undefined: x", "secret_test.go:40: want 1", "auth::token::parse",
 	"syntax error: unexpected token: EOF", "cannot hash password: context canceled", `password authentication failed for user "app"`,
+	"x509.ParsePrivateKey: bad length", "--- PASS: TestSum3x7 (0.00s)", "of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE",
 	"example.org/m/token: no Go files", "BenchmarkHashPassword: timed out", "password: null, token=true, secret=***", "Basic usage; Bearer tokens",
 	"task-list sk-learn-with-a-long-ordinary-name npm_config_cache", "usage: login <password> now", "PWD=/home/me/w0rk3x1", "if token == x {",
 	"-----BEGIN CERTIFICATE-----\nTUFERQ\n-----END CERTIFICATE-----",
@@ -102,6 +105,7 @@ func TestText(t *testing.T) {
 	check(t, text,
 		"password=«word» token=«word» apiKey=«word»", "db:\n  password: «word»\n  token: «word»\n  port: 1", `password = "«a b»"`, `{"token": "«word»"}`,
 		"{User:app Password:«word»}", `Config{Password:"«word»"}`, "wrong password: «Hunter22x» given", "bad token: «aB3dE9fG1»", "password=«a&b;c,d»; next",
+		"db:\n  passphrase: «correct horse battery»\n  port: 1", "the password is «Hunter22x»", "API key: «word»", "KEY=«aB3dE9fG1» x", "using password «'word'»",
 		"secret: «|\n  one\n  two»\nport: 1", `"postgres://app:«halfOfI»" is not a number`, `'--prepare=PGPASSWORD=«'\''word'\''» true'`,
 	)
 }
@@ -115,7 +119,7 @@ func TestNames(t *testing.T) {
 		"Sign/key=2048", "Sign/key=ed25519", "Sign/secret=secp256k1", "Sign/private_key=ecdsa-p256", "Sign/apiKey=missing", "Get/key=550e8400-e29b-41d4-a716-446655440000",
 		"Hash/password=short", "Hash/password=12chars/cost=10", "Hash/password=argon2id", "Hash/password=length12", "Hash/secret=1024bytes", "Hash/password=1000000",
 		"tokens=1000", "Auth/token=HS256", "Auth/token:expired", "BM_Lex/token:1024", "lex token=ident", "Auth/Bearer_token", "Parse/cookie=large", "Opt/pass=inline",
-		"Login/user=valid/password=wrong", "Dial/host=local/password=none2", "Query/postgres", "Codec/compress", "TestPassword_too_short",
+		"Login/user=valid/password=wrong", "Dial/host=local/password=none2", "example.org/some-team/m", "Query/postgres", "Codec/compress", "TestPassword_too_short",
 		"Get/token=«aB3dE9fG1»/size=1", "Get/password=«hunter2»/small", "Get/secret=«wJa1rXU7n/K7MDENG/bPxRfi»", "Get/«Zq81mmTT04kkLw→$API_TOKEN»", "Get/token=«Zq81mmTT04kkLw»",
 		// Go writes a space as an underscore.
 		"Get/«a_b&c/d+9Q→$DB_PASS»", "DB/host=db_password=«word»_dbname=x", "Get/Authorization:_Bearer_«word»", "Get/X-Api-Key:_«word»", "Get/Bearer_«aB3dE9fG1»",
@@ -142,4 +146,3 @@ func TestNoTextBreaksIt(t *testing.T) {
 		b.Name(text)
 	})
 }
-

@@ -39,10 +39,19 @@ func (s *scan) valueAt(f field) (start, end, after int) {
 		end = s.endOfBlock(f)
 	case f.form == labelled && s.at(start) == '{':
 		end = start // an object, whose own fields are looked at
+	case f.form == labelled && f.kind == password && !f.quoted && !s.isName && s.startsLine(f.start):
+		// YAML needs no quotes around several words.
+		end = start + len(strings.TrimRight(s.text[start:s.skip(start, inLine)], " ,"))
 	default:
 		end = s.endOfBare(f)
 	}
 	return start, end, end
+}
+
+// startsLine reports whether only an indent, and perhaps a list's dash, is before i on its line.
+func (s *scan) startsLine(i int) bool {
+	start := s.skipBack(i, func(c byte) bool { return isIndent(c) || c == '-' })
+	return s.at(start-1) == '\n'
 }
 
 // endOfQuoted returns the place of the closing quote, or of the line's end.

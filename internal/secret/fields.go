@@ -64,7 +64,7 @@ func (s *scan) hasAnnouncer() bool {
 			return true
 		}
 	}
-	return strings.Contains(s.text, "earer") || strings.Contains(s.text, "Basic")
+	return strings.Contains(s.text, "earer") || strings.Contains(s.text, "Basic") || strings.Contains(s.text, "IDENTIFIED")
 }
 
 // escapeLength is that of a mark that is no part of the next word: 1, or more for \n or %26.
@@ -84,6 +84,9 @@ func (s *scan) findAfterWord(start, end int, l *line) int {
 	if done := s.findArgument(start, end, l); done > 0 {
 		return done
 	}
+	if done := s.findPairedValue(word, end); done > 0 {
+		return done
+	}
 	f, ok := s.fieldAt(start, end)
 	if !ok {
 		return 0
@@ -94,13 +97,35 @@ func (s *scan) findAfterWord(start, end int, l *line) int {
 	if f.form == spaced && (word == "Bearer" || word == "bearer" || word == "Basic") {
 		return s.findAfterScheme(word, f.value)
 	}
-	if f.kind, f.last = kindOf(f.key); f.kind == ordinary {
+	f.kind, f.last = kindOf(f.key)
+	if f.kind == ordinary {
 		return 0
+	}
+	if strings.EqualFold(word, "key") && s.at(start-1) == ' ' && secretKeys[strings.ToLower(s.text[s.skipBack(start-1, isLetter):start-1])] {
+		f.kind = credential // API key
+	}
+	if f.form == spaced && strings.HasPrefix(s.text[f.value:], "is ") {
+		f.value += len("is ")
 	}
 	if f.kind == header && f.last && (f.form != spaced || f.isFlag()) {
 		return s.findHeader(f)
 	}
 	return s.findValue(f, s.isSure(f, l))
+}
+
+// findPairedValue blanks the value of a pair whose name is the word that ends at end:
+// name="password" value="x" in XML, and a list of variables in JSON or YAML.
+func (s *scan) findPairedValue(name string, end int) int {
+	key := s.near(end).skip(end, func(c byte) bool { return c <= ' ' || c == ',' || isQuote(c) })
+	if !strings.HasPrefix(s.text[key:], "value") {
+		return 0
+	}
+	f, ok := s.fieldAt(key, key+len("value"))
+	f.kind, f.last = kindOf(name)
+	if !ok || f.form == spaced || f.kind <= token || !f.last {
+		return 0
+	}
+	return s.findValue(f, true)
 }
 
 func isDSNKey(key string) bool {
@@ -157,13 +182,13 @@ func (s *scan) isSure(f field, l *line) bool {
 	switch {
 	case f.kind == doubtful:
 		// ODBC's Pwd, and --pass
-		return f.form == assigned && before == ';' && strings.EqualFold(f.key, "pwd") || f.key == "--pass"
+		return f.form == assigned && before == ';' && strings.EqualFold(f.key, "pwd") || f.key == "--pass" || f.key == "--pwd"
 	case !f.last && !isVariable:
 		return false
 	case f.isFlag(), f.form == tagged:
 		return true
 	case f.form == spaced:
-		return f.key == "PASSWORD" && s.at(f.value) == '\'' // SQL
+		return strings.EqualFold(f.key, "password") && isQuote(s.at(f.value)) && !s.isName || f.key == "PASSWORD" && s.at(f.value) == '\''
 	case f.form == assigned && (inQuery || before == ';' || l.isDSN && f.kind == password && before != '/'):
 		return true
 	case s.isName || before == '/':
@@ -190,7 +215,9 @@ func (s *scan) isProse(f field) bool {
 	}
 	end := s.skip(f.value, isLetter)
 	beforeWord := s.at(end) == ' ' && isLetter(s.at(end+1)) || s.at(end) == ':' || s.at(end) == '/'
-	return afterWord && isIndent(s.at(f.value-1)) && end > f.value && beforeWord
+	// An error may start with the function that failed: "ParsePrivateKey: bad length".
+	isFunction := len(splitWords(f.key)) > 1 && count(f.key, isUpper) > 1 && !strings.ContainsAny(f.key, "-_")
+	return (afterWord || isFunction) && isIndent(s.at(f.value-1)) && end > f.value && beforeWord
 }
 
 // findValue blanks a field's value, and returns where that ends, or 0.
@@ -218,19 +245,27 @@ func (s *scan) findValue(f field, sure bool) int {
 
 // looksSecret judges a value whose key alone is not evidence enough.
 func (s *scan) looksSecret(f field, value string) bool {
-	if strings.Contains(value, "://") || f.form == spaced && (!f.last || f.kind == doubtful || strings.Contains(value, "=")) {
+	if strings.Contains(value, "://") || f.form == spaced && (!f.last || strings.Contains(value, "=")) {
 		return false
 	}
-	if before := s.at(f.start - 1); f.kind == doubtful && before != '?' && before != '&' {
-		// A map's key may look random too, but is seldom as long as 128 bits in base64.
-		const shortest = 22
-		isPassword := strings.EqualFold(f.key, "pass") || strings.EqualFold(f.key, "pwd")
-		if isPassword {
-			return f.form == assigned && !strings.HasPrefix(value, "/") && generated(value, password)
-		}
-		if s.isName || before == '/' || len(value) < shortest {
-			return false
-		}
+	if f.kind != doubtful {
+		return generated(value, f.kind)
+	}
+	// A map's key may look random too, but is seldom as long as 128 bits in base64.
+	const longKey = 22
+	before := s.at(f.start - 1)
+	switch key := strings.ToLower(f.key); {
+	case strings.HasPrefix(value, "/"):
+		return false // PWD, or the path of a key
+	case before == '?' || before == '&' || f.isFlag():
+	case f.form == spaced, strings.HasPrefix(value, "Test"), strings.HasPrefix(value, "Benchmark"):
+		return false // go test's PASS
+	case key == "pass" || key == "pwd":
+		return generated(value, password)
+	case s.isName || before == '/':
+		return false
+	case f.form != assigned && key != "auth" && len(value) < longKey:
+		return false
 	}
 	return generated(value, f.kind)
 }

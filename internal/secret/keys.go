@@ -41,6 +41,10 @@ func kindOf(name string) (k kind, last bool) {
 	if !mentionsSecret(name) {
 		return ordinary, false
 	}
+	// Java's and Gradle's properties follow their flag without a gap.
+	if len(name) > len("-D") && name[0] == '-' && oneOf(name[1], "DP") && isLower(name[2]) {
+		name = name[len("-D"):]
+	}
 	words := splitWords(name)
 	if len(words) == 0 || len(words) > 1 && (countWords[words[0]] || aboutWords[words[len(words)-1]]) {
 		return ordinary, false

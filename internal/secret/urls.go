@@ -51,13 +51,19 @@ func (s *scan) findUserInfo(start int, address string, marks urlSpelling) {
 		}
 	}
 	if !hasColon || len(user) > end {
-		if generated(address[:end], credential) {
+		// No login is as long as a token.
+		const longestLogin = 20
+		if generated(address[:end], credential) || end > longestLogin && all(address[:end], isAlnum) {
 			s.addInURL(start, start+end)
 		}
 		return
 	}
 	from := len(user) + len(marks.colon)
-	if word := address[from:end]; (word == "" || word == Blank || word == "x-oauth-basic") && generated(user, credential) {
+	word := address[from:end]
+	if word == "PASSWORD" {
+		return // a message that shows the form
+	}
+	if (word == "" || word == Blank || word == "x-oauth-basic") && generated(user, credential) {
 		s.addInURL(start, start+len(user))
 	}
 	s.addInURL(start+from, start+end)
@@ -112,10 +118,11 @@ func (s *scan) findDSNs() {
 		}
 		from += colon + 1
 		isDriver := strings.HasPrefix(host, "tcp(") || strings.HasPrefix(host, "unix(") || oneOf(s.at(start+end+1), "/(")
+		_, port, _ := strings.Cut(host, ":")
 		isDSN := isDriver || separator == "/" || wasURL
 		// An image's tag@digest, a module's path@version and Maven's group:name:version@type are alike.
 		isOther := strings.HasPrefix(host, "sha256:") || strings.ContainsAny(info[from:], ":/")
-		if isDSN || !isOther && generated(info[from:], password) {
+		if isDSN || !isOther && (port != "" && isDigit(port[0]) || generated(info[from:], password)) {
 			s.addInURL(start+from, start+end)
 		}
 	}

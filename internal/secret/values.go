@@ -90,6 +90,10 @@ func (v *values) add(variable, value string) {
 		return
 	}
 	isWord := len(value) <= longestWord && (all(value[1:], isLower) || all(value, isDigit))
+	// TOKEN_OWNER may hold a part of every package's path.
+	if _, last := kindOf(variable); variable != "" && !last && !generated(value, password) && !strings.Contains(value, "://") {
+		isWord = true
+	}
 	if isWord && len(value) < shortestAnywhere {
 		return
 	}
