@@ -11,7 +11,7 @@ const variablePrefix = "TARE_"
 
 // reserved matches the variables that are tare's own and no settings: those that it
 // gives to what it runs, which may be another tare, and those of its tests and CMake modules.
-var reserved = regexp.MustCompile(`^TARE_(SIDE|COMMIT|HOOK|BENCH_CHILD|FAMILY_\d+|TEST_.+|` +
+var reserved = regexp.MustCompile(`^TARE_(SIDE|COMMIT|HOOK|WATCH|BENCH_CHILD|FAMILY_\d+|TEST_.+|` +
 	`EXECUTABLE|CONFIGURE_OPTIONS|DASHBOARD_MODEL|PERFTEST_.+)$`)
 
 // Variables are the TARE_ variables of an environment.
