@@ -29,8 +29,7 @@ var escapes = map[string]string{
 // starters run a line in each of the two ways, and return a function that waits for it.
 var starters = map[string]func(ctx context.Context, line string) (wait func(), err error){
 	"Start": func(ctx context.Context, line string) (func(), error) {
-		// Until the limit is set, a process that clears its environment has no mark.
-		c, err := Start(ctx, Shell(`until grep -q '^Max file locks  *[0-9]' /proc/$$/limits; do :; done; `+line))
+		c, err := Start(ctx, Shell(line))
 		return func() { _ = c.Wait() }, err
 	},
 	"Hold": func(ctx context.Context, line string) (func(), error) {

@@ -64,7 +64,7 @@ func Hold(ctx context.Context, line Line) (*Held, error) {
 		h.family.end()
 		return nil, errors.Join(fmt.Errorf("cannot start a shell: %w", err), cue.Close())
 	}
-	// The shell may have started before its parent had the limit. It starts nothing before its cue.
+	// Some shells cannot set the limit themselves. This one starts nothing before its cue.
 	h.family.mark.setLimit(h.pid)
 	h.stop = context.AfterFunc(ctx, h.family.kill)
 	h.ran, h.queued = schedule(h.pid)

@@ -17,7 +17,7 @@ import (
 //
 //   - As the soft limit on file locks, which Linux has not enforced since 2.4.25.
 //     That is quick to read, and survives `env -i` and servers that overwrite
-//     their environment. But it can be set only once the first process runs.
+//     their environment. But tare can set it only once the first process runs.
 //   - In a variable, which is there from the start, and which a second tare
 //     within the family leaves as it is.
 //
@@ -41,29 +41,46 @@ var (
 func startMarked(cmd *exec.Cmd) (mark, error) {
 	m := mark(runID*marksPerRun + marksGiven.Add(1))
 	cmd.Env = append(cmd.Environ(), m.entry())
+	if cmd.Path == "/bin/sh" && len(cmd.Args) > 2 && cmd.Args[1] == "-c" {
+		// A shell starts others too soon to wait for tare, so it sets the limit itself. The flag is -w in dash, and -x in bash.
+		cmd.Args = slices.Clone(cmd.Args)
+		cmd.Args[2] = fmt.Sprintf("{ ulimit -S -w %d || ulimit -S -x %[1]d; } 2>/dev/null || :; %s", m, cmd.Args[2])
+	}
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
-	pid := cmd.Process.Pid
-	m.setLimit(pid)
-	// On a busy machine it may have started others by now. Their IDs are higher, unless the count has just wrapped.
-	newer := readProcesses(slices.DeleteFunc(allPIDs(), func(id int) bool { return id <= pid }))
-	for _, early := range withDescendants([]int{pid}, newer)[1:] {
-		m.setLimit(early)
-	}
+	m.spread(cmd.Process.Pid)
 	return m, nil
+}
+
+// spread gives the limit to a new process, and to any that it has started by now, as it may on a busy machine.
+func (m mark) spread(pid int) {
+	m.setLimit(pid)
+	seen := map[int]bool{pid: true}
+	for again := true; again; {
+		again = false
+		// Their IDs are higher, unless the count has just wrapped.
+		newer := readProcesses(slices.DeleteFunc(allPIDs(), func(id int) bool { return id <= pid }))
+		for _, id := range withDescendants([]int{pid}, newer) {
+			if !seen[id] && limitOf(id) != m {
+				seen[id] = true
+				again = m.setLimit(id) || again
+			}
+		}
+	}
 }
 
 // entry is the mark as it stands in an environment.
 func (m mark) entry() string { return fmt.Sprintf("%s=%d", markVariable, m) }
 
 // setLimit fails where the hard limit is low. The variable then serves alone.
-func (m mark) setLimit(pid int) {
+func (m mark) setLimit(pid int) (done bool) {
 	var limit unix.Rlimit
-	if unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil {
-		limit.Cur = uint64(m)
-		_ = unix.Prlimit(pid, unix.RLIMIT_LOCKS, &limit, nil)
+	if unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) != nil {
+		return false
 	}
+	limit.Cur = uint64(m)
+	return unix.Prlimit(pid, unix.RLIMIT_LOCKS, &limit, nil) == nil
 }
 
 // limitOf is 0 for a process of another user's.
