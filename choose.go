@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
@@ -37,7 +40,7 @@ func affected(ctx context.Context, opts Options, base string) (*plan.Coverage, *
 	if err != nil {
 		return nil, nil, err
 	}
-	coverage, change := j.analyseChange(ctx, "", groupNames(pairs), targets)
+	coverage, change := j.analyseChange(ctx, groupNames(pairs), targets)
 	if len(coverage.Benchmarks) == 0 {
 		return nil, nil, j.nothingSelected()
 	}
@@ -45,9 +48,9 @@ func affected(ctx context.Context, opts Options, base string) (*plan.Coverage, *
 }
 
 // analyseChange covers head's benchmarks.
-func (j *job) analyseChange(ctx context.Context, variant string, groups []string, targets [2][]*target) (*plan.Coverage, *plan.Change) {
+func (j *job) analyseChange(ctx context.Context, groups []string, targets [2][]*target) (*plan.Coverage, *plan.Change) {
 	j.Progress(Progress{Stage: "analysing"})
-	effects := j.effects(ctx, variant, targets)
+	effects := j.effects(ctx, targets)
 	var outcomes []gochange.Outcome
 	for i, head := range targets[engine.Head] {
 		if head != nil {
@@ -67,8 +70,7 @@ func (j *job) analyseChange(ctx context.Context, variant string, groups []string
 }
 
 // effects has an entry for each benchmark that both sides have in the same place.
-func (j *job) effects(ctx context.Context, variant string, targets [2][]*target) []map[string]gochange.Effect {
-	build := merge(j.Build, j.Variants[variant])
+func (j *job) effects(ctx context.Context, targets [2][]*target) []map[string]gochange.Effect {
 	changes, members := map[string]*gochange.Change{}, map[string][]int{}
 	for i, head := range targets[engine.Head] {
 		base := targets[engine.Base][i]
@@ -80,7 +82,7 @@ func (j *job) effects(ctx context.Context, variant string, targets [2][]*target)
 		if len(p.Benchmarks) == 0 {
 			continue
 		}
-		c := cmp.Or(changes[head.Module], &gochange.Change{Changed: j.changed, Settings: slices.Concat(j.Args, build.Flags, build.Env)})
+		c := cmp.Or(changes[head.Module], &gochange.Change{Changed: j.changed})
 		for side, t := range []*target{base, head} {
 			root := j.sides[side].tree.Root
 			c.Sides[side], p.Dirs[side] = gochange.Side{Root: root, Go: t.goCommand}, filepath.Join(root, t.Dir)
@@ -113,7 +115,8 @@ func (j *job) choose(ctx context.Context, variant string, groups []string, targe
 	if len(j.changed) == 0 {
 		return order, nil
 	}
-	coverage, change := j.analyseChange(ctx, variant, groups, targets)
+	coverage, change := j.analyseChange(ctx, groups, targets)
+	j.noteFailedAnalysis(targets[engine.Head])
 	p, err := plan.Order(coverage, plan.Options{Change: change})
 	if err = errors.Join(ctx.Err(), err); err != nil {
 		return nil, err
@@ -149,6 +152,35 @@ func (j *job) choose(ctx context.Context, variant string, groups []string, targe
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return firsts[groups[a]] - firsts[groups[b]] })
 	return order, nil
+}
+
+// noteFailedAnalysis says which packages are measured in full because the analysis could not judge them.
+func (j *job) noteFailedAnalysis(heads []*target) {
+	var failed []string
+	var cause string
+	for _, head := range heads {
+		// A failure is that of a whole package.
+		if head == nil || len(head.effects) == 0 {
+			continue
+		}
+		if failure := slices.Collect(maps.Values(head.effects))[0].Failure; failure != "" {
+			failed, cause = append(failed, head.ImportPath), cmp.Or(cause, failure)
+		}
+	}
+	if len(failed) == 0 {
+		return
+	}
+	where := failed[0]
+	if len(failed) > 1 {
+		where = fmt.Sprintf("%d packages, such as %s", len(failed), failed[0])
+	}
+	j.note(fmt.Sprintf("tare could not select the affected benchmarks of %s, so it measures them all: %s",
+		where, firstLine(j.space.Shorten(cause))))
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 // complete gives a side's cases their reasons, and adds those that were not run.

@@ -3,7 +3,7 @@ package tare
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
 
 	"github.com/tare-bench/tare/internal/engine"
@@ -20,14 +20,14 @@ func (j *job) watch(head *target) *golang.Watch {
 	for _, name := range head.benchmarks {
 		if effect := head.effects[name]; effect.Watch != nil {
 			marks = effect.Watch
-			w.Benchmarks[name] = golang.Exposure{StartUp: effect.StartUp, Code: effect.Code}
+			w.Benchmarks[name] = golang.Exposure{StartUp: effect.StartUp, Late: effect.Late, Unlogged: effect.Unlogged, Starts: effect.Starts}
 		}
 	}
 	if marks == nil {
 		return nil
 	}
 	w.Sites = marks.Sites
-	w.Files, w.Folders = j.watchedPaths(marks.Files)
+	w.Touches, w.OnlyDocuments = marks.Files.Touches, marks.Files.OnlyDocuments
 	w.Build = func(ctx context.Context) (gobench.Program, error) {
 		marked := gotool.Overlay{}
 		for path, text := range marks.Sources {
@@ -37,28 +37,11 @@ func (j *job) watch(head *target) *golang.Watch {
 		program, err := j.builder.Build(ctx, head.goCommand, dir, head.benchmarks, marked)
 		// If it is the code that does not compile, measuring will say so.
 		if _, compile := errors.AsType[*gotool.CompileError](err); compile || errors.Is(err, gobench.ErrNoFit) {
+			j.note(fmt.Sprintf("tare could not watch which benchmarks of %s meet the change, so it measures all that may: %s",
+				head.ImportPath, firstLine(j.space.Shorten(err.Error()))))
 			return nil, nil
 		}
 		return program, err
 	}
 	return w
-}
-
-// watchedPaths returns changed files of head's copy, and the folders whose listing they change.
-func (j *job) watchedPaths(changed []string) (files, folders map[string]bool) {
-	files, folders = map[string]bool{}, map[string]bool{}
-	baseRoot, headRoot := j.sides[engine.Base].tree.Root, j.sides[engine.Head].tree.Root
-	onBoth := func(path string) bool {
-		relative, _ := filepath.Rel(headRoot, path)
-		_, baseErr := os.Lstat(filepath.Join(baseRoot, relative))
-		_, headErr := os.Lstat(path)
-		return baseErr == nil && headErr == nil
-	}
-	for _, path := range changed {
-		// A file may come or go with all the folders above it.
-		for files[path] = true; !onBoth(path) && len(path) > len(headRoot); path = filepath.Dir(path) {
-			files[path], folders[filepath.Dir(path)] = true, true
-		}
-	}
-	return files, folders
 }

@@ -125,10 +125,7 @@ func (p *hookedProcess) note(e event) bool {
 	case "met":
 		c.Changed, c.Timed, c.Caller = cmp.Or(c.Changed, e.contact.Changed), e.contact.Timed, cmp.Or(c.Caller, e.contact.Caller)
 	case "file":
-		if c.Files == nil {
-			c.Files = map[string]bool{}
-		}
-		c.Files[e.name] = c.Files[e.name] || e.opened
+		c.addFile(e.name, e.opened)
 	default:
 		return false
 	}

@@ -99,10 +99,14 @@ func (w *hookWriter) extendTesting(counters fs.FS) {
 	}
 }
 
-// watchFiles uses the log that go test keeps for its cache. What a child process opens is not in there.
+// watchFiles uses the log that go test keeps for its cache. What C, a system call or a child
+// process opens is not in there, and only Linux can show it.
 func (w *hookWriter) watchFiles() {
 	w.add("internal/testlog", "testlog")
-	w.patch("os/exec.go", replace("testlog.Open(name)", "testlog.Open(testlog.TareAnyFile)"))
+	w.patch("os/exec.go", replace("testlog.Open(name)", "testlog.Open(testlog.TareProcess)"))
+	if runtime.GOOS == "linux" {
+		w.add("syscall", "seccomp")
+	}
 }
 
 func (w *hookWriter) extendRuntime() {

@@ -49,8 +49,9 @@ type Launch struct {
 	KeepPages bool
 	// Shared is the file through which it takes turns with another process; see NewBaton.
 	Shared *os.File
-	// WatchFiles adds the files that it opens to its Contact.
-	WatchFiles bool
+	// WatchFiles adds the files that it opens through package os to its Contact.
+	// WatchSystem adds all others and those of its children, if the system allows.
+	WatchFiles, WatchSystem bool
 	// Crowded says that other processes are alive. One that then does nothing
 	// for long is ended as Stalled, since it may be waiting for one of them.
 	Crowded bool
@@ -157,12 +158,31 @@ type Contact struct {
 	// Each is the number of the first site of its kind, plus 1, or else 0.
 	// Timed is changed code that ran in the timed part of the last call.
 	Changed, Timed, Caller int
-	// Files has the paths that were looked at, and whether each was opened.
+	// Files has the absolute paths that were looked at, and whether each was opened.
 	Files map[string]bool
+	// Started says that a program was started, and Unknown that some paths could not be recorded.
+	Started, Unknown bool
+	// Complete says that Launch.WatchSystem is in force, and Stops is how often that has held the process up.
+	Complete bool
+	Stops    int
 }
 
-// AnyFile stands among a Contact's files for those that cannot be named, such as a child process's.
-const AnyFile = "*"
+// The hook reports these in place of a path, for Contact.Started and Contact.Unknown.
+const processPath, unknownPath = "!", "*"
+
+func (c *Contact) addFile(path string, opened bool) {
+	switch path {
+	case processPath:
+		c.Started = true
+	case unknownPath:
+		c.Unknown = true
+	default:
+		if c.Files == nil {
+			c.Files = map[string]bool{}
+		}
+		c.Files[path] = c.Files[path] || opened
+	}
+}
 
 // Broken returns a program that could not be built. All its benchmarks fail with message.
 func Broken(benchmarks []string, message string) Program { return &broken{benchmarks, message} }

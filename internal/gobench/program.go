@@ -36,24 +36,26 @@ func (p *program) Abilities() Abilities { return p.abilities }
 // Layout links the program again with its functions in other places.
 func (p *program) Layout(ctx context.Context, seed uint32) (Binary, error) {
 	if seed == 0 || p.linker.tool == "" || p.stuck.Load() {
-		return binary{p, p.built.Path}, nil
+		return binary{program: p, path: p.built.Path}, nil
 	}
 	name := gotool.Executable(fmt.Sprintf("layout%d.test", p.links.Add(1)))
 	path := filepath.Join(filepath.Dir(p.built.Path), name)
 	err := p.built.Link.Run(ctx, p.linker.tool, path, fmt.Sprintf("%s=%d", p.linker.flag, seed))
 	if err == nil || ctx.Err() != nil {
-		return binary{p, path}, err
+		return binary{program: p, path: path}, err
 	}
 	// One package's odd link must not cost the others their results.
 	p.stuck.Store(true)
 	first, _, _ := strings.Cut(err.Error(), "\n")
 	p.builder.Warn(fixedLayout("in "+filepath.Base(p.dir), first))
-	return binary{p, p.built.Path}, nil
+	return binary{program: p, path: p.built.Path}, nil
 }
 
 type binary struct {
 	*program
 	path string
+	// prepare, if set, adds to each command.
+	prepare func(*exec.Cmd)
 }
 
 func (b binary) Size() int64 {
@@ -74,6 +76,9 @@ func (b binary) Start(ctx context.Context, launch Launch) (Process, error) {
 	if !b.abilities.Hooked {
 		return &stockProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx, binary: b, launch: launch}, nil
 	}
+	if launch.WatchSystem {
+		return startWatched(ctx, b, launch)
+	}
 	return startHooked(ctx, b, launch)
 }
 
@@ -85,6 +90,9 @@ func (b binary) command(procs int, args ...string) *exec.Cmd {
 	cmd.Dir, cmd.Env = b.dir, slices.Clone(b.env)
 	if procs > 0 {
 		cmd.Env = append(cmd.Env, "GOMAXPROCS="+strconv.Itoa(procs))
+	}
+	if b.prepare != nil {
+		b.prepare(cmd)
 	}
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 //	enter NAME                B.Run has reached a benchmark; tare answers call or leave
 //	text TEXT                 lines from package bench, for benchtext.Book
 //	met CHANGED TIMED CALLER  marks that have run; see Contact
-//	file PATH OPENED          a file that was looked at
+//	file PATH OPENED          a file that was looked at; see Contact.addFile
 //	ready                     a call has reached its mark; tare answers go
 //	done NUMBERS [UNIT VALUE]...   a call has ended; tare answers call or leave
 //	failed NAME MESSAGE       a benchmark has failed, and is left

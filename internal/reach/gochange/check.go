@@ -42,7 +42,7 @@ type checked struct {
 	// touched says that it differs, or imports a package that does.
 	touched bool
 	// open says that it is no closed box, and then nodes has its declarations.
-	// A package is also opened to see which files its code names.
+	// A package of the repository is also opened to see which of its functions can get at files.
 	open  bool
 	nodes map[string]*node
 	err   error
@@ -50,8 +50,10 @@ type checked struct {
 	survey
 	// linknames has the symbols that it names by //go:linkname.
 	linknames []string
-	// opensFiles says that a call of one of its functions may open a file.
-	opensFiles bool
+	// foreign says that it can get at files in ways that its Go code does not show.
+	foreign bool
+	// summary is that of a closed box, unless it is listed or foreign.
+	summary summary
 }
 
 // A checker type-checks one side's packages as they are asked for.
@@ -69,7 +71,7 @@ func once(cache *sync.Map, key string, load func() *checked) *checked {
 
 func (c *checker) get(p *pkg) *checked {
 	return once(&c.pending, p.ImportPath, func() *checked {
-		k := &checked{pkg: p, imports: c.getAll(p.Imports), touched: p.differs, open: p.differs || p.namesData}
+		k := &checked{pkg: p, imports: c.getAll(p.Imports), touched: p.differs, open: p.differs || p.reachesFiles}
 		for _, imported := range k.imports {
 			k.touched = k.touched || imported.touched
 			k.open = k.open || imported.open
@@ -153,9 +155,11 @@ func (c *checker) check(k *checked) *checked {
 	}
 	k.types, _ = config.Check(k.path(), c.files, files, info)
 	k.survey = surveyOf(k.pkg, files, info)
-	k.opensFiles = opensFiles(k)
+	k.foreign = !k.isListed() && (k.leavesGo() || k.borrowsFromSystem())
 	if k.open {
 		k.addNodes(c.files, files, info)
+	} else if !k.isListed() && !k.foreign {
+		k.summary = c.summarise(k, files)
 	}
 	return k
 }

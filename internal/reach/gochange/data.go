@@ -1,7 +1,9 @@
 package gochange
 
 import (
+	"cmp"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,214 +11,189 @@ import (
 	"strings"
 )
 
-// A dataScope judges which changed files the benchmarks of one package may read. Its paths are from the root.
-type dataScope struct {
-	*comparison
-	// own is the package's folder, and homes are those of all packages of the repository that it links.
-	own   string
-	homes []string
-	// links has the links in its folder and testdata, and where they lead.
+// A fileIndex has the files of head's copy.
+type fileIndex struct {
+	// byName has the paths of the files with each name.
+	byName map[string][]string
+	// links has the name that each symbolic link leads to, by the link's path.
 	links map[string]string
-	// all has the words of all that code, tests included.
-	all *words
-	// candidates are the changed files that any of that code may read.
-	candidates []string
-	// isFile remembers which strings are the whole path of a file.
-	isFile map[string]bool
 }
 
-func (c *comparison) newDataScope(linked []*pkg, dir string) *dataScope {
-	s := &dataScope{comparison: c, own: c.relative(dir), links: c.linksIn(dir), all: newWords(), isFile: map[string]bool{}}
-	s.all.add(c.Settings...)
-	for _, p := range linked {
-		if p.inCopy {
-			s.homes = append(s.homes, c.relative(p.Dir))
-			s.all.merge(c.wordsOf(p))
+func indexFiles(root string) fileIndex {
+	index := fileIndex{byName: map[string][]string{}, links: map[string]string{}}
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.IsDir() && entry.Name() == ".git":
+			return filepath.SkipDir
+		case entry.Type()&fs.ModeSymlink != 0:
+			target, _ := os.Readlink(file)
+			index.links[file] = filepath.Base(target)
+			fallthrough
+		case !entry.IsDir():
+			index.byName[entry.Name()] = append(index.byName[entry.Name()], file)
+		}
+		return nil
+	})
+	return index
+}
+
+// changedNames has the names by which a path can end at something that the change touches, each with the changed file.
+// Any changed file can be a benchmark's input, Go source too.
+type changedNames struct {
+	files map[string]string
+	// link is a changed symbolic link, if there is one. Behind it, a file of any name may differ.
+	link string
+}
+
+func (c *comparison) changedNames() changedNames {
+	names := changedNames{files: map[string]string{}}
+	for _, file := range slices.Backward(c.Changed) {
+		// A folder may have come or gone with the file.
+		for element := range strings.SplitSeq(file, "/") {
+			names.files[element] = file
+		}
+		for _, side := range c.Sides {
+			if _, err := os.Readlink(filepath.Join(side.Root, file)); err == nil {
+				names.link = file
+			}
 		}
 	}
-	for _, file := range c.Changed {
-		if s.reason(file, s.all) != "" {
-			s.candidates = append(s.candidates, file)
+	links := c.index().links
+	for known := 0; known < len(names.files); {
+		known = len(names.files)
+		for _, link := range slices.Sorted(maps.Keys(links)) {
+			if name := filepath.Base(link); names.files[links[link]] != "" && names.files[name] == "" {
+				names.files[name] = names.files[links[link]]
+			}
+		}
+	}
+	return names
+}
+
+// fileFor returns a changed file that an access may get at, or "".
+func (c *comparison) fileFor(a *fileAccess) string {
+	file, known := c.fileByAccess[a]
+	if known || len(c.Changed) == 0 {
+		return file
+	}
+	switch names := c.names(); {
+	case a.endings == nil:
+		file = c.Changed[0]
+	case names.link != "":
+		file = names.link
+	default:
+		file = names.endingIn(a.endings)
+	}
+	c.fileByAccess[a] = file
+	return file
+}
+
+// endingIn ignores case, as some file systems do.
+func (n changedNames) endingIn(endings []string) (file string) {
+	for _, name := range slices.Sorted(maps.Keys(n.files)) {
+		for _, ending := range endings {
+			if strings.HasSuffix(strings.ToLower(name), strings.ToLower(ending)) {
+				return n.files[name]
+			}
+		}
+	}
+	return ""
+}
+
+// A dataScope judges whether the benchmarks of one test binary can get at a changed file while they run.
+type dataScope struct {
+	*comparison
+	*binary
+	// leadsToAccess has the nodes from which an access that matters may be reached.
+	leadsToAccess map[*node]bool
+	// linking has the accesses of the closed boxes' start-up code.
+	linking []*fileAccess
+}
+
+func (c *comparison) newDataScope(b *binary) *dataScope {
+	s := &dataScope{comparison: c, binary: b}
+	var accessing []*node
+	for _, n := range b.nodes {
+		if slices.ContainsFunc(n.accesses, func(a *fileAccess) bool { return c.fileFor(a) != "" }) {
+			accessing = append(accessing, n)
+		}
+	}
+	s.leadsToAccess = spread(accessing, func(n *node) []*node { return b.users[n] })
+	for _, k := range b.packages {
+		// This includes what it registers, such as a database driver, which the first iteration is taken to use.
+		if u := k.useOf(startUp, nil); !k.open && !k.isListed() && u.all() != 0 && len(c.Changed) > 0 {
+			s.linking = append(s.linking, &fileAccess{use: use{now: u.all()}, through: "the start-up of " + k.path()})
 		}
 	}
 	return s
 }
 
-func (c *comparison) relative(file string) string {
-	rel, _ := filepath.Rel(c.Sides[head].Root, file)
-	return filepath.ToSlash(rel)
-}
-
-// wordsOf scans a package once for all its variants that have the same files.
-func (c *comparison) wordsOf(p *pkg) *words {
-	key := p.Dir + "\x00" + strings.Join(p.sources(), "\x00")
-	if c.scanned[key] == nil {
-		found := scanAccess(p)
-		c.scanned[key] = newWords()
-		c.scanned[key].add(found.texts...)
-		c.scanned[key].abilities = found.abilities
-	}
-	return c.scanned[key]
-}
-
-// effectOn returns the reason why a benchmark may read a changed file, or "".
-// visible says that running it would show whether it does.
-func (s *dataScope) effectOn(r *reached) (reason string, visible bool) {
-	w := newWords()
-	w.add(s.Settings...)
-	for _, n := range r.order {
-		w.abilities |= n.abilities
-		if n.opaque {
-			w.abilities |= opens | unseen | delegates
+// useBy returns how a benchmark can get at the change's files, and a reason unless it cannot.
+func (s *dataScope) useBy(name string) (total use, reason string) {
+	r, inPlay := s.reach(s.benchmarks[name])
+	for i, n := range r.order {
+		if i < inPlay && s.defersAccess(r, n) {
+			total.later |= opens
 		}
-		for _, text := range n.texts {
-			if s.namesFile(text) {
-				w.addFile(text)
+		for _, a := range n.accesses {
+			if s.fileFor(a) == "" {
+				continue
+			}
+			if i < inPlay {
+				// A process that the setup has started may go on working.
+				total = total.or(a.deferredIf(a.all()&starts != 0))
 			} else {
-				w.add(text)
+				total.now |= a.all()
+			}
+			if reason == "" {
+				reason = r.wayTo(n) + " → " + s.describe(a)
 			}
 		}
 	}
-	for _, file := range s.candidates {
-		if reason := s.reason(file, w); reason != "" {
-			return reason, w.abilities&unseen == 0 && !slices.ContainsFunc(r.packages, usesC)
-		}
+	for _, a := range s.linking {
+		total = total.or(a.use)
+		reason = cmp.Or(reason, s.describe(a))
 	}
-	return "", true
+	return total, reason
 }
 
-func usesC(k *checked) bool { return !k.Standard && k.hasForeignCode() }
-
-func (s *dataScope) namesFile(text string) bool {
-	if _, known := s.isFile[text]; !known && strings.Contains(text, "/") {
-		info, err := os.Stat(filepath.Join(s.Sides[head].Root, s.own, text))
-		s.isFile[text] = err == nil && info.Mode().IsRegular()
+// reach returns all that a benchmark depends on, if that may include an access. The first inPlay nodes
+// may run while it does. The rest are reached only by the initialisers of variables that it does not use.
+func (s *dataScope) reach(benchmark *node) (r *reached, inPlay int) {
+	r = &reached{dispatcher: s.newDispatcher(), ways: map[*node]way{}}
+	if !s.leadsToAccess[benchmark] && !slices.ContainsFunc(s.starts, func(n *node) bool { return s.leadsToAccess[n] }) {
+		return r, 0
 	}
-	return s.isFile[text]
+	if benchmark != nil {
+		r.visit(benchmark, way{steps: 1})
+		r.expand()
+	}
+	isVariable := func(n *node) bool { return !n.function && !n.opaque && n.name != "_" }
+	r.addStartUp(slices.DeleteFunc(slices.Clone(s.starts), isVariable))
+	inPlay = len(r.order)
+	r.addStartUp(s.starts)
+	return r, inPlay
 }
 
-// reason says why code with these words may read a file, or is empty.
-func (s *dataScope) reason(file string, w *words) string {
+func (c *comparison) describe(a *fileAccess) string {
+	if a.all()&opens == 0 {
+		return a.through + " starts a process, which may use " + c.fileFor(a)
+	}
+	return a.through + " may open " + c.fileFor(a)
+}
+
+// defersAccess reports whether a node leaves code that leads to an access to be run at any time.
+func (s *dataScope) defersAccess(r *reached, n *node) bool {
+	return slices.ContainsFunc(n.defers, func(f *node) bool { return s.leadsToAccess[f] }) ||
+		slices.ContainsFunc(n.needs, func(e edge) bool { return e.method != nil && s.leadsToAccess[e.to] && r.allows(e) })
+}
+
+// isDocument knows the files that are written for people.
+func isDocument(file string) bool {
 	name := path.Base(file)
-	inTestdata := strings.Contains("/"+file, "/testdata/")
-	near := w.has[".."] || w.can(climbs) || slices.ContainsFunc(s.homes, func(home string) bool { return below(file, home) })
-	switch {
-	case !w.can(opens):
-	case len(s.throughLinks(file)) > 0:
-		return file + " changed, and a link in its folder leads there"
-	case slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, name) && !inTestdata:
-	case near && w.names(name):
-		return file + " changed, and its code names that file"
-	// Another program's source matters only to code that builds or parses it.
-	case isCode(name) && !inTestdata && (!w.can(readsGo) || slices.Contains(s.homes, path.Dir(file))):
-	// Package testing reads these for fuzz tests alone.
-	case strings.Contains("/"+file, "/testdata/fuzz/") && !w.has["fuzz"] && !w.can(lists|unseen):
-	case s.onlyOthersName(name, w):
-	case near && w.leadsTo(strings.TrimPrefix(file, s.own+"/")):
-		return file + " changed, and its code names that folder"
-	case below(file, path.Join(s.own, "testdata")):
-		return file + " changed, and it may read that"
-	case isCode(name) || isPaperwork(name) || s.embedded[file]:
-	case path.Dir(file) == s.own || below(file, s.own) && w.can(lists):
-		return file + " changed, and it may read that"
-	}
-	return ""
+	return slices.Contains([]string{".md", ".markdown", ".rst", ".adoc"}, path.Ext(name)) ||
+		slices.Contains(documentNames, strings.TrimSuffix(name, ".txt"))
 }
 
-// onlyOthersName reports a file that other code names, and whose name these words cannot find or make up.
-func (s *dataScope) onlyOthersName(name string, w *words) bool {
-	return s.all.has[name] && path.Ext(name) != "" && !w.can(lists|unseen|delegates) && !w.hasPartOf(name)
-}
-
-// headerChange looks for a changed file that C may be built with, although it is no part of a package.
-func (c *comparison) headerChange(linked []*pkg) string {
-	if !slices.ContainsFunc(linked, func(p *pkg) bool { return !p.Standard && (p.hasForeignCode() || p.assembly().incomplete) }) {
-		return ""
-	}
-	for _, file := range c.Changed {
-		if slices.Contains(nativeExtensions, path.Ext(file)) && !c.assembled[file] {
-			return file + " changed, and its assembly or C may use that"
-		}
-	}
-	return ""
-}
-
-var nativeExtensions = strings.Fields(".h .hh .hpp .hxx .inc .c .cc .cpp .cxx .m .s .S .a .o .so .dylib .lib .dll .pc")
-
-// isCode knows the files that the go command judges by their name and build tags.
-func isCode(name string) bool {
-	return slices.Contains([]string{".go", ".s", ".h", ".syso"}, path.Ext(name))
-}
-
-// linksIn finds the links in a package's folder and testdata that lead into the repository.
-func (c *comparison) linksIn(dir string) map[string]string {
-	links := map[string]string{}
-	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && file != dir && !strings.HasPrefix(file, filepath.Join(dir, "testdata")):
-			return filepath.SkipDir
-		case entry.Type()&fs.ModeSymlink != 0:
-			if target, err := filepath.EvalSymlinks(file); err == nil && filepath.IsLocal(c.relative(target)) {
-				links[c.relative(file)] = c.relative(target)
-			}
-		}
-		return nil
-	})
-	return links
-}
-
-// otherPaths lists the paths through links that lead to something else than in base.
-func (s *dataScope) otherPaths() (paths []string) {
-	root := s.Sides[head].Root
-	for _, file := range s.candidates {
-		paths = append(paths, s.throughLinks(file)...)
-		// If the link itself has changed, so has all that lies behind it.
-		if target, isLink := s.links[file]; isLink {
-			_ = fs.WalkDir(os.DirFS(filepath.Join(root, target)), ".", func(name string, _ fs.DirEntry, _ error) error {
-				paths = append(paths, path.Join(file, name))
-				return nil
-			})
-		}
-	}
-	return paths
-}
-
-// throughLinks lists the other paths of a file.
-func (s *dataScope) throughLinks(file string) (paths []string) {
-	for link, target := range s.links {
-		if file == target || below(file, target) {
-			rest, _ := filepath.Rel(target, file)
-			paths = append(paths, path.Join(link, filepath.ToSlash(rest)))
-		}
-	}
-	return paths
-}
-
-func below(file, dir string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
-
-// isPaperwork knows the files that lie beside code without being its data.
-func isPaperwork(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
-	return stem == "" || name == "tare.toml" || slices.Contains(paperworkStems, stem) ||
-		slices.Contains([]string{".md", ".markdown", ".rst", ".adoc"}, path.Ext(name))
-}
-
-var paperworkStems = strings.Fields(`README LICENSE LICENCE COPYING NOTICE AUTHORS CONTRIBUTORS CODEOWNERS
-	CHANGELOG CHANGES MAKEFILE DOCKERFILE`)
-
-// indexFiles notes the files that either side embeds or assembles, and so are judged by what uses them.
-func (c *comparison) indexFiles() {
-	c.embedded, c.assembled = map[string]bool{}, map[string]bool{}
-	for side, l := range c.listings {
-		for _, p := range l {
-			dir, _ := filepath.Rel(c.Sides[side].Root, p.Dir)
-			for _, name := range p.EmbedFiles {
-				c.embedded[path.Join(filepath.ToSlash(dir), name)] = true
-			}
-			for _, name := range p.SFiles {
-				c.assembled[path.Join(filepath.ToSlash(dir), name)] = true
-			}
-		}
-	}
-}
+var documentNames = strings.Fields("README LICENSE LICENCE COPYING NOTICE AUTHORS CONTRIBUTORS CODEOWNERS CHANGELOG")

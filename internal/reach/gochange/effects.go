@@ -2,21 +2,26 @@ package gochange
 
 import (
 	"cmp"
+	"fmt"
+	"go/version"
+	"runtime"
 	"slices"
 )
 
 // analyse returns the effect on each benchmark of a package, and adds the marks that they need.
 func (c *comparison) analyse(o outline) map[string]Effect {
 	effects := map[string]Effect{}
-	if o.data == nil || !o.changes && len(o.data.candidates) == 0 {
-		o.blind = cmp.Or(o.blind, c.compileError(o, head), c.compileError(o, base))
+	if !o.changes && !o.reachesFiles {
+		o.failure = cmp.Or(o.failure, c.compileError(o, head), c.compileError(o, base))
 		for _, name := range o.Benchmarks {
 			effects[name] = c.complete(Effect{}, o)
 		}
 		return effects
 	}
 	before, after := c.binaries(o)
+	o.failure = cmp.Or(firstError(after.packages), firstError(before.packages))
 	o.blind = cmp.Or(o.blind, after.blindSpot(), before.blindSpot())
+	data := c.newDataScope(after)
 	marks := chooseMarks(before, after)
 	opaque := after.hasOpaqueUser() || before.hasOpaqueUser()
 	watched := false
@@ -26,15 +31,16 @@ func (c *comparison) analyse(o outline) map[string]Effect {
 			e = before.effectOn(name) // what head has dropped can only be seen from base
 		}
 		e = c.complete(e, o)
-		e.StartUp = e.StartUp || e.Code && marks.startUp
+		reachesCode := e.Reason != ""
+		e.StartUp = e.StartUp || reachesCode && marks.startUp
 		benchmark := after.benchmarks[name]
-		if e.Code && opaque || e.Reason == notLoaded || benchmark != nil && benchmark.changed() {
+		if reachesCode && opaque || e.Reason == notLoaded || benchmark != nil && benchmark.changed() {
 			e.Watch = nil
 		}
-		if len(o.data.candidates) > 0 {
-			e = c.withData(e, o.data, after.reachOf(benchmark))
+		watched = watched || e.Watch != nil
+		if e.Watch != nil || !reachesCode {
+			e = data.addTo(e, name)
 		}
-		watched = watched || e.Code && e.Watch != nil
 		effects[name] = e
 	}
 	if watched {
@@ -81,23 +87,33 @@ func (c *comparison) compileError(o outline, side int) (reason string) {
 
 // complete adds to the effect of traced code what holds for the whole package.
 func (c *comparison) complete(e Effect, o outline) Effect {
-	e.Reason = cmp.Or(e.Reason, o.blind, o.startUp)
-	e.Code = e.Reason != ""
+	e.Failure = c.explain(o.failure)
+	e.Reason = cmp.Or(e.Failure, e.Reason, o.blind, o.startUp)
+	e.Late = e.Reason != ""
 	e.StartUp = o.startUp != ""
-	if e.Code && o.blind == "" {
+	if e.Reason != "" && o.blind == "" && o.failure == "" {
 		e.Watch = c.watch
 	}
 	return e
 }
 
-// withData adds the effect of changed data files.
-func (c *comparison) withData(e Effect, data *dataScope, r *reached) Effect {
-	reason, visible := data.effectOn(r)
-	if reason != "" && e.Reason == "" {
-		e.Reason, e.Watch = reason, c.watch
+// explain adds the likely cause of a failure: tare reads Go with the parser and the type checker that it was built with.
+func (c *comparison) explain(failure string) string {
+	own, theirs := version.Lang(runtime.Version()), version.Lang(c.Sides[head].Go.Version)
+	if failure == "" || own == "" || version.Compare(own, theirs) >= 0 {
+		return failure
 	}
-	if !visible {
-		e.Watch = nil
+	return fmt.Sprintf("tare was built with %s and the project uses %s, so build tare with that: %s", own, theirs, failure)
+}
+
+// addTo adds to a benchmark's effect what it may open and start.
+func (s *dataScope) addTo(e Effect, name string) Effect {
+	u, reason := s.useBy(name)
+	if reason == "" {
+		return e
 	}
+	e.Reason, e.Watch = cmp.Or(e.Reason, reason), s.watch
+	e.Late = e.Late || u.later != 0
+	e.Unlogged, e.Starts = u.all()&unlogged != 0, u.all()&starts != 0
 	return e
 }

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,9 +19,7 @@ const base, head = 0, 1
 type Change struct {
 	Sides [2]Side
 	// Changed lists the files that differ, from the roots and with slashes.
-	Changed []string
-	// Settings are flags, arguments and variables, which may name files.
-	Settings []string
+	Changed  []string
 	Packages []Package
 }
 
@@ -51,8 +47,13 @@ type Effect struct {
 	Watch *Watch
 	// StartUp says that changed code which cannot be marked runs before every benchmark.
 	StartUp bool
-	// Code says that it may reach changed code. It is false if it was selected only for changed data files.
-	Code bool
+	// Late says that it may meet the change at any point of a run. Otherwise it was selected only
+	// for files that it may open in its setup, and one iteration shows whether it does.
+	Late bool
+	// Unlogged says that it may get at a changed file past the log of package os, and Starts that it may start a process.
+	Unlogged, Starts bool
+	// Failure says why the analysis could not judge it, if that is why it is selected.
+	Failure string
 }
 
 // A comparison is one call of Analyse.
@@ -60,42 +61,50 @@ type comparison struct {
 	Change
 	listings [2]listing
 	checkers [2]*checker
-	// embedded and assembled have the files that are part of a package, from the root.
-	embedded, assembled map[string]bool
-	scanned             map[string]*words
-	watch               *Watch
-	sites               sites
+	// assembled has the assembly files that are part of a package, from the root.
+	assembled map[string]bool
+	// index and names are worked out when first needed.
+	index func() fileIndex
+	names func() changedNames
+	// fileByAccess remembers the results of fileFor.
+	fileByAccess map[*fileAccess]string
+	watch        *Watch
+	sites        sites
 }
 
 // Analyse returns the effect on each benchmark of each package.
 func (a *Analyser) Analyse(ctx context.Context, change Change) []map[string]Effect {
-	c := &comparison{Change: change, scanned: map[string]*words{}, sites: sites{}}
-	c.watch = &Watch{Sources: map[string]string{}}
-	reason := c.load(ctx, a)
+	c := &comparison{Change: change, fileByAccess: map[*fileAccess]string{}, sites: sites{}}
+	c.index = sync.OnceValue(func() fileIndex { return indexFiles(c.Sides[head].Root) })
+	c.names = sync.OnceValue(c.changedNames)
+	c.watch = &Watch{Sources: map[string]string{}, Files: newFiles(change)}
+	var blind, failure string
+	if before, after := c.Sides[base].Go.Version, c.Sides[head].Go.Version; before != after {
+		blind = fmt.Sprintf("the toolchain changed from %s to %s", before, after)
+	} else {
+		failure = c.load(ctx, a)
+	}
 	// All outlines come first, since they decide which packages are opened.
 	outlines := make([]outline, len(c.Packages))
 	for i, p := range c.Packages {
-		outlines[i] = outline{Package: p, blind: reason}
-		if reason == "" {
+		outlines[i] = outline{Package: p, blind: blind, failure: failure}
+		if blind == "" && failure == "" {
 			outlines[i] = c.outline(p)
 		}
 	}
 	effects := make([]map[string]Effect, len(c.Packages))
 	for i, o := range outlines {
 		if ctx.Err() != nil {
-			o.blind = "the analysis was interrupted"
+			o = outline{Package: o.Package, blind: "the analysis was interrupted"}
 		}
 		effects[i] = c.analyse(o)
 	}
-	c.finishWatch(outlines, effects)
+	c.finishWatch(effects)
 	return effects
 }
 
-// load lists and compares the sides' packages. It returns a reason if every benchmark is affected.
-func (c *comparison) load(ctx context.Context, a *Analyser) (reason string) {
-	if before, after := c.Sides[base].Go.Version, c.Sides[head].Go.Version; before != after {
-		return fmt.Sprintf("the toolchain changed from %s to %s", before, after)
-	}
+// load lists and compares the sides' packages.
+func (c *comparison) load(ctx context.Context, a *Analyser) (failure string) {
 	var errs [2]error
 	onBothSides(func(side int) {
 		var dirs []string
@@ -126,7 +135,7 @@ func (c *comparison) load(ctx context.Context, a *Analyser) (reason string) {
 			}
 		}
 	})
-	c.indexFiles()
+	c.assembled = c.assembledFiles()
 	return ""
 }
 
@@ -138,17 +147,7 @@ func onBothSides(do func(side int)) {
 }
 
 // finishWatch fills in the Watch, or takes it from the effects if that fails.
-func (c *comparison) finishWatch(outlines []outline, effects []map[string]Effect) {
-	files := slices.Clone(c.Changed)
-	for _, o := range outlines {
-		if o.data != nil {
-			files = append(files, o.data.otherPaths()...)
-		}
-	}
-	slices.Sort(files)
-	for _, file := range slices.Compact(files) {
-		c.watch.Files = append(c.watch.Files, filepath.Join(c.Sides[head].Root, file))
-	}
+func (c *comparison) finishWatch(effects []map[string]Effect) {
 	if c.sites.write(c.watch) == nil {
 		return
 	}

@@ -26,6 +26,8 @@ type node struct {
 	computed bool
 	// impure says that its own statements may do more than compute a result.
 	impure bool
+	// allocates says that its own statements may allocate, and callsItself that they name it, for which it has no edge.
+	allocates, callsItself bool
 	// stores are the package-level variables that it assigns to.
 	stores []*node
 
@@ -94,6 +96,8 @@ type walker struct {
 	visited map[visit]bool
 	// initialisers wait until it is known which of the package's functions are pure.
 	initialisers []initialiser
+	// paths are the accesses that wait until all of the package's assignments are known.
+	paths []*fileAccess
 }
 
 // addNodes builds an open package's part of the graph. It leaves the packages that it imports as they are.
@@ -115,6 +119,7 @@ func (k *checked) addNodes(set *token.FileSet, files []*ast.File, info *types.In
 		}
 	}
 	w.judgeInitialisers()
+	w.resolvePaths(files)
 	w.assembly()
 	// C can use anything in its package, and can run by itself.
 	if k.hasForeignCode() {
@@ -123,6 +128,9 @@ func (k *checked) addNodes(set *token.FileSet, files []*ast.File, info *types.In
 		for _, n := range k.sortedNodes() {
 			w.link(n)
 		}
+	}
+	if k.foreign {
+		w.noteForeignAccess()
 	}
 }
 
@@ -270,6 +278,7 @@ func (w *walker) group(decl *ast.GenDecl) {
 			if decl.Tok == token.VAR {
 				w.noteSpots(spec)
 				w.noteHandovers(spec, nil)
+				w.from.runs = w.from.runs || weighsOnCollector(w.own.types.Scope().Lookup(name))
 			}
 			if runsCode {
 				w.initialisers = append(w.initialisers, initialiser{w.from, value})

@@ -2,7 +2,6 @@ package gochange
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -17,21 +16,19 @@ type initialiser struct {
 
 var (
 	// harmless are functions whose only effect is their result, as is that of formatting on basic values.
-	harmless   = []string{"errors.New", "regexp.MustCompile", "sync.OnceFunc", "sync.OnceValue", "sync.OnceValues"}
+	harmless   = []string{"errors.New", "os.DirFS", "regexp.MustCompile", "sync.OnceFunc", "sync.OnceValue", "sync.OnceValues"}
 	formatting = []string{"fmt.Errorf", "fmt.Sprintf"}
 	// arithmetic are packages whose functions keep no state and allocate nothing.
 	arithmetic = strings.Fields("math math/bits math/cmplx unicode/utf8")
 )
 
-// largeAllocation is the length from which a slice or map may set the collector's pace for everything.
-const largeAllocation = 1 << 16
-
-// runsCode reports whether evaluating an expression calls a function that is not known to be harmless.
+// runsCode reports whether evaluating an expression calls a function that is not known to be harmless, or allocates much.
 func (w *walker) runsCode(expr ast.Expr) (found bool) {
 	ast.Inspect(expr, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok {
 			found = found || !w.isHarmless(call)
 		}
+		found = found || w.allocatesMuch(n)
 		_, literal := n.(*ast.FuncLit)
 		return !literal && !found
 	})
@@ -40,8 +37,6 @@ func (w *walker) runsCode(expr ast.Expr) (found bool) {
 
 func (w *walker) isHarmless(call *ast.CallExpr) bool {
 	switch kind, name := w.info.Types[call.Fun], types.ExprString(ast.Unparen(call.Fun)); {
-	case kind.IsBuiltin() && name == "make":
-		return !slices.ContainsFunc(call.Args[1:], w.mayBeLarge)
 	case kind.IsType() || kind.IsBuiltin():
 		return name != "copy" && name != "append"
 	}
@@ -56,11 +51,6 @@ func (w *walker) isHarmless(call *ast.CallExpr) bool {
 		})
 	}
 	return slices.Contains(harmless, f.FullName()) || slices.Contains(arithmetic, f.Pkg().Path())
-}
-
-func (w *walker) mayBeLarge(size ast.Expr) bool {
-	value := w.info.Types[size].Value
-	return value == nil || constant.Compare(value, token.GTR, constant.MakeInt64(largeAllocation))
 }
 
 // callee returns the function or method that a call names, or nil.
@@ -132,7 +122,7 @@ func (w *walker) judgeInitialisers() {
 			w.noteEffects(value)
 			w.addEdges(value, nil)
 		}
-		if isPure(w.from, map[*node]bool{}) {
+		if isPure(w.from, map[*node]bool{}) && !fillsHeapByRecursion(w.from) {
 			i.variable.computed = true
 		} else {
 			i.variable.runs = true
@@ -159,8 +149,13 @@ func (w *walker) noteEffects(root ast.Node) {
 				}
 			}
 		}
-		if w.hasEffect(n) || w.allocates(n) && slices.ContainsFunc(stack, isLoop) {
+		allocates := w.allocates(n)
+		if w.hasEffect(n) || w.allocatesMuch(n) || allocates && slices.ContainsFunc(stack, isLoop) {
 			w.from.impure = true
+		}
+		w.from.allocates = w.from.allocates || allocates
+		if ident, ok := n.(*ast.Ident); ok && w.info.Uses[ident] != nil && w.info.Uses[ident].Pkg() == w.own.types {
+			w.from.callsItself = w.from.callsItself || w.from.function && w.nodeOf(w.info.Uses[ident]) == w.from
 		}
 		return true
 	})
@@ -205,7 +200,7 @@ func (w *walker) hasEffect(n ast.Node) bool {
 			return isAbstract(object) || w.nodeOf(object) == nil && !isKnown(object)
 		}
 	case *ast.CallExpr:
-		if f := w.callee(n); f != nil && w.nodeOf(f) == nil || types.ExprString(n.Fun) == "make" {
+		if f := w.callee(n); f != nil && w.nodeOf(f) == nil {
 			return !w.isHarmless(n)
 		}
 	}

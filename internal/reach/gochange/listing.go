@@ -30,9 +30,9 @@ type pkg struct {
 	bodiesOnly bool
 	// inCopy says that it lies in the side's copy of the repository.
 	inCopy bool
-	// namesData says that its declarations are needed to tell who may read a changed file.
-	namesData bool
-	assembled *assembly
+	// reachesFiles says that it is the repository's own, and that its code may open files or start processes.
+	reachesFiles bool
+	assembled    *assembly
 }
 
 // A listing has a module's test binaries, and all that they link, by ID.
@@ -73,10 +73,20 @@ func (p *pkg) hasForeignCode() bool {
 	return len(slices.Concat(p.CgoFiles, p.SysoFiles, p.SwigFiles, p.SwigCXXFiles)) > 0
 }
 
-// canBeMarked is false in the module cache, where the go command refuses overlays, even if that lies in the copy.
+// isCached reports a package in the module cache, which may lie in the copy.
+func (p *pkg) isCached() bool {
+	return p.Module != nil && p.Module.Dir != "" && strings.Contains(filepath.Base(p.Module.Dir), "@v")
+}
+
+// isOwn reports a package of the repository that is no copy of a dependency.
+func (p *pkg) isOwn() bool {
+	vendored := p.Module != nil && p.Module.Dir == ""
+	return p.inCopy && !p.isCached() && !vendored
+}
+
+// canBeMarked is false in the module cache, where the go command refuses overlays.
 func (p *pkg) canBeMarked() bool {
-	cached := p.Module != nil && p.Module.Dir != "" && strings.Contains(filepath.Base(p.Module.Dir), "@v")
-	return p.inCopy && !cached && !p.Standard && !p.hasForeignCode()
+	return p.inCopy && !p.isCached() && !p.Standard && !p.hasForeignCode()
 }
 
 func (p *pkg) goVersion() string {

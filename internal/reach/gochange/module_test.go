@@ -26,6 +26,8 @@ type module struct {
 	files      map[string]string
 	benchmarks []string
 	env        []string
+	// version is what the toolchain is said to be.
+	version string
 }
 
 func newModule(t *testing.T, name string) *module {
@@ -57,7 +59,7 @@ func (m *module) analyse(t *testing.T, before, edit string) (effects map[string]
 		for name, text := range files {
 			writeFile(t, filepath.Join(root, name), text)
 		}
-		change.Sides[side] = gochange.Side{Root: root, Go: gotool.Go{Path: "go", Dir: root, Env: m.env}}
+		change.Sides[side] = gochange.Side{Root: root, Go: gotool.Go{Path: "go", Dir: root, Env: m.env, Version: m.version}}
 		change.Packages[0].Dirs[side] = root
 	}
 	return analyser.Analyse(t.Context(), change)[0], change.Sides[1].Root

@@ -21,7 +21,10 @@ type outline struct {
 	blind string
 	// startUp is a reason that lies in what is linked.
 	startUp string
-	data    *dataScope
+	// reachesFiles says that it links code of the repository that may open files or start processes.
+	reachesFiles bool
+	// failure says why the analysis could not judge it.
+	failure string
 }
 
 func (c *comparison) outline(p Package) outline {
@@ -30,12 +33,12 @@ func (c *comparison) outline(p Package) outline {
 	for side, l := range c.listings {
 		mains[side] = l[p.ImportPath+".test"]
 		if mains[side] == nil {
-			return outline{Package: p, blind: "the code does not load"}
+			return outline{Package: p, failure: "the code does not load"}
 		}
 		o.linked[side] = l.linked(mains[side])
 		for _, k := range append(o.linked[side], mains[side]) {
 			if k.Error != nil {
-				return outline{Package: p, blind: "the code does not load: " + k.Error.Err}
+				return outline{Package: p, failure: "the code does not load: " + k.Error.Err}
 			}
 			o.differs = o.differs || k.differs
 			o.changes = o.changes || len(k.changed) > 0
@@ -44,11 +47,11 @@ func (c *comparison) outline(p Package) outline {
 	if mains[base].DefaultGODEBUG != mains[head].DefaultGODEBUG {
 		return outline{Package: p, blind: "its GODEBUG defaults changed, through go.mod, go.work or a //go:debug line"}
 	}
-	o.blind = cmp.Or(c.profileChange(p, o.differs), c.headerChange(o.linked[head]))
+	o.blind = cmp.Or(c.profileChange(p, o.differs), c.nativeChange(o.linked[head]))
 	o.startUp = c.registrations(o.linked)
-	o.data = c.newDataScope(o.linked[head], p.Dirs[head])
 	for _, k := range o.linked[head] {
-		k.namesData = k.namesData || k.inCopy && len(o.data.candidates) > 0
+		k.reachesFiles = k.isOwn() && c.listings[head].mayReachFiles(k)
+		o.reachesFiles = o.reachesFiles || k.reachesFiles
 	}
 	return o
 }

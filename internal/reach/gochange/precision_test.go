@@ -1,6 +1,9 @@
 package gochange_test
 
-import "testing"
+import (
+	"os/exec"
+	"testing"
+)
 
 func TestAssembly(t *testing.T) {
 	m := newModule(t, "assembly.txtar")
@@ -89,18 +92,36 @@ func TestInitialisers(t *testing.T) {
 	m.check(t, "i.go |  | package m; var v = f(); func f() int { seen = 1; return 0 }", map[string]string{"i.go | seen = 1; | ": all})
 }
 
-func TestData(t *testing.T) {
-	newModule(t, "data.txtar").check(t, "", map[string]string{
-		"README.md | 1 | 2":                 "",
-		"gen/main.go | 1 | 2":               "Builds",
-		"other/o.go | 1 | 2":                "",
-		"m_windows_arm.go | 1 | 2":          "",
-		"testdata/fuzz/FuzzA/3f2a |  | 1":   "Builds Lists",
-		"testdata/golden.out | 1 | 2":       "Builds Lists",
-		"testdata/named.txt | 1 | 2":        "Builds Lists Named",
-		"testdata/joined.txt | 1 | 2":       "Builds Joined Lists",
-		"testdata/set/in-1.json | 1 | 2":    "Builds Computed Joined Lists Named Other",
-		"other/testdata/far.bin | 1 | 2":    "Lists Other",
-		"other/testdata/unread.bin | 1 | 2": "Lists",
-	})
+func TestHeapLeftByStartUp(t *testing.T) {
+	m := newModule(t, "module.txtar")
+	for code, want := range map[string]string{
+		"var v = make([]byte, 7700)":                                             "",
+		"var v = make([][4096]byte, 7700)":                                       all,
+		"var v = make(map[int][64]int, 7700)":                                    all,
+		"var v = new([7700][4096]byte)":                                          all,
+		"type t [7700 << 10]int; var v = &t{}":                                   all,
+		"var v [7700 << 10]*int":                                                 all,
+		"var v [7700 << 10]int":                                                  "",
+		"var v []int; func init() { v = make([]int, 7700<<4) }":                  all,
+		"var v = f(); func f() *[7700 << 10]int { return new([7700 << 10]int) }": all,
+		"type t []t; var v = f(7700); func f(n int) t { if n == 0 { return nil }; return t{f(n / 2), f(n / 2)} }": all,
+		"var v = f(7700); func f(n int) int { if n == 0 { return 0 }; return f(n / 2) }":                          "",
+	} {
+		m.check(t, "i.go |  | package m;"+code, map[string]string{"i.go | 7700 | 1": want})
+	}
+}
+
+func TestIncludes(t *testing.T) {
+	if _, err := exec.LookPath("gcc"); err != nil {
+		t.Skip("cgo needs gcc")
+	}
+	m := newModule(t, "marks.txtar")
+	const files = "c.go |  | package m\n// See notes.txt.\n// #include \"../x/a.def\"\nimport \"C\"" +
+		" && x/a.def |  | #define T \"b.tbl\"\n#include T && y/b.tbl |  | 1 && notes.txt |  | 1"
+	for edit, want := range map[string]bool{"y/b.tbl | 1 | 2": true, "notes.txt | 1 | 2": false} {
+		effects, _ := m.analyse(t, files, edit)
+		if e := effects["BenchmarkCall"]; e.Reason == "" || (e.Watch == nil) != want {
+			t.Errorf("%q has the effect %+v", edit, e)
+		}
+	}
 }

@@ -78,8 +78,8 @@ func (b *binary) owns(k *checked) bool {
 
 // blindSpot returns a reason if the graph cannot be trusted to show all that depends on the change.
 func (b *binary) blindSpot() string {
-	if reason := firstError(b.packages); reason != "" || len(b.changed) == 0 {
-		return reason
+	if len(b.changed) == 0 {
+		return ""
 	}
 	for _, k := range b.packages {
 		if k.touched && len(k.linknames) > 0 || b.namesTouched(k.linknames) {
@@ -184,11 +184,15 @@ func (b *binary) reachOf(benchmark *node) *reached {
 		r.visit(benchmark, way{steps: 1})
 		r.expand()
 	}
-	for _, n := range b.starts {
+	r.addStartUp(b.starts)
+	return r
+}
+
+func (r *reached) addStartUp(starts []*node) {
+	for _, n := range starts {
 		r.visit(n, way{steps: 1, atStartUp: true})
 	}
 	r.expand()
-	return r
 }
 
 func (r *reached) visit(n *node, w way) {
@@ -225,8 +229,16 @@ func (r *reached) follow(e waitingEdge) bool {
 
 // describe gives the way to a changed node.
 func (r *reached) describe(changed *node) string {
+	if way := r.ways[changed]; way.previous == nil && !way.atStartUp {
+		return "the benchmark's own code changed"
+	}
+	return r.wayTo(changed) + " changed"
+}
+
+// wayTo names the declarations that lead to a node.
+func (r *reached) wayTo(end *node) string {
 	var names []string
-	for n := changed; n != nil; n = r.ways[n].previous {
+	for n := end; n != nil; n = r.ways[n].previous {
 		if r.owns(n.in) {
 			names = append(names, n.name)
 		} else {
@@ -234,14 +246,11 @@ func (r *reached) describe(changed *node) string {
 		}
 	}
 	slices.Reverse(names)
-	switch {
-	case r.ways[changed].atStartUp:
-		return "at start-up, " + strings.Join(names, " → ") + " changed"
-	case len(names) == 1:
-		return "the benchmark's own code changed"
+	if r.ways[end].atStartUp {
+		return "at start-up, " + strings.Join(names, " → ")
 	}
 	names[0] = cmp.Or(strings.TrimPrefix(names[0], "Benchmark"), names[0])
-	return strings.Join(names, " → ") + " changed"
+	return strings.Join(names, " → ")
 }
 
 func (n *node) fullName() string { return cmp.Or(n.in.Name, path.Base(n.in.path())) + "." + n.name }

@@ -23,9 +23,7 @@ type Watch struct {
 	Sources map[string]string
 	// Sites has each site's name for people, such as "flate.matchLen".
 	Sites []string
-	// Files are the absolute paths in head's copy of the added, edited and removed
-	// files, and the paths that lead to them through links in a package's folder.
-	Files []string
+	Files Files
 }
 
 // markImport is the name by which marked files know package testing.

@@ -110,7 +110,7 @@ func TestWhatRunningCannotClear(t *testing.T) {
 		{"", "m.go | var noted = note(1) | ", startUp},
 		{"", "vendor/dep/d.go | func init() { count++ } | ", startUp},
 		{reads, "in.txt | 1 | 2", data},
-		{spawns, "in.txt | 1 | 2", blind},
+		{spawns, "in.txt | 1 | 2", watched},
 	} {
 		if _, err := exec.LookPath("gcc"); err != nil && c.before == cgo {
 			continue
@@ -124,7 +124,7 @@ func TestWhatRunningCannotClear(t *testing.T) {
 			got = blind
 		case e.StartUp:
 			got = startUp
-		case !e.Code && slices.Contains(e.Watch.Files, filepath.Join(root, "in.txt")):
+		case !e.Late && e.Watch.Files.Touches(filepath.Join(root, "in.txt"), true):
 			got = data
 		}
 		if got != c.want {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -21,16 +20,29 @@ type Watch struct {
 	Benchmarks map[string]Exposure
 	// Sites names the marks.
 	Sites []string
-	// Files has the changed files by their paths in head's copy, and Folders those that have gained or lost one.
-	Files, Folders map[string]bool
+	// Touches reports whether a path in head's copy leads to the change. opened is false if it was only asked about.
+	Touches func(path string, opened bool) bool
+	// OnlyDocuments says that no program can differ between the sides, so that only what a child process opens matters.
+	OnlyDocuments bool
 }
 
 // An Exposure is what the source says of a benchmark and the change.
 type Exposure struct {
 	// StartUp says that changed code without marks runs before it.
 	StartUp bool
-	// Code says that it may reach changed code, and not only changed files.
-	Code bool
+	// Late says that it may meet the change after its first iteration.
+	Late bool
+	// Unlogged says that it may open files past package os, and Starts that it may start a process.
+	Unlogged, Starts bool
+}
+
+// launch says how to start a process for some top-level benchmarks. Watching system calls slows them, so it is done only where needed.
+func (w *Watch) launch(launch gobench.Launch) gobench.Launch {
+	launch.WatchFiles = true
+	launch.WatchSystem = slices.ContainsFunc(launch.Benchmarks, func(name string) bool {
+		return w.Benchmarks[name].Unlogged || w.Benchmarks[name].Starts && w.OnlyDocuments
+	})
+	return launch
 }
 
 // A contact is the closest that a benchmark has been seen to come to the change.
@@ -46,22 +58,19 @@ func (c contact) or(other contact) contact {
 	return c
 }
 
-// judge says what some marks and files amount to. timed says that they are from a call of the benchmark itself.
-func (w *Watch) judge(met gobench.Contact, timed bool) contact {
+// judge says what some marks and files amount to for a benchmark. timed says that they are from a call of the benchmark itself.
+func (w *Watch) judge(met gobench.Contact, source string, timed bool) contact {
 	for path, opened := range met.Files {
-		resolved, _ := filepath.EvalSymlinks(path)
-		for _, path := range []string{filepath.Clean(path), resolved} {
-			if w.Files[path] || opened && w.Folders[path] {
-				// What it has read may well be the loop's input.
-				return contact{kind: engine.DirectContact}
-			}
+		if w.Touches(path, opened) {
+			// What it has read may well be the loop's input.
+			return contact{kind: engine.DirectContact}
 		}
 	}
-	_, unseen := met.Files[gobench.AnyFile]
+	unseen := met.Unknown || !met.Complete && w.Benchmarks[topLevel(source)].Unlogged
+	// A program has no marks, and may have been built from the change at any time.
+	strangeProgram := met.Started && !(met.Complete && w.OnlyDocuments)
 	switch {
-	case timed && met.Timed > 0:
-		return contact{kind: engine.DirectContact}
-	case unseen:
+	case timed && met.Timed > 0, unseen, strangeProgram:
 		return contact{kind: engine.DirectContact}
 	case met.Changed > 0:
 		return contact{engine.IndirectContact, "its setup runs " + w.Sites[met.Changed-1] + ", which the change touches"}
@@ -79,7 +88,7 @@ func (w *walker) inherit(name string) {
 			nearest = parent
 		}
 	}
-	w.inherited[nearest] = w.inherited[nearest].or(w.Watch.judge(w.cursor.process.Contact(), false))
+	w.inherited[nearest] = w.inherited[nearest].or(w.Watch.judge(w.cursor.process.Contact(), nearest, false))
 }
 
 // contactOf adds up what a benchmark, its parents and the start-up have met.
@@ -88,7 +97,7 @@ func (w *walker) contactOf(f *finding) contact {
 	if !f.ok() && (f.failure.Gone || f.failure.Kind != engine.Skip) || w.cursor.process == nil {
 		return contact{kind: engine.DirectContact}
 	}
-	met := w.Watch.judge(w.cursor.process.Contact(), true)
+	met := w.Watch.judge(w.cursor.process.Contact(), f.source, true)
 	for _, parent := range slices.Sorted(maps.Keys(w.inherited)) {
 		if within(f.source, parent) {
 			met = met.or(w.inherited[parent])
@@ -118,7 +127,16 @@ func (s *Suite) Screen(ctx context.Context, search engine.Search) (sightings []e
 	if err == nil && program != nil {
 		err = s.newWalker(search, families, head, markedHead).walk(ctx, program, deadlineOf(search))
 	}
+	// A file that one benchmark has read may be kept for the next in the same process.
+	// One that has failed or skipped itself is in process 0, which could be any.
+	met := map[uint32]bool{}
 	for _, f := range families {
+		for _, found := range f.found[markedHead] {
+			met[found.process] = met[found.process] || found.contact.kind != engine.NoContact
+		}
+	}
+	for _, f := range families {
+		late := s.Watch.Benchmarks[f.sources[head]].Late
 		if program == nil {
 			sightings = append(sightings, engine.Sighting{Benchmark: f.name, Name: f.name, Contact: engine.DirectContact})
 		}
@@ -131,7 +149,7 @@ func (s *Suite) Screen(ctx context.Context, search engine.Search) (sightings []e
 				Benchmark: f.name, Name: d.Name, Source: found.source, Contact: found.contact.kind, Reach: found.contact.how,
 				Setup: f.setup, Call: found.first.Total,
 				// One that skips itself has no loop that could get to the change later.
-				Settled: !found.ok(),
+				Settled: !found.ok() || !late && !met[found.process] && !met[0],
 			})
 		}
 	}
@@ -150,7 +168,7 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 	}
 	top := topLevel(cases[0].Source)
 	c := &cursor{workshop: s.Workshop, binary: binary}
-	c.launch = gobench.Launch{Benchmarks: []string{top}, Procs: s.Procs, Crowded: !lane.Alone, WatchFiles: true}
+	c.launch = s.Watch.launch(gobench.Launch{Benchmarks: []string{top}, Procs: s.Procs, Crowded: !lane.Alone})
 	defer c.close()
 	waiting := map[string]engine.Sighting{}
 	for _, seen := range cases {
@@ -185,45 +203,50 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 	return results, nil
 }
 
-// glimpse is the length of a call in which a benchmark that opens files as it goes would open a new one.
-const glimpse = 20 * time.Millisecond
+const (
+	// glimpse is the length of a call that is enough to size one of a plain run's length.
+	glimpse = 20 * time.Millisecond
+	// stopCost is a generous figure for the time that it takes to watch one system call.
+	stopCost = 50 * time.Microsecond
+	// mostStretch is how many times longer a run may get to make up for that.
+	mostStretch = 4
+)
 
 // runInFull raises b.N as go test does, until the benchmark meets the change or has had its second.
 func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
-	met := s.Watch.judge(c.process.Contact(), false)
-	fixed := s.Describe(head, source).Iterations
-	dataOnly := !s.Watch.Benchmarks[topLevel(source)].Code
-	opened := map[string]bool{}
+	met := s.Watch.judge(c.process.Contact(), source, false)
+	once := !s.Watch.Benchmarks[topLevel(source)].Late || s.Describe(head, source).Iterations > 0
 	setup := s.screened(source).first.Total - s.screened(source).first.Wall
-	for call := s.firstCall(source, dataOnly); met.kind == engine.NoContact; {
+	for call := s.firstCall(source); met.kind == engine.NoContact; {
 		result, err := c.call(call)
 		if err != nil {
 			return met, err
 		}
 		seen := c.process.Contact()
-		met = s.Watch.judge(seen, true)
-		before := len(opened)
-		maps.Copy(opened, seen.Files)
-		dataOnly = dataOnly && (call.N == 1 || len(opened) == before)
+		met = s.Watch.judge(seen, source, true)
+		// The run is to get as far as one that is not watched.
+		watching := min(time.Duration(seen.Stops)*stopCost, result.Wall-result.Wall/mostStretch)
+		result.Wall -= watching
+		result.Total -= watching
 		// Untimed work that grows with b.N can make go test's second last for minutes.
 		full := result.Wall >= plainLength*9/10 || result.Total-2*setup >= 4*plainLength && call.N > 1 || call.N >= maxIterations
-		if full || fixed > 0 || c.declared(source).Unsized || dataOnly && call.N > 1 && result.Wall >= glimpse/2 {
+		if full || once || c.declared(source).Unsized {
 			break
 		}
-		call = nextCall(call.N, result, dataOnly)
+		call = nextCall(call.N, result)
 	}
 	return met, nil
 }
 
 // firstCall goes on from screening's call where that was too costly to repeat.
-func (s *Suite) firstCall(source string, dataOnly bool) gobench.Call {
+func (s *Suite) firstCall(source string) gobench.Call {
 	if fixed := s.Describe(head, source).Iterations; fixed > 0 {
 		return gobench.Call{N: fixed}
 	}
 	f := s.screened(source)
 	costly := f.first.Total > plainLength/10 && f.first.Wall < plainLength/2
-	if costly && !f.declared.Unsized && !dataOnly {
-		return nextCall(1, f.first, false)
+	if costly && !f.declared.Unsized && s.Watch.Benchmarks[topLevel(source)].Late {
+		return nextCall(1, f.first)
 	}
 	return gobench.Call{N: 1}
 }
@@ -235,9 +258,9 @@ func (s *Suite) screened(source string) *finding {
 }
 
 // nextCall takes small steps up to a glimpse, which sizes the one long call well.
-func nextCall(n int, last gobench.Result, dataOnly bool) gobench.Call {
+func nextCall(n int, last gobench.Result) gobench.Call {
 	goal := glimpse
-	if last.Wall >= glimpse/2 && !dataOnly {
+	if last.Wall >= glimpse/2 {
 		goal = plainLength * 11 / 10
 	}
 	growth := min(100, float64(goal)/float64(max(1, last.Wall)), float64(5*plainLength)/float64(max(1, last.Total)))

@@ -93,11 +93,14 @@ func (w *walker) walk(ctx context.Context, program gobench.Program, deadline tim
 	if err != nil {
 		return err
 	}
-	launch := gobench.Launch{Procs: w.Procs, Crowded: !w.search.Alone, WatchFiles: w.role == markedHead}
+	launch := gobench.Launch{Procs: w.Procs, Crowded: !w.search.Alone}
 	for _, top := range program.Benchmarks() {
 		if w.families[top] != nil {
 			launch.Benchmarks = append(launch.Benchmarks, top)
 		}
+	}
+	if w.role == markedHead {
+		launch = w.Watch.launch(launch)
 	}
 	w.cursor = &cursor{workshop: w.Workshop, binary: binary, launch: launch}
 	if program.Abilities().Turns {

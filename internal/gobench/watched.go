@@ -1,0 +1,57 @@
+package gobench
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+)
+
+// A watchedProcess is one whose system calls are watched too.
+type watchedProcess struct {
+	Process
+	watch *systemWatch
+	warn  func(string)
+}
+
+func startWatched(ctx context.Context, b binary, launch Launch) (Process, error) {
+	p := &watchedProcess{warn: b.builder.Warn}
+	var err error
+	b.prepare = func(cmd *exec.Cmd) { p.watch, err = newSystemWatch(cmd) }
+	process, startErr := startHooked(ctx, b, launch)
+	if p.watch == nil {
+		p.warnOf(err)
+		return process, startErr
+	}
+	p.watch.begin()
+	if startErr != nil {
+		return nil, startErr
+	}
+	p.Process = process
+	return p, nil
+}
+
+func (p *watchedProcess) warnOf(cause error) {
+	p.warn(fmt.Sprintf("tare cannot watch which files C, system calls and child processes open (%v), "+
+		"so it measures every benchmark that may use them", cause))
+}
+
+func (p *watchedProcess) Contact() Contact {
+	contact := p.Process.Contact()
+	seen, err := p.watch.take()
+	if err != nil {
+		p.warnOf(err)
+		return contact
+	}
+	for path, opened := range seen.Files {
+		contact.addFile(path, opened)
+	}
+	contact.Started = contact.Started || seen.Started
+	// The kernel shows all that the process's own log has lost.
+	contact.Unknown, contact.Complete, contact.Stops = seen.Unknown, true, seen.Stops
+	return contact
+}
+
+func (p *watchedProcess) Close() {
+	p.Process.Close()
+	p.watch.close()
+}
