@@ -8,8 +8,6 @@ import (
 	"slices"
 )
 
-const maxCases = 1_000_000
-
 var (
 	digest    = regexp.MustCompile(`^[0-9a-f]{64}$`)
 	failKinds = []string{"failure", "error", "panic", "timeout", "incomplete", "build", "package"}
@@ -22,8 +20,6 @@ func (c *Cube) check() error {
 		return errors.New("build.inventory_sha256 and build.suite_sha256 must each be 64 lower-case hexadecimal digits")
 	case b.ReportMode != "default" && b.ReportMode != "golden":
 		return fmt.Errorf("build.report_mode is %q, not default or golden", b.ReportMode)
-	case len(c.Facts.Cases) > maxCases:
-		return errors.New("it has more than a million cases")
 	}
 	places := make(map[string]int, len(c.Facts.Cases))
 	for i, row := range c.Facts.Cases {
