@@ -7,13 +7,13 @@ import (
 	"github.com/tare-bench/tare/internal/textin"
 )
 
-// rowSize is the bytes that a row of any table takes, while its slice grows and is copied.
-const rowSize = 400
+// rowSize is the bytes that a row of any table takes, with its strings.
+const rowSize = 200
 
 // itemSize is the bytes that an item takes in the list with a key.
 func itemSize(key []byte, _ int) int {
-	// A number is copied once, and each slice grows by copying.
-	const numberSize = 40
+	// A number is copied once after it is decoded.
+	const numberSize = 16
 	if string(key) == "values" {
 		return numberSize
 	}

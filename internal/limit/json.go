@@ -49,7 +49,8 @@ func (t *Tally) CheckJSON(data []byte, itemSize func(key []byte, depth int) int)
 			return t.Refuse(Nesting)
 		case inner.isObject && inner.elements > t.Left(Keys):
 			return t.Refuse(Keys)
-		case memory > t.Left(Memory):
+		// The list being read counts twice more, since its slice grows by copying.
+		case memory+2*inner.elements*inner.size > t.Left(Memory):
 			return t.Refuse(Memory)
 		}
 	}

@@ -46,11 +46,11 @@ func Coverage(path string) (*plan.Coverage, error) {
 }
 
 // rowSize is the bytes that a unit, a benchmark or a table's row takes, with its share of what holds it.
-const rowSize = 400
+const rowSize = 200
 
 // coverageItemSize is the bytes that an item of a list takes while it is decoded.
 func coverageItemSize(key []byte, depth int) int {
-	const numberSize = 18 // eight bytes, in a slice that grows by copying
+	const numberSize = 10 // eight at most, and its slice's spare room
 	if depth > 1 && slices.Contains([]string{"units", "probability", "depth", "counts"}, string(key)) {
 		return numberSize
 	}
