@@ -11,7 +11,7 @@ func passwordFlagOf(program string) string {
 		return "-a"
 	case "ldapsearch":
 		return "-w"
-	case "sqlcmd", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd":
 		return "-P"
 	}
 	return ""

@@ -146,3 +146,13 @@ func TestNoTextBreaksIt(t *testing.T) {
 		b.Name(text)
 	})
 }
+
+// Were the work to grow with the square of these texts, the test would run into its timeout.
+func TestRepeatsTakeLinearTime(t *testing.T) {
+	b := New(testEnv)
+	for _, unit := range []string{"-u@", "_-u_", "Bearer_/", "token=", "://a:", "eyJ-", armour, "Zq81mmTT"} {
+		text := strings.Repeat(unit, 1<<20/len(unit))
+		b.Text(text)
+		b.Name(text)
+	}
+}

@@ -35,8 +35,6 @@ const (
 	packageCase = "(package)"
 )
 
-const maxCases = 1_000_000
-
 // A Case is all the attempts at one test, in the order of the input. Its messages
 // are blanked, since they are cut to length. Its names are left to the caller.
 type Case struct {
@@ -83,8 +81,6 @@ func (r *run) add(item, name string, a *Attempt) *Attempt {
 }
 
 func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
-
-func (r *run) full() bool { return len(r.seen) > maxCases }
 
 func (r *run) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, r.hide(fmt.Sprintf(format, args...)))
