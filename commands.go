@@ -47,30 +47,62 @@ func (j *job) measureCommands(ctx context.Context) (*compare.Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	var places [2]command.Side
 	if j.inPlace() {
 		pairs = j.dealCommands(pairs)
-		places, err = j.setUpInPlace(ctx)
-	} else if err = j.open(ctx, git.Open); err == nil {
-		defer j.space.Close()
-		if err = j.snapshotSides(ctx); err == nil && !slices.ContainsFunc(j.Commands, Command.twoLines) {
-			err = j.findChanges()
+		if err := j.setUpInPlace(ctx, pairs); err != nil {
+			return nil, err
 		}
-		if pairs = j.dealCommands(pairs); err == nil && len(pairs) > 0 {
-			places, err = j.prepareCopies(ctx)
-		}
+		return j.runCommands(ctx, pairs)
 	}
-	if err != nil {
+	if err := j.open(ctx, git.Open); err != nil {
 		return nil, err
 	}
-	for i := range pairs {
-		for side, place := range places {
-			place.Line = pairs[i].Sides[side].Line
-			pairs[i].Sides[side] = place
+	defer j.space.Close()
+	if err := j.snapshotSides(ctx); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(j.Commands, Command.twoLines) {
+		if err := j.findChanges(); err != nil {
+			return nil, err
 		}
 	}
-	outcome, err := command.Run(ctx, pairs, command.Options{Options: j.pairedOptions(proc.Cores()), Timeout: j.Timeout, Note: j.note})
-	return j.analyse(outcome, errors.Join(err, ctx.Err()))
+	if pairs = j.dealCommands(pairs); len(pairs) > 0 {
+		if err := j.setUpCopies(ctx, pairs); err != nil {
+			return nil, err
+		}
+	}
+	return j.runCommands(ctx, pairs)
+}
+
+func (j *job) runCommands(ctx context.Context, pairs []command.Pair) (*compare.Analysis, error) {
+	var breakdowns []command.Breakdown
+	outcome, err := command.Run(ctx, pairs, command.Options{
+		Options: j.pairedOptions(proc.Cores()), Timeout: j.Timeout, Note: j.note,
+		Broke: func(b command.Breakdown) { breakdowns = append(breakdowns, b) },
+	})
+	stopped := errors.Join(err, ctx.Err())
+	if stopped != nil {
+		return j.analyse(outcome, stopped)
+	}
+	fault := j.judgeBreakdowns(breakdowns)
+	// A merge judges the rows anew, but heeds that a shard was stopped.
+	if fault == nil || j.Shards > 0 {
+		return j.analyse(outcome, fault)
+	}
+	a, _ := j.analyse(outcome, nil)
+	if a != nil {
+		reason, _, _ := strings.Cut(j.hide(fault.Error()), "\n")
+		failGate(a, reason)
+	}
+	return a, fault
+}
+
+// pairName is the name of a command's case.
+func (j *job) pairName(c Command) string {
+	if c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
+		return "command"
+	}
+	return cmp.Or(c.Name, j.commandName(c))
 }
 
 func (j *job) commandPairs() (pairs []command.Pair, err error) {
@@ -83,11 +115,10 @@ func (j *job) commandPairs() (pairs []command.Pair, err error) {
 	}
 	var names []string
 	for _, c := range j.Commands {
-		p := command.Pair{Parse: c.Parse || c.Result != "", Result: c.Result, Keep: keep}
-		p.Sides[engine.Base].Line, p.Sides[engine.Head].Line = cmp.Or(c.BaseLine, c.Line), c.Line
-		if p.Name = cmp.Or(c.Name, j.commandName(c)); c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
-			p.Name = "command"
-		}
+		p := command.Pair{Parse: c.Parse || c.Result != "", Keep: keep}
+		p.Name = j.pairName(c)
+		p.Sides[engine.Base] = command.Side{Line: cmp.Or(c.BaseLine, c.Line), Result: c.Result}
+		p.Sides[engine.Head] = command.Side{Line: c.Line, Result: c.Result}
 		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[engine.Base].Line) == "" {
 			return nil, errors.New("a command is empty; is a variable unset?")
 		} else if slices.Contains(names, p.Name) {
@@ -112,26 +143,10 @@ func (j *job) dealCommands(pairs []command.Pair) []command.Pair {
 	return slices.DeleteFunc(pairs, func(p command.Pair) bool { return !own[unit{Name: p.Name}] })
 }
 
-// prepareCopies takes a side whose prepare command fails as one that does not build.
-func (j *job) prepareCopies(ctx context.Context) (places [2]command.Side, err error) {
-	for i, s := range j.sides {
-		places[i] = command.Side{Dir: s.tree.Root, Env: s.tree.Environment(j.environment(s, Build{}))}
-		if j.Prepare != "" {
-			j.Progress(Progress{Stage: "building", Done: i, Total: len(j.sides), Current: s.name})
-		}
-		if err := j.prepare(ctx, s); ctx.Err() != nil {
-			return places, ctx.Err()
-		} else if err != nil {
-			places[i].Broken = err.Error()
-		}
-	}
-	return places, nil
-}
-
-func (j *job) setUpInPlace(ctx context.Context) (places [2]command.Side, err error) {
+func (j *job) setUpInPlace(ctx context.Context, pairs []command.Pair) error {
 	dir, err := filepath.Abs(j.Dir)
 	if err != nil {
-		return places, err
+		return err
 	}
 	for i, s := range j.sides {
 		var lines []string
@@ -139,16 +154,19 @@ func (j *job) setUpInPlace(ctx context.Context) (places [2]command.Side, err err
 			lines = append(lines, j.hide([]string{c.BaseLine, c.Line}[i]))
 		}
 		j.describe(s, strings.Join(lines, "; "), nil)
-		places[i] = command.Side{Dir: dir, Env: append(j.environment(s, Build{}), "PWD="+dir, "TARE_SIDE="+s.name)}
+		env := append(j.environment(s, Build{}), "PWD="+dir, "TARE_SIDE="+s.name)
+		for k := range pairs {
+			pairs[k].Sides[i].Dir, pairs[k].Sides[i].Env = dir, env
+		}
 	}
 	if j.Prepare == "" {
-		return places, nil
+		return nil
 	}
 	cmd := proc.Shell(j.Prepare)
 	var output proc.Log
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(git.Environ(), j.Build.Env...), &output, &output
 	if err := proc.Run(ctx, cmd); err != nil {
-		return places, fmt.Errorf("the prepare command failed: %w\n%s", err, output.String())
+		return fmt.Errorf("the prepare command failed: %w\n%s", err, output.String())
 	}
-	return places, nil
+	return nil
 }

@@ -31,6 +31,11 @@ type side struct {
 	commit  string
 	tree    *workspace.Tree
 	context report.Context
+	// changed has, for head, the files that differ from base's as they were
+	// copied. It is known only where a command of the user's is to be run.
+	changed []string
+	// unprepared says that the side is older than the prepare command, and goes without.
+	unprepared bool
 }
 
 func (j *job) setUpSides(ctx context.Context) error {
@@ -52,10 +57,14 @@ func (j *job) setUpSides(ctx context.Context) error {
 		if err := s.findGo(); err != nil {
 			return err
 		}
-		if s == head || !siblings {
-			if err := j.prepare(ctx, s); err != nil {
-				return err
-			}
+		var err error
+		if s == head {
+			err = j.prepare(ctx, s)
+		} else if !siblings {
+			err = j.prepareBase(ctx, func() bool { return j.baseBuilds(ctx) })
+		}
+		if err != nil {
+			return err
 		}
 		if siblings {
 			s.context.Label = j.Versus[i] + " in " + s.context.Label
@@ -82,12 +91,28 @@ func (j *job) snapshotSides(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	j.noteGaps(head.tree)
-	j.noteGaps(base.tree)
+	for _, s := range j.sides {
+		j.noteGaps(s.tree)
+		s.tree.Kept = keysOf(s.Build.Env)
+	}
+	if j.Prepare != "" || len(j.Commands) > 0 {
+		if head.changed, err = base.tree.Changes(head.tree); err != nil {
+			return err
+		}
+	}
 	if j.Shards > 0 && head.commit == "" {
 		j.edits = j.repo.Edits(ctx)
 	}
 	return nil
+}
+
+func keysOf(env []string) map[string]bool {
+	keys := map[string]bool{}
+	for _, entry := range env {
+		key, _, _ := strings.Cut(entry, "=")
+		keys[key] = true
+	}
+	return keys
 }
 
 // snapshot copies a side that is measured by itself.
@@ -107,13 +132,6 @@ func (j *job) noteGaps(tree *workspace.Tree) {
 	if len(tree.Pointers) > 0 {
 		j.note(fmt.Sprintf("files of Git LFS, such as %s, are pointers here and in every copy; if the benchmarks need their data, run `git lfs pull`", tree.Pointers[0]))
 	}
-}
-
-func (j *job) prepare(ctx context.Context, s *side) error {
-	if j.Prepare == "" {
-		return nil
-	}
-	return s.tree.Prepare(ctx, j.Prepare, j.environment(s, Build{}))
 }
 
 func (j *job) findDefaultCPU() {
@@ -234,7 +252,7 @@ func (j *job) environment(s *side, variant Build) []string {
 // goCommand sets the go command up for a module in one of a side's trees.
 func (j *job) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
 	build := merge(j.Build, variant, s.Build)
-	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(j.environment(s, variant), tree.Ceiling())}
+	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(tree.Redirect(j.environment(s, variant)), tree.Ceiling())}
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}

@@ -16,10 +16,13 @@ type commandFlags struct {
 	lines, names []string
 	base, head   string
 	parse        bool
-	result       string
+	results      []string
 }
 
 var commandOnly = []string{"cmd", "base-cmd", "head-cmd", "name", "parse", "result"}
+
+// runWide are the flags with one value that a user might repeat, one for each command.
+var runWide = []string{"bench", "budget", "timeout", "threshold", "tolerance", "accept", "metric"}
 
 // goOnly are the flags that mean nothing to a command or a JAR.
 var goOnly = []string{
@@ -33,7 +36,8 @@ func (f *commandFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.head, "head-cmd", "", "head's own `command`")
 	flags.StringArrayVar(&f.names, "name", nil, "a `name` for each command (default the command itself)")
 	flags.BoolVar(&f.parse, "parse", false, "take the samples from the command's output, in any format that compare reads")
-	flags.StringVar(&f.result, "result", "", "parse the file or folder that the command writes at this `path`, instead of its output")
+	flags.StringArrayVar(&f.results, "result", nil, "parse the file or folder that the command writes at this `path`, instead of its output; once, or once for each command")
+	countValues(flags, "base-cmd", "head-cmd")
 }
 
 // given lists those of the names whose flags have been set.
@@ -43,6 +47,12 @@ func given(flags *pflag.FlagSet, names ...string) []string {
 
 // commands takes the flags of goOnly that were typed. Those from the settings may be meant for other runs.
 func (f *commandFlags) commands(flags *pflag.FlagSet, typed []string) ([]tare.Command, error) {
+	if name := overwritten(flags, "base-cmd", "head-cmd"); name != "" {
+		return nil, fmt.Errorf("--%s can be given only once", name)
+	}
+	if name := overwritten(flags, runWide...); name != "" && len(f.lines) > 1 {
+		return nil, fmt.Errorf("--%s holds for all commands, so it can be given only once", name)
+	}
 	var commands []tare.Command
 	for _, line := range f.lines {
 		commands = append(commands, tare.Command{Line: line})
@@ -65,9 +75,15 @@ func (f *commandFlags) commands(flags *pflag.FlagSet, typed []string) ([]tare.Co
 		return nil, fmt.Errorf("--%s is for Go benchmarks, and cannot be combined with a command", typed[0])
 	case len(f.names) > 0 && len(f.names) != len(commands):
 		return nil, fmt.Errorf("--name must be given once for each command, or not at all; there are %d and %d", len(f.names), len(commands))
+	case len(f.results) > 1 && len(f.results) != len(commands):
+		return nil, fmt.Errorf("--result must be given once, or once for each command; there are %d and %d", len(f.results), len(commands))
 	}
 	for i := range commands {
-		if commands[i].Parse, commands[i].Result = f.parse, f.result; len(f.names) > 0 {
+		commands[i].Parse = f.parse
+		if len(f.results) > 0 {
+			commands[i].Result = f.results[i%len(f.results)]
+		}
+		if len(f.names) > 0 {
 			commands[i].Name = f.names[i]
 		}
 	}

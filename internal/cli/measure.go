@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/settings"
 )
 
@@ -41,12 +42,13 @@ func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {
 	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
 	flags.StringSliceVar(&f.variants, "variant", nil, "`names` of the variants in tare.toml to measure (default all, and \"default\")")
 	f.declareBuilding(flags)
+	countValues(flags, runWide...)
 }
 
 func (f *measureFlags) declareBuilding(flags *pflag.FlagSet) {
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
 	flags.Var((*durationValue)(&f.Timeout), "timeout", "limit for one call of a benchmark function (default 1m)")
-	flags.StringVar(&f.Prepare, "prepare", "", "shell `command` to run in each copy of the code before building")
+	flags.Var((*stepsValue)(&f.Prepare), "prepare", "shell `command` to run in each copy of the code before building; may be repeated")
 	flags.StringSliceVar(&f.Share, "share", nil, "ignored `paths` that the benchmarks need, from the repository's root")
 	flags.Var((*wordsValue)(&f.Args), "args", "arguments for the test binaries")
 	declareBuild(flags, &f.Build, "tags", "go-flags", "env", "every build")
@@ -61,6 +63,9 @@ func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, goFlags, env, whom 
 
 // complete adds the settings to the options, and returns the arguments that are not the test binary's.
 func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, except ...string) ([]string, error) {
+	if err := checkRepository(cmd); err != nil {
+		return nil, err
+	}
 	file, err := loadSettings(cmd, root, except...)
 	if err != nil {
 		return nil, err
@@ -73,6 +78,14 @@ func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, 
 	}
 	f.Policy, err = f.policy.over(file)
 	return args, errors.Join(err, f.takeVariants(file))
+}
+
+// checkRepository refuses to go on in a repository that git cannot read. Its tare.toml would be missed.
+func checkRepository(cmd *cobra.Command) error {
+	if _, err := git.Open(cmd.Context(), "."); !errors.Is(err, git.ErrNoRepository) {
+		return err
+	}
+	return nil
 }
 
 func (f *measureFlags) takeVariants(file settings.File) error {

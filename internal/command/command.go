@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -26,9 +27,8 @@ type Pair struct {
 	// Identity is the case's, unless the command gives cases of its own.
 	report.Identity
 	Sides [2]Side
-	// Parse takes the samples from standard output, or else from Result, a file or folder.
-	Parse  bool
-	Result string
+	// Parse takes the samples from standard output, or else from each side's Result.
+	Parse bool
 	// Keep picks among the parsed cases. Nil keeps all.
 	Keep func(report.Identity) bool
 	// Method, if set, keeps the sides from running at once.
@@ -39,8 +39,34 @@ type Pair struct {
 type Side struct {
 	Line, Dir string
 	Env       []string
+	// Result is the file or folder that it writes, if any.
+	Result string
 	// Broken is why it cannot run at all.
 	Broken string
+	// Ran says that it has worked before measuring began.
+	Ran bool
+}
+
+// ResultPath is where Result lies, or "".
+func (s Side) ResultPath() string {
+	if s.Result == "" {
+		return ""
+	}
+	if filepath.IsAbs(s.Result) {
+		return filepath.Clean(s.Result)
+	}
+	return filepath.Join(s.Dir, s.Result)
+}
+
+// A Breakdown is a pair that has failed on a side, or on both.
+type Breakdown struct {
+	Pair
+	// Failures has each side's message, or "".
+	Failures [2]string
+	// Ran says which sides have worked at least once.
+	Ran [2]bool
+	// Benchmarks names those that a parsed command has given on either side.
+	Benchmarks []string
 }
 
 // Options are the settings of a run. Of measure's, only those for any pair count.
@@ -50,6 +76,8 @@ type Options struct {
 	Timeout time.Duration
 	// Note is told what a reader of results had to assume or leave out.
 	Note func(string)
+	// Broke, if set, is told at the end of each pair that has failed.
+	Broke func(Breakdown)
 }
 
 // A series is a pair's rounds.
@@ -60,6 +88,8 @@ type series interface {
 	count() (done, total int)
 	// cases gives unreached as the cause where there are no rounds.
 	cases(unreached string) [2][]report.Case
+	// breakdown has no failures if there were none.
+	breakdown() Breakdown
 }
 
 // An entry is a series with its account.
@@ -101,6 +131,9 @@ func run(ctx context.Context, pairs []Pair, opts Options, m machine) (engine.Out
 	for _, e := range entries {
 		for side, cases := range e.cases(unreached) {
 			outcome.Cases[side] = append(outcome.Cases[side], cases...)
+		}
+		if b := e.breakdown(); b.Failures != [2]string{} && opts.Broke != nil {
+			opts.Broke(b)
 		}
 	}
 	return outcome, err

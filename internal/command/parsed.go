@@ -70,7 +70,7 @@ func (p *parsed) round(ctx context.Context) error {
 			continue
 		}
 		var err error
-		reports[side], err = p.machine.read(ctx, p.Sides[side], p.Result)
+		reports[side], err = p.machine.read(ctx, p.Sides[side], p.Sides[side].ResultPath())
 		if failure, ok := errors.AsType[*engine.Failure](err); ok {
 			p.failures[side] = failure.Message
 		} else if err != nil {
@@ -208,6 +208,17 @@ func (c *parsedCase) report(side int) report.Case {
 	k := *c.sides[side]
 	k.Method = report.Method{Name: measure.Alternating, ErrorShare: c.share, Seconds: c.spent.Round(time.Millisecond).Seconds()}
 	return k
+}
+
+func (p *parsed) breakdown() Breakdown {
+	b := Breakdown{Pair: p.Pair, Failures: p.failures}
+	for _, c := range p.all {
+		b.Benchmarks = append(b.Benchmarks, cmp.Or(c.sides[head], c.sides[base]).Name)
+		for side := range b.Ran {
+			b.Ran[side] = b.Ran[side] || c.sides[side] != nil
+		}
+	}
+	return b
 }
 
 func (p *parsed) cases(unreached string) (cases [2][]report.Case) {

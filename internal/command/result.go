@@ -32,9 +32,7 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 	var earlier []byte
 	path, before := stdout.Name(), map[string]time.Time{}
 	if result != "" {
-		if path = filepath.Clean(result); !filepath.IsAbs(path) {
-			path = filepath.Join(side.Dir, path)
-		}
+		path = result
 		before = written(path)
 		earlier, _ = os.ReadFile(path)
 		for _, at := range before {

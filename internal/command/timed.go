@@ -144,6 +144,14 @@ func (t *timed) rounds() (rounds [][]pair, pinned bool) {
 	return t.plain, false
 }
 
+func (t *timed) ran(side int) bool {
+	return t.Sides[side].Ran || t.warm != nil && t.warm[side].Wall > 0
+}
+
+func (t *timed) breakdown() Breakdown {
+	return Breakdown{Pair: t.Pair, Failures: t.failures, Ran: [2]bool{t.ran(base), t.ran(head)}}
+}
+
 func (t *timed) cases(unreached string) (cases [2][]report.Case) {
 	rounds, pinned := t.rounds()
 	method := report.Method{Name: measure.Alternating, Reason: t.reason, ErrorShare: t.share, Seconds: t.spent.Round(time.Millisecond).Seconds()}
@@ -156,7 +164,7 @@ func (t *timed) cases(unreached string) (cases [2][]report.Case) {
 		c := report.Case{Identity: t.Identity, Status: report.Measured, Method: method}
 		switch {
 		case t.failures[side] != "":
-			t.fail(&c, side, t.warm != nil && t.warm[side].Wall > 0)
+			t.fail(&c, side, t.ran(side))
 		case len(rounds) > 0:
 			c.Metrics = t.metrics(side, rounds, pinned)
 		case t.warm != nil && t.broken():

@@ -148,6 +148,11 @@ func (r *Repo) Tracks(ctx context.Context, path string) bool {
 	return r.ask(ctx, "--literal-pathspecs", "ls-files", "--", path) != ""
 }
 
+// Ignores reports whether a path relative to Root is untracked, and matches an ignore rule.
+func (r *Repo) Ignores(ctx context.Context, path string) bool {
+	return r.ask(ctx, "check-ignore", "--", path) != ""
+}
+
 func (r *Repo) remote(ctx context.Context) string {
 	remotes := strings.Fields(r.ask(ctx, "remote"))
 	if len(remotes) == 0 || slices.Contains(remotes, "origin") {

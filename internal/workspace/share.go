@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -41,9 +40,7 @@ func (t *Tree) sharePath(rel string) error {
 			return err
 		}
 	}
-	// Each run of a build tool asks whether its outputs are older than the sources,
-	// which were written a moment ago. File systems keep times to two seconds at worst.
-	latest := t.created.Add(-2 * time.Second)
+	latest := t.sharedAge()
 	var bound []string
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -83,6 +80,13 @@ func (t *Tree) sharePath(rel string) error {
 	})
 }
 
+// sharedAge is the latest time that a shared file can have. A build tool must
+// find it older than the sources, and file systems keep times to two seconds at worst.
+func (t *Tree) sharedAge() time.Time { return t.created.Add(-4 * time.Second) }
+
+// predates reports whether a file of the tree is as it was shared.
+func (t *Tree) predates(info fs.FileInfo) bool { return !info.ModTime().After(t.sharedAge()) }
+
 // boundMarkers are the files that mark a folder whose tool has written the
 // checkout's path into it: a Python environment, or a build folder of CMake,
 // Ninja or Autoconf. A plain copy would go on using the checkout's code.
@@ -117,8 +121,5 @@ func (t *Tree) rebind(path string, info fs.FileInfo) error {
 	if err != nil || bytes.IndexByte(text, 0) >= 0 || !bytes.Contains(text, []byte(t.repo.Root)) {
 		return err
 	}
-	// A neighbour's name may begin with the checkout's.
-	root := regexp.MustCompile(regexp.QuoteMeta(t.repo.Root) + `([^\w.-]|$)`)
-	text = root.ReplaceAll(text, []byte(strings.ReplaceAll(t.Root, "$", "$$")+"${1}"))
-	return os.WriteFile(path, text, 0o666)
+	return os.WriteFile(path, []byte(replacePath(string(text), t.repo.Root, t.Root)), 0o666)
 }

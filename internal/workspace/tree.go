@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/proc"
 )
 
 // A Tree is one side's copy of the repository.
@@ -27,13 +25,18 @@ type Tree struct {
 	Absent []string
 	// Pointers lists the files of Git LFS that are pointers on all sides, for want of their data.
 	Pointers []string
-	name     string
-	repo     *git.Repo
+	// Kept has the variables that the user has set for this side alone, and that are left as they are.
+	Kept map[string]bool
+
+	name string
+	repo *git.Repo
 	// checkouts has the tree itself and its submodules, or nothing if it is a copy of a plain folder.
 	checkouts []*git.Checkout
-	// created is a time before any of its files was written.
-	created  time.Time
-	cacheDir string
+	// created is a time before any of its files was written, and renewed that of its sources after Renew.
+	created, renewed time.Time
+	cacheDir         string
+	// python is the side's own Python environment, if it has one.
+	python string
 }
 
 func (t *Tree) refresh(ctx context.Context) error {
@@ -70,39 +73,6 @@ func (t *Tree) furnish(ctx context.Context, shared []string) error {
 		}
 	}
 	return nil
-}
-
-// Ceiling is an environment entry that keeps git, run in the tree, from finding
-// a repository that the cache folder lies in. That could be the checkout.
-func (t *Tree) Ceiling() string { return "GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root) }
-
-// Environment completes that of a command of the user's, which runs in the tree's root.
-func (t *Tree) Environment(env []string) []string {
-	env = slices.Concat(env, []string{"PWD=" + t.Root, "TARE_SIDE=" + t.name, "TARE_COMMIT=" + t.Commit, t.Ceiling()})
-	if setting := os.Getenv("GOWORK"); setting != "" {
-		env = append(env, "GOWORK="+cmp.Or(t.workFile(t.Root), "off"))
-	}
-	return env
-}
-
-// A PrepareError is a prepare command's failure.
-type PrepareError struct {
-	error
-	Commit string
-}
-
-func (e *PrepareError) Unwrap() error { return e.error }
-
-// Prepare runs a shell command in the tree's root.
-func (t *Tree) Prepare(ctx context.Context, command string, env []string) error {
-	cmd := proc.Shell(command)
-	var output proc.Log
-	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Root, &output, &output
-	cmd.Env = t.Environment(env)
-	if err := proc.Run(ctx, cmd); err != nil {
-		return &PrepareError{fmt.Errorf("the prepare command failed in %s: %w\n%s", t.name, err, output.String()), t.Commit}
-	}
-	return t.relocate(ctx)
 }
 
 // Changes lists the files whose content or mode differs from another tree's, with slashes.

@@ -1,0 +1,243 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// ErrCrossed is wrapped by a Guard's errors.
+var ErrCrossed = errors.New("the two sides would not run their own versions")
+
+// A Guard judges, by the files that a side's command has used, whether it ran
+// that side's version. It objects only where the change could be hidden: a tool,
+// a corpus or an unchanged script may come from anywhere.
+type Guard struct {
+	Own, Other *Tree
+	// Changed has the files in which the two differed before they were prepared, sorted.
+	Changed []string
+	// Line is the command, and Env its environment before the tree had completed it.
+	Line string
+	Env  []string
+}
+
+func (g Guard) refuse(format string, args ...any) error {
+	return fmt.Errorf("%w: %s %s", ErrCrossed, g.Own.name, fmt.Sprintf(format, args...))
+}
+
+func (g Guard) isChanged(rel string) bool {
+	_, found := slices.BinarySearch(g.Changed, filepath.ToSlash(rel))
+	return found
+}
+
+// inCheckout leaves out the cache, which may lie there too.
+func (g Guard) inCheckout(file string) (rel string, ok bool) {
+	if _, cached := inside(filepath.Dir(filepath.Dir(g.Own.home())), file); cached {
+		return "", false
+	}
+	return inside(g.Own.repo.Root, file)
+}
+
+// CheckSources refuses another version of a changed file, and anything that the other side has built.
+func (g Guard) CheckSources(used []string) error {
+	for _, file := range used {
+		file = sourceOf(file)
+		rel, ofOther := inside(g.Other.Root, file)
+		whose := g.Other.name + "'s"
+		if !ofOther {
+			var ok bool
+			if rel, ok = g.inCheckout(file); !ok {
+				continue
+			}
+			whose = "the checkout's"
+		}
+		own := filepath.Join(g.Own.Root, rel)
+		switch {
+		case !g.isChanged(rel) && !(ofOther && isProgram(file)):
+		case exists(own) && !differ(file, own):
+		case !exists(own) && !ofOther && (!isProgram(file) || slices.Contains(g.named(), rel)):
+			// Data or a driver that the change brings can reach base in no other way.
+		default:
+			return g.refuse("uses %s %s, and not its own.\n"+
+				"Name files by paths relative to the repository's root, and install the project into each copy, not into a place that both use. "+
+				"If it is an input or a harness that both sides should have in one version, pass --share %[2]s", whose, filepath.ToSlash(rel))
+		}
+	}
+	return nil
+}
+
+// CheckBuilds refuses programs that were built before the run, in the place of the side's own.
+func (g Guard) CheckBuilds(ctx context.Context, used []string) error {
+	moves := g.Own.moves(g.Env)
+	var old []string
+	read := map[string]bool{}
+	builtAny := false
+	for _, file := range used {
+		file = sourceOf(file)
+		rel, isOwn := inside(g.Own.Root, file)
+		if isOwn {
+			read[filepath.ToSlash(rel)] = true
+		}
+		info, err := os.Stat(file)
+		if err != nil || !isProgram(file) {
+			continue
+		}
+		for _, m := range moves {
+			if _, ok := inside(resolve(m.from), file); ok {
+				return g.refuse("uses %s, in a build folder that both sides share.\nEach has one of its own, which $%s names", file, m.variable)
+			}
+		}
+		if isOwn && !g.Own.predates(info) {
+			builtAny = builtAny || info.ModTime().After(g.Own.renewed) && !isInstalled(g.Own.Root, rel)
+			continue
+		}
+		root := g.Own.Root
+		if !isOwn {
+			var ok bool
+			if rel, ok = g.inCheckout(file); !ok {
+				continue
+			}
+			root = g.Own.repo.Root
+		}
+		if isInstalled(root, rel) || !g.Own.repo.Ignores(ctx, rel) {
+			continue
+		}
+		own := filepath.Join(g.Own.Root, rel)
+		if ownInfo, err := os.Stat(own); err == nil && !g.Own.predates(ownInfo) && differ(file, own) {
+			return g.refuse("uses the checkout's %s, though it has built its own.\nName it by a path relative to the repository's root", filepath.ToSlash(rel))
+		}
+		old = append(old, rel)
+	}
+	// Beside a build of the side's own, an old program is likely a tool.
+	if builtAny {
+		return nil
+	}
+	for _, rel := range old {
+		if source := g.unreadSource(rel, read); source != "" {
+			return g.refuse("runs %s as it was built in the checkout, so the change to %s is not measured.\n"+
+				"Build it in each copy with --prepare, and name it by a relative path. If it is a tool and not the project's, move it out of the repository",
+				filepath.ToSlash(rel), source)
+		}
+	}
+	return nil
+}
+
+// unreadSource returns a changed file that a program could have been built
+// from, and that the command did not read itself, or "".
+func (g Guard) unreadSource(program string, read map[string]bool) string {
+	info, err := os.Stat(filepath.Join(g.Own.repo.Root, program))
+	compiled := err == nil && isCompiled(filepath.Join(g.Own.repo.Root, program), info)
+	// A generated script among the sources, such as one that holds the version, is no build of them.
+	if !compiled && !slices.ContainsFunc(strings.Split(filepath.ToSlash(program), "/"), isOutputFolder) && filepath.Ext(program) != "" {
+		return ""
+	}
+	found := ""
+	for _, rel := range g.Changed {
+		switch {
+		case !isCompilerInput(rel) && (compiled || !isScript(rel)):
+		case read[rel]:
+			return "" // the program is a compiler or an interpreter
+		case found == "":
+			found = rel
+		}
+	}
+	return found
+}
+
+// UsesOwn reports whether a command has used any file of its side's.
+func (g Guard) UsesOwn(used []string) bool {
+	return slices.ContainsFunc(used, func(file string) bool {
+		_, ok := inside(g.Own.home(), file)
+		return ok
+	})
+}
+
+// absolutePath matches one in a command, up to where the shell or a list would end it.
+var absolutePath = regexp.MustCompile(`(?:[A-Za-z]:)?[/\\][^\s'";&|()<>:,=]*`)
+
+// named returns the paths in the checkout that the command names, relative to its root.
+func (g Guard) named() (paths []string) {
+	env := g.Own.Environment(g.Env)
+	line := os.Expand(g.Line, func(key string) string { return getenv(env, key) })
+	// The root's own name may have spaces.
+	const root = "/\x00"
+	line = strings.ReplaceAll(line, g.Own.repo.Root, root)
+	for _, path := range absolutePath.FindAllString(line, -1) {
+		if before, after, found := strings.Cut(path, root); found && (before == "" || !filepath.IsAbs(before)) {
+			path = g.Own.repo.Root + after
+		}
+		if rel, ok := g.inCheckout(resolve(path)); ok {
+			paths = append(paths, rel)
+		}
+	}
+	return paths
+}
+
+// NamesCheckout reports whether the command holds a path into the checkout.
+func (g Guard) NamesCheckout() bool { return len(g.named()) > 0 }
+
+// CheckLine is for a command that cannot be watched. It takes the command to use all code that it names.
+func (g Guard) CheckLine(ctx context.Context) error {
+	var used []string
+	for _, rel := range g.named() {
+		used = append(used, filepath.Join(g.Own.repo.Root, rel))
+		for _, changed := range g.Changed {
+			if _, below := inside(rel, changed); below && (isCompilerInput(changed) || isScript(changed)) {
+				used = append(used, filepath.Join(g.Own.repo.Root, changed))
+			}
+		}
+	}
+	if err := g.CheckSources(used); err != nil {
+		return err
+	}
+	return g.CheckBuilds(ctx, used)
+}
+
+// Outside has the digests of the programs that a side used and that lie outside its own folder.
+type Outside map[string]string
+
+// Outside notes them, to find out later whether the other side has replaced any.
+func (g Guard) Outside(used []string) Outside {
+	digests := Outside{}
+	for _, file := range used {
+		file = sourceOf(file)
+		// The hook of an editable install only says where a package lies, and is overridden.
+		if strings.HasPrefix(filepath.Base(file), "__editable__") {
+			continue
+		}
+		if _, own := inside(g.Own.home(), file); !own && isProgram(file) {
+			digests[file], _ = Digest(file)
+		}
+	}
+	return digests
+}
+
+// Replaced returns the programs that are no longer as they were, as they are now.
+func (o Outside) Replaced() Outside {
+	replaced := Outside{}
+	for file, digest := range o {
+		if now, err := Digest(file); err == nil && now != digest {
+			replaced[file] = now
+		}
+	}
+	return replaced
+}
+
+// CheckReplaced refuses a command that has run again and used a program as the other side left it.
+func (g Guard) CheckReplaced(replaced Outside, used []string) error {
+	for _, file := range used {
+		file = sourceOf(file)
+		if theirs, ok := replaced[file]; ok {
+			if now, _ := Digest(file); now == theirs {
+				return g.refuse("uses %s, which %s has overwritten with its own version.\n"+
+					"Build and install into each copy, by a relative path, or have $TARE_SIDE in the path", file, g.Other.name)
+			}
+		}
+	}
+	return nil
+}
