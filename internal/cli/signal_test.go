@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,6 +103,21 @@ func TestStoppingLeavesNoTrace(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestHangUp(t *testing.T) {
+	// The command hangs up on tare, and is stopped only if tare listens.
+	const script = `exec $0 tare ab -q --budget 1h --timeout $1 --base-cmd true --head-cmd "kill -HUP $$; sleep 1000"`
+	for _, c := range []struct{ wrapper, timeout, want string }{{"env", "1h", "STOPPED"}, {"nohup", "2s", "did not end within"}} {
+		if c.wrapper == "env" && signal.Ignored(syscall.SIGHUP) {
+			continue // the tests themselves run under nohup
+		}
+		tare := exec.Command("sh", "-c", script, c.wrapper, c.timeout)
+		tare.Dir, tare.Env = t.TempDir(), append(os.Environ(), environment(t)...)
+		if out, _ := tare.CombinedOutput(); !strings.Contains(string(out), c.want) {
+			t.Errorf("under %s, no %q in:\n%s", c.wrapper, c.want, out)
+		}
 	}
 }
 
