@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/report"
@@ -202,6 +203,27 @@ func TestHistoryWithoutGit(t *testing.T) {
 	}
 	l.equal(l.add(1, AddHistoryOptions{Commit: "v9"}).Known, 1)
 	l.values(HistoryOptions{}, 1, 3, 3)
+}
+
+func TestHistoryRefusesPooledCommits(t *testing.T) {
+	l := newHistoryLab(t)
+	// These lines use up the warnings that a file gets.
+	malformed := strings.Repeat("BenchmarkA 1 many ns/op\n", 30)
+	pooled := l.file("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\n" + malformed + "commit: bbbbbbb\nBenchmarkA 1 2 ns/op\n")
+	converted, err := format.Read(format.ReadOptions{}, pooled)
+	l.must(err)
+	// In a folder, it is not the first file.
+	folder := filepath.Dir(pooled)
+	l.must(os.WriteFile(filepath.Join(folder, "a.txt"), []byte("commit: aaaaaaa\nBenchmarkB 1 1 ns/op\n"), 0o666))
+	for _, path := range []string{pooled, folder, l.file(converted)} {
+		if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{path}}); !errors.Is(err, report.ErrIncompatible) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+	// This line is a benchmark's own output.
+	l.add("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\nBenchmarkA \topening\ncommit: ok\n 1\t 3 ns/op\n", AddHistoryOptions{})
+	converted.Context.PooledCommits, converted.Notes = nil, []string{"no two files differ in their commit"}
+	l.equal(l.add(converted, AddHistoryOptions{}).Runs, 1)
 }
 
 func TestHistorySeriesStayApart(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -74,8 +73,6 @@ func readPipe(path string) ([]byte, error) {
 	return io.ReadAll(text)
 }
 
-var severalCommits = regexp.MustCompile(`differ in their commit|commits, whose samples were pooled`)
-
 // take adds the run of a report. If that is the head of an analysis, a is not nil.
 func (j *addJob) take(path string, r *report.Report, a *compare.Analysis) error {
 	c, facts := r.Context, r.Context.Provenance
@@ -84,11 +81,11 @@ func (j *addJob) take(path string, r *report.Report, a *compare.Analysis) error 
 	} else if err := r.Validate(); err != nil {
 		return err
 	}
+	if len(c.PooledCommits) > 0 && j.Commit == "" {
+		return fmt.Errorf("%w: it has results of several commits, such as %.40q and %.40q; add each commit's by themselves, or name one for all with --commit",
+			report.ErrIncompatible, c.PooledCommits[0], c.PooledCommits[len(c.PooledCommits)-1])
+	}
 	for _, note := range r.Notes {
-		// A reader that has pooled several commits says so only in a note.
-		if severalCommits.MatchString(note) && j.Commit == "" {
-			return fmt.Errorf("%w: %s; add each commit's results by themselves, or name one for all with --commit", report.ErrIncompatible, note)
-		}
 		j.note("%s", note)
 	}
 	run := fileRun{path: path, archived: len(c.Inputs) == 0, ofTree: facts["source"] != "" && facts["dirty"] == "", Run: &store.Run{Head: store.Head{

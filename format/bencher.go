@@ -73,6 +73,7 @@ func (t *table) readBencher() {
 		}
 	}
 	if len(commits) > 1 {
+		markPooled(&t.context, slices.Collect(maps.Keys(commits))...)
 		t.warn(0, "it holds %d commits, whose samples were pooled", len(commits))
 	}
 	for _, c := range order {

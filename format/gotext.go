@@ -31,6 +31,8 @@ type goStream struct {
 	// announced is the benchmark that go test -v has said it will run.
 	waiting, announced string
 	since              int
+	// doubtful is the last "commit:" line that came while a name was waiting.
+	doubtful commitLine
 	// failure takes the indented lines that follow. orphans wait for their package's name.
 	failure *goFailure
 	orphans []*goFailure
@@ -78,10 +80,8 @@ func (s *goStream) line(number int, text []byte) bool {
 		s.declare(number, first+" "+rest)
 	case first == "commit:" && len(s.order) == 0 && len(s.fields) == 2:
 		s.record("commit", rest)
-	case first == "commit:" && len(s.fields) == 2 && text[0] > ' ' && s.waiting == "" && s.context.Provenance["commit"] != "":
-		if old := s.context.Provenance["commit"]; rest != old {
-			s.warn(number, "it holds %.40q and %.40q, two commits, whose samples were pooled", old, rest)
-		}
+	case first == "commit:" && len(s.fields) == 2 && text[0] > ' ' && s.context.Provenance["commit"] != "":
+		s.laterCommit(commitLine{number, rest})
 	case (first == "FAIL" || first == "ok") && len(s.fields) > 2 && text[0] > ' ' && bytes.IndexByte(text, '\t') > 0:
 		s.end(first == "FAIL", string(s.fields[1]), strings.Join(strings.Fields(rest), " "))
 	case first == "FAIL" && rest == "":
@@ -229,6 +229,9 @@ func (s *goStream) giveUp() {
 		s.caseNamed(s.since, []byte(s.waiting))
 		s.warn(s.since, "a result of %s is lost: its figures are missing, or are not numbers as Go writes them", s.waiting)
 		s.waiting = ""
+		if s.doubtful.number > s.since {
+			s.laterCommit(s.doubtful)
+		}
 	}
 }
 

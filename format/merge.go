@@ -89,13 +89,16 @@ func mergeContexts(merged *report.Report, parts []*report.Report) {
 	c.CPU = join("CPU", func(c *report.Context) string { return c.CPU })
 	c.Method = join("method", func(c *report.Context) string { return c.Method })
 	c.Invalid = strings.Join(distinct(func(c *report.Context) string { return c.Invalid }), "; ")
-	join("commit", func(c *report.Context) string { return c.Provenance["commit"] })
+	commit := func(c *report.Context) string { return c.Provenance["commit"] }
+	join("commit", commit)
+	markPooled(c, distinct(commit)...)
 	if len(distinct(func(c *report.Context) string { return c.Suite })) > 1 {
 		c.Suite = ""
 	}
 	c.Label, c.Pairing, c.Selection, c.Instances, c.Environment, c.Provenance = "", "", "", nil, nil, maps.Clone(c.Provenance)
 	for _, part := range parts {
 		merged.Notes = append(merged.Notes, part.Notes...)
+		markPooled(c, part.Context.PooledCommits...)
 		for _, key := range slices.Sorted(maps.Keys(part.Context.Environment)) {
 			if c.Environment[key] == "" {
 				c.Environment = with(c.Environment, key, join(key, func(c *report.Context) string { return c.Environment[key] }))

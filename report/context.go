@@ -35,6 +35,8 @@ type Context struct {
 	Instances []string `json:"instances,omitempty"`
 	// Invalid is why the report's maker says that it must not be compared.
 	Invalid string `json:"invalid,omitempty"`
+	// PooledCommits is set if samples of several commits were pooled. It names two of them, or more.
+	PooledCommits []string `json:"pooled_commits,omitempty"`
 	// Inputs are the files that the report was read from.
 	Inputs []Input `json:"inputs,omitempty"`
 }
