@@ -39,7 +39,7 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 			time.Sleep(min(fileClock, time.Until(at.Add(fileClock))))
 		}
 	}
-	if _, err := s.run(ctx, side, stdout, stderr); err != nil {
+	if _, err := s.run(ctx, side, stdout, stderr, result == ""); err != nil {
 		return nil, err
 	}
 	r, err := s.readFresh(path, before)

@@ -94,7 +94,7 @@ func (s *shell) alone(ctx context.Context, side Side) (used proc.Usage, err erro
 		return s.aloneUnheard(ctx, side)
 	}
 	err = s.withOutput(func(_, stderr *os.File) (err error) {
-		used, err = s.run(ctx, side, nil, stderr)
+		used, err = s.run(ctx, side, nil, stderr, true)
 		return err
 	})
 	return used, err
@@ -116,20 +116,16 @@ func (s *shell) aloneUnheard(ctx context.Context, side Side) (proc.Usage, error)
 
 func (s *shell) warmUp(ctx context.Context, side Side) (used proc.Usage, complaint string, err error) {
 	err = s.withOutput(func(stdout, stderr *os.File) (err error) {
-		used, err = s.runKeeping(ctx, side, stdout, stderr, false)
+		used, err = s.run(ctx, side, stdout, stderr, false)
 		complaint = tail(stderr)
 		return err
 	})
 	return used, complaint, err
 }
 
-// run stores all of standard output, for a reader of results, unless stdout is nil.
-func (s *shell) run(ctx context.Context, side Side, stdout, stderr *os.File) (proc.Usage, error) {
-	return s.runKeeping(ctx, side, stdout, stderr, true)
-}
-
-// runKeeping stores only the end of standard error, and of standard output too unless whole is set.
-func (s *shell) runKeeping(ctx context.Context, side Side, stdout, stderr *os.File, whole bool) (proc.Usage, error) {
+// run stores only the end of standard error, and of standard output too unless whole is set.
+// A whole standard output is discarded if stdout is nil.
+func (s *shell) run(ctx context.Context, side Side, stdout, stderr *os.File, whole bool) (proc.Usage, error) {
 	errorTail, err := proc.NewTail()
 	if err != nil {
 		return proc.Usage{}, err

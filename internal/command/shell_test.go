@@ -34,6 +34,11 @@ func TestUnparsedOutputIsNotStored(t *testing.T) {
 	if _, complaint, err := s.warmUp(t.Context(), side); err != nil || !strings.HasSuffix(complaint, "words") {
 		t.Errorf("%q: %v", complaint, err)
 	}
+	side = capped(flood + " && echo 'BenchmarkA 1 5 ns/op' >result.txt")
+	side.Dir = t.TempDir()
+	if _, err := s.read(t.Context(), side, "result.txt"); err != nil {
+		t.Error(err)
+	}
 	files, _ := filepath.Glob(filepath.Join(s.dir, "*"))
 	for _, file := range files {
 		if info, err := os.Stat(file); err != nil || info.Size() > 100_000 {

@@ -76,16 +76,19 @@ func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.
 		return report.Case{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	output, err := os.Create(filepath.Join(dir, "output"))
-	if err != nil {
-		return report.Case{}, err
-	}
-	defer func() { _ = output.Close() }()
+	// The output is skimmed as it comes, since a benchmark may print without end.
+	printed, output := io.Pipe()
+	var version, complaint string
+	var skimming sync.WaitGroup
+	skimming.Go(func() {
+		version, complaint = skim(printed)
+		_, _ = io.Copy(io.Discard, printed)
+	})
 	place, file := j.Sides[side], filepath.Join(dir, "result.json")
 	cmd := exec.Command(place.Java, slices.Concat(
 		[]string{"-Djava.io.tmpdir=" + dir, "-cp", place.ClassPath, "org.openjdk.jmh.Main"},
 		c.Sides[side].Args(c.Combination), j.arguments(c.Mode, s), []string{"-rf", "json", "-rff", file})...)
-	both := io.MultiWriter(output, w)
+	both := io.MultiWriter(w, output)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = place.Dir, place.Env, both, both
 	limited, cancel := context.WithTimeout(ctx, length+j.Timeout)
 	defer cancel()
@@ -97,7 +100,8 @@ func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.
 	if w.mu.Unlock(); err == nil {
 		err = host.Wait()
 	}
-	version, complaint := skim(output)
+	_ = output.Close()
+	skimming.Wait()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if version != "" {
@@ -155,11 +159,11 @@ func jmhTime(d time.Duration) string {
 
 // skim finds the JVM's version in JMH's output, and the lines that best explain a failure:
 // the first after JMH's mark for one, or else the last.
-func skim(output *os.File) (version, complaint string) {
+func skim(output io.Reader) (version, complaint string) {
 	const mostLines, longestLine = 6, 2000
 	var lines []string
 	marked := false
-	for r := bufio.NewReaderSize(io.NewSectionReader(output, 0, 1<<62), longestLine); !marked || len(lines) < mostLines; {
+	for r := bufio.NewReaderSize(output, longestLine); !marked || len(lines) < mostLines; {
 		text, cut, err := r.ReadLine()
 		if err != nil {
 			break

@@ -106,15 +106,9 @@ func TestSkim(t *testing.T) {
 		"key " + strings.Repeat("x", 9000) + "\nlast\n":                                                                "key …\nlast",
 		"": "the JVM ended without a word",
 	} {
-		f, err := os.Create(filepath.Join(t.TempDir(), "output"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, _ = f.WriteString(output)
-		if _, got := skim(f); got != want {
+		if _, got := skim(strings.NewReader(output)); got != want {
 			t.Errorf("%q, want %q", got, want)
 		}
-		_ = f.Close()
 	}
 }
 
