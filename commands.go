@@ -15,6 +15,7 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/workspace"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -48,6 +49,7 @@ func (j *job) measureCommands(ctx context.Context) (*compare.Analysis, error) {
 		return nil, err
 	}
 	if j.inPlace() {
+		workspace.Sweep(j.CacheDir)
 		pairs = j.dealCommands(pairs)
 		if err := j.setUpInPlace(ctx, pairs); err != nil {
 			return nil, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tare-bench/tare/builds"
 	"github.com/tare-bench/tare/internal/atomicfile"
+	"github.com/tare-bench/tare/internal/scratch"
 	"github.com/tare-bench/tare/internal/settings"
 )
 
@@ -131,8 +132,12 @@ func (f *buildFlags) writePair(out string) (payload any, changes func() map[stri
 func (f *buildFlags) writeIndex(out string, gated bool) (payload any, changes func() map[string]int, err error) {
 	opts := builds.IndexOptions{Meta: f.meta}
 	// Pairs wait in a folder of their own, so that a late failure leaves none of them.
-	var waiting string
-	defer func() { _ = os.RemoveAll(waiting) }()
+	var waiting *scratch.Dir
+	defer func() {
+		if waiting != nil {
+			waiting.Remove()
+		}
+	}()
 	if f.writePairs {
 		opts.EachPair = func(p builds.Pair, c *builds.Comparison) (err error) {
 			// The index is written before the pairs move, so what would stop them must show now.
@@ -142,15 +147,15 @@ func (f *buildFlags) writeIndex(out string, gated bool) (payload any, changes fu
 			} else if err := atomicfile.Check(path); err != nil {
 				return writeFailure(err)
 			}
-			if waiting == "" {
+			if waiting == nil {
 				if err = os.MkdirAll(filepath.Dir(out), 0o777); err == nil {
-					waiting, err = os.MkdirTemp(filepath.Dir(out), ".tare-")
+					waiting, err = scratch.New(filepath.Dir(out), ".tare-pairs")
 				}
 			}
 			if err != nil {
 				return writeFailure(err)
 			}
-			return saveDocument(filepath.Join(waiting, p.Artifact), c)
+			return saveDocument(filepath.Join(waiting.Path, p.Artifact), c)
 		}
 	}
 	x, err := builds.NewIndex(f.dir, opts)
@@ -160,9 +165,9 @@ func (f *buildFlags) writeIndex(out string, gated bool) (payload any, changes fu
 	if err == nil {
 		err = saveDocument(out, x)
 	}
-	for i := 0; err == nil && waiting != "" && i < len(x.Pairs); i++ {
+	for i := 0; err == nil && waiting != nil && i < len(x.Pairs); i++ {
 		name := x.Pairs[i].Artifact
-		err = writeFailure(os.Rename(filepath.Join(waiting, name), filepath.Join(filepath.Dir(out), name)))
+		err = writeFailure(os.Rename(filepath.Join(waiting.Path, name), filepath.Join(filepath.Dir(out), name)))
 	}
 	if err != nil {
 		return nil, nil, err

@@ -18,6 +18,7 @@ import (
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/scratch"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -40,21 +41,18 @@ type machine interface {
 // A jvm is the real machine.
 type jvm struct {
 	Options
-	dir string
+	dir *scratch.Dir
 
 	mu    sync.Mutex
 	began time.Time
 }
 
 func newJVM(opts Options) (*jvm, error) {
-	dir, err := os.MkdirTemp("", "tare-forks")
-	if err == nil {
-		dir, err = filepath.Abs(dir)
-	}
+	dir, err := scratch.New("", "tare-forks")
 	return &jvm{Options: opts, began: time.Now(), dir: dir}, err
 }
 
-func (j *jvm) close()                 { _ = os.RemoveAll(j.dir) }
+func (j *jvm) close()                 { j.dir.Remove() }
 func (j *jvm) elapsed() time.Duration { return time.Since(j.began) }
 
 func (j *jvm) fork(ctx context.Context, c Case, side int, s shape) (result, error) {
@@ -71,7 +69,7 @@ func (j *jvm) fork(ctx context.Context, c Case, side int, s shape) (result, erro
 // start runs JMH for one fork, which should take about length.
 func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.Duration, w *watcher) (report.Case, error) {
 	// A temporary folder of its own keeps JMH's lock, and what a killed fork leaves, from all other runs.
-	dir, err := os.MkdirTemp(j.dir, "")
+	dir, err := os.MkdirTemp(j.dir.Path, "")
 	if err != nil {
 		return report.Case{}, err
 	}

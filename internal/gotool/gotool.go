@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/scratch"
 )
 
 // A Go is the go command as set up for one module.
@@ -73,6 +74,13 @@ func (g Go) command(args ...string) *exec.Cmd {
 
 // Output runs a subcommand with the build flags.
 func (g Go) Output(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	// A go command that is killed leaves its work folder behind.
+	work, err := scratch.New(Getenv(g.Env, "GOTMPDIR"), "tare-go")
+	if err != nil {
+		return nil, err
+	}
+	defer work.Remove()
+	g.Env = append(slices.Clip(g.Env), "GOTMPDIR="+work.Path)
 	return proc.Output(ctx, g.command(slices.Concat([]string{verb}, g.Flags, args)...))
 }
 
