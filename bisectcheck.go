@@ -143,6 +143,7 @@ func (b *bisector) whyNothing(a *compare.Analysis) error {
 func (b *bisector) aimAt(k candidate, cases []compare.Case) {
 	m, o := k.Metric, &b.opts
 	t := quarry{Identity: report.Identity{Name: k.Case.Name, Params: k.Case.Params}, metric: m.Name, unit: m.Unit, sign: 1, level: math.Abs(m.Base.Median)}
+	t.blanker = newBlanker(*o)
 	if m.Direction == report.Higher {
 		t.sign = -1
 	}

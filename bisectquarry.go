@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/search"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
 )
@@ -20,13 +21,19 @@ type quarry struct {
 	// Identity has no group if the name alone is enough, so that its package may move.
 	report.Identity
 	metric, unit string
+	// blanker finds the case while it is being measured, when its name still has its secrets.
+	blanker *secret.Blanker
 	// The search's scale is the log ratio, or the difference where a value may be 0, times sign.
 	logs                bool
 	sign, level, margin float64
 }
 
 func (t quarry) is(c compare.Case) bool {
-	return c.Name == t.Name && maps.Equal(c.Params, t.Params) && c.Group == cmp.Or(t.Group, c.Group)
+	id := report.Identity{Name: c.Name, Params: c.Params}
+	if t.Group != "" {
+		id.Group = c.Group
+	}
+	return t.blanker.Becomes(id, t.Identity)
 }
 
 func (t quarry) in(c compare.Case) (m compare.Metric) {

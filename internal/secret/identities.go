@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tare-bench/tare/report"
 )
@@ -43,6 +44,21 @@ func (b *Blanker) identity(id *report.Identity) (originals string) {
 	return originals
 }
 
+// digestOf is long enough that no two of a report's names share one.
+func digestOf(originals string) string {
+	sum := sha256.Sum256([]byte(originals))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Becomes reports whether an identity is a blanked one, or would become that, with or without a mark.
+func (b *Blanker) Becomes(id, blanked report.Identity) bool {
+	originals := b.identity(&id)
+	if mark, isMarked := strings.CutPrefix(blanked.Name, id.Name+"#"); isMarked && originals != "" && strings.HasPrefix(digestOf(originals), mark) {
+		id.Name = blanked.Name
+	}
+	return id.ID() == blanked.ID()
+}
+
 // A twin is an identity that was blanked, and may now equal others.
 type twin struct {
 	id *report.Identity
@@ -69,9 +85,8 @@ func (b *Blanker) Identities(sets ...[]*report.Identity) {
 	for set, ids := range sets {
 		for _, id := range ids {
 			if originals := b.identity(id); originals != "" {
-				sum := sha256.Sum256([]byte(originals))
 				key := id.ID()
-				families[key] = append(families[key], twin{id, set, hex.EncodeToString(sum[:12])})
+				families[key] = append(families[key], twin{id, set, digestOf(originals)})
 			} else if hasBlank(id) {
 				untouched = append(untouched, twin{id: id, set: set})
 			}

@@ -70,6 +70,18 @@ func TestASavedReportPairsWithAFreshOne(t *testing.T) {
 	}
 }
 
+func TestBecomes(t *testing.T) {
+	b, raw, blanked := New(nil), withPasswords("a", "b"), withPasswords("a", "b")
+	b.Reports(blanked)
+	for i, c := range slices.Concat(raw.Cases, blanked.Cases) {
+		for k, want := range blanked.Cases {
+			if got := b.Becomes(c.Identity, want.Identity); got != (i%2 == k) {
+				t.Errorf("%s becomes %s: %v", c.Name, want.Name, got)
+			}
+		}
+	}
+}
+
 func TestManyTwins(t *testing.T) {
 	var passwords []string
 	for i := range 5000 {
