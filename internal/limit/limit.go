@@ -18,6 +18,7 @@ type Kind int
 // The kinds. An input is all the files of one side, or of one cube.
 const (
 	FileSize  Kind = iota // bytes of a file, once unpacked
+	Lines                 // lines of a file
 	SmallFile             // bytes of a file that is written by hand, such as settings
 	Files                 // files of an input
 	Nesting               // levels of JSON or XML
@@ -45,6 +46,8 @@ var stated = [kinds]struct {
 }{
 	// Unpacking this much takes a second or two, and some files are held whole.
 	FileSize: {256 * mib, true, "it holds more than %s"},
+	// Each line costs time, however short it is. Results in JSON reach FileSize first.
+	Lines: {20_000_000, false, "it has more than %s lines"},
 	// Parsed, it may take a hundred times as much.
 	SmallFile: {4 * mib, true, "it holds more than %s"},
 	// Criterion writes about 20 for each benchmark.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/report"
 )
@@ -29,7 +30,7 @@ func (r *reader) addBenchmarks(results *report.Report, failed map[string]bool) {
 	}
 	for _, c := range results.Cases {
 		if c.Name != packageCase || !failed[c.Group] {
-			name, a := r.benchmark(c, medianAndProcesses)
+			name, a := r.benchmark(c, r.medianAndProcesses)
 			r.add(c.Group, name, a)
 		}
 		if r.meter.check() != nil {
@@ -86,7 +87,7 @@ func eachValue(m *report.Metric) (figures []Figure) {
 	return figures
 }
 
-func medianAndProcesses(m *report.Metric) []Figure {
+func (r *reader) medianAndProcesses(m *report.Metric) []Figure {
 	stats := m.Describe()
 	if stats == nil {
 		return nil
@@ -102,6 +103,11 @@ func medianAndProcesses(m *report.Metric) []Figure {
 		key := [3]uint32{s.Instance, s.Trial, s.Process}
 		if _, ok := index[key]; !ok {
 			index[key], processes = len(processes), append(processes, nil)
+		}
+		// Each process becomes a figure, and hyperfine has one for each sample.
+		if err := r.meter.tally.Check(limit.Facts, len(processes)); err != nil {
+			r.meter.err = err
+			return nil
 		}
 		processes[index[key]] = append(processes[index[key]], weighted{s.Value, float64(s.Weight)})
 	}

@@ -1,6 +1,7 @@
 package textin
 
 import (
+	"cmp"
 	"bytes"
 	"errors"
 	"io"
@@ -33,20 +34,28 @@ func Admit(source io.Reader, tally *limit.Tally) (*Input, error) {
 		}
 		in.raw, in.Held = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), len(data)
 	}
-	size := in.raw.Size()
 	// This comes first, so that a large profile among results is passed over as no text.
 	unpacked, isPacked, err := unpack(in.Bytes())
 	if err != nil {
 		return nil, err
 	}
-	if isPacked && size < enough {
-		size, _ = io.CopyN(io.Discard, unpacked, enough) // whoever reads the text meets any error again
+	size := in.raw.Size()
+	var lines lineCounter
+	if size < enough && (isPacked || size > int64(tally.Left(limit.Lines))) {
+		size, _ = io.CopyN(&lines, unpacked, enough) // whoever reads the text meets any error again
 	}
 	in.Size = int(min(size, enough))
-	if err := tally.Check(limit.FileSize, in.Size); err != nil {
+	if err := cmp.Or(tally.Check(limit.FileSize, in.Size), tally.Check(limit.Lines, int(lines))); err != nil {
 		return nil, err
 	}
 	return in, nil
+}
+
+type lineCounter int
+
+func (c *lineCounter) Write(text []byte) (int, error) {
+	*c += lineCounter(bytes.Count(text, []byte{'\n'}))
+	return len(text), nil
 }
 
 // unread returns the rest of a source that can be read at any offset, or else nil.

@@ -31,6 +31,15 @@ func TestAPipeAtTheLimitCanBeReadTwice(t *testing.T) {
 	}
 }
 
+func TestLinesAreCountedBeforeAnyIsParsed(t *testing.T) {
+	for lines, refused := range map[int]bool{10: false, 11: true} {
+		_, err := Admit(strings.NewReader(strings.Repeat("a\n", lines)), limit.NewTally().With(limit.Lines, 10))
+		if errors.Is(err, limit.ErrExceeded) != refused {
+			t.Errorf("%d lines: %v", lines, err)
+		}
+	}
+}
+
 func TestALargeBinaryFileIsNotCalledTooLarge(t *testing.T) {
 	if _, err := Admit(bytes.NewReader(make([]byte, 1000)), limit.NewTally().With(limit.FileSize, 10)); !errors.Is(err, ErrBinary) {
 		t.Errorf("got %v", err)
