@@ -74,7 +74,9 @@ func Read(path, text string) (*plan.Coverage, error) {
 		default:
 			err = r.unit(line)
 		}
-		if err != nil {
+		if errors.Is(err, limit.ErrExceeded) {
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		} else if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w: %w", path, number, report.ErrSyntax, err)
 		}
 	}
