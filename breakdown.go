@@ -64,7 +64,7 @@ func (j *job) faultIn(s *side, message string) error {
 			lines = append(lines, line)
 		}
 	}
-	if fault := surroundings.Find(strings.Join(lines, "")); fault != nil {
+	if fault := surroundings.FindInCommand(strings.Join(lines, "")); fault != nil {
 		return fault
 	}
 	// The shell's status for a program that is not there holds in any language.
@@ -122,7 +122,7 @@ func (j *job) bringsTask(line, message string) bool {
 
 // bringsCommand reports that a command fails in base because it is new, and not because base is broken.
 func (j *job) bringsCommand(b command.Breakdown) bool {
-	if j.space == nil || b.Failures[engine.Head] != "" || b.Ran[engine.Base] {
+	if j.space == nil || b.Failures[engine.Head] != "" || b.Ran[engine.Base] || j.movesSuite(b) {
 		return false
 	}
 	base, head := j.sides[engine.Base].tree, j.sides[engine.Head].tree
@@ -143,6 +143,25 @@ func (j *job) bringsCommand(b command.Breakdown) bool {
 	// A harness that found nothing to run. That is pytest's status for it.
 	foundNothing := !strings.HasPrefix(message, "the command failed") && b.Sides[engine.Base].Broken == "" || strings.Contains(message, "exit status 5\n")
 	return foundNothing && slices.ContainsFunc(b.Benchmarks, func(name string) bool { return j.gains(longestWord(name)) })
+}
+
+// leastName is the length from which a benchmark's name is unlikely to stand in a file by chance.
+const leastName = 4
+
+// movesSuite reports that a file which the change removes holds one of a suite's benchmarks.
+// The suite is then not new, and to pass its rows as added would leave it unchecked.
+func (j *job) movesSuite(b command.Breakdown) bool {
+	base, head := j.sides[engine.Base].tree, j.sides[engine.Head].tree
+	return slices.ContainsFunc(j.changedSources(), func(file string) bool {
+		if head.Has(file) || slices.Contains(prose, path.Ext(file)) {
+			return false
+		}
+		text, _ := os.ReadFile(filepath.Join(base.Root, file))
+		return slices.ContainsFunc(b.Benchmarks, func(name string) bool {
+			word := longestWord(name)
+			return len(word) >= leastName && bytes.Contains(text, []byte(word))
+		})
+	})
 }
 
 // isWritten reports whether a command sends its output to a path.
@@ -187,18 +206,27 @@ func (j *job) judgeBreakdown(b command.Breakdown) error {
 	if message == "" || b.Ran[engine.Base] || j.bringsCommand(b) {
 		return nil
 	}
-	// Every benchmark of a suite would go unchecked, and a base that is not built or lacks a library is not broken.
-	module := noSuchModule.FindStringSubmatch(message)
-	lacksLibrary := module != nil && (j.space == nil || !j.addsModule(module[1]))
-	notBuilt := j.sides[engine.Base].unprepared || j.space != nil && notFound.MatchString(message) && j.namesOthersFile(j.sides[engine.Base], b.Sides[engine.Base].Line)
-	if !b.Parse && !lacksLibrary && !notBuilt || b.Parse && len(b.Benchmarks) == 0 && b.Failures[engine.Head] == "" {
+	if !j.needsBase(b) {
 		return nil
 	}
-	where := "in base"
 	if b.Failures[engine.Head] != "" {
-		where = "on either side"
+		return fmt.Errorf("%w for %q, which cannot start on either side: %s", ErrNothingMeasured, b.Name, message)
 	}
-	return fmt.Errorf("%w for %q, which cannot start %s: %s", ErrNothingMeasured, b.Name, where, message)
+	return fmt.Errorf("%w for %q, which cannot start in base (if base needs another command, name it with --base-cmd): %s", ErrNothingMeasured, b.Name, message)
+}
+
+// needsBase reports that a command which never ran in base must not pass as broken there.
+func (j *job) needsBase(b command.Breakdown) bool {
+	// Every benchmark of a suite would go unchecked, unless --bench has left it none.
+	if b.Parse {
+		return len(b.Benchmarks) > 0 || b.Failures[engine.Head] != ""
+	}
+	base, message := j.sides[engine.Base], b.Failures[engine.Base]
+	// A base that lacks a library, or was not built, is not broken.
+	if module := noSuchModule.FindStringSubmatch(message); module != nil && (j.space == nil || !j.addsModule(module[1])) {
+		return true
+	}
+	return base.unprepared || notFound.MatchString(message) && j.namesOthersFile(base, b.Sides[engine.Base].Line)
 }
 
 // judgeBreakdowns puts faults of the surroundings first, since they may be the cause of the rest.

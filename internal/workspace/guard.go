@@ -57,8 +57,9 @@ func (g Guard) CheckSources(used []string) error {
 			whose = "the checkout's"
 		}
 		own := filepath.Join(g.Own.Root, rel)
+		matters := g.isChanged(rel) || ofOther && isProgram(file)
 		switch {
-		case !g.isChanged(rel) && !(ofOther && isProgram(file)):
+		case !matters:
 		case exists(own) && !differ(file, own):
 		case !exists(own) && !ofOther && (!isProgram(file) || slices.Contains(g.named(), rel)):
 			// Data or a driver that the change brings can reach base in no other way.
@@ -178,8 +179,28 @@ func (g Guard) named() (paths []string) {
 	return paths
 }
 
-// NamesCheckout reports whether the command holds a path into the checkout.
-func (g Guard) NamesCheckout() bool { return len(g.named()) > 0 }
+// makeVariable matches $(NAME), which is ${NAME} to os.Expand.
+var makeVariable = regexp.MustCompile(`\$\((\w+)\)`)
+
+// scriptLimit is above the size of any script that is written by hand.
+const scriptLimit = 1 << 20
+
+// NamesCheckout reports whether a path into the checkout stands in the command,
+// or in a script or Makefile that it runs, be it by way of a variable.
+func (g Guard) NamesCheckout() bool {
+	files := strings.FieldsFunc(g.Line, func(r rune) bool { return strings.ContainsRune(" \t\n'\";&|()", r) })
+	if slices.Contains(files, "make") {
+		files = append(files, "Makefile", "makefile", "GNUmakefile")
+	}
+	for _, name := range files {
+		file := filepath.Join(g.Own.Root, name)
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() < scriptLimit {
+			text, _ := os.ReadFile(file)
+			g.Line += "\n" + makeVariable.ReplaceAllString(string(text), "$${$1}")
+		}
+	}
+	return len(g.named()) > 0
+}
 
 // CheckLine is for a command that cannot be watched. It takes the command to use all code that it names.
 func (g Guard) CheckLine(ctx context.Context) error {
