@@ -91,7 +91,7 @@ func mayCall(expr ast.Expr) (found bool) {
 func runsAtStartUp(l listing, p *pkg) bool {
 	d := newDigester()
 	d.digest(l, p, func(string) bool { return true })
-	return len(d.parts[startUp])+len(d.calling)+len(p.CgoFiles) > 0
+	return len(d.parts[startUp])+len(d.calling)+len(p.CgoFiles) > 0 || d.reserving
 }
 
 // A digester sums up what each part of a package means: its syntax without
@@ -102,7 +102,9 @@ type digester struct {
 	headers map[string]string
 	// embedding and calling name the variables that hold files, and those whose initialisers may run code.
 	embedding, calling []string
-	comments           []*ast.CommentGroup
+	// reserving says that an initialiser makes something with a size, which may be large.
+	reserving bool
+	comments  []*ast.CommentGroup
 
 	// These hold for the file at hand. Of one that is identical on both sides, only the order of its init functions can matter.
 	identical          bool
@@ -219,6 +221,7 @@ func (d *digester) group(decl *ast.GenDecl, shared []*ast.CommentGroup) {
 			if decl.Tok == token.VAR && slices.ContainsFunc(spec.Values, mayCall) {
 				d.calling = append(d.calling, spec.Names[0].Name+" "+types.ExprString(spec.Values[0]))
 			}
+			d.reserving = d.reserving || slices.ContainsFunc(spec.Values, makesWithSize)
 			d.add(specNames(spec), docs, decl.Tok, spec.Names, repeated.Type, repeated.Values, iota)
 		}
 	}

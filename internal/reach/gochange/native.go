@@ -65,9 +65,8 @@ func (c *comparison) includedNames(packages []*pkg) (names []string) {
 			}
 		}
 	}
-	tool := c.Sides[head].Go
-	for _, setting := range slices.Concat(tool.Flags, tool.Env) {
-		if strings.HasPrefix(setting, "CGO_") || strings.HasPrefix(setting, "-") {
+	for _, setting := range c.Sides[head].Go.Env {
+		if strings.HasPrefix(setting, "CGO_") {
 			add(setting)
 		}
 	}

@@ -47,7 +47,7 @@ func (c *comparison) outline(p Package) outline {
 	if mains[base].DefaultGODEBUG != mains[head].DefaultGODEBUG {
 		return outline{Package: p, blind: "its GODEBUG defaults changed, through go.mod, go.work or a //go:debug line"}
 	}
-	o.blind = cmp.Or(c.profileChange(p, o.differs), c.nativeChange(o.linked[head]))
+	o.blind = cmp.Or(c.profileChange(p, o.differs), c.flagChange(), c.nativeChange(o.linked[head]))
 	o.startUp = c.registrations(o.linked)
 	for _, k := range o.linked[head] {
 		k.reachesFiles = k.isOwn() && c.listings[head].mayReachFiles(k)
@@ -78,18 +78,32 @@ func (c *comparison) registrations(linked [2][]*pkg) string {
 	return ""
 }
 
+// flagChange looks for a changed file that the build itself is told to use, as by -toolexec or -ldflags.
+func (c *comparison) flagChange() string {
+	names := fileName.FindAllString(strings.Join(c.buildFlags(), " "), -1)
+	for _, file := range c.Changed {
+		if slices.Contains(names, path.Base(file)) {
+			return file + " changed, and a build flag names it"
+		}
+	}
+	return ""
+}
+
+func (c *comparison) buildFlags() []string {
+	tool := c.Sides[head].Go
+	return append(strings.Fields(gotool.Getenv(tool.Env, "GOFLAGS")), tool.Flags...)
+}
+
 // profileChange knows that under a profile, even a moved line can change what is inlined.
 func (c *comparison) profileChange(p Package, differs bool) string {
-	used := slices.ContainsFunc(append(strings.Fields(gotool.Getenv(c.Sides[head].Go.Env, "GOFLAGS")), c.Sides[head].Go.Flags...), func(flag string) bool {
+	used := slices.ContainsFunc(c.buildFlags(), func(flag string) bool {
 		return strings.HasPrefix(strings.TrimLeft(flag, "-"), "pgo") && !strings.HasSuffix(flag, "=off")
 	})
 	for _, dir := range p.Dirs {
 		_, err := os.Stat(filepath.Join(dir, "default.pgo"))
 		used = used || err == nil
 	}
-	isProfile := func(file string) bool {
-		return path.Ext(file) == ".pgo" || slices.ContainsFunc(c.Sides[head].Go.Flags, func(flag string) bool { return strings.HasSuffix(flag, path.Base(file)) })
-	}
+	isProfile := func(file string) bool { return path.Ext(file) == ".pgo" }
 	if i := slices.IndexFunc(c.Changed, isProfile); used && i >= 0 {
 		return "the profile " + c.Changed[i] + " changed"
 	} else if used && differs {

@@ -111,6 +111,12 @@ func TestHeapLeftByStartUp(t *testing.T) {
 	}
 }
 
+func TestFileOfABuildFlag(t *testing.T) {
+	m := newModule(t, "data.txtar")
+	m.env = append(m.env, "GOFLAGS=-ldflags=@link.flags")
+	m.check(t, "m_test.go | BODY |  && link.flags |  | -s", map[string]string{"link.flags | -s | -w": all, readme: ""})
+}
+
 func TestIncludes(t *testing.T) {
 	if _, err := exec.LookPath("gcc"); err != nil {
 		t.Skip("cgo needs gcc")
