@@ -113,8 +113,8 @@ func TestHeapLeftByStartUp(t *testing.T) {
 
 func TestFileOfABuildFlag(t *testing.T) {
 	m := newModule(t, "data.txtar")
-	m.env = append(m.env, "GOFLAGS=-ldflags=@link.flags")
-	m.check(t, "m_test.go | BODY |  && link.flags |  | -s", map[string]string{"link.flags | -s | -w": all, readme: ""})
+	m.env = append(m.env, "GOFLAGS=-ldflags=-extld=./link.sh")
+	m.check(t, "m_test.go | BODY |  && link.sh |  | -s", map[string]string{"link.sh | -s | -w": all, readme: ""})
 }
 
 func TestIncludes(t *testing.T) {
