@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -1,8 +1,8 @@
 package textin
 
 import (
-	"cmp"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
