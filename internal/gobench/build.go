@@ -36,7 +36,7 @@ type Builder struct {
 	Warn func(string)
 
 	mu      sync.Mutex
-	linkers map[string]func() linker
+	linkers map[string]func() (linker, error)
 	// misfits has the parts of toolchains that Warn has been told of.
 	misfits sync.Map
 }
@@ -48,7 +48,7 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 	binary, err := b.buildWith(ctx, g, dir, abilities, marked)
 	// The fault is the hook's if the package builds with less of it.
 	var cause error
-	for abilities.Hooked && marked == nil && hookMayBeAtFault(err) {
+	for abilities.Hooked && marked == nil && hookMayBeAtFault(err) && ctx.Err() == nil {
 		cause = err
 		abilities = Abilities{Hooked: abilities.Turns}
 		binary, err = b.buildWith(ctx, g, dir, abilities, nil)
@@ -75,9 +75,9 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 	}
 	// A build with marks is not timed, and so needs no layouts.
 	if marked == nil {
-		p.linker = b.linker(ctx, g, binary.Link)
+		p.linker, err = b.linker(ctx, g, binary.Link)
 	}
-	return p, nil
+	return p, err
 }
 
 // buildWith builds with as much of the hook as the abilities take, and has the binary prove that it has it.
@@ -99,42 +99,4 @@ func (b *Builder) buildWith(ctx context.Context, g gotool.Go, dir string, a Abil
 		err = fmt.Errorf("%w: the overlay was ignored", ErrNoFit)
 	}
 	return binary, err
-}
-
-// A linker is a way to make layouts. The zero linker makes none.
-type linker struct {
-	tool, flag string
-}
-
-func fixedLayout(where, why string) string {
-	return fmt.Sprintf("tare cannot vary the code layout %s (%s), so a lucky layout can pass for a change of a few percent", where, why)
-}
-
-// linker returns the best way that a toolchain has, worked out once.
-func (b *Builder) linker(ctx context.Context, g gotool.Go, link *gotool.Link) linker {
-	fixed := func(why string) linker {
-		b.Warn(fixedLayout("with "+g.Version, why))
-		return linker{}
-	}
-	if link == nil {
-		return fixed("its call of the linker was not understood")
-	}
-	b.mu.Lock()
-	if b.linkers == nil {
-		b.linkers = map[string]func() linker{}
-	}
-	if b.linkers[g.Root] == nil {
-		b.linkers[g.Root] = sync.OnceValue(func() linker {
-			if tool, err := g.TwinLinker(ctx, b.CacheDir, b.WorkDir); err == nil {
-				return linker{tool, gotool.TwinFlag}
-			}
-			if link.Shuffles(ctx) {
-				return linker{link.Tool, "-randlayout"}
-			}
-			return fixed("that needs Go 1.23")
-		})
-	}
-	find := b.linkers[g.Root]
-	b.mu.Unlock()
-	return find()
 }

@@ -6,15 +6,14 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/surroundings"
 )
 
 // ErrNoFit is a toolchain that the hook cannot be added to.
 var ErrNoFit = errors.New("the hook does not fit")
 
 func hookMayBeAtFault(err error) bool {
-	_, compile := errors.AsType[*gotool.CompileError](err)
-	return compile || errors.Is(err, ErrNoFit)
+	return err != nil && !errors.Is(err, surroundings.ErrFault)
 }
 
 // warnOfMisfit says once for each part of a toolchain that the hook does not fit it, and what follows.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,19 +22,17 @@ type TestBinary struct {
 	Link *Link
 }
 
-// A CompileError holds the compiler's message.
-type CompileError struct{ Message string }
-
-func (e *CompileError) Error() string { return e.Message }
-
 // BuildTest builds the test binary of the package in dir. The binary and all
-// that is needed to link it again go into workDir.
+// that is needed to link it again go into workDir. Only a *CompileError is the code's fault.
 func (g Go) BuildTest(ctx context.Context, dir string, overlay Overlay, workDir string) (TestBinary, error) {
 	out, err := os.MkdirTemp(workDir, "build")
 	if err != nil {
 		return TestBinary{}, err
 	}
-	overlayFlags, err := overlay.flags(out)
+	all := Overlay{}
+	maps.Copy(all, g.Sources)
+	maps.Copy(all, overlay)
+	overlayFlags, err := all.flags(out)
 	if err != nil {
 		return TestBinary{}, err
 	}
@@ -52,18 +51,7 @@ func (g Go) BuildTest(ctx context.Context, dir string, overlay Overlay, workDir 
 	if _, err = proc.Output(ctx, g.command(append(args, ".")...)); err == nil || ctx.Err() != nil {
 		return binary, ctx.Err()
 	}
-	return TestBinary{}, &CompileError{tidy(err.Error())}
-}
-
-// tidy drops the lines of the go command's output that say nothing of the cause.
-func tidy(output string) string {
-	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "FAIL") || strings.HasPrefix(line, "go: downloading ")
-	})
-	if len(lines) == 0 {
-		return output
-	}
-	return strings.Join(lines, "\n")
+	return TestBinary{}, blame(err)
 }
 
 // Executable adds the suffix that this system wants on a program.

@@ -25,6 +25,8 @@ type Go struct {
 	Dir   string
 	Env   []string
 	Flags []string // build flags
+	// Sources stands in for some of the module's files when a test is built.
+	Sources Overlay
 
 	// Root and Version are those of the toolchain that the module really gets.
 	Root, Version string
@@ -39,7 +41,7 @@ var linkerSettings = []string{"GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOARM", "
 func (g Go) Resolve(ctx context.Context, cacheDir string) (Go, error) {
 	out, err := proc.Output(ctx, g.command(slices.Concat([]string{"env", "-json", "GOROOT", "GOVERSION", "GOMODCACHE"}, linkerSettings)...))
 	if err != nil {
-		return g, fmt.Errorf("%s env: %w", g.Path, err)
+		return g, blame(err)
 	}
 	var env map[string]string
 	if err := json.Unmarshal(out, &env); err != nil {
@@ -104,7 +106,7 @@ func (p Package) TestFiles() []string {
 func (g Go) List(ctx context.Context, patterns ...string) ([]Package, error) {
 	out, err := g.Output(ctx, "list", append([]string{"-e", "-find", "-json"}, patterns...)...)
 	if err != nil {
-		return nil, err
+		return nil, blame(err)
 	}
 	var packages []Package
 	for dec := json.NewDecoder(strings.NewReader(string(out))); dec.More(); {

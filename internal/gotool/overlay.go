@@ -9,6 +9,7 @@ import (
 )
 
 // An Overlay gives the content that the go command is to see at some paths.
+// An empty text hides the file.
 type Overlay map[string]string
 
 // An Edit replaces a piece of source, which must occur exactly Count times.
@@ -42,6 +43,10 @@ func (o Overlay) flags(dir string) ([]string, error) {
 	}
 	replace := map[string]string{}
 	for path, text := range o {
+		if text == "" {
+			replace[path] = ""
+			continue
+		}
 		replace[path] = filepath.Join(dir, digest(path)+".go")
 		if err := os.WriteFile(replace[path], []byte(text), 0o666); err != nil {
 			return nil, err

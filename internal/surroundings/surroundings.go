@@ -10,12 +10,17 @@ import (
 	"strings"
 )
 
-// ErrFault is wrapped by every error that Find returns.
-var ErrFault = errors.New("a fault of the surroundings")
+var (
+	// ErrFault is wrapped by every error that Find returns.
+	ErrFault = errors.New("a fault of the surroundings")
+	// ErrNetwork is wrapped too if the cause lies in a connection. Code that
+	// talks to a server of its own can bring that about by itself.
+	ErrNetwork = errors.New("a download or connection failed")
+)
 
 // A symptom is how the system and common tools word one cause.
 type symptom struct {
-	cause string
+	cause error
 	words *regexp.Regexp
 }
 
@@ -24,15 +29,15 @@ func anyOf(patterns ...string) *regexp.Regexp {
 }
 
 var symptoms = []symptom{
-	{"the disk is full", anyOf(`no space left on device`, `disk quota exceeded`, `not enough space on the disk`)},
-	{"the disk cannot be written", anyOf(`read-only file system`, `input/output error`)},
-	{"the machine is out of resources", anyOf(`fork/exec .*(cannot allocate memory|resource temporarily unavailable)`, `too many open files in system`)},
-	{"git refuses the repository", anyOf(`detected dubious ownership`)},
-	{"a tool is missing", anyOf(
+	{errors.New("the disk is full"), anyOf(`no space left on device`, `disk quota exceeded`, `not enough space on the disk`)},
+	{errors.New("the disk cannot be written"), anyOf(`read-only file system`, `input/output error`)},
+	{errors.New("the machine is out of resources"), anyOf(`fork/exec .*(cannot allocate memory|resource temporarily unavailable)`, `too many open files in system`)},
+	{errors.New("git refuses the repository"), anyOf(`detected dubious ownership`)},
+	{errors.New("a tool is missing"), anyOf(
 		`executable file not found in`, `command not found`, `^\S*sh: .*: not found$`, `is not recognized as an internal or external command`,
 		`^make(\[\d+\])?: \S+: no such file or directory$`, `^(/usr/bin/)?env: .*: no such file or directory$`, `toolchain not available`,
 	)},
-	{"a download failed", anyOf(
+	{ErrNetwork, anyOf(
 		`no such host`, `could not resolve host`, `temporary failure in name resolution`, `network is unreachable`, `server misbehaving`,
 		`dial (tcp|udp).*(connection refused|i/o timeout)`, `proxyconnect`, `tls handshake timeout`, `x509: certificate`, `failed to connect to`,
 		`module lookup disabled by`, `\b(408 request timeout|429 too many requests|502 bad gateway|503 service unavailable|504 gateway time-?out)`,
@@ -47,7 +52,7 @@ func Find(output string) error {
 		line = strings.TrimSpace(line)
 		for _, s := range symptoms {
 			if s.words.MatchString(line) {
-				return fmt.Errorf("%w: %s: %s", ErrFault, s.cause, line)
+				return fmt.Errorf("%w: %w: %s", ErrFault, s.cause, line)
 			}
 		}
 	}
