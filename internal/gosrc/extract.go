@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// startUp names the functions that run before any benchmark.
+var startUp = []string{"TestMain", "init"}
+
 // Imports lists the paths that the test files import.
 func (t *Tests) Imports() []string {
 	var paths []string
@@ -31,9 +34,14 @@ func (t *Tests) Files() map[string][]byte {
 // against older code. Lines keep their numbers. packageNames maps each import
 // path to its package's name.
 func (t *Tests) Extract(benchmarks []string, packageNames map[string]string) map[string][]byte {
-	keep := t.reach(slices.Concat(benchmarks, []string{"TestMain", "init"})...)
+	keep := t.reach(slices.Concat(benchmarks, startUp)...)
 	files := map[string][]byte{}
 	for _, f := range t.files {
+		needed := slices.ContainsFunc(f.benchmarks, func(name string) bool { return slices.Contains(benchmarks, name) })
+		if f.malformed && !needed && f.packageName != "" {
+			files[filepath.Base(f.path)] = []byte("package " + f.packageName + "\n")
+			continue
+		}
 		source := slices.Clone(f.source)
 		blank := func(d *declaration) {
 			for i := d.start; i < d.end; i++ {

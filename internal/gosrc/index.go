@@ -4,12 +4,10 @@
 package gosrc
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"go/ast"
 	"go/parser"
-	"go/scanner"
 	"go/token"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -28,8 +26,14 @@ type Tests struct {
 }
 
 type file struct {
-	path         string
-	source       []byte
+	path   string
+	source []byte
+	// packageName is empty if not even the package clause could be parsed. It ends at the offset packageEnd.
+	packageName string
+	packageEnd  int
+	// malformed files have no declarations. benchmarks names those that they seem to hold.
+	malformed    bool
+	benchmarks   []string
 	imports      []*declaration
 	declarations []*declaration
 }
@@ -51,17 +55,26 @@ var (
 
 // Read indexes test files. Syntax errors are left for the compiler to report.
 func Read(paths []string) (*Tests, error) {
-	t := &Tests{declared: map[string][]*declaration{}, methods: map[*declaration]string{}}
+	var files []*file
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		f := &file{path: path, source: source}
-		t.files = append(t.files, f)
-		tree, err := parser.ParseFile(token.NewFileSet(), path, source, parser.ParseComments|parser.SkipObjectResolution)
+		files = append(files, &file{path: path, source: source})
+	}
+	return parse(files), nil
+}
+
+func parse(files []*file) *Tests {
+	t := &Tests{files: files, declared: map[string][]*declaration{}, methods: map[*declaration]string{}}
+	for _, f := range files {
+		tree, err := parser.ParseFile(token.NewFileSet(), f.path, f.source, parser.ParseComments|parser.SkipObjectResolution)
+		f.packageName, f.packageEnd = tree.Name.Name, int(tree.Name.End()-tree.FileStart)
 		if err != nil {
-			for _, m := range benchmarkLine.FindAllSubmatch(source, -1) {
+			f.malformed = true
+			for _, m := range benchmarkLine.FindAllSubmatch(f.source, -1) {
+				f.benchmarks = append(f.benchmarks, string(m[1]))
 				t.addBenchmark(string(m[1]))
 			}
 			continue
@@ -80,7 +93,7 @@ func Read(paths []string) (*Tests, error) {
 			t.declared[name] = append(t.declared[name], method)
 		}
 	}
-	return t, nil
+	return t
 }
 
 func (t *Tests) addBenchmark(name string) {
@@ -199,22 +212,17 @@ func (t *Tests) reach(names ...string) map[*declaration]bool {
 	return reached
 }
 
-// Digest sums up a benchmark and the test code that it uses. Comments, layout
-// and the order of declarations do not count.
-func (t *Tests) Digest(benchmark string) string {
-	var texts []string
-	for d := range t.reach(benchmark) {
-		source := d.file.source[d.start:d.end]
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
-		var text strings.Builder
-		for _, tok, literal := s.Scan(); tok != token.EOF; _, tok, literal = s.Scan() {
-			if tok != token.SEMICOLON && tok != token.COMMA {
-				fmt.Fprintln(&text, tok, literal)
-			}
-		}
-		texts = append(texts, text.String())
+// Loops reports whether a benchmark may be written with B.Loop, for which go test calls its function only once.
+func (t *Tests) Loops(benchmark string) bool {
+	used := usedBy(t.reach(benchmark))
+	// One that shows no loop at all leaves that to a helper in another package.
+	return used["Loop"] || !used["N"] && !used["RunParallel"]
+}
+
+func usedBy(declarations map[*declaration]bool) map[string]bool {
+	used := map[string]bool{}
+	for d := range declarations {
+		maps.Copy(used, d.uses)
 	}
-	slices.Sort(texts)
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(texts, "\n"))))
+	return used
 }
