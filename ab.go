@@ -55,6 +55,9 @@ func (j *job) measureGo(ctx context.Context) (*compare.Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.showsOwnVersions() {
+		j.Policy.Accept = append(slices.Clip(j.Policy.Accept), compare.Acceptance{Reason: onlyTestsChanged})
+	}
 	cores := proc.Cores()
 	outcome, err := engine.Run(ctx, suites, engine.Options{
 		Budget: j.ownBudget, Seed: j.Seed, CPUs: cores[:min(len(cores), j.Lanes, j.defaultCPU)],

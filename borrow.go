@@ -3,85 +3,93 @@ package tare
 import (
 	"bytes"
 	"context"
-	"errors"
 	"maps"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/gosrc"
 )
 
-// A borrower builds base's code with head's test files, for the benchmarks
-// that only head has. The others keep their own side's test code, since that
-// may be what the change is about.
+// A borrower builds base's code with head's test files and test data, for the
+// benchmarks that the change adds or edits.
 type borrower struct {
 	*job
 	base, head *target
 	variant    Build
 }
 
-func (b *borrower) build(ctx context.Context, benchmarks []string) (gobench.Program, map[string]string, error) {
-	if maps.EqualFunc(b.base.tests.Files(), b.head.tests.Files(), bytes.Equal) {
-		return nil, nil, nil // the new sub-benchmarks come from the code or its data
+func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
+	tests := b.head.tests
+	if b.base.packageName != "" && b.head.packageName != "" {
+		tests = tests.Moved(b.head.place(), b.base.place())
+	}
+	if len(b.difference.testData) == 0 && maps.EqualFunc(b.base.tests.Files(), tests.Files(), bytes.Equal) {
+		return nil, nil // the new sub-benchmarks come from the code
 	}
 	// All packages are built in one copy of the code.
 	b.blending.Lock()
 	defer b.blending.Unlock()
-	program, message, err := b.try(ctx, benchmarks, b.head.tests.Files())
-	if message == "" {
-		return program, nil, err
-	}
-	// Head's tests use something new. Its benchmarks may not, or not all of them.
-	imports, err := b.head.goCommand.List(ctx, b.head.tests.Imports()...)
-	if err != nil {
-		return nil, nil, err
-	}
-	names := map[string]string{}
-	for _, p := range imports {
-		names[p.ImportPath] = p.Name
-	}
-	var accepted []string
-	refused := map[string]string{}
-	var add func(some []string) error
-	add = func(some []string) error {
-		with := append(accepted[:len(accepted):len(accepted)], some...)
-		built, message, err := b.try(ctx, with, b.head.tests.Extract(with, names))
-		switch {
-		case err != nil:
-			return err
-		case message == "":
-			program, accepted = built, with
-		case len(some) == 1:
-			refused[some[0]] = message
-		default:
-			return errors.Join(add(some[:len(some)/2]), add(some[len(some)/2:]))
-		}
-		return nil
-	}
-	err = add(benchmarks)
-	return program, refused, err
-}
-
-// try returns the program, or the compiler's message, or an error of tare's own.
-func (b *borrower) try(ctx context.Context, benchmarks []string, files map[string][]byte) (_ gobench.Program, message string, err error) {
-	if b.blend == nil {
-		if b.blend, err = b.space.Blend(b.sides[engine.Base].tree, b.sides[engine.Head].tree); err != nil {
-			return nil, "", err
-		}
-	}
-	if err := b.blend.SetTests(b.base.Dir, files); err != nil {
-		return nil, "", err
+	if err := b.prepareBlend(tests); err != nil {
+		return nil, err
 	}
 	g, err := b.goCommand(ctx, b.sides[engine.Base], b.blend, b.base.Module, b.variant)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	program, err := b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks, nil)
-	if compile, ok := errors.AsType[*gotool.CompileError](err); ok {
-		return nil, compile.Message, nil
-	} else if err != nil {
-		return nil, "", err
+	t := trimmer{tests: tests, goCommand: g}
+	t.build = func(benchmarks []string, files map[string][]byte) (gobench.Program, error) {
+		if err := b.blend.SetTests(b.base.Dir, files); err != nil {
+			return nil, err
+		}
+		return b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks, nil)
 	}
-	return program, "", nil
+	program, err := t.build(b.head.benchmarks, tests.Files())
+	if compileMessage(err) == "" {
+		return program, err
+	}
+	// Head's tests use something new. Its benchmarks may not, or not all of them.
+	return t.buildSome(ctx, b.head.benchmarks)
+}
+
+func (t *target) place() gosrc.Place {
+	return gosrc.Place{ImportPath: t.ImportPath, Name: t.packageName}
+}
+
+// prepareBlend gives the copy of base the data that head's tests of the package may read.
+func (b *borrower) prepareBlend(tests *gosrc.Tests) (err error) {
+	base, head := b.sides[engine.Base].tree, b.sides[engine.Head].tree
+	if b.blend == nil {
+		if b.blend, err = b.space.Blend(base, base); err != nil {
+			return err
+		}
+		if err := b.blend.Adopt(head, b.difference.testData); err != nil {
+			return err
+		}
+	}
+	if b.base.Dir != b.head.Dir {
+		if err := b.blend.AdoptPackageData(b.base.Dir, head, b.head.Dir); err != nil {
+			return err
+		}
+	}
+	return b.blend.Adopt(head, b.newInputs(tests))
+}
+
+// newInputs picks the new files outside the folders of test data that the tests name, or whose
+// new folder they name. Any other new file may be what makes head slower, and base must not get it.
+func (b *borrower) newInputs(tests *gosrc.Tests) []string {
+	base := b.sides[engine.Base].tree
+	source := bytes.Join(slices.Collect(maps.Values(tests.Files())), nil)
+	named := func(file string) bool {
+		for ; !base.Has(file); file = path.Dir(file) {
+			if bytes.Contains(source, []byte(path.Base(file))) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.DeleteFunc(slices.Clone(b.difference.rest), func(file string) bool { return strings.HasSuffix(file, ".go") || !named(file) })
 }

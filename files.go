@@ -3,7 +3,6 @@ package tare
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
@@ -51,25 +50,8 @@ func (r *Result) compare(base, head *report.Report, opts compare.Options, policy
 	if r.Analysis, err = policy.Apply(r.Comparison); err != nil {
 		return err
 	}
-	cases := r.Analysis.Cases
-	switch {
-	case len(base.Cases) == 0 || !r.Analysis.Gate.Passed && slices.ContainsFunc(cases, onBoth):
-		return nil
-	case !slices.ContainsFunc(cases, onBoth):
-		err = fmt.Errorf("%w: no benchmark is on both sides; base has %s, for one, and head %s", ErrNothingMeasured, base.Cases[0].ID(), head.Cases[0].ID())
-	case !slices.ContainsFunc(cases, func(c compare.Case) bool { return c.Head != nil && gaveResult(c) }):
-		err = fmt.Errorf("%w: no benchmark of head has a result", ErrNothingMeasured)
-	case r.Analysis.Summary.Counts[compare.Unsure] > 0 && !slices.ContainsFunc(cases, hasChange):
-		err = fmt.Errorf("%w: the sides have no metric in common", ErrNothingMeasured)
-	default:
+	if len(base.Cases) == 0 {
 		return nil
 	}
-	failGate(r.Analysis, ErrNothingMeasured.Error())
-	return err
+	return refuseEmptyPass(r.Analysis, nil)
 }
-
-func hasChange(c compare.Case) bool {
-	return slices.ContainsFunc(c.Metrics, func(m compare.Metric) bool { return m.Delta != nil })
-}
-
-func onBoth(c compare.Case) bool { return c.Base != nil && c.Head != nil }

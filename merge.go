@@ -40,7 +40,7 @@ func Merge(opts MergeOptions) (*compare.Analysis, error) {
 	whole := compare.Comparison{Design: compare.Paired, Base: first.Base, Head: first.Head}
 	run := compare.Run{Started: first.Run.Started, Seed: first.Run.Seed, FalseAlarmRate: compare.FalseAlarmRate}
 	run.Merged = len(shards)
-	var stopped error
+	var stopped, faults error
 	owners := map[string]int{}
 	for i, s := range shards {
 		for _, c := range s.Cases {
@@ -51,6 +51,11 @@ func Merge(opts MergeOptions) (*compare.Analysis, error) {
 			whole.Cases = append(whole.Cases, c)
 		}
 		whole.Notes = appendNew(whole.Notes, s.Notes)
+		whole.Loosened = appendNew(whole.Loosened, s.Gate.Loosened)
+		run.Faults = appendNew(run.Faults, s.Run.Faults)
+		for _, fault := range s.Run.Faults {
+			faults = errors.Join(faults, fmt.Errorf("shard %d: %s", i+1, fault))
+		}
 		if s.Run.Started.Before(run.Started) {
 			run.Started = s.Run.Started
 		}
@@ -71,11 +76,19 @@ func Merge(opts MergeOptions) (*compare.Analysis, error) {
 		return nil, err
 	}
 	a.Run = &run
+	if stopped != nil {
+		failGate(a, stoppedEarly)
+		return a, stopped
+	}
+	if faults != nil {
+		failGate(a, faultReason)
+		return a, faults
+	}
 	var oneSided error
 	if first.Run.Shard.MustCompare {
 		oneSided = fmt.Errorf("%w: no benchmark has a result from both sides", ErrNothingMeasured)
 	}
-	return a, refuseEmptyPass(a, stopped, oneSided)
+	return a, refuseEmptyPass(a, oneSided)
 }
 
 // policy takes the strictest of the shards' gates, and accepts what all of them do.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +34,9 @@ func (j *job) planBuilds(ctx context.Context) (builds []packageBuild, err error)
 	if err != nil {
 		return nil, err
 	}
+	if j.difference, err = j.findDifference(pairs); err != nil {
+		return nil, err
+	}
 	groups := groupNames(pairs)
 	for _, variant := range slices.Sorted(maps.Keys(j.Variants)) {
 		targets, err := j.loadBothSides(ctx, pairs, variant)
@@ -45,12 +47,20 @@ func (j *job) planBuilds(ctx context.Context) (builds []packageBuild, err error)
 		if err != nil {
 			return nil, err
 		}
+		var ofVariant []packageBuild
 		for _, i := range order {
-			builds = append(builds, packageBuild{groups[i], variant, [2]*target{targets[0][i], targets[1][i]}})
+			ofVariant = append(ofVariant, packageBuild{groups[i], variant, [2]*target{targets[0][i], targets[1][i]}})
 		}
+		if ofVariant, err = j.followMoves(ctx, variant, ofVariant); err != nil {
+			return nil, err
+		}
+		builds = append(builds, ofVariant...)
 	}
 	if j.Shards > 0 {
 		j.dealBenchmarks(builds)
+	}
+	for _, b := range builds {
+		j.noteConstrained(b)
 	}
 	return slices.DeleteFunc(builds, packageBuild.empty), nil
 }
@@ -120,30 +130,28 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 	}
 	p := &golang.Package{Group: b.group}
 	p.Build = func(ctx context.Context) ([2]gobench.Program, error) { return j.buildSides(ctx, b.targets) }
+	p.CannotStart = func(message string) { j.cannotStart(b.group, message) }
+	p.TaggedOut = func(name string) { j.loosens(fmt.Sprintf("head's tags take %s out of what --tag selects", name)) }
 	for side, t := range b.targets {
 		if t != nil {
 			p.Benchmarks[side] = t.benchmarks
 		}
 	}
-	edited := map[string]bool{}
 	base, head := b.targets[engine.Base], b.targets[engine.Head]
 	if base != nil && head != nil && errors.Join(base.broken, head.broken) == nil {
 		j.noteToolchains(base, head)
-		for _, name := range head.benchmarks {
-			edited[name] = base.tests.Digest(name) != head.tests.Digest(name)
-		}
 		if len(j.Versus) == 0 {
 			p.Borrow = (&borrower{job: j, base: base, head: head, variant: j.Variants[b.variant]}).build
 		}
 		p.Watch = j.watch(head)
 	}
+	editions := j.editions(base, head)
 	cost := func(name string) time.Duration { return j.remembered.Of(b.group, name) }
 	for _, cpu := range rules.cpuCounts() {
 		describe := func(side int, source string) golang.Description {
 			d := j.sibling(side, caseName(source))
-			if edited[topLevel(source)] {
-				d.Note = "the benchmark's own code changed, so a difference need not come from the code that it measures"
-			}
+			e := editions[topLevel(source)]
+			d.Version, d.Note, d.Origin, d.Loops = e.Version, e.Note, e.Origin, e.Loops
 			return rules.apply(d, cpu)
 		}
 		suites = append(suites, &golang.Suite{
@@ -152,20 +160,6 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 		})
 	}
 	return suites
-}
-
-func (j *job) buildSides(ctx context.Context, targets [2]*target) (programs [2]gobench.Program, err error) {
-	oneBuild := len(j.Versus) > 0 && reflect.DeepEqual(j.sides[engine.Base].Side, j.sides[engine.Head].Side)
-	err = onBothSides(func(side int) (err error) {
-		if side == engine.Head || !oneBuild {
-			programs[side], err = j.build(ctx, j.sides[side], targets[side])
-		}
-		return err
-	})
-	if oneBuild {
-		programs[engine.Base] = programs[engine.Head]
-	}
-	return programs, err
 }
 
 func (j *job) params(cpu int, variant string) map[string]string {

@@ -2,10 +2,8 @@ package tare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -20,12 +18,16 @@ import (
 // A target is one side's version of a package, under one variant.
 type target struct {
 	workspace.Package
-	goCommand gotool.Go
-	tests     *gosrc.Tests
+	// packageName is empty if the package does not load.
+	packageName string
+	goCommand   gotool.Go
+	tests       *gosrc.Tests
 	// benchmarks are the top-level ones that --bench selects.
 	benchmarks []string
 	// broken is why the package's module does not load.
 	broken error
+	// origins says of a benchmark of base's that has been given head's name or package what it was.
+	origins map[string]string
 	// effects has how the change bears on head's benchmarks, if that was analysed.
 	effects map[string]gochange.Effect
 }
@@ -113,7 +115,7 @@ func (j *job) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.P
 		for i, t := range members {
 			files, _ := filepath.Glob(filepath.Join(dirs[i], "*_test.go"))
 			if k := slices.IndexFunc(listed, func(p gotool.Package) bool { return p.Dir == dirs[i] }); k >= 0 {
-				files = listed[k].TestFiles()
+				files, t.packageName = listed[k].TestFiles(), listed[k].Name
 			}
 			tests, err := gosrc.Read(files)
 			if err != nil {
@@ -127,27 +129,4 @@ func (j *job) loadTargets(ctx context.Context, side int, pairs [][2]*workspace.P
 		}
 	}
 	return targets, nil
-}
-
-// build returns nil if there is nothing to build. Code that does not compile
-// becomes a program whose benchmarks fail.
-func (j *job) build(ctx context.Context, s *side, t *target) (gobench.Program, error) {
-	if t == nil || len(t.benchmarks) == 0 {
-		return nil, nil
-	}
-	err := t.broken
-	if err == nil {
-		var program gobench.Program
-		if program, err = j.builder.Build(ctx, t.goCommand, filepath.Join(s.tree.Root, t.Dir), t.benchmarks, nil); err == nil {
-			return program, nil
-		}
-		if _, ok := errors.AsType[*gotool.CompileError](err); !ok {
-			return nil, err
-		}
-	}
-	// Otherwise a slip in --base-env would make every benchmark "added", and pass.
-	if own := j.Base.Go != "" || !reflect.DeepEqual(merge(j.Base.Build), Build{}); own && s.name == "base" {
-		return nil, fmt.Errorf("base does not build with its own settings: %w", err)
-	}
-	return gobench.Broken(t.benchmarks, "does not build: "+err.Error()), nil
 }

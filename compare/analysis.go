@@ -55,6 +55,8 @@ type Run struct {
 	Benchmarks     int     `json:"benchmarks"`
 	FalseAlarmRate float64 `json:"false_alarm_rate"`
 	Interrupted    bool    `json:"interrupted,omitempty"`
+	// Faults are those of the surroundings, which kept some benchmarks from being compared.
+	Faults []string `json:"faults,omitempty"`
 	// Shard is set if the run took only a part of the plan.
 	Shard *Shard `json:"shard,omitempty"`
 	// Merged is the number of shards that the run was joined from, if it was.
@@ -100,6 +102,7 @@ func (p Policy) Apply(c *Comparison) (*Analysis, error) {
 	}
 	a.Summary = summarise(a.Cases)
 	a.Gate = p.gate(a.Cases, c.Design)
+	a.Gate.Loosened = slices.Clone(c.Loosened)
 	return a, nil
 }
 

@@ -50,7 +50,9 @@ type Comparison struct {
 	// Environment is nil for a paired design, and without a base.
 	Environment *Environment `json:"environment,omitempty"`
 	Notes       []string     `json:"notes,omitempty"`
-	Cases       []Case       `json:"cases"`
+	// Loosened says how head takes benchmarks out of the gate, or weakens it.
+	Loosened []string `json:"loosened,omitempty"`
+	Cases    []Case   `json:"cases"`
 }
 
 // A Case is one benchmark on both sides.
@@ -110,6 +112,11 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 	inParallel(len(matches), func(i int) { c.Cases[i] = compareCase(matches[i][0], matches[i][1], together) })
 	for _, note := range slices.Concat(base.Notes, head.Notes) {
 		c.note("%s", note)
+	}
+	for i, m := range matches {
+		if m[0] != nil && benchtext.Gates(m[0].Tags) && !benchtext.Gates(c.Cases[i].Tags) {
+			c.Loosened = append(c.Loosened, fmt.Sprintf("head's tags take %s out of the gate", c.Cases[i].Name))
+		}
 	}
 	if !together {
 		if c.noteDesign(); len(base.Cases) > 0 {

@@ -21,6 +21,8 @@ type Gate struct {
 	// Bound is the worst relative change of a gating case's primary metric that a
 	// paired run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
 	Bound *float64 `json:"bound"`
+	// Loosened says how the change itself weakens the gate, by its settings or its tags.
+	Loosened []string `json:"loosened,omitempty"`
 }
 
 func (p Policy) gate(cases []Case, design Design) Gate {
@@ -33,7 +35,7 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 		inconclusive := design == Paired && c.Inconclusive()
 		open = open || inconclusive
 		switch {
-		case slices.Contains(p.FailOn, c.Verdict) && !c.Accepted && !c.BrokenOnBothSides():
+		case p.failsOn(c):
 			g.Reasons = append(g.Reasons, fmt.Sprintf("%s: %s", c.Verdict, c.ID))
 			failed = failed || !inconclusive
 		case inconclusive && slices.Contains(p.FailOn, Unmeasured):
@@ -46,6 +48,14 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 		g.Bound = p.bound(cases)
 	}
 	return g
+}
+
+func (p Policy) failsOn(c Case) bool {
+	// A benchmark that stops running could hide any slowdown.
+	if c.SkipsOnlyInHead() && slices.Contains(p.FailOn, Worse) {
+		return true
+	}
+	return slices.Contains(p.FailOn, c.Verdict) && !c.Accepted && !c.BrokenOnBothSides()
 }
 
 // bound is the largest of the cases' own. It is nil if one is unknown, or no case was compared.
@@ -100,6 +110,11 @@ func (c Case) Inconclusive() bool { return c.Verdict == Unmeasured || c.Unproved
 // BrokenOnBothSides reports a failure that the change did not bring, and that does not gate.
 func (c Case) BrokenOnBothSides() bool {
 	return c.Base != nil && c.Head != nil && c.Base.Status == report.Failed && c.Head.Status == report.Failed
+}
+
+// SkipsOnlyInHead reports a benchmark that ran in base and skips itself in head. It fails a gate that Worse would fail.
+func (c Case) SkipsOnlyInHead() bool {
+	return c.Base != nil && c.Head != nil && c.Base.Status == report.Measured && c.Head.Status == report.Skipped
 }
 
 // conclude says what a judged paired case leaves open, now that no more rounds will come.

@@ -40,24 +40,26 @@ func Find(ctx context.Context, s *golang.Suite) (cases []Case, problems []string
 			return nil, nil, err
 		}
 	}
-	var lacking []string
-	for name, source := range found[engine.Head] {
-		if top, _, _ := strings.Cut(source, "/"); found[engine.Base][name] == "" && !slices.Contains(lacking, top) {
-			lacking = append(lacking, top)
-		}
+	lacking := func(name string) bool {
+		return found[engine.Base][name] == "" || s.Describe(engine.Head, found[engine.Head][name]).Version == golang.HeadsVersion
 	}
+	names := slices.Sorted(maps.Keys(found[engine.Head]))
 	var borrowed gobench.Program
 	var lent map[string]string
-	if len(lacking) > 0 && s.Borrow != nil {
-		if borrowed, _, err = s.Borrow(ctx, lacking); err == nil {
+	if s.Borrow != nil && slices.ContainsFunc(names, lacking) {
+		if borrowed, err = s.Borrow(ctx); err == nil {
 			lent, err = list(ctx, s, borrowed, engine.Base, &problems)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(found[engine.Head])) {
+	for _, name := range names {
 		source := found[engine.Head][name]
-		c := Case{Suite: s, Description: s.Describe(engine.Head, source), Sources: [2]string{found[engine.Base][name], source}, programs: programs}
-		if lent[name] != "" && c.Sources[engine.Base] == "" {
-			c.Sources[engine.Base], c.programs[engine.Base], c.Note = lent[name], borrowed, "it is new, so base ran with head's test files"
+		c := Case{Suite: s, Description: s.Describe(engine.Head, source), programs: programs}
+		c.Sources = [2]string{found[engine.Base][name], source}
+		if c.Version == golang.OneVersion {
+			c.Sources[engine.Base] = counterpart(name, found[engine.Base], found[engine.Head])
+		}
+		if other := counterpart(name, lent, found[engine.Head]); other != "" && lacking(name) {
+			c.Sources[engine.Base], c.programs[engine.Base], c.Note = other, borrowed, "base ran with head's test files"
 		}
 		if c.Sources[engine.Base] == "" {
 			problems = append(problems, name+" does not run in base")
@@ -66,6 +68,16 @@ func Find(ctx context.Context, s *golang.Suite) (cases []Case, problems []string
 		}
 	}
 	return cases, problems, err
+}
+
+// counterpart returns base's source of one of head's cases, whose name may hold a value that has changed.
+func counterpart(name string, base, head map[string]string) string {
+	for before, after := range golang.PairNames(slices.Sorted(maps.Values(base)), slices.Sorted(maps.Values(head))) {
+		if after == head[name] {
+			return before
+		}
+	}
+	return base[name]
 }
 
 // list runs each benchmark once, and returns the sources of those that work by their cases' names.

@@ -12,8 +12,16 @@ import (
 	"github.com/tare-bench/tare/internal/benchtext"
 )
 
-// mostNamed is how many noisy cases the conclusion names. The table has them all.
+// mostNamed is how many cases a line of the conclusion names. The table has them all.
 const mostNamed = 5
+
+// firstFew joins as many items as a line can take, and counts the rest.
+func firstFew(items []string, separator string) string {
+	if more := len(items) - mostNamed; more > 0 {
+		items = append(slices.Clone(items[:mostNamed]), fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(items, separator)
+}
 
 // boundClause is what a pass has shown, for the end of its headline. It is empty without a bound.
 func boundClause(a *compare.Analysis) string {
@@ -21,7 +29,7 @@ func boundClause(a *compare.Analysis) string {
 		return ""
 	}
 	which := "affected benchmark"
-	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return c.Accepted }) {
+	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return c.Accepted || whyUnchecked(c) != "" }) {
 		which = "other " + which
 	}
 	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return !benchtext.Gates(c.Tags) }) {
@@ -121,13 +129,10 @@ func noisyLine(a *compare.Analysis) string {
 	slices.SortStableFunc(noisy, func(x, y compare.Case) int { return cmp.Compare(*y.Bound(), *x.Bound()) })
 	name := new(table).namer(tabled(a.Cases))
 	var named []string
-	for _, c := range noisy[:min(len(noisy), mostNamed)] {
+	for _, c := range noisy {
 		prefix, params := name(c)
 		named = append(named, fmt.Sprintf("%s (up to %s worse)", prefix+c.Name+params, upperPercent(*c.Bound())))
 	}
-	if more := len(noisy) - mostNamed; more > 0 {
-		named = append(named, fmt.Sprintf("and %d more", more))
-	}
 	tolerance := settingPercent(a.Policy.Tolerance)
-	return fmt.Sprintf("Too noisy to bound within %s: %s.", tolerance, strings.Join(named, ", "))
+	return fmt.Sprintf("Too noisy to bound within %s: %s.", tolerance, firstFew(named, ", "))
 }

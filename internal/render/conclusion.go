@@ -26,12 +26,14 @@ func headline(a *compare.Analysis) string {
 			findings = append(findings, fmt.Sprintf("%d %s", count, what))
 		}
 	}
-	accepted, brokenBefore, aside := 0, 0, map[compare.Verdict]int{}
+	accepted, brokenBefore, newlySkipped, aside := 0, 0, 0, map[compare.Verdict]int{}
 	for _, c := range a.Cases {
 		if c.Accepted {
 			accepted++
 		} else if c.BrokenOnBothSides() {
 			brokenBefore++
+		} else if c.SkipsOnlyInHead() {
+			newlySkipped++
 		} else if !benchtext.Gates(c.Tags) {
 			aside[c.Verdict]++
 		}
@@ -42,14 +44,23 @@ func headline(a *compare.Analysis) string {
 	add(aside[compare.Worse], "got worse outside the gate")
 	add(aside[compare.Failed], "broke outside the gate")
 	add(brokenBefore, "broken on both sides")
+	add(newlySkipped, "ran in base but skipped in head")
 	for _, verdict := range order[2:] {
+		if verdict == compare.Skipped {
+			add(n[verdict]-newlySkipped, string(verdict))
+			continue
+		}
 		add(n[verdict], string(verdict))
 	}
 	if len(a.Cases) == 0 {
 		return outcome(a) + ": no benchmarks."
 	}
 	counts := strings.Join(findings, ", ")
-	return fmt.Sprintf("%s: of %s, %s%s.", outcome(a), count(len(a.Cases), "benchmark"), counts, boundClause(a))
+	answer := fmt.Sprintf("%s: of %s, %s%s.", outcome(a), count(len(a.Cases), "benchmark"), counts, boundClause(a))
+	if len(a.Gate.Loosened) > 0 {
+		answer += " The change itself loosens the gate."
+	}
+	return answer
 }
 
 // outcome is the answer in a word.
@@ -72,7 +83,7 @@ func tone(a *compare.Analysis) string {
 	switch {
 	case !a.Gate.Passed && !a.Gate.Inconclusive:
 		return "bad"
-	case a.Gate.Inconclusive || a.Summary.Undecided > 0:
+	case a.Gate.Inconclusive || a.Summary.Undecided > 0 || len(a.Gate.Loosened) > 0:
 		return "wary"
 	}
 	return "good"
@@ -89,6 +100,8 @@ func unaffectedLine(a *compare.Analysis) string {
 	switch {
 	case all == 0:
 		return ""
+	case seen == 0 && all == len(a.Cases) && len(a.Gate.Loosened) > 0:
+		return "Nothing was measured, since the change cannot reach any benchmark that it leaves in the gate."
 	case seen == 0 && all == len(a.Cases):
 		return "Nothing was measured, since the change cannot reach any benchmark."
 	case seen == 0:
@@ -119,6 +132,10 @@ func details(a *compare.Analysis) []string {
 	if a.Run != nil && a.Run.Shard != nil {
 		lines = append(lines, fmt.Sprintf("This is shard %d of %d. The answer for all comes from tare merge.", a.Run.Shard.Index, a.Run.Shard.Count))
 	}
+	lines = append(lines, faultLines(a)...)
+	if len(a.Gate.Loosened) > 0 {
+		lines = append(lines, "Loosened: "+firstFew(a.Gate.Loosened, "; ")+".")
+	}
 	if len(a.Cases) == 0 {
 		return lines
 	}
@@ -143,7 +160,7 @@ func details(a *compare.Analysis) []string {
 		}
 		lines = append(lines, "Nothing was compared, since "+why+".")
 	}
-	for _, line := range []string{noisyLine(a), unaffectedLine(a)} {
+	for _, line := range []string{noisyLine(a), uncheckedLine(a), unaffectedLine(a)} {
 		if line != "" {
 			lines = append(lines, line)
 		}

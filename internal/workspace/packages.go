@@ -102,3 +102,14 @@ func (t *Tree) GoVersions(module string) map[string]string {
 	}
 	return versions
 }
+
+// FilesIn lists the files of one folder, from the root and with slashes.
+func (t *Tree) FilesIn(dir string) (files []string) {
+	entries, _ := os.ReadDir(filepath.Join(t.Root, dir))
+	for _, e := range entries {
+		if !e.IsDir() {
+			files = append(files, path.Join(dir, e.Name()))
+		}
+	}
+	return files
+}

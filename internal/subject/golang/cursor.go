@@ -21,6 +21,8 @@ type cursor struct {
 	number uint32
 	// pinned says that the process is confined to one CPU.
 	pinned bool
+	// calls counts those of the benchmark that the process stands at.
+	calls int
 	// replay has the benchmarks that get one call on the way to a wanted one.
 	replay map[string]bool
 }
@@ -33,6 +35,7 @@ func (c *cursor) next(ctx context.Context) (string, error) {
 		}
 		c.process, c.number, c.pinned = p, c.workshop.processes.Add(1), false
 	}
+	c.calls = 0
 	return c.process.Next()
 }
 
@@ -51,6 +54,7 @@ func (c *cursor) close() {
 }
 
 func (c *cursor) call(call gobench.Call) (gobench.Result, error) {
+	c.calls++
 	if err := c.process.Begin(call); err != nil {
 		return gobench.Result{}, err
 	}

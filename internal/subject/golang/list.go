@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"github.com/tare-bench/tare/internal/benchtext"
 	"github.com/tare-bench/tare/internal/engine"
@@ -19,8 +19,12 @@ type match struct {
 	// sides has nil for a side that lacks it.
 	sides    [2]*finding
 	programs [2]gobench.Program
+	// borrowed says that base runs head's version. replaced is then what base's own has shown, if it has one.
 	borrowed bool
+	replaced *finding
 	notes    []string
+	// once says that its function works only in the first call of a process.
+	once atomic.Bool
 	// siblings has the sources of the family's benchmarks that work.
 	siblings map[string]bool
 }
@@ -53,15 +57,30 @@ func (s *Suite) List(ctx context.Context, search engine.Search) ([]*engine.Case,
 	if !search.Retry && forgetLoneSkips(matches) {
 		return nil, engine.ErrCrowded
 	}
-	if err := s.borrow(ctx, search, matches); err != nil {
+	if matches, err = s.borrow(ctx, search, matches); err != nil {
 		return nil, err
 	}
 	var cases []*engine.Case
 	for _, m := range matches {
+		s.reportLosses(m)
 		m.family.handed[m.Name] = true
 		cases = append(cases, s.describe(m))
 	}
 	return cases, nil
+}
+
+// reportLosses tells the job of a case that leaves the gate without failing it.
+func (s *Suite) reportLosses(m *match) {
+	cannotStart := func(f *finding) bool {
+		return f != nil && !f.ok() && f.failure.Name == "" && f.status() == report.Failed
+	}
+	if cannotStart(m.sides[base]) && cannotStart(m.sides[head]) {
+		s.CannotStart(m.sides[head].failure.Message)
+	}
+	filtered := slices.ContainsFunc(m.family.filtered, func(name string) bool { return within(m.Name, name) })
+	if filtered && m.sides[base].ok() && m.sides[head] == nil {
+		s.TaggedOut(m.Name)
+	}
 }
 
 // forgetLoneSkips drops the skips of one side only, which a busy port may have caused, and reports whether there were any.
@@ -82,9 +101,16 @@ func forgetLoneSkips(matches []*match) (found bool) {
 // match pairs a family's new findings by name.
 func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match) {
 	named, siblings := map[string]*match{}, f.working()
+	var renamed map[string]string
+	if f.sources[head] != "" && s.Describe(head, f.sources[head]).Version == OneVersion {
+		renamed = PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head]))
+	}
 	for _, side := range []int{head, base} {
 		for _, found := range f.found[side] {
 			d := s.Describe(side, found.source)
+			if source, ok := renamed[found.source]; ok && side == base {
+				d = s.Describe(head, source)
+			}
 			if found.unwanted || found.declared.Filtered {
 				continue
 			}
@@ -121,46 +147,11 @@ func (s *Suite) parentAtFault(side int, found []*finding, name string) *finding 
 	return nil
 }
 
-// borrow gives head's new benchmarks a base to be compared with.
-func (s *Suite) borrow(ctx context.Context, search engine.Search, matches []*match) error {
-	fresh := slices.DeleteFunc(slices.Clone(matches), func(m *match) bool { return m.sides[base] != nil || !m.sides[head].ok() })
-	if len(fresh) == 0 || s.Borrow == nil {
-		return nil
+func sourcesOf(found []*finding) (sources []string) {
+	for _, f := range found {
+		sources = append(sources, f.source)
 	}
-	began := time.Now()
-	lent, err := s.borrowed.get(func() (b borrowed, err error) {
-		b.program, b.refused, err = s.Borrow(ctx, s.Benchmarks[head])
-		return b, err
-	})
-	search.Refund(time.Since(began))
-	var families []*family
-	for _, m := range fresh {
-		if lent.program != nil && lent.refused[topLevel(m.source())] == "" {
-			families = append(families, m.family)
-		}
-	}
-	if err == nil {
-		w := s.newWalker(search, families, head, borrowedBase)
-		w.wanted = func(source string) bool {
-			return slices.ContainsFunc(fresh, func(m *match) bool { return within(m.source(), source) })
-		}
-		err = w.walk(ctx, lent.program, time.Time{})
-	}
-	for _, m := range fresh {
-		found := m.family.found[borrowedBase]
-		if i := slices.IndexFunc(found, func(f *finding) bool { return f.source == m.source() }); i >= 0 {
-			m.sides[base] = found[i]
-		} else if parent := s.parentAtFault(head, found, m.Name); parent != nil {
-			m.sides[base] = &finding{source: m.source(), failure: parent.failure}
-		} else if why := lent.refused[topLevel(m.source())]; why != "" {
-			m.notes = append(m.notes, "base does not compile with this new benchmark: "+why)
-		}
-		if m.sides[base] != nil {
-			m.programs[base], m.borrowed = lent.program, true
-			m.notes = append(m.notes, "new benchmark: base was built with head's test files")
-		}
-	}
-	return err
+	return sources
 }
 
 // describe makes the engine's case of a match.
@@ -184,6 +175,9 @@ func (s *Suite) describe(m *match) *engine.Case {
 	if m.paired() && m.Note != "" && !m.borrowed {
 		m.notes = append(m.notes, m.Note)
 	}
+	if m.sides[base] != nil && m.sides[head] != nil {
+		m.notes = append(m.notes, s.originNotes(m)...)
+	}
 	if m.borrowed {
 		c.Batch = "borrowed"
 	}
@@ -193,6 +187,21 @@ func (s *Suite) describe(m *match) *engine.Case {
 	c.Methods, c.Reason = s.methods(m)
 	c.Finish = func(side int, result *report.Case) { s.finish(m, side, result) }
 	return c
+}
+
+// originNotes say what a case is in base, if that is not the same name in the same package.
+func (s *Suite) originNotes(m *match) (notes []string) {
+	if m.Origin != "" {
+		notes = append(notes, m.Origin)
+	}
+	role := base
+	if m.borrowed {
+		role = head
+	}
+	if name := s.Describe(role, m.sides[base].source).Name; name != m.Name {
+		notes = append(notes, "in base it is named "+name+", after a value that has changed")
+	}
+	return notes
 }
 
 func (s *Suite) isolates(m *match) bool {

@@ -96,6 +96,9 @@ func (s *Suite) finish(m *match, side int, result *report.Case) {
 	if m.resized() {
 		result.Notes = append(result.Notes, "the sides pass different sizes to SetBytes or Throughput, so they may not do the same work")
 	}
+	if m.once.Load() {
+		result.Notes = append(result.Notes, "it failed when called twice in one process, so each sample had a process of its own")
+	}
 	// A benchmark that reports its own time does not depend on the host's clock.
 	if _, ownTime := f.first.Custom[units.Time]; !ownTime && len(result.Metrics) > 0 && result.Metrics[0].Unit == units.Time {
 		result.Notes = append(result.Notes, misuseOfN(&result.Metrics[0].Samples)...)
@@ -104,6 +107,10 @@ func (s *Suite) finish(m *match, side int, result *report.Case) {
 		result.Notes = append(result.Notes, "it has no counters, since they could not be confined to its operations")
 	}
 	f.declared.Apply(result)
+	// It takes base's own tags to see that head's take a benchmark out of the gate.
+	if side == base && m.replaced.ok() {
+		result.Tags = m.replaced.declared.Tags
+	}
 }
 
 // misuseOfN looks for signs that a benchmark does not measure what it seems to.

@@ -137,8 +137,33 @@ func (n *session) blame(errs [2]error, cases []*engine.Case) error {
 	return &f
 }
 
-func (n *session) Sample(_ context.Context, r engine.Request) (sides [2]engine.Observation, err error) {
+func (n *session) Sample(ctx context.Context, r engine.Request) ([2]engine.Observation, error) {
 	m := n.at.Handle.(*match)
+	repeated := n.cursors[n.visit.Sides[0]].calls > 0
+	if repeated && m.once.Load() {
+		return n.sampleAfresh(ctx, m, r)
+	}
+	sides, err := n.sample(m, r)
+	// go test calls a function that uses B.Loop only once, so its setup need not work twice.
+	if f, failed := errors.AsType[*engine.Failure](err); failed && repeated && m.Loops {
+		n.visit.Refund(f.Lost)
+		if sides, err = n.sampleAfresh(ctx, m, r); err == nil {
+			m.once.Store(true)
+		}
+	}
+	return sides, err
+}
+
+// sampleAfresh takes a sample from processes that have not called the benchmark yet.
+func (n *session) sampleAfresh(ctx context.Context, m *match, r engine.Request) (sides [2]engine.Observation, err error) {
+	n.closeProcesses()
+	if _, err := n.Next(ctx, []*engine.Case{n.at}); err != nil {
+		return sides, err
+	}
+	return n.sample(m, r)
+}
+
+func (n *session) sample(m *match, r engine.Request) (sides [2]engine.Observation, err error) {
 	var results [2]gobench.Result
 	var errs [2]error
 	n.pin(r.Method == engine.SameCPU)

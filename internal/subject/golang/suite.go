@@ -27,20 +27,19 @@ type Package struct {
 	Benchmarks [2][]string
 	// Build builds both sides. A side that lacks the package is nil.
 	Build func(context.Context) ([2]gobench.Program, error)
-	// Borrow builds base with the given top-level benchmarks of head. It returns
-	// why for each that it cannot include. Both results may be nil, as may Borrow.
-	Borrow func(ctx context.Context, benchmarks []string) (p gobench.Program, refused map[string]string, err error)
+	// Borrow builds base with head's test code and test data. It returns nil if those are
+	// base's own. gobench.Refusal tells which benchmarks do not compile there. Borrow may be nil.
+	Borrow func(context.Context) (gobench.Program, error)
+	// CannotStart is told why both sides' binaries end before they get to a benchmark.
+	CannotStart func(message string)
+	// TaggedOut is told of a case that the filter of tags takes in base, and not in head.
+	TaggedOut func(name string)
 	// Watch is nil if no benchmark can be cleared by running it.
 	Watch *Watch
 
 	programs lazy[[2]gobench.Program]
 	marked   lazy[gobench.Program]
-	borrowed lazy[borrowed]
-}
-
-type borrowed struct {
-	program gobench.Program
-	refused map[string]string
+	borrowed lazy[gobench.Program]
 }
 
 // A lazy value is made by whoever asks first.
@@ -103,9 +102,26 @@ type Description struct {
 	// Iterations and Method override tare's choice.
 	Iterations int
 	Method     engine.Method
-	// Note is attached to the case if both sides run their own version of it.
-	Note string
+	// Version says whose test code base is to run.
+	Version Version
+	// Note is attached to the case if both sides run their own version of it, and Origin in any event.
+	Note, Origin string
+	// Loops says that go test may call its function only once in a process.
+	Loops bool
 }
+
+// A Version says how the two sides' test code and test data of a benchmark relate.
+type Version int
+
+// The versions.
+const (
+	// OneVersion is a benchmark that the change has left as it was.
+	OneVersion Version = iota
+	// HeadsVersion is one that it has edited. Base runs head's version if it can.
+	HeadsVersion
+	// OwnVersions differ on purpose, and each side runs its own.
+	OwnVersions
+)
 
 // A family is a top-level benchmark on both sides, and what searches have found below it.
 type family struct {
@@ -114,6 +130,8 @@ type family struct {
 	sources [2]string
 	// found is indexed by side, and then by role.
 	found [roles][]*finding
+	// filtered has the names of head's benchmarks and parents that the filter of tags leaves out.
+	filtered []string
 	// setup is the time that a process spends in its parents.
 	setup time.Duration
 	// handed has the names of the cases that the engine has been given.

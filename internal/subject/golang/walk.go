@@ -50,10 +50,8 @@ type walker struct {
 	side, role int
 	// families is keyed by source.
 	families map[string]*family
-	// wanted is asked about benchmarks and parents.
-	wanted func(source string) bool
-	turn   time.Duration
-	cursor *cursor
+	turn     time.Duration
+	cursor   *cursor
 
 	// finished has the benchmarks that no process needs to go into again, and entered the top-level ones that one has.
 	finished, entered map[string]bool
@@ -72,7 +70,6 @@ func (s *Suite) newWalker(search engine.Search, families []*family, side, role i
 		Suite: s, search: search, side: side, role: role, families: map[string]*family{},
 		finished: map[string]bool{}, entered: map[string]bool{},
 	}
-	w.wanted = func(source string) bool { return !search.Skip(s.Describe(side, source).Name) }
 	for _, f := range families {
 		if f.sources[side] != "" {
 			w.families[f.sources[side]] = f
@@ -86,6 +83,7 @@ func (s *Suite) newWalker(search engine.Search, families []*family, side, role i
 
 // walk adds what it finds to the families. It gives up with engine.ErrSlow at the deadline, unless that is zero.
 func (w *walker) walk(ctx context.Context, program gobench.Program, deadline time.Time) error {
+	w.dropRefused(program)
 	if len(w.families) == 0 {
 		return nil
 	}
@@ -131,6 +129,20 @@ func (w *walker) walk(ctx context.Context, program gobench.Program, deadline tim
 		}
 	}
 	return nil
+}
+
+// dropRefused takes the benchmarks that did not compile as failed, and out of the walk.
+func (w *walker) dropRefused(program gobench.Program) {
+	for top, f := range w.families {
+		why := gobench.Refusal(program, top)
+		if why == "" {
+			continue
+		}
+		if !w.finished[top] {
+			f.found[w.role] = append(f.found[w.role], &finding{source: top, failure: &engine.Failure{Name: top, Message: why}})
+		}
+		delete(w.families, top)
+	}
 }
 
 // pass uses one process. It reports whether another is needed, and whether this one came to its own end.
@@ -198,7 +210,10 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 		w.inherit(name)
 	}
 	d, declared := w.Describe(w.side, name), w.cursor.declared(name)
-	if w.finished[name] || d.Exclude || declared.Filtered || !w.wanted(name) {
+	if declared.Filtered {
+		w.noteFiltered(name)
+	}
+	if w.finished[name] || d.Exclude || declared.Filtered || w.search.Skip(d.Name) {
 		// What failed in the last search may need what this one leaves behind.
 		if w.search.Retry && !w.Workshop.Isolate && !declared.Isolate && w.families[topLevel(name)].working()[name] {
 			w.used = true
@@ -227,10 +242,20 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 		return true, err
 	}
 	found := &finding{source: name, first: result, process: w.cursor.number, declared: w.cursor.declared(name)}
-	found.unwanted = d.ParentOnly || !benchtext.Selects(w.Workshop.Tags, found.declared.Tags)
+	selected := benchtext.Selects(w.Workshop.Tags, found.declared.Tags)
+	if !selected || found.declared.Filtered {
+		w.noteFiltered(name)
+	}
+	found.unwanted = d.ParentOnly || !selected
 	found.mark.Store(int64(result.Mark))
 	w.add(found)
 	return true, nil
+}
+
+func (w *walker) noteFiltered(source string) {
+	if f := w.families[topLevel(source)]; w.role == head {
+		f.filtered = append(f.filtered, w.Describe(head, source).Name)
+	}
 }
 
 // knownHang returns the time-out that screening has already waited for, if it has.

@@ -1,0 +1,94 @@
+package tare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/subject/golang"
+	"github.com/tare-bench/tare/internal/workspace"
+)
+
+const (
+	onlyTestsChanged = "only benchmarks or test data changed, so the code is no slower"
+	ownVersionsNote  = "the benchmark's own code changed, and base cannot run head's version, so a difference need not come from the code that it measures"
+)
+
+// A difference has the files in which the two copies differ, by what they are for.
+type difference struct {
+	testCode, testData []string
+	// rest is the code under test, and all that it may depend on.
+	rest []string
+}
+
+// findDifference is empty for a job that has only one copy.
+func (j *job) findDifference(pairs [][2]*workspace.Package) (d difference, err error) {
+	base, head := j.sides[engine.Base], j.sides[engine.Head]
+	if base == nil || base.tree == head.tree {
+		return d, nil
+	}
+	changed := j.changed
+	if changed == nil {
+		if changed, err = base.tree.Changes(head.tree); err != nil {
+			return d, err
+		}
+	}
+	var measured []string
+	for _, pair := range pairs {
+		measured = append(measured, cmp.Or(pair[engine.Head], pair[engine.Base]).Dir)
+	}
+	inBase, inHead := base.tree.TestData(changed, measured), head.tree.TestData(changed, measured)
+	for _, file := range changed {
+		// A file that the code uses on either side is a part of it.
+		switch {
+		case (inBase[file] || !base.tree.Has(file)) && (inHead[file] || !head.tree.Has(file)):
+			d.testData = append(d.testData, file)
+		case strings.HasSuffix(file, "_test.go"):
+			d.testCode = append(d.testCode, file)
+		default:
+			d.rest = append(d.rest, file)
+		}
+	}
+	return d, nil
+}
+
+// showsOwnVersions reports a change to benchmarks or their data alone. With head's
+// version of those, the sides would be equal. So each runs its own, which shows
+// what the edit does, and a slowdown does not gate. A search for a commit has no use for that.
+func (j *job) showsOwnVersions() bool {
+	d := j.difference
+	return len(d.testCode)+len(d.testData) > 0 && len(d.rest) == 0 && j.builtAlike() && j.steer == nil
+}
+
+// editions says of a package's top-level benchmarks how their versions on the two sides relate.
+func (j *job) editions(base, head *target) map[string]golang.Description {
+	editions := map[string]golang.Description{}
+	for _, t := range slices.DeleteFunc([]*target{base, head}, func(t *target) bool { return t == nil }) {
+		for _, name := range t.benchmarks {
+			editions[name] = golang.Description{Loops: t.tests.Loops(name)}
+		}
+	}
+	if base == nil || head == nil {
+		return editions
+	}
+	for _, name := range head.benchmarks {
+		e := editions[name]
+		e.Origin = base.origins[name]
+		edited := base.tests.Digest(name) != head.tests.Digest(name)
+		switch {
+		case len(j.Versus) > 0:
+			e.Version = golang.OwnVersions
+		case !edited && len(j.difference.testData) == 0:
+			e.Version = golang.OneVersion
+		case j.showsOwnVersions():
+			e.Version = golang.OwnVersions
+		case edited:
+			e.Version, e.Note = golang.HeadsVersion, ownVersionsNote
+		default:
+			e.Version, e.Note = golang.HeadsVersion, "test data changed, and base cannot run with head's, so a difference need not come from the code"
+		}
+		editions[name] = e
+	}
+	return editions
+}
