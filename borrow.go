@@ -63,7 +63,7 @@ func (t *target) place() gosrc.Place {
 func (b *borrower) prepareBlend(tests *gosrc.Tests) (err error) {
 	base, head := b.sides[engine.Base].tree, b.sides[engine.Head].tree
 	if b.blend == nil {
-		if b.blend, err = b.space.Blend(base, base); err != nil {
+		if b.blend, err = b.space.Blend(base); err != nil {
 			return err
 		}
 		if err := b.blend.Adopt(head, b.difference.testData); err != nil {

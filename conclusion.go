@@ -24,6 +24,7 @@ const (
 // what it has not compared. stopped is why measuring ended early, if it did.
 func (j *job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped error) error {
 	j.noteIdleRules(a)
+	j.noteLapsed(a)
 	a.Notes = appendNew(a.Notes, j.notes)
 	a.Gate.Loosened = appendNew(a.Gate.Loosened, j.loosened)
 	a.Run = &compare.Run{

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/costs"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/git"
@@ -48,6 +49,8 @@ type job struct {
 	notes []string
 	// loosened says how the change itself weakens the gate.
 	loosened []string
+	// lapsed are the acceptances of earlier changes that the settings still have.
+	lapsed []compare.Acceptance
 	// faults are the suites that could not be compared for no fault of the change.
 	faults []error
 }

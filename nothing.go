@@ -85,5 +85,12 @@ func (j *job) nothingSelected() error {
 	} else if len(j.Tags) > 0 {
 		why = fmt.Sprintf("no benchmark matches both --bench %q and --tag %s", j.Bench, strings.Join(j.Tags, ","))
 	}
+	return j.nothingToMeasure(why)
+}
+
+func (j *job) nothingToMeasure(why string) error {
+	if len(j.loosened) > 0 {
+		why += ". The change itself loosens the gate: " + strings.Join(j.loosened, "; ")
+	}
 	return fmt.Errorf("%w: %s", ErrNothingMeasured, why)
 }

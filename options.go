@@ -42,6 +42,9 @@ type ABOptions struct {
 	Shard, Shards int
 	// Costs names an earlier analysis, by whose times the shards are balanced. All of them must get the same one.
 	Costs string
+	// SettingsFile names the file that these options came from, such as "tare.toml", from the repository's root.
+	// The analysis then says how the change loosens it, and its acceptances hold only if the change adds or edits them.
+	SettingsFile string
 	// Remember keeps what each benchmark costs in .tare, and plans by what is there.
 	Remember bool
 

@@ -100,6 +100,7 @@ func (j *job) snapshotSides(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	j.compareSettings(ctx)
 	if j.Shards > 0 && head.commit == "" {
 		j.edits = j.repo.Edits(ctx)
 	}

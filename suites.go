@@ -82,10 +82,9 @@ func (j *job) planSuites(ctx context.Context) ([]engine.Suite, error) {
 	case len(suites) > 0 || len(j.choice.unaffected) > 0 || j.Shards > 0:
 		return suites, nil
 	case j.Bench != ".":
-		return nil, fmt.Errorf("%w: no benchmark in %s matches --bench %q", ErrNothingMeasured, packages, j.Bench)
+		return nil, j.nothingToMeasure(fmt.Sprintf("no benchmark in %s matches --bench %q", packages, j.Bench))
 	}
-	return nil, fmt.Errorf("%w: %s has no benchmarks, other than any behind a build tag or excluded in the settings",
-		ErrNothingMeasured, packages)
+	return nil, j.nothingToMeasure(packages + " has no benchmarks, other than any behind a build tag or excluded in the settings")
 }
 
 func (j *job) loadBothSides(ctx context.Context, pairs [][2]*workspace.Package, variant string) (targets [2][]*target, err error) {

@@ -143,7 +143,7 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
-	f.ab.Options, f.ab.Remember = f.Options, true
+	f.ab.Options, f.ab.Remember, f.ab.SettingsFile = f.Options, true, "tare.toml"
 	analysis, err := tare.AB(cmd.Context(), f.ab)
 	if progress.stop(); analysis == nil {
 		return err

@@ -46,6 +46,8 @@ func (f *mergeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	// Only the shards know which of the file's acceptances belong to the change.
+	file.Policy.Accept = nil
 	policy, err := f.policy.over(file)
 	if err := errors.Join(err, f.output.check(args...)); err != nil {
 		return err

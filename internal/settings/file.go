@@ -49,7 +49,7 @@ type Benchmark struct {
 // A Variant is a named way to build.
 type Variant struct{ Tags, Flags, Env []string }
 
-// Load reads a file, which need not exist. flags names the flags that it may set.
+// Load reads a file, which need not exist. flags names the flags that it may set; nil allows any.
 func Load(path string, flags []string) (File, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -89,7 +89,9 @@ func (f *File) readFlags(t table, flags []string) {
 	for _, name := range flags {
 		keys = append(keys, strings.ReplaceAll(name, "-", "_"))
 	}
-	t.allow(keys...)
+	if flags != nil {
+		t.allow(keys...)
+	}
 	for _, key := range slices.Sorted(maps.Keys(t.values)) {
 		if slices.Contains(sections, key) {
 			continue

@@ -24,7 +24,7 @@ func TestCopiesAreCheckouts(t *testing.T) {
 	expect(t, head.Root, "git describe --tags --dirty; git log --format=%s; git status --short", "v2-dirty\ntwo\none\n M a\n D gone\nA  staged\n?? new")
 	expectChanges(t, base, head, "a gone new staged")
 
-	blend, err := w.Blend(base, head)
+	blend, err := w.Blend(base)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,7 +72,7 @@ func (t *Tree) furnish(ctx context.Context, shared []string) error {
 			return err
 		}
 	}
-	return nil
+	return t.stampIncludes()
 }
 
 // Changes lists the files whose content or mode differs from another tree's, with slashes.
@@ -93,7 +93,10 @@ func (t *Tree) Changes(other *Tree) ([]string, error) {
 
 func (t *Tree) digests() (map[string]string, error) {
 	digests := map[string]string{}
-	return digests, walk(t.Root, func(path string, _ fs.DirEntry) (err error) {
+	return digests, walk(t.Root, func(path string, entry fs.DirEntry) (err error) {
+		if entry.Name() == stampName {
+			return nil
+		}
 		rel, _ := inside(t.Root, path)
 		digests[filepath.ToSlash(rel)], err = Digest(path)
 		return err

@@ -129,19 +129,9 @@ func (w *Workspace) copyCheckout(ctx context.Context, t *Tree) error {
 	return w.repo.ExportStaged(ctx, sparse, t.Root)
 }
 
-// Blend copies base, and adds the data that head's new benchmarks may read:
-// head's testdata folders, and its new files that are not code.
-func (w *Workspace) Blend(base, head *Tree) (*Tree, error) {
+// Blend makes a third copy, of base, which can then be given head's tests and test data.
+func (w *Workspace) Blend(base *Tree) (*Tree, error) {
 	t := w.newTree("both")
 	// The folder above the root may hold a go.work.
-	if err := copyTree(filepath.Dir(base.Root), filepath.Dir(t.Root), nil); err != nil {
-		return nil, err
-	}
-	return t, copyTree(head.Root, t.Root, func(rel string) bool {
-		if inGitFolder(rel) {
-			return false
-		}
-		_, err := os.Lstat(filepath.Join(t.Root, rel))
-		return inTestdata(rel) || errors.Is(err, fs.ErrNotExist) && !isCode(rel)
-	})
+	return t, copyTree(filepath.Dir(base.Root), filepath.Dir(t.Root), nil)
 }
