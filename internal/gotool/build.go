@@ -51,7 +51,7 @@ func (g Go) BuildTest(ctx context.Context, dir string, overlay Overlay, workDir 
 	if _, err = proc.Output(ctx, g.command(append(args, ".")...)); err == nil || ctx.Err() != nil {
 		return binary, ctx.Err()
 	}
-	return TestBinary{}, blame(err)
+	return TestBinary{}, blame(errors.New(g.Sources.restoreNames(err.Error())))
 }
 
 // Executable adds the suffix that this system wants on a program.

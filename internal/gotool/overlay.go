@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
 // An Overlay gives the content that the go command is to see at some paths.
-// An empty text hides the file.
 type Overlay map[string]string
 
 // An Edit replaces a piece of source, which must occur exactly Count times.
@@ -36,6 +36,15 @@ func (o Overlay) Patch(path string, edits ...Edit) error {
 	return nil
 }
 
+// restoreNames puts the files' own names into a message of the compiler, which knows only those of their stand-ins.
+func (o Overlay) restoreNames(message string) string {
+	for path := range o {
+		standIn := regexp.MustCompile(`(?m)^.*` + digest(path) + `\.go`)
+		message = standIn.ReplaceAllLiteralString(message, "./"+filepath.Base(path))
+	}
+	return message
+}
+
 // flags writes the overlay into dir and returns the flags that apply it.
 func (o Overlay) flags(dir string) ([]string, error) {
 	if len(o) == 0 {
@@ -43,10 +52,6 @@ func (o Overlay) flags(dir string) ([]string, error) {
 	}
 	replace := map[string]string{}
 	for path, text := range o {
-		if text == "" {
-			replace[path] = ""
-			continue
-		}
 		replace[path] = filepath.Join(dir, digest(path)+".go")
 		if err := os.WriteFile(replace[path], []byte(text), 0o666); err != nil {
 			return nil, err
