@@ -30,7 +30,7 @@ func (t *Tree) Prepare(ctx context.Context, command string, env []string, run fu
 	cmd.Env = t.Environment(env)
 	failure := run(ctx, cmd)
 	// A side may be used even so, and its links must not lead to the checkout.
-	if err := t.relocate(ctx); err != nil || failure == nil {
+	if err := errors.Join(t.relocate(ctx), t.stampIncludes()); err != nil || failure == nil {
 		return err
 	}
 	return &PrepareError{fmt.Errorf("the prepare command failed in %s: %w\n%s", t.name, failure, output.String()), t.Commit}

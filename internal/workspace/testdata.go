@@ -105,12 +105,6 @@ func embeds(patterns []string, file string) bool {
 	return false
 }
 
-// Has reports whether there is a file, link or folder at a path from the root.
-func (t *Tree) Has(file string) bool {
-	_, err := os.Lstat(filepath.Join(t.Root, file))
-	return err == nil
-}
-
 // Adopt makes some files as they are in another tree. One that the other lacks is
 // removed, unless its whole data folder is gone there: code may still look for that.
 func (t *Tree) Adopt(other *Tree, files []string) (err error) {
