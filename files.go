@@ -6,6 +6,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -28,15 +29,18 @@ func Compare(opts CompareOptions) (*Result, error) {
 	}
 	var reports [2]*report.Report
 	err := onBothSides(func(side int) (err error) {
-		reports[side], err = format.Read(format.ReadOptions{}, []string{opts.Base, opts.Head}[side])
+		reports[side], err = format.Read(format.ReadOptions{KeepSecrets: true}, []string{opts.Base, opts.Head}[side])
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	// Blanked together, names that differ only in a secret pair whichever of them a side has.
+	blanker := secret.Inherited()
+	blanker.Reports(reports[:]...)
 	result := &Result{}
 	if err = result.compare(reports[0], reports[1], opts.Compare, opts.Policy); result.Analysis == nil {
-		return nil, fmt.Errorf("%s and %s: %w", opts.Base, opts.Head, err)
+		return nil, blanker.Error(fmt.Errorf("%s and %s: %w", opts.Base, opts.Head, err))
 	}
 	return result, err
 }

@@ -69,6 +69,7 @@ func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, er
 	if err := s.Fill(ctx, runs); err != nil {
 		return nil, err
 	}
+	blankRecords(store.Contents{Runs: runs, Acks: all.Acks})
 	for _, a := range standing(all.Acks, expand) {
 		h.Acknowledged = append(h.Acknowledged, a.Acknowledgement)
 	}

@@ -64,6 +64,7 @@ func (s *openStore) add(ctx context.Context, c store.Contents) (*Stored, error) 
 			return nil, err
 		}
 	}
+	blankRecords(c)
 	added, err := s.Add(ctx, c)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/tare-bench/tare/internal/secret"
 )
 
 // ReadComparison reads and checks a comparison. The arrays that tare adds to
@@ -19,6 +21,7 @@ func ReadComparison(path string) (*Comparison, error) {
 		return nil, refuse(codeComparisonShape, "%s: %v", path, err)
 	}
 	c.fill()
+	c.blank(secret.Inherited())
 	return c, nil
 }
 
@@ -36,6 +39,7 @@ func ReadIndex(path string) (*Index, error) {
 	}
 	fill(&x.Tests)
 	fillMeta(x.Builds)
+	x.blank(secret.Inherited())
 	return x, nil
 }
 

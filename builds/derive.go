@@ -41,7 +41,6 @@ const (
 // and benchmark results. Tests that failed are facts, not errors. Its error is
 // an *Error. See docs/cubes.md.
 func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string, err error) {
-	blanker := secret.Inherited()
 	build, err := opts.build()
 	if err != nil {
 		return nil, nil, err
@@ -50,7 +49,7 @@ func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string,
 	}
 	cases, warnings, err := testrun.Read(cmp.Or[io.Reader](opts.Stdin, os.Stdin), os.Environ(), paths...)
 	if err != nil {
-		refusal := refuse(codeReportShape, "%s", blanker.Text(err.Error()))
+		refusal := refuse(codeReportShape, "%s", err.Error())
 		for _, class := range []error{report.ErrSyntax, report.ErrVersion, report.ErrIO} {
 			if errors.Is(err, class) {
 				refusal.class = class
@@ -67,7 +66,7 @@ func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string,
 	}
 	build.InventorySHA256, build.SuiteSHA256 = inventoryHashes(facts.Cases)
 	cube = &Cube{K: CubeKind, V: Version, Build: build, Facts: facts, Measures: facts.measures()}
-	cube.blank(blanker)
+	cube.blank(secret.Inherited())
 	return cube, warnings, nil
 }
 

@@ -3,6 +3,7 @@ package builds
 import (
 	"fmt"
 
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -35,9 +36,9 @@ const (
 
 // refuse returns an error in the content of what was given.
 func refuse(code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...), class: report.ErrStructure}
+	return &Error{Code: code, Message: secret.Inherited().Text(fmt.Sprintf(format, args...)), class: report.ErrStructure}
 }
 
 func unreadable(err error) *Error {
-	return &Error{Code: codeIO, Message: err.Error(), class: report.ErrIO}
+	return &Error{Code: codeIO, Message: secret.Inherited().Text(err.Error()), class: report.ErrIO}
 }

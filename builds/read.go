@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -111,6 +112,7 @@ func ReadCube(path string) (*Cube, error) {
 	if err != nil {
 		return nil, refuse(codeCubeShape, "%s: %v", path, err)
 	}
+	cube.blank(secret.Inherited())
 	return cube, nil
 }
 

@@ -26,6 +26,22 @@ func (c *Cube) blank(b *secret.Blanker) {
 	c.Build.InventorySHA256, c.Build.SuiteSHA256 = inventoryHashes(f.Cases)
 }
 
+// blank takes the secrets out of a comparison that an older release saved.
+func (c *Comparison) blank(b *secret.Blanker) {
+	t := &c.Tables
+	blankTests(b, slices.Concat(
+		testsOf(t.Statuses), testsOf(t.Actions), testsOf(t.Metrics), testsOf(t.MissingOrAdded), testsOf(t.Asserts),
+		testsOf(t.FailKinds), testsOf(t.Drifts), testsOf(t.Units), testsOf(t.Skips), testsOf(c.Facts),
+	))
+	b.Document(c)
+}
+
+// blank takes the secrets out of an index that an older release saved.
+func (x *Index) blank(b *secret.Blanker) {
+	blankTests(b, testsOf(x.Tests))
+	b.Document(x)
+}
+
 func sortByCase[R child](rows []R, places map[string]int) {
 	slices.SortStableFunc(rows, func(x, y R) int { return places[x.owner()] - places[y.owner()] })
 }

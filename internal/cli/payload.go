@@ -10,6 +10,7 @@ import (
 
 	"github.com/tare-bench/tare/builds"
 	"github.com/tare-bench/tare/internal/atomicfile"
+	"github.com/tare-bench/tare/internal/secret"
 )
 
 // The build commands answer with one line of JSON: a result on standard output,
@@ -47,7 +48,7 @@ func reportAs(cmd *cobra.Command, kind string, err error) error {
 	}
 	// A payload is bounded, and a message can quote its input.
 	const longest = 1000
-	message := err.Error()
+	message := secret.Inherited().Text(err.Error())
 	if len(message) > longest {
 		message = strings.ToValidUTF8(message[:longest], "") + "…"
 	}

@@ -79,7 +79,7 @@ var rules = func() map[string]rule {
 	for field := range setOf("Message Notes Warning Notice Reason Doubt Error Invalid Label Subject Provenance Meta") {
 		byField[field] = asText
 	}
-	for field := range setOf("SHA256 InventorySHA256 SuiteSHA256 Plan Pairing Commit Parent Good Bad commit") {
+	for field := range setOf("SHA256 InventorySHA256 SuiteSHA256 Plan Pairing Commit Parent Parents Pin Content Good Bad commit") {
 		byField[field] = asIs
 	}
 	return byField

@@ -13,7 +13,7 @@ import (
 
 // readBenchmarks has package format read a stream, and puts its name into what format says.
 func (r *run) readBenchmarks(name string, source io.Reader) (*report.Report, error) {
-	results, err := format.Read(format.ReadOptions{Stdin: source}, "-")
+	results, err := format.Read(format.ReadOptions{Stdin: source, KeepSecrets: true}, "-")
 	if err != nil {
 		return nil, &restated{err, strings.Replace(err.Error(), stdinName, name, 1)}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/textin"
 	"github.com/tare-bench/tare/report"
 )
@@ -25,7 +26,7 @@ func Read(stdin io.Reader, env []string, paths ...string) (cases []Case, warning
 }
 
 func read(tally *limit.Tally, stdin io.Reader, env []string, paths ...string) (cases []Case, warnings []string, err error) {
-	r := &reader{run: run{seen: map[[3]string]struct{}{}, secrets: secretsOf(env)}, consoles: map[string]*console{}, done: map[string]bool{}}
+	r := &reader{run: run{seen: map[[3]string]struct{}{}, secrets: secret.New(env)}, consoles: map[string]*console{}, done: map[string]bool{}}
 	r.meter = &meter{run: &r.run, tally: tally}
 	for _, path := range paths {
 		if path == "-" {
@@ -236,7 +237,7 @@ func (r *reader) benchmarkFiles() error {
 	if len(r.others) == 0 {
 		return nil
 	}
-	results, err := format.Read(format.ReadOptions{}, r.others...)
+	results, err := format.Read(format.ReadOptions{KeepSecrets: true}, r.others...)
 	if err != nil {
 		return explain(err)
 	}

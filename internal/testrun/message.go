@@ -3,8 +3,6 @@ package testrun
 import (
 	"slices"
 	"strings"
-
-	"github.com/tare-bench/tare/internal/secret"
 )
 
 const (
@@ -40,8 +38,6 @@ func (r *run) message(text string) string {
 }
 
 func (r *run) hide(text string) string { return r.secrets.Text(text) }
-
-func secretsOf(env []string) *secret.Blanker { return secret.New(env) }
 
 // crashKind says whether a line of a Go program's output announces its death, and of what.
 func crashKind(line string) string {

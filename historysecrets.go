@@ -1,0 +1,35 @@
+package tare
+
+import (
+	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/report"
+)
+
+// blankRecords blanks runs and acknowledgements on their way into a store, and on their way
+// out of one that an older release filled. A series goes on across its name's blanking.
+func blankRecords(c store.Contents) {
+	b := secret.Inherited()
+	// Runs share their benchmarks. One that was blanked before is not its own twin.
+	var fresh, blanked []*report.Identity
+	seen := map[*store.Benchmark]bool{}
+	for _, r := range c.Runs {
+		b.Document(&r.Head)
+		for _, benchmark := range r.Benchmarks {
+			if seen[benchmark] {
+				continue
+			}
+			seen[benchmark] = true
+			b.Document(&benchmark.Metrics)
+			if _, was := secret.BeforeBlank(benchmark.ID()); was {
+				blanked = append(blanked, &benchmark.Identity)
+			} else {
+				fresh = append(fresh, &benchmark.Identity)
+			}
+		}
+	}
+	b.Identities(fresh, blanked)
+	for i := range c.Acks {
+		c.Acks[i].Reason = b.Text(c.Acks[i].Reason)
+	}
+}
