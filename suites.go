@@ -154,7 +154,7 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 			return rules.apply(d, cpu)
 		}
 		suites = append(suites, &golang.Suite{
-			Package: p, Workshop: j.workshop, Params: j.params(cpu, b.variant), Procs: cpu, Describe: describe, Cost: cost,
+			Package: p, Workshop: j.workshop, Params: j.params(cpu, b.variant), Procs: cpu, Describe: describe, Cost: cost, Blanker: j.blanker,
 			Solitary: slices.ContainsFunc(rules, func(r Rule) bool { return engine.Method(r.Method) == engine.InTurn }),
 		})
 	}

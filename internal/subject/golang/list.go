@@ -2,6 +2,7 @@ package golang
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -101,9 +102,9 @@ func forgetLoneSkips(matches []*match) (found bool) {
 // match pairs a family's new findings by name.
 func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match) {
 	named, siblings := map[string]*match{}, f.working()
-	var renamed map[string]string
+	renamed := s.Blanker.PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head]))
 	if f.sources[head] != "" && s.Describe(head, f.sources[head]).Version == OneVersion {
-		renamed = PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head]))
+		maps.Copy(renamed, PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head])))
 	}
 	for _, side := range []int{head, base} {
 		for _, found := range f.found[side] {

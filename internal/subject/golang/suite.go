@@ -11,6 +11,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/secret"
 )
 
 const (
@@ -87,6 +88,8 @@ type Suite struct {
 	Describe func(side int, source string) Description
 	// Cost returns what a top-level benchmark took in an earlier run, or 0.
 	Cost func(name string) time.Duration
+	// Blanker tells which names differ between the sides only in a secret. It may be nil.
+	Blanker *secret.Blanker
 
 	families lazy[[]*family]
 }
