@@ -3,6 +3,7 @@ package tare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,7 +37,10 @@ type openStore struct {
 
 func openHistory(ctx context.Context, dir, place string) (s *openStore, err error) {
 	s = &openStore{}
-	s.repo, _ = git.Open(ctx, cmp.Or(dir, "."))
+	s.repo, err = git.Open(ctx, cmp.Or(dir, "."))
+	if err != nil && !errors.Is(err, git.ErrNoRepository) {
+		return nil, err
+	}
 	switch {
 	case place == "":
 		if s.root = cmp.Or(dir, "."); s.repo != nil {

@@ -158,7 +158,7 @@ func (j *job) identify(ctx context.Context, s *side, orMergeBase bool) (err erro
 		provenance["commit"], _ = j.repo.Resolve(ctx, "HEAD")
 		provenance["branch"], provenance["source"] = j.repo.Branch(ctx), label
 		// A history must know of edits that are undone before the analysis is added.
-		if provenance["commit"] != "" && j.repo.HasEdits(ctx) {
+		if provenance["commit"] != "" && len(j.repo.Edited(ctx)) > 0 {
 			provenance["dirty"] = "true"
 		}
 	}

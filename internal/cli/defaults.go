@@ -28,6 +28,9 @@ func flagNames(flags *pflag.FlagSet) []string {
 // loadSettings reads the tare.toml in root, and gives the command's flags their
 // defaults, but for those in except. All commands share the file and the variables.
 func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.File, error) {
+	if err := checkRepository(cmd); err != nil {
+		return settings.File{}, err
+	}
 	var all []string
 	for _, c := range cmd.Root().Commands() {
 		for _, c := range append([]*cobra.Command{c}, c.Commands()...) {

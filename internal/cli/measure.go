@@ -63,9 +63,6 @@ func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, goFlags, env, whom 
 
 // complete adds the settings to the options, and returns the arguments that are not the test binary's.
 func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, except ...string) ([]string, error) {
-	if err := checkRepository(cmd); err != nil {
-		return nil, err
-	}
 	file, err := loadSettings(cmd, root, except...)
 	if err != nil {
 		return nil, err

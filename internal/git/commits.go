@@ -128,8 +128,12 @@ func (r *Repo) Holds(ctx context.Context, branch, commit string) bool {
 }
 
 // Edited lists the tracked files that differ from HEAD, relative to Root.
-func (r *Repo) Edited(ctx context.Context) []string {
-	return strings.FieldsFunc(r.ask(ctx, "diff", "--name-only", "-z", "HEAD", "--"), func(c rune) bool { return c == 0 })
+func (r *Repo) Edited(ctx context.Context) (files []string) {
+	// git diff would rewrite the index. Each entry begins with two letters and a space.
+	for _, entry := range names(r.ask(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")) {
+		files = append(files, entry[3:])
+	}
+	return files
 }
 
 // Website is the remote's web address, or "".

@@ -52,11 +52,6 @@ func (r *Repo) Dirty(ctx context.Context) bool {
 	return r.ask(ctx, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal") != ""
 }
 
-// HasEdits is Dirty for tracked files alone. Unlike git diff, it leaves the index as it is.
-func (r *Repo) HasEdits(ctx context.Context) bool {
-	return r.ask(ctx, "status", "--porcelain", "--untracked-files=no") != ""
-}
-
 // Edits is a patch of the working tree's changes to tracked files.
 func (r *Repo) Edits(ctx context.Context) string {
 	return r.ask(ctx, "diff-index", "--patch", "--full-index", "HEAD")
