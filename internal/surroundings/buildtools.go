@@ -31,7 +31,7 @@ func FindInCommand(output string) error {
 		case toolIsMissing.MatchString(line):
 			return fmt.Errorf("%w: a tool is missing: %s", ErrFault, line)
 		case downloadFailed.MatchString(line):
-			return fmt.Errorf("%w: a download failed: %s", ErrFault, line)
+			return fmt.Errorf("%w: %w: %s", ErrFault, ErrNetwork, line)
 		}
 	}
 	return nil
