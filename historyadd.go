@@ -72,7 +72,9 @@ type addJob struct {
 	AddHistoryOptions
 	store *openStore
 	runs  []fileRun
-	notes []string
+	// points counts the values of all runs.
+	points int
+	notes  []string
 }
 
 // A fileRun is a run on its way into a store.

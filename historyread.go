@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/store"
 	"github.com/tare-bench/tare/internal/textin"
@@ -127,7 +128,10 @@ func (j *addJob) take(path string, r *report.Report, a *compare.Analysis) error 
 		j.note("%s: %d of its benchmarks failed or were not measured to the end, and give no point", path, missing)
 	}
 	j.runs = append(j.runs, run)
-	return nil
+	// All runs are held until the last is read. A point has its metric, and its share of a benchmark's identity.
+	const pointSize = 400
+	j.points += len(run.Values)
+	return limit.NewTally().Check(limit.Memory, pointSize*j.points)
 }
 
 // pin names the base of a paired run's ratios, if they say how its commit differs from another.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -137,6 +138,22 @@ func joinMachines(whole *compare.Comparison, shards []*compare.Analysis) {
 	}
 }
 
+// countShard adds a shard to the tally of all, since they are held together.
+func countShard(tally *limit.Tally, a *compare.Analysis) error {
+	metrics, samples := 0, [2]int{}
+	for _, c := range a.Cases {
+		metrics += len(c.Metrics)
+		for _, m := range c.Metrics {
+			for side, series := range []*compare.Series{m.Base, m.Head} {
+				if series != nil && series.Samples != nil {
+					samples[side] += series.Samples.Len()
+				}
+			}
+		}
+	}
+	return cmp.Or(tally.Add(limit.Cases, len(a.Cases)), tally.Add(limit.Metrics, metrics), tally.Add(limit.Samples, max(samples[0], samples[1])))
+}
+
 // openShards returns the shards in their order.
 func openShards(paths []string) ([]*compare.Analysis, error) {
 	files, err := jsonFiles(paths)
@@ -145,12 +162,16 @@ func openShards(paths []string) ([]*compare.Analysis, error) {
 	}
 	var first *compare.Analysis
 	shards, names := map[int]*compare.Analysis{}, map[int]string{}
+	tally := limit.NewTally()
 	for _, file := range files {
 		a, err := Open(file, compare.Policy{})
 		if err != nil {
 			return nil, err
 		} else if a.Run == nil || a.Run.Shard == nil || a.Design != compare.Paired {
 			return nil, fmt.Errorf("%w: %s is no shard; those come from `tare ab --shard I/N`", report.ErrIncompatible, file)
+		}
+		if err := countShard(tally, a); err != nil {
+			return nil, fmt.Errorf("the run of %s: %w", file, err)
 		}
 		first = cmp.Or(first, a)
 		s := a.Run.Shard

@@ -36,7 +36,11 @@ func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 		opts.Stdin = bytes.NewReader(data)
 	}
 	head, readErr := format.Read(opts, path)
-	// A shard may have no cases, and then holds no results to read.
+	// A shard may have no cases, and then holds no results to read. Any other
+	// refusal stands: the decoder below has no limits of its own.
+	if readErr != nil && !errors.Is(readErr, format.ErrUnknown) {
+		return nil, readErr
+	}
 	if readErr != nil || len(head.Context.Inputs) == 1 && head.Context.Inputs[0].Format == "tare" {
 		if data == nil {
 			data, _ = textin.ReadFile(path)

@@ -32,9 +32,6 @@ func ReadHistory(opts ReadOptions, path string) (h *history.History, notes []str
 			return nil, nil, ioFault(path, err)
 		}
 		defer func() { _ = opened.Close() }()
-		if err := textin.CheckSize(opened); err != nil {
-			return nil, nil, ioFault(path, err)
-		}
 		source, f.path = opened, path
 	}
 	_, err = f.withText(source, func(in *textin.Scanner) {

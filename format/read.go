@@ -16,9 +16,6 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// maxCases is the most cases that one input may have.
-const maxCases = 1_000_000
-
 // ErrUnknown is a file or folder without results in a known format.
 var ErrUnknown = errors.New("no benchmark results")
 
@@ -100,8 +97,6 @@ func (r *reader) join(paths ...string) (*report.Report, error) {
 	}
 	return merged, nil
 }
-
-var errTooMany = errors.New("it has more than a million cases")
 
 // A reader gathers the reports of several files.
 type reader struct {

@@ -94,9 +94,6 @@ func (s *sheet) add(line int, c report.Case) {
 	if c.Name == "" {
 		s.fail(report.ErrStructure, line, "a result has no name")
 	}
-	if len(s.cases) >= maxCases {
-		s.fail(report.ErrStructure, line, "%w", errTooMany)
-	}
 	if s.err != nil {
 		return
 	}

@@ -105,7 +105,7 @@ func (f *convertFlags) formats(cmd *cobra.Command, args []string) (formats []str
 	case wanted && f.templateFile == "":
 		return nil, errors.New("the template format needs --template FILE")
 	case wanted:
-		text, err := textin.ReadFile(f.templateFile)
+		text, err := textin.ReadSmallFile(f.templateFile)
 		if f.Template = string(text); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.templateFile, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -34,7 +36,7 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 	if result != "" {
 		path = result
 		before = written(path)
-		earlier, _ = os.ReadFile(path)
+		earlier, _ = readStart(path)
 		for _, at := range before {
 			time.Sleep(min(fileClock, time.Until(at.Add(fileClock))))
 		}
@@ -43,8 +45,12 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 		return nil, err
 	}
 	r, err := s.readFresh(path, before)
+	// Taken for a side's failure, this would let head pass against a base that is too large to read.
+	if errors.Is(err, limit.ErrExceeded) {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), stdout.Name(), "the command's output"))
+	}
 	if len(earlier) > 0 {
-		if now, _ := os.ReadFile(path); len(now) > len(earlier) && bytes.HasPrefix(now, earlier) {
+		if now, _ := readStart(path); len(now) > len(earlier) && bytes.HasPrefix(now, earlier) {
 			err = fmt.Errorf("the command added to %s, so that earlier runs would count again; it must write the file anew", path)
 		}
 	}
@@ -60,6 +66,16 @@ func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout
 		message += "; if it writes its results to a file, name that with --result"
 	}
 	return nil, &engine.Failure{Message: message + tail(stdout) + tail(stderr)}
+}
+
+// readStart returns as much of a file as a reader takes or needs to refuse it.
+func readStart(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(io.LimitReader(f, int64(limit.NewTally().Left(limit.FileSize))+1))
 }
 
 // written has the modification time of a file, or of each in a folder.
@@ -93,7 +109,7 @@ func (s *shell) readFresh(path string, before map[string]time.Time) (*report.Rep
 	err := os.RemoveAll(dir)
 	for file := range fresh {
 		to := filepath.Join(dir, strings.TrimPrefix(file, path))
-		data, readErr := os.ReadFile(file)
+		data, readErr := readStart(file)
 		err = errors.Join(err, readErr, os.MkdirAll(filepath.Dir(to), 0o777), os.WriteFile(to, data, 0o666))
 	}
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -51,6 +52,11 @@ type Variant struct{ Tags, Flags, Env []string }
 
 // Load reads a file, which need not exist. flags names the flags that it may set; nil allows any.
 func Load(path string, flags []string) (File, error) {
+	if info, err := os.Stat(path); err == nil {
+		if err := limit.NewTally().Check(limit.SmallFile, int(info.Size())); err != nil {
+			return File{}, fmt.Errorf("%s: %w", path, err)
+		}
+	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return File{}, nil

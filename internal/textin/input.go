@@ -110,17 +110,6 @@ func Clean(r io.Reader) (io.Reader, error) {
 	return clean(in.Bytes())
 }
 
-// CheckSize refuses a regular file that is too large.
-func CheckSize(f *os.File) error {
-	if unread(f) == nil {
-		return nil
-	}
-	if _, err := Admit(f, limit.NewTally()); errors.Is(err, limit.ErrExceeded) {
-		return err
-	}
-	return nil
-}
-
 // ReadFile returns the clean text of a file. Its errors leave the path out.
 func ReadFile(path string) ([]byte, error) { return readFile(path, limit.NewTally()) }
 
