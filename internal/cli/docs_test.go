@@ -31,6 +31,7 @@ var foreignFlags = map[string][]string{
 	"tare ab --help": {"benchmark_format"},
 	"cubes.md":       {"jsonfile"},
 	"github.md":      {"quick"},
+	"processes.md":   {"daemonize"},
 	"formats.md":     {"benchmark_format", "message-format", "output-format", "benchmark-json", "benchmark-save", "export-json", "hpx", "reporter"},
 }
 
