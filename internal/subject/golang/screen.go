@@ -68,7 +68,8 @@ func (w *Watch) judge(met gobench.Contact, source string, timed bool) contact {
 	}
 	unseen := met.Unknown || !met.Complete && w.Benchmarks[topLevel(source)].Unlogged
 	// A program has no marks, and may have been built from the change at any time.
-	strangeProgram := met.Started && !(met.Complete && w.OnlyDocuments)
+	filesDecide := met.Complete && w.OnlyDocuments
+	strangeProgram := met.Started && !filesDecide
 	switch {
 	case timed && met.Timed > 0, unseen, strangeProgram:
 		return contact{kind: engine.DirectContact}
