@@ -20,14 +20,16 @@ func (j *job) watch(head *target) *golang.Watch {
 	for _, name := range head.benchmarks {
 		if effect := head.effects[name]; effect.Watch != nil {
 			marks = effect.Watch
-			w.Benchmarks[name] = golang.Exposure{StartUp: effect.StartUp, Late: effect.Late, Unlogged: effect.Unlogged, Starts: effect.Starts}
+			w.Benchmarks[name] = golang.Exposure{
+				StartUp: effect.StartUp, Late: effect.Late, OnlyFiles: effect.OnlyFiles, Unlogged: effect.Unlogged, Starts: effect.Starts,
+			}
 		}
 	}
 	if marks == nil {
 		return nil
 	}
 	w.Sites = marks.Sites
-	w.Touches, w.OnlyDocuments = marks.Files.Touches, marks.Files.OnlyDocuments
+	w.Touches, w.OnlyDocuments, w.NoData = marks.Files.Touches, marks.Files.OnlyDocuments, marks.Files.NoData
 	w.Build = func(ctx context.Context) (gobench.Program, error) {
 		marked := gotool.Overlay{}
 		for path, text := range marks.Sources {

@@ -169,7 +169,8 @@ func TestCasesWithoutAResult(t *testing.T) {
 		{report.Measured, report.Failed, compare.Failed, false},
 		{"", report.Failed, compare.Failed, false},
 		{report.Failed, report.Failed, compare.Failed, true},
-		{report.Measured, report.Skipped, compare.Skipped, true},
+		{report.Measured, report.Skipped, compare.Skipped, false},
+		{report.Skipped, report.Skipped, compare.Skipped, true},
 		{report.Unmeasured, report.Measured, compare.Unmeasured, false},
 	} {
 		if a := analyse(t, compare.Policy{}, side(c.base), side(c.head)); a.Cases[0].Verdict != c.want || a.Gate.Passed != c.passes {

@@ -112,6 +112,7 @@ func (s *dataScope) addTo(e Effect, name string) Effect {
 	if reason == "" {
 		return e
 	}
+	e.OnlyFiles = e.Reason == ""
 	e.Reason, e.Watch = cmp.Or(e.Reason, reason), s.watch
 	e.Late = e.Late || u.later != 0
 	e.Unlogged, e.Starts = u.all()&unlogged != 0, u.all()&starts != 0

@@ -15,6 +15,8 @@ import (
 type Files struct {
 	// OnlyDocuments says that nothing has changed that a program outside the copy could have been built from.
 	OnlyDocuments bool
+	// NoData says that nothing but documents and Go source has changed.
+	NoData bool
 	// changed has the added, edited and removed files, and listings the folders that have gained or lost an entry.
 	changed, listings map[string]bool
 }
@@ -22,6 +24,7 @@ type Files struct {
 func newFiles(c Change) Files {
 	f := Files{changed: map[string]bool{}, listings: map[string]bool{}}
 	f.OnlyDocuments = !slices.ContainsFunc(c.Changed, func(file string) bool { return !isDocument(file) })
+	f.NoData = !slices.ContainsFunc(c.Changed, func(file string) bool { return !isDocument(file) && filepath.Ext(file) != ".go" })
 	root, err := filepath.EvalSymlinks(c.Sides[head].Root)
 	if err != nil {
 		root = c.Sides[head].Root

@@ -47,6 +47,8 @@ type Effect struct {
 	Watch *Watch
 	// StartUp says that changed code which cannot be marked runs before every benchmark.
 	StartUp bool
+	// OnlyFiles says that it reaches no changed code, and was selected for what it may open or start.
+	OnlyFiles bool
 	// Late says that it may meet the change at any point of a run. Otherwise it was selected only
 	// for files that it may open in its setup, and one iteration shows whether it does.
 	Late bool

@@ -75,7 +75,7 @@ func (s *Suite) reportLosses(m *match) {
 	cannotStart := func(f *finding) bool {
 		return f != nil && !f.ok() && f.failure.Name == "" && f.status() == report.Failed
 	}
-	if cannotStart(m.sides[base]) && cannotStart(m.sides[head]) {
+	if cannotStart(m.sides[base]) && cannotStart(m.sides[head]) && !s.brokenAside(m) {
 		s.CannotStart(m.sides[head].failure.Message)
 	}
 	filtered := slices.ContainsFunc(m.family.filtered, func(name string) bool { return within(m.Name, name) })
@@ -171,6 +171,11 @@ func (s *Suite) describe(m *match) *engine.Case {
 		// A TestMain that runs one side's benchmarks but not the other's is broken there.
 		if f.status() == report.Unmeasured && m.sides[1-side].ok() {
 			c.Sides[side].Status = report.Failed
+		}
+	}
+	if s.brokenAside(m) {
+		for _, side := range c.Sides {
+			side.Status, side.Message = report.Unaffected, report.NotExecuted+", and is broken on both sides"
 		}
 	}
 	if m.paired() && m.Note != "" && !m.borrowed {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/surroundings"
+	"github.com/tare-bench/tare/report"
 )
 
 // A Watch is the means to see whether a running benchmark meets the change.
@@ -24,12 +26,16 @@ type Watch struct {
 	Touches func(path string, opened bool) bool
 	// OnlyDocuments says that no program can differ between the sides, so that only what a child process opens matters.
 	OnlyDocuments bool
+	// NoData says that nothing but documents and Go source has changed.
+	NoData bool
 }
 
 // An Exposure is what the source says of a benchmark and the change.
 type Exposure struct {
 	// StartUp says that changed code without marks runs before it.
 	StartUp bool
+	// OnlyFiles says that it reaches no changed code.
+	OnlyFiles bool
 	// Late says that it may meet the change after its first iteration.
 	Late bool
 	// Unlogged says that it may open files past package os, and Starts that it may start a process.
@@ -94,8 +100,8 @@ func (w *walker) inherit(name string) {
 
 // contactOf adds up what a benchmark, its parents and the start-up have met.
 func (w *walker) contactOf(f *finding) contact {
-	// What a process had met is lost with it. And a failure is for both sides to show.
-	if !f.ok() && (f.failure.Gone || f.failure.Kind != engine.Skip) || w.cursor.process == nil {
+	// What a process had met is lost with it.
+	if !f.ok() && f.failure.Gone || w.cursor.process == nil {
 		return contact{kind: engine.DirectContact}
 	}
 	met := w.Watch.judge(w.cursor.process.Contact(), f.source, true)
@@ -107,7 +113,32 @@ func (w *walker) contactOf(f *finding) contact {
 	if w.Watch.Benchmarks[topLevel(f.source)].StartUp {
 		met = met.or(contact{kind: engine.IndirectContact})
 	}
+	// A failure is for both sides to show.
+	if !f.ok() && f.failure.Kind != engine.Skip {
+		f.failedAside = met.kind == engine.NoContact
+		return contact{kind: engine.DirectContact}
+	}
 	return met
+}
+
+// brokenAside reports a benchmark that works on neither side, and that was selected only because
+// it might open a changed file. One such benchmark would otherwise stand in the way of every change.
+func (s *Suite) brokenAside(m *match) bool {
+	broken := func(f *finding) bool { return f != nil && !f.ok() && f.status() != report.Skipped }
+	if s.Watch == nil || !broken(m.sides[base]) || !broken(m.sides[head]) {
+		return false
+	}
+	exposure := s.Watch.Benchmarks[topLevel(m.source())]
+	switch {
+	case !exposure.OnlyFiles:
+		return false
+	case s.Watch.OnlyDocuments, s.Watch.NoData && !exposure.Starts:
+		return true
+	case surroundings.Find(m.sides[head].failure.Message) != nil:
+		// On a sound machine it might have got to the change.
+		return false
+	}
+	return slices.ContainsFunc(m.family.found[markedHead], func(f *finding) bool { return f.source == m.source() && f.failedAside })
 }
 
 func (p *Package) markedProgram(ctx context.Context) (gobench.Program, error) {
@@ -186,7 +217,8 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 			// Measuring will tell whose fault it is.
 			lane.Refund(f.Lost)
 			source, met = cmp.Or(source, sources[0]), contact{kind: engine.DirectContact}
-			if f.Kind == engine.Timeout {
+			// One whose setup works only once may hang in a second call, and measuring allows for that.
+			if f.Kind == engine.Timeout && (c.calls <= 1 || !s.Describe(head, source).Loops) {
 				s.familyOf(source).hangs.Store(source, f)
 			}
 		} else if err != nil {

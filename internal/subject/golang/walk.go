@@ -26,8 +26,9 @@ type finding struct {
 	first    gobench.Result
 	process  uint32
 	declared benchtext.Declaration
-	// contact is set in a program with marks.
-	contact contact
+	// contact is set in a program with marks. failedAside says that it failed there before it had met the change.
+	contact     contact
+	failedAside bool
 	// mark is where its timed loop starts, by the latest call.
 	mark atomic.Int64
 }
