@@ -12,6 +12,7 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/gosrc"
+	"github.com/tare-bench/tare/internal/gotool"
 )
 
 // A borrower builds base's code with head's test files and test data, for the
@@ -23,9 +24,9 @@ type borrower struct {
 }
 
 func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
-	tests := b.head.tests
-	if b.base.packageName != "" && b.head.packageName != "" {
-		tests = tests.Moved(b.head.place(), b.base.place())
+	tests, err := b.testsForBase()
+	if err != nil {
+		return nil, err
 	}
 	if len(b.difference.testData) == 0 && maps.EqualFunc(b.base.tests.Files(), tests.Files(), bytes.Equal) {
 		return nil, nil // the new sub-benchmarks come from the code
@@ -45,7 +46,8 @@ func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
 		if err := b.blend.SetTests(b.base.Dir, files); err != nil {
 			return nil, err
 		}
-		return b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks, nil)
+		program, err := b.builder.Build(ctx, g, filepath.Join(b.blend.Root, b.base.Dir), benchmarks, nil)
+		return program, gotool.BlameOwnHeader(err, b.changesFileNamed)
 	}
 	program, err := t.build(b.head.benchmarks, tests.Files())
 	if compileMessage(err) == "" {
@@ -53,6 +55,34 @@ func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
 	}
 	// Head's tests use something new. Its benchmarks may not, or not all of them.
 	return t.buildSome(ctx, b.head.benchmarks)
+}
+
+// testsForBase returns head's tests in base's words: with the names that base has for the package and for what they measure.
+func (b *borrower) testsForBase() (*gosrc.Tests, error) {
+	// Generated test files are the output of the code under test.
+	generated := b.base.tests.Files()
+	maps.DeleteFunc(generated, func(name string, _ []byte) bool {
+		return !slices.Contains(b.difference.rest, path.Join(b.base.Dir, name))
+	})
+	tests := b.head.tests.With(generated)
+	if b.base.packageName != "" && b.head.packageName != "" {
+		tests = tests.Moved(b.head.place(), b.base.place())
+	}
+	var own, changed [2]gosrc.Code
+	err := onBothSides(func(side int) (err error) {
+		dir := []*target{b.base, b.head}[side].Dir
+		if own[side], err = b.readCode(side, b.sides[side].tree.FilesIn(dir)); err == nil {
+			changed[side], err = b.readCode(side, b.difference.rest)
+		}
+		return err
+	})
+	oldNames := map[string]string{}
+	for _, name := range b.head.benchmarks {
+		before := b.base.tests.Likeness(name, own[engine.Base], changed[engine.Base])
+		after := b.head.tests.Likeness(name, own[engine.Head], changed[engine.Head])
+		maps.Copy(oldNames, gosrc.OldNames(before, after))
+	}
+	return tests.Renamed(oldNames), err
 }
 
 func (t *target) place() gosrc.Place {

@@ -3,12 +3,16 @@ package tare
 import (
 	"context"
 	"fmt"
+	"go/build"
+	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/gobench"
 	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/surroundings"
 )
 
 const doesNotBuild = "does not build: "
@@ -26,6 +30,7 @@ func (j *job) buildSides(ctx context.Context, targets [2]*target) (programs [2]g
 		if err = t.broken; err == nil {
 			programs[side], err = j.builder.Build(ctx, t.goCommand, j.dirOf(side, t), t.benchmarks, nil)
 		}
+		err = gotool.BlameOwnHeader(err, j.changesFileNamed)
 		if messages[side] = compileMessage(err); messages[side] != "" {
 			programs[side] = gobench.Broken(t.benchmarks, doesNotBuild+messages[side])
 		} else if err != nil {
@@ -53,6 +58,32 @@ func (j *job) buildSides(ctx context.Context, targets [2]*target) (programs [2]g
 	return programs, err
 }
 
+func (j *job) changesFileNamed(name string) bool {
+	return slices.ContainsFunc(j.difference.rest, func(file string) bool { return path.Base(file) == path.Base(name) })
+}
+
+// checkCompiler refuses a change to code that is built only with cgo, if there is no C compiler.
+// The go command would leave that code and its benchmarks out without a word.
+func (j *job) checkCompiler(ctx context.Context, heads []*target) error {
+	i := slices.IndexFunc(heads, func(t *target) bool { return t != nil && t.broken == nil })
+	if i < 0 || len(j.difference.rest) == 0 || !heads[i].goCommand.LacksCompiler(ctx) {
+		return nil
+	}
+	ignored := func(dir string, cgo bool) []string {
+		settings := build.Default
+		settings.CgoEnabled = cgo
+		p, _ := settings.ImportDir(filepath.Join(j.sides[engine.Head].tree.Root, dir), 0)
+		return p.IgnoredGoFiles
+	}
+	for _, file := range j.difference.rest {
+		if dir := path.Dir(file); path.Ext(file) != ".md" && !slices.Equal(ignored(dir, true), ignored(dir, false)) {
+			return fmt.Errorf("%w: %s has code for cgo, and there is no C compiler; install one, or set CGO_ENABLED=0 to measure without that code",
+				surroundings.ErrFault, dir)
+		}
+	}
+	return nil
+}
+
 func (j *job) dirOf(side int, t *target) string { return filepath.Join(j.sides[side].tree.Root, t.Dir) }
 
 // buildWithoutTests builds what it can of the benchmarks of a package whose tests do not compile.
@@ -62,7 +93,8 @@ func (j *job) buildWithoutTests(ctx context.Context, side int, t *target) (goben
 	trim.build = func(benchmarks []string, files map[string][]byte) (gobench.Program, error) {
 		g := t.goCommand
 		g.Sources = overlayOf(dir, files)
-		return j.builder.Build(ctx, g, dir, benchmarks, nil)
+		program, err := j.builder.Build(ctx, g, dir, benchmarks, nil)
+		return program, gotool.BlameOwnHeader(err, j.changesFileNamed)
 	}
 	program, err := trim.buildSome(ctx, t.benchmarks)
 	if err != nil {

@@ -36,12 +36,13 @@ func (j *job) setUpCopies(ctx context.Context, pairs []command.Pair) error {
 	if err := j.prepareCopy(ctx, engine.Base, pairs); err != nil {
 		return err
 	}
+	prepared := time.Now()
 	usedByBase, err := j.rehearseAll(ctx, engine.Base, pairs)
 	if err != nil {
 		return err
 	}
 	base := j.sides[engine.Base]
-	outside := j.guard(base, "").Outside(usedByBase)
+	outside := j.guard(base, "").Outside(usedByBase, prepared)
 
 	if err := j.prepareCopy(ctx, engine.Head, pairs); err != nil {
 		return err
@@ -110,7 +111,7 @@ func (j *job) place(index int, pairs []command.Pair, broken string) {
 }
 
 // rehearseAll returns the files that a side's commands use, or why they must not be measured.
-func (j *job) rehearseAll(ctx context.Context, index int, pairs []command.Pair) (used []string, err error) {
+func (j *job) rehearseAll(ctx context.Context, index int, pairs []command.Pair) (used opened.Record, err error) {
 	s := j.sides[index]
 	for i, p := range pairs {
 		side := &pairs[i].Sides[index]
@@ -121,16 +122,17 @@ func (j *job) rehearseAll(ctx context.Context, index int, pairs []command.Pair) 
 		j.Progress(Progress{Stage: "building", Done: index, Total: len(j.sides), Current: s.name})
 		guard, seen := j.guard(s, side.Line), j.rehearse(ctx, *side, opened.Run)
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return used, ctx.Err()
 		}
 		side.Ran = side.Ran || seen.succeeded && !p.Parse
 		if seen.hung {
 			side.Broken = fmt.Sprintf("the command failed: it did not end within %v (--timeout)", j.Timeout)
 		}
 		if err := j.checkRehearsal(ctx, guard, seen); err != nil {
-			return nil, fmt.Errorf("%q: %w", p.Name, err)
+			return used, fmt.Errorf("%q: %w", p.Name, err)
 		}
-		used = append(used, seen.Files...)
+		used.Files = append(used.Files, seen.Files...)
+		used.Links = append(used.Links, seen.Links...)
 	}
 	return used, nil
 }

@@ -58,7 +58,7 @@ func faultsIn(a *compare.Analysis) (faults []error) {
 		for side, outcome := range []*compare.Outcome{c.Base, c.Head} {
 			// A stored baseline's failures are not this machine's.
 			stored := side == engine.Base && a.Design != compare.Paired
-			if outcome == nil || outcome.Status != report.Failed || stored || faulty[c.Group] {
+			if outcome == nil || c.Head == nil || outcome.Status != report.Failed || stored || faulty[c.Group] {
 				continue
 			}
 			fault := surroundings.Find(outcome.Message)

@@ -2,10 +2,14 @@ package tare
 
 import (
 	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/workspace"
 )
@@ -42,15 +46,30 @@ func (j *job) findDifference(pairs [][2]*workspace.Package) (d difference, err e
 	for _, file := range changed {
 		// A file that the code uses on either side is a part of it.
 		switch {
+		case j.isGenerated(file):
+			d.rest = append(d.rest, file)
 		case (inBase[file] || !base.tree.Has(file)) && (inHead[file] || !head.tree.Has(file)):
 			d.testData = append(d.testData, file)
-		case strings.HasSuffix(file, "_test.go"):
+		case isTestCode(file):
 			d.testCode = append(d.testCode, file)
 		default:
 			d.rest = append(d.rest, file)
 		}
 	}
 	return d, nil
+}
+
+// isGenerated reports a changed file that may be the output of the code under test, wherever it lies.
+func (j *job) isGenerated(file string) bool {
+	if _, wasSource := slices.BinarySearch(j.changedSources(), file); j.Prepare != "" && !wasSource {
+		return true
+	}
+	if !isTestCode(file) {
+		return false
+	}
+	path := filepath.Join(j.sides[engine.Head].tree.Root, file)
+	header, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
+	return err == nil && ast.IsGenerated(header)
 }
 
 // showsOwnVersions reports a change to benchmarks or their data alone. With head's
@@ -76,6 +95,7 @@ func (j *job) editions(base, head *target) map[string]golang.Description {
 		e := editions[name]
 		e.Origin = base.origins[name]
 		edited := base.tests.Digest(name) != head.tests.Digest(name)
+		e.SameSizes = len(j.Versus) == 0 && (!edited || gosrc.SameNumbers(base.tests, head.tests, name))
 		switch {
 		case len(j.Versus) > 0:
 			e.Version = golang.OwnVersions

@@ -31,7 +31,7 @@ type move struct {
 // followMoves pairs the benchmarks that the change has renamed or moved. Base is
 // built with head's names for them, so from here on the sides pair by name.
 func (j *job) followMoves(ctx context.Context, variant string, builds []packageBuild) ([]packageBuild, error) {
-	if len(j.difference.testCode) == 0 {
+	if !slices.ContainsFunc(slices.Concat(j.difference.testCode, j.difference.rest), isTestCode) {
 		return builds, nil
 	}
 	homes := make([]*packageBuild, len(builds))
@@ -51,6 +51,12 @@ func (j *job) followMoves(ctx context.Context, variant string, builds []packageB
 		return nil, err
 	}
 	moves := bestMoves(departures, arrivals)
+	for _, m := range moves {
+		before, after := caseName(m.from.name), caseName(m.to.name)
+		if j.rulesFor(m.to.home.group).of(after).Exclude && !j.rulesFor(m.from.home.targets[engine.Base].ImportPath).of(before).Exclude {
+			j.loosens(fmt.Sprintf("%s has become %s in %s, which the settings exclude", before, after, m.to.home.group))
+		}
+	}
 
 	// A pair of packages gets one build. Those of moves between packages copy their targets before a rename edits them.
 	var added []packageBuild
@@ -142,7 +148,7 @@ func (j *job) readCode(side int, files []string) (gosrc.Code, error) {
 	tree := j.sides[side].tree
 	var paths []string
 	for _, file := range files {
-		if strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") && tree.Has(file) {
+		if strings.HasSuffix(file, ".go") && !isTestCode(file) && tree.Has(file) {
 			paths = append(paths, filepath.Join(tree.Root, file))
 		}
 	}
@@ -216,6 +222,8 @@ func (j *job) giveHeadsNames(base *target, route []move, place string) {
 	base.tests = base.tests.Renamed(names)
 	base.goCommand.Sources = overlayOf(j.dirOf(engine.Base, base), base.tests.Files())
 }
+
+func isTestCode(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 func without(names []string, unwanted string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == unwanted })

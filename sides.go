@@ -253,7 +253,7 @@ func (j *job) environment(s *side, variant Build) []string {
 // goCommand sets the go command up for a module in one of a side's trees.
 func (j *job) goCommand(ctx context.Context, s *side, tree *workspace.Tree, module string, variant Build) (gotool.Go, error) {
 	build := merge(j.Build, variant, s.Build)
-	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(tree.Redirect(j.environment(s, variant)), tree.Ceiling())}
+	g := gotool.Go{Path: s.Go, Dir: filepath.Join(tree.Root, module), Env: append(tree.RedirectAll(j.environment(s, variant)), tree.Ceiling())}
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}

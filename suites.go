@@ -43,6 +43,9 @@ func (j *job) planBuilds(ctx context.Context) (builds []packageBuild, err error)
 		if err != nil {
 			return nil, err
 		}
+		if err := j.checkCompiler(ctx, targets[engine.Head]); err != nil {
+			return nil, err
+		}
 		order, err := j.choose(ctx, variant, groups, targets)
 		if err != nil {
 			return nil, err
@@ -150,7 +153,8 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 		describe := func(side int, source string) golang.Description {
 			d := j.sibling(side, caseName(source))
 			e := editions[topLevel(source)]
-			d.Version, d.Note, d.Origin, d.Loops = e.Version, e.Note, e.Origin, e.Loops
+			d.Version, d.SameSizes, d.Loops = e.Version, e.SameSizes, e.Loops
+			d.Note, d.Origin = e.Note, e.Origin
 			return rules.apply(d, cpu)
 		}
 		suites = append(suites, &golang.Suite{

@@ -68,8 +68,13 @@ func TestStoppingLeavesNoTrace(t *testing.T) {
 			want := files(t, dir)
 			want[edited] = edit
 
+			// tare would refuse a prepare command that itself names a changed file of the checkout.
+			editor := filepath.Join(t.TempDir(), "edit.sh")
+			if err := os.WriteFile(editor, fmt.Appendf(nil, "printf '%s' >'%s'", edit, edited), 0o600); err != nil {
+				t.Fatal(err)
+			}
 			var stdout strings.Builder
-			tare := exec.Command("tare", "ab", "--timeout=1h", "--prepare", fmt.Sprintf("printf '%s' >'%s'", edit, edited))
+			tare := exec.Command("tare", "ab", "--timeout=1h", "--prepare", "sh '"+editor+"'")
 			tare.Dir, tare.Env, tare.Stdout = filepath.Join(dir, "linked"), env, &stdout
 			if err := tare.Start(); err != nil {
 				t.Fatal(err)

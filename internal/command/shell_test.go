@@ -36,7 +36,7 @@ func TestUnparsedOutputIsNotStored(t *testing.T) {
 	}
 	side = capped(flood + " && echo 'BenchmarkA 1 5 ns/op' >result.txt")
 	side.Dir = t.TempDir()
-	if _, err := s.read(t.Context(), side, "result.txt"); err != nil {
+	if _, err := s.read(t.Context(), side, filepath.Join(side.Dir, "result.txt")); err != nil {
 		t.Error(err)
 	}
 	files, _ := filepath.Glob(filepath.Join(s.dir, "*"))

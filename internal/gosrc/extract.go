@@ -29,17 +29,29 @@ func (t *Tests) Files() map[string][]byte {
 	return files
 }
 
+// packageName is that of the first file with a benchmark.
+func (t *Tests) packageName() string {
+	i := slices.IndexFunc(t.files, func(f *file) bool { return benchmarkLine.Match(f.source) })
+	if i < 0 {
+		return ""
+	}
+	return t.files[i].packageName
+}
+
 // Extract is like Files, but blanks out all that the given benchmarks do not
 // need, so that a test of a new function cannot keep them from compiling
 // against older code. Lines keep their numbers. packageNames maps each import
 // path to its package's name.
 func (t *Tests) Extract(benchmarks []string, packageNames map[string]string) map[string][]byte {
 	keep := t.reach(slices.Concat(benchmarks, startUp)...)
-	files := map[string][]byte{}
+	files, name := map[string][]byte{}, t.packageName()
 	for _, f := range t.files {
-		needed := slices.ContainsFunc(f.benchmarks, func(name string) bool { return slices.Contains(benchmarks, name) })
-		if f.malformed && !needed && f.packageName != "" {
-			files[filepath.Base(f.path)] = []byte("package " + f.packageName + "\n")
+		needed := slices.ContainsFunc(f.benchmarks, func(name string) bool { return slices.Contains(benchmarks, name) }) ||
+			slices.ContainsFunc(f.declarations, func(d *declaration) bool { return keep[d] }) ||
+			slices.ContainsFunc(f.imports, func(imp *declaration) bool { return imp.names[0] == "_" })
+		// Even its package clause may be wrong.
+		if !needed && name != "" {
+			files[filepath.Base(f.path)] = []byte("package " + name + "\n")
 			continue
 		}
 		source := slices.Clone(f.source)

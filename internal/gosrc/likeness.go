@@ -1,6 +1,7 @@
 package gosrc
 
 import (
+	"cmp"
 	"go/token"
 	"maps"
 	"slices"
@@ -57,7 +58,10 @@ func (t *Tests) Likeness(benchmark string, own, changed Code) *Likeness {
 		for word := range d.lexemes() {
 			switch word.kind {
 			case token.INT, token.FLOAT:
-				l.numbers[word.text] = true
+				// A 0 comes and goes with the form of a loop.
+				if word.text != "0" {
+					l.numbers[word.text] = true
+				}
 			case token.STRING:
 				l.strings[word.text] = true
 			}
@@ -82,9 +86,12 @@ func (t *Tests) Likeness(benchmark string, own, changed Code) *Likeness {
 // alike is the similarity from which two pieces of code count as versions of one. It is git's default for a renamed file.
 const alike = 0.5
 
+// nearlyEqual leaves room for a package's name before a call or two.
+const nearlyEqual = 0.9
+
 // Resemblance scores how surely head's benchmark is base's under another name or
 // in another package. It is 0 if it is not. relatives says that the packages are
-// one, or have one name; other packages must also measure code that is alike.
+// one, or have one name; otherwise it must be nearly untouched, or measure code that is alike.
 func Resemblance(base, head *Likeness, relatives bool) float64 {
 	ownCode := similarity(base.shape, head.shape)
 	if ownCode < alike {
@@ -103,16 +110,43 @@ func Resemblance(base, head *Likeness, relatives bool) float64 {
 		if measuredCode < alike && !extends(oldNames, newNames) && !(sameName && relatives) {
 			return 0
 		}
-	case !sameName && (len(lost)+len(gained) > 0 || !subset(base.strings, head.strings)):
+	// It may have gained something new, such as the type that its function is now a method of.
+	case !sameName && (len(lost) > 0 || len(gained) > len(newNames) || !subset(base.strings, head.strings)):
 		return 0
 	default:
 		shared := base.subjectsSharedWith(head)
 		measuredCode = similarity(base.shapeOf(shared), head.shapeOf(shared))
-		if measuredCode < alike && !relatives {
+		untouched := sameName && ownCode >= nearlyEqual
+		if measuredCode < alike && !relatives && !untouched || !sameName && len(gained) > 0 && len(shared) == 0 {
 			return 0
 		}
 	}
 	return ownCode + measuredCode + similarity(spelling(base.name), spelling(head.name))
+}
+
+// OldNames maps the names that the change has given to what a benchmark measures, to those that base has for it.
+func OldNames(base, head *Likeness) map[string]string {
+	oldNames, newNames := renamedSubjects(base, head, base.subjectsNotIn(head), head.subjectsNotIn(base))
+	slices.Sort(oldNames)
+	slices.Sort(newNames)
+	names := map[string]string{}
+	if len(oldNames) != len(newNames) {
+		return names
+	}
+	for _, name := range newNames {
+		score := func(old string) float64 {
+			return similarity(base.subjects[old], head.subjects[name]) + similarity(spelling(old), spelling(name))
+		}
+		best := slices.MaxFunc(oldNames, func(a, b string) int { return cmp.Compare(score(a), score(b)) })
+		names[name] = best
+		oldNames = slices.DeleteFunc(oldNames, func(old string) bool { return old == best })
+	}
+	return names
+}
+
+// SameNumbers reports whether two versions of a benchmark have the same literals to choose their inputs' sizes by.
+func SameNumbers(base, head *Tests, benchmark string) bool {
+	return maps.Equal(base.Likeness(benchmark, nil, nil).numbers, head.Likeness(benchmark, nil, nil).numbers)
 }
 
 // renamedSubjects picks the lost names that head no longer has, and the gained ones that base does not have yet.

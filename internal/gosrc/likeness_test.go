@@ -40,10 +40,12 @@ func TestResemblance(t *testing.T) {
 		{"whose old name forwards", "Read", "Read(10)", read + forward, false, true},
 		{"rewritten under a longer name", "ParseFast", "ParseFast(10)", strings.ReplaceAll(other, "Dial", "ParseFast"), false, true},
 		{"moved", "Parse", "Parse(10)", strings.ReplaceAll(read, "Read", "Parse"), true, true},
+		{"moved and rewritten", "Parse", "Parse(10)", strings.ReplaceAll(other, "Dial", "Parse"), true, true},
+		{"of what is now a method", "ParserParse", "New().Parse(10)", "func New() P\n" + strings.Replace(parse, "func", "func (P)", 1), false, true},
 		{"of another size", "ParseLarge", "Parse(1000)", parse, false, false},
 		{"of a second function", "Read", "Read(10)", parse + read, false, false},
 		{"of an unrelated function", "Dial", "Dial(10)", other, false, false},
-		{"of a namesake in another package", "Parse", "Parse(10)", strings.ReplaceAll(other, "Dial", "Parse"), true, false},
+		{"of a namesake in another package", "Parse", "_ = Parse(server.Address())", strings.ReplaceAll(other, "Dial", "Parse"), true, false},
 	} {
 		score := Resemblance(likeness(t, "Parse", "Parse(10)", parse), likeness(t, c.name, c.call, c.code), !c.elsewhere)
 		if score > 0 != c.sameBenchmark {

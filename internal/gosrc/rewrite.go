@@ -3,6 +3,7 @@ package gosrc
 import (
 	"bytes"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,16 @@ func (t *Tests) Renamed(names map[string]string) *Tests {
 			}
 		}
 		return append(source, f.source[copied:]...)
+	})
+}
+
+// With returns the tests with other sources for some files, by their base names.
+func (t *Tests) With(sources map[string][]byte) *Tests {
+	return t.rewritten(func(f *file) []byte {
+		if source, ok := sources[filepath.Base(f.path)]; ok {
+			return source
+		}
+		return f.source
 	})
 }
 

@@ -3,10 +3,12 @@ package gotool
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/proc"
 	"github.com/tare-bench/tare/internal/surroundings"
 )
 
@@ -74,12 +76,36 @@ func tidy(output string) string {
 	return strings.Join(lines, "\n")
 }
 
+var missingHeader = regexp.MustCompile(`fatal error: '?([^\s:']+)'?:? (?:No such file or directory|file not found)`)
+
+// BlameOwnHeader turns a fault into a *CompileError if it is that a header is missing, and isOwn knows that for the project's.
+func BlameOwnHeader(err error, isOwn func(header string) bool) error {
+	if err == nil {
+		return nil
+	}
+	if m := missingHeader.FindStringSubmatch(err.Error()); m != nil && isOwn(m[1]) {
+		return &CompileError{m[0]}
+	}
+	return err
+}
+
+// LacksCompiler reports that the go command has turned cgo off by itself, for want of a C compiler.
+func (g Go) LacksCompiler(ctx context.Context) bool {
+	out, err := proc.Output(ctx, g.command("env", "CGO_ENABLED", "CC"))
+	settings := strings.Fields(string(out))
+	if err != nil || len(settings) < 2 || settings[0] != "0" || Getenv(g.Env, "CGO_ENABLED") != "" {
+		return false
+	}
+	_, err = exec.LookPath(settings[1])
+	return err != nil
+}
+
 // CheckCgo returns a fault if the package in dir needs cgo, and that is off. The go
 // command turns it off without a word where it finds no C compiler, and the
 // declarations that are then missing look like a mistake in the code.
 func (g Go) CheckCgo(ctx context.Context, dir string) error {
 	g.Dir = dir
-	enabled, err := g.command("env", "CGO_ENABLED").Output()
+	enabled, err := proc.Output(ctx, g.command("env", "CGO_ENABLED"))
 	if err != nil || strings.TrimSpace(string(enabled)) != "0" {
 		return ctx.Err()
 	}

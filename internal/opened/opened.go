@@ -15,6 +15,8 @@ import (
 type Record struct {
 	// Files are the regular files that it used and that still exist, sorted, with links resolved.
 	Files []string
+	// Links has those of their paths, as the command gave them, that lead through a link.
+	Links []string
 	// Stops is how often it had to wait for the watcher.
 	Stops int
 }
@@ -45,6 +47,7 @@ func (l *log) record() Record {
 	paths, stops := maps.Clone(l.paths), l.stops
 	l.mu.Unlock()
 	files := map[string]bool{}
+	var links []string
 	for path := range paths {
 		// What these lead to depends on who asks.
 		if strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/dev/std") {
@@ -55,7 +58,10 @@ func (l *log) record() Record {
 		}
 		if real, err := filepath.EvalSymlinks(path); err == nil {
 			files[real] = true
+			if real != filepath.Clean(path) {
+				links = append(links, path)
+			}
 		}
 	}
-	return Record{Files: slices.Sorted(maps.Keys(files)), Stops: stops}
+	return Record{Files: slices.Sorted(maps.Keys(files)), Links: links, Stops: stops}
 }

@@ -55,7 +55,7 @@ func Find(ctx context.Context, s *golang.Suite) (cases []Case, problems []string
 		source := found[engine.Head][name]
 		c := Case{Suite: s, Description: s.Describe(engine.Head, source), programs: programs}
 		c.Sources = [2]string{found[engine.Base][name], source}
-		if c.Version == golang.OneVersion {
+		if c.SameSizes {
 			c.Sources[engine.Base] = counterpart(name, found[engine.Base], found[engine.Head])
 		}
 		if other := counterpart(name, lent, found[engine.Head]); other != "" && lacking(name) {

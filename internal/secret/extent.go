@@ -21,7 +21,9 @@ func (s *scan) quoteAt(i int) string {
 func (s *scan) valueAt(f field) (start, end, after int) {
 	start = f.value
 	quote := s.quoteAt(start)
-	switch {
+	switch first := s.firstInList(start); {
+	case first > start:
+		return s.itemsAt(first)
 	case quote != "":
 		start += len(quote)
 		// A quote before a space closes a text that ends in the key, as in 'password=' + x.
@@ -46,6 +48,31 @@ func (s *scan) valueAt(f field) (start, end, after int) {
 		end = s.endOfBare(f)
 	}
 	return start, end, end
+}
+
+// firstInList returns the opening quote of the first item, if a list of texts is at i, as headers and forms have. Otherwise it returns i.
+func (s *scan) firstInList(i int) int {
+	for _, opening := range [...]string{"[]string{", "["} {
+		if strings.HasPrefix(s.text[i:], opening) && s.quoteAt(i+len(opening)) != "" {
+			return i + len(opening)
+		}
+	}
+	return i
+}
+
+// itemsAt is valueAt for all the texts of a list, from the opening quote of the first.
+func (s *scan) itemsAt(i int) (start, end, after int) {
+	quote := s.quoteAt(i)
+	start = i + len(quote)
+	for s.quoteAt(i) == quote {
+		end = s.endOfQuoted(i+len(quote), quote)
+		after = end + len(s.quoteAt(end))
+		if s.at(after) != ',' {
+			break
+		}
+		i = s.skip(after+1, isIndent)
+	}
+	return start, end, after
 }
 
 // startsLine reports whether only an indent, and perhaps a list's dash, is before i on its line.

@@ -166,6 +166,9 @@ func (s *scan) fieldAt(start, end int) (f field, ok bool) {
 	case f.quoted && f.isFlag() && (c == ',' || mark > i):
 		// A command as a list: "--password", "x"
 		f.form, f.value = spaced, s.skip(i, func(c byte) bool { return c == ',' || c == ' ' })
+	case f.quoted && c == ',' && strings.HasSuffix(s.text[:start-1], "(") && s.quoteAt(s.skip(mark+1, isIndent)) != "":
+		// A call that sets it: Setenv("API_TOKEN", "x")
+		f.form, f.value = labelled, s.skip(mark+1, isIndent)
 	case mark > end && !f.quoted:
 		f.form, f.value = spaced, mark
 	default:
@@ -290,10 +293,10 @@ var authSchemes = setOf("bearer basic token digest negotiate ntlm apikey oauth b
 // findHeader blanks an Authorization or Cookie header's value, to the end of its line or its quotes.
 func (s *scan) findHeader(f field) int {
 	start := f.value
-	if s.at(start) == '[' { // as Go prints an http.Header
-		start++
-	} else if strings.HasPrefix(s.text[start:], "[]string{") {
+	if strings.HasPrefix(s.text[start:], "[]string{") { // as Go prints an http.Header
 		start += len("[]string{")
+	} else if s.at(start) == '[' {
+		start++
 	}
 	start += len(s.quoteAt(start))
 	scheme := s.skip(start, func(c byte) bool { return isAlnum(c) || c == '-' })

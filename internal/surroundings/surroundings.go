@@ -34,12 +34,13 @@ var symptoms = []symptom{
 	{errors.New("the machine is out of resources"), anyOf(`fork/exec .*(cannot allocate memory|resource temporarily unavailable)`, `too many open files in system`)},
 	{errors.New("git refuses the repository"), anyOf(`detected dubious ownership`)},
 	{errors.New("a tool is missing"), anyOf(
-		`executable file not found in`, `command not found`, `^\S*sh: .*: not found$`, `is not recognized as an internal or external command`,
+		`executable file not found in`, `command not found`, `(^|[\s/])(ba|da|z)?sh: .*: not found$`,
+		`fork/exec \S+: no such file or directory`, `exit status 127\b`, `is not recognized as an internal or external command`,
 		`^make(\[\d+\])?: \S+: no such file or directory$`, `^(/usr/bin/)?env: .*: no such file or directory$`, `toolchain not available`,
 	)},
 	{ErrNetwork, anyOf(
 		`no such host`, `could not resolve host`, `temporary failure in name resolution`, `network is unreachable`, `server misbehaving`,
-		`dial (tcp|udp).*(connection refused|i/o timeout)`, `proxyconnect`, `tls handshake timeout`, `x509: certificate`, `failed to connect to`,
+		`dial (tcp|udp).*(connection refused|i/o timeout)`, `dial unix .*: connect: `, `proxyconnect`, `tls handshake timeout`, `x509: certificate`, `failed to connect to`,
 		`module lookup disabled by`, `\b(408 request timeout|429 too many requests|502 bad gateway|503 service unavailable|504 gateway time-?out)`,
 		`\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT)\b`, `failed to establish a new connection`, `could not transfer artifact`,
 	)},

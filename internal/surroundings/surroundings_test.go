@@ -9,6 +9,8 @@ func TestFind(t *testing.T) {
 	for output, fault := range map[string]bool{
 		"building\ncc: error writing to a.o: No space left on device\n": true,
 		"sh: 1: cargo: not found":                                          true,
+		"p_test.go:3: failed: /bin/sh: 1: protoc: not found":               true,
+		"fork/exec /opt/bin/protoc: no such file or directory":             true,
 		"make: protoc: No such file or directory":                          true,
 		`p_test.go:9: exec: "convert": executable file not found in $PATH`: true,
 		"curl: (6) Could not resolve host: example.invalid":                true,

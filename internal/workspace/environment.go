@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -66,6 +67,33 @@ func (t *Tree) Redirect(env []string) []string {
 		}
 	}
 	return env
+}
+
+// ownVariables match those that belong to the shell, git, the go command and tare. Their paths are no project's.
+var ownVariables = regexp.MustCompile(`^(HOME|OLDPWD|PWD|SHELL|_|TMP|TEMP|TMPDIR|GO[A-Z0-9]*|(GIT|TARE|XDG)_.*)$`)
+
+// RedirectAll is Redirect for a program that cannot be watched for its use of the checkout. It also
+// takes in each variable that names a part of the checkout which the tree has, and cgo's flags.
+func (t *Tree) RedirectAll(env []string) []string {
+	redirected := t.Redirect(env)
+	follow := func(path string) string {
+		if own, ok := t.counterpart(path); ok && exists(own) {
+			return own
+		}
+		return path
+	}
+	for _, entry := range env {
+		key, _, _ := strings.Cut(entry, "=")
+		value := getenv(redirected, key)
+		own := follow(value)
+		if strings.HasPrefix(key, "CGO_") {
+			own = absolutePath.ReplaceAllStringFunc(value, follow)
+		}
+		if own != value && !t.Kept[key] && !ownVariables.MatchString(key) {
+			redirected = append(redirected, key+"="+own)
+		}
+	}
+	return redirected
 }
 
 // counterpart is the tree's path for an absolute one that leads into the checkout.

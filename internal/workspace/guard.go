@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/internal/opened"
 )
 
 // ErrCrossed is wrapped by a Guard's errors.
@@ -219,30 +222,46 @@ func (g Guard) CheckLine(ctx context.Context) error {
 	return g.CheckBuilds(ctx, used)
 }
 
-// Outside has the digests of the programs that a side used and that lie outside its own folder.
+// Outside has the digests of what a side used that lies outside its own folder, and that a build may have put there.
 type Outside map[string]string
 
 // Outside notes them, to find out later whether the other side has replaced any.
-func (g Guard) Outside(used []string) Outside {
+// prepared is when the side's prepare command had ended.
+func (g Guard) Outside(used opened.Record, prepared time.Time) Outside {
 	digests := Outside{}
-	for _, file := range used {
+	for _, file := range slices.Concat(used.Files, used.Links) {
 		file = sourceOf(file)
 		// The hook of an editable install only says where a package lies, and is overridden.
-		if strings.HasPrefix(filepath.Base(file), "__editable__") {
+		if _, own := inside(g.Own.home(), file); own || strings.HasPrefix(filepath.Base(file), "__editable__") {
 			continue
 		}
-		if _, own := inside(g.Own.home(), file); !own && isProgram(file) {
-			digests[file], _ = Digest(file)
+		info, err := os.Stat(file)
+		built := err == nil && info.ModTime().After(g.Own.created) && !info.ModTime().After(prepared) && !toolState.MatchString(file)
+		if _, leadsBack := inside(g.Own.home(), resolve(file)); built || leadsBack || isProgram(file) {
+			digests[file] = state(file)
 		}
 	}
 	return digests
 }
 
+// state is where a path leads and what is there, or "" if nothing is.
+func state(path string) string {
+	real := resolve(path)
+	digest, err := Digest(real)
+	if err != nil {
+		return ""
+	}
+	return real + " " + digest
+}
+
+// toolState matches the files in which build tools keep their own books, whichever side runs them.
+var toolState = regexp.MustCompile(`(?i)[/\\]\.[^/\\]|cache|\.(lock|log|pid)$`)
+
 // Replaced returns the programs that are no longer as they were, as they are now.
 func (o Outside) Replaced() Outside {
 	replaced := Outside{}
 	for file, digest := range o {
-		if now, err := Digest(file); err == nil && now != digest {
+		if now := state(file); now != "" && now != digest {
 			replaced[file] = now
 		}
 	}
@@ -250,11 +269,11 @@ func (o Outside) Replaced() Outside {
 }
 
 // CheckReplaced refuses a command that has run again and used a program as the other side left it.
-func (g Guard) CheckReplaced(replaced Outside, used []string) error {
-	for _, file := range used {
+func (g Guard) CheckReplaced(replaced Outside, used opened.Record) error {
+	for _, file := range slices.Concat(used.Files, used.Links) {
 		file = sourceOf(file)
 		if theirs, ok := replaced[file]; ok {
-			if now, _ := Digest(file); now == theirs {
+			if state(file) == theirs {
 				return g.refuse("uses %s, which %s has overwritten with its own version.\n"+
 					"Build and install into each copy, by a relative path, or have $TARE_SIDE in the path", file, g.Other.name)
 			}

@@ -39,7 +39,7 @@ func (t *Tree) stampIncludes() error {
 		if cgo || slices.Contains(nativeExtensions, extension) {
 			sources = append(sources, path)
 		}
-		if cgo || extension == ".s" && includesFromElsewhere(path) {
+		if cgo || extension == ".s" && includesOwnFiles(path) {
 			packages[filepath.Dir(path)] = true
 		}
 		return nil
@@ -69,11 +69,13 @@ func usesCgo(path string) bool {
 	return bytes.Contains(source, []byte(`"C"`)) && importsC.Match(source)
 }
 
-// includesFromElsewhere reports assembly that includes more than headers of its own folder and the toolchain's.
-func includesFromElsewhere(path string) bool {
-	source, _ := os.ReadFile(path)
+// toolchainHeaders are those that the assembler provides. Any other may lead out of the package's folder.
+var toolchainHeaders = []string{"textflag.h", "go_asm.h", "funcdata.h"}
+
+func includesOwnFiles(assembly string) bool {
+	source, _ := os.ReadFile(assembly)
 	return slices.ContainsFunc(inclusion.FindAllSubmatch(source, -1), func(m [][]byte) bool {
-		return bytes.Contains(m[0], []byte("include")) && (bytes.Contains(m[1], []byte("/")) || !bytes.HasSuffix(m[1], []byte(".h")))
+		return !bytes.Contains(m[0], []byte("define")) && !slices.Contains(toolchainHeaders, string(m[1]))
 	})
 }
 

@@ -3,9 +3,6 @@ package workspace
 import (
 	"errors"
 	"go/build"
-	"go/parser"
-	"go/token"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,13 +16,16 @@ import (
 // the go command's testdata, or another of the usual names.
 var dataFolder = regexp.MustCompile(`(?i)^(?:.*?/)??[_.]*(?:(?:test|bench)[-_]?(?:data|files|fixtures)|fixtures?)_*/`)
 
+// helperFolder matches the usual names of a package that is there for tests.
+var helperFolder = regexp.MustCompile(`(^|/)(test|testing|bench)[-_]?(util|helper|support|lib)s?$`)
+
 // TestData picks those of some files that are there for the tests' sake, and are no part of the code
 // under test. measured has the folders of the benchmarks' packages. All are given from the root and with slashes.
 func (t *Tree) TestData(files, measured []string) map[string]bool {
-	c := classifier{Tree: t, packages: map[string]*build.Package{}, imports: sync.OnceValue(t.testdataImports)}
+	c := classifier{Tree: t, measured: measured, packages: map[string]*build.Package{}, mentions: sync.OnceValue(t.readMentions)}
 	data := map[string]bool{}
 	for _, file := range files {
-		data[file] = c.isTestData(file, measured)
+		data[file] = !strings.HasSuffix(file, "_test.go") && c.isTestData(file)
 	}
 	return data
 }
@@ -33,45 +33,49 @@ func (t *Tree) TestData(files, measured []string) map[string]bool {
 // A classifier reads each thing once, however many files have changed.
 type classifier struct {
 	*Tree
+	measured []string
 	packages map[string]*build.Package
-	imports  func() []string
+	mentions func() mentions
 }
 
-func (c classifier) isTestData(file string, measured []string) bool {
+// isTestData errs towards "no": to take the code's own file for test data would hide a slowdown.
+func (c classifier) isTestData(file string) bool {
 	byCode, byTests := c.embedded(file)
 	if byCode || byTests {
 		return !byCode
 	}
-	folder := dataFolder.FindString(file)
-	holdsBenchmarks := slices.ContainsFunc(measured, func(dir string) bool { return strings.HasPrefix(dir+"/", folder) })
-	if folder == "" || holdsBenchmarks {
+	dir, folder := path.Dir(file), dataFolder.FindString(file)
+	holdsBenchmarks := func(folder string) bool {
+		return slices.ContainsFunc(c.measured, func(dir string) bool { return strings.HasPrefix(dir+"/", folder) })
+	}
+	switch {
+	case folder != "" && holdsBenchmarks(folder):
 		return false
+	case inTestdata(file):
+		// Source there is some parser's input, unless it is imported: generated code is often kept there.
+		return !isCode(file) || !c.mentions().imported(dir, true)
+	case isCode(file):
+		return helperFolder.MatchString(dir) && !holdsBenchmarks(dir+"/") && !c.mentions().imported(dir, false)
+	case folder != "":
+		return !c.mentions().inCode[path.Base(folder)]
 	}
-	if !isCode(file) {
-		return true
-	}
-	// Source in testdata is some parser's input, unless it is imported: generated code is often kept there.
-	_, below, inTestdata := strings.Cut("/"+path.Dir(file)+"/", "/testdata/")
-	return inTestdata && !slices.Contains(c.imports(), below)
+	return c.besideItsTest(file)
 }
 
-// testdataImports lists the folders that Go files import from below any testdata, each with a final slash.
-func (t *Tree) testdataImports() (folders []string) {
-	_ = filepath.WalkDir(t.Root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !isGoFile(entry) {
-			return err
+// besideItsTest reports a file in or below a package's folder that its tests name, and that no code does.
+func (c classifier) besideItsTest(file string) bool {
+	for _, dir := range c.measured {
+		below, ok := strings.CutPrefix(file, dir+"/")
+		if !ok && dir != "." {
+			continue
 		}
-		// A file with errors still has the imports that could be read.
-		source, _ := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
-		for i := 0; source != nil && i < len(source.Imports); i++ {
-			importPath := strings.Trim(source.Imports[i].Path.Value, `"`)
-			if _, below, ok := strings.Cut(importPath+"/", "/testdata/"); ok {
-				folders = append(folders, below)
-			}
+		first, _, _ := strings.Cut(below, "/")
+		m := c.mentions()
+		if m.inTests[[2]string{dir, first}] && !m.inCode[first] && !m.inCode[path.Base(file)] {
+			return true
 		}
-		return nil
-	})
-	return folders
+	}
+	return false
 }
 
 // embedded reports whether go:embed takes a file into a package, and whether into a package's tests.

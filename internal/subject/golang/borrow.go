@@ -9,10 +9,10 @@ import (
 	"github.com/tare-bench/tare/internal/gobench"
 )
 
-// wantsHeadsVersion reports a new or edited benchmark. One that does not work in
-// head is held against base's own version, which shows whether the change broke it.
+// wantsHeadsVersion reports a benchmark that is new or edited, or that base's own tests keep from running.
+// One that does not work in head is held against base's own version, which shows whether the change broke it.
 func (m *match) wantsHeadsVersion() bool {
-	return m.sides[head].ok() && (m.sides[base] == nil || m.Version == HeadsVersion)
+	return m.sides[head].ok() && (!m.sides[base].ok() || m.Version == HeadsVersion)
 }
 
 // borrow has base run head's version of the new and the edited benchmarks, so

@@ -103,7 +103,7 @@ func forgetLoneSkips(matches []*match) (found bool) {
 func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match) {
 	named, siblings := map[string]*match{}, f.working()
 	renamed := s.Blanker.PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head]))
-	if f.sources[head] != "" && s.Describe(head, f.sources[head]).Version == OneVersion {
+	if f.sources[head] != "" && s.Describe(head, f.sources[head]).SameSizes {
 		maps.Copy(renamed, PairNames(sourcesOf(f.found[base]), sourcesOf(f.found[head])))
 	}
 	for _, side := range []int{head, base} {
@@ -205,7 +205,7 @@ func (s *Suite) originNotes(m *match) (notes []string) {
 		role = head
 	}
 	if name := s.Describe(role, m.sides[base].source).Name; name != m.Name {
-		notes = append(notes, "in base it is named "+name+", after a value that has changed")
+		notes = append(notes, "in base it is named "+name)
 	}
 	return notes
 }

@@ -69,6 +69,15 @@ func pairSiblings(base, head []string) (pairs [][2]string) {
 			take(name, name)
 		}
 	}
+	// A new spelling keeps the letters, as in "fast" and "Fast", or the numbers, as in "8" and "n=8".
+	for _, essence := range []func(string) string{strings.ToLower, numbersOf} {
+		for _, key := range distinct(base, essence) {
+			before, after := having(base, essence, key), having(head, essence, key)
+			if key != "" && len(before) == 1 && len(after) == 1 && respelled(before[0], after[0]) {
+				take(before[0], after[0])
+			}
+		}
+	}
 	for _, pattern := range distinct(base, withoutQuantities) {
 		for _, pair := range pairSeries(having(base, withoutQuantities, pattern), having(head, withoutQuantities, pattern)) {
 			take(pair[0], pair[1])
@@ -100,6 +109,14 @@ func pairSeries(base, head []string) (pairs [][2]string) {
 		}
 	}
 	return pairs
+}
+
+func numbersOf(name string) string { return strings.Join(quantity.FindAllString(name, -1), " ") }
+
+// respelled tells "8" and "n=8" from "md5" and "rc5".
+func respelled(before, after string) bool {
+	before, after = strings.ToLower(before), strings.ToLower(after)
+	return strings.Contains(before, after) || strings.Contains(after, before)
 }
 
 func having(names []string, key func(string) string, wanted string) []string {

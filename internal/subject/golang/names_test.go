@@ -14,6 +14,8 @@ func TestPairNames(t *testing.T) {
 		{"with units, in a map's order", "A/8KiB A/4KiB", "A/512B A/1KiB", "A/4KiB>A/512B A/8KiB>A/1KiB"},
 		{"a time", "A/wait_500ms A/none", "A/wait_1s A/none", "A/wait_500ms>A/wait_1s"},
 		{"a word", "A/mode=fast A/size=1", "A/mode=safe A/size=1", "A/mode=fast>A/mode=safe"},
+		{"a new spelling", "A/fast A/1 A/2", "A/Fast A/n=1 A/n=2", "A/fast>A/Fast A/1>A/n=1 A/2>A/n=2"},
+		{"another word with the same number", "A/md5 A/crc", "A/rc5 A/crc", ""},
 		{"an only child", "A/fast", "A/safe", "A/fast>A/safe"},
 		{"a series that has shifted", "A/1 A/2 A/4", "A/2 A/4 A/8", ""},
 		{"a series that has grown", "A/1 A/2", "A/1 A/2 A/4", ""},

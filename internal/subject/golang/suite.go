@@ -107,6 +107,8 @@ type Description struct {
 	Method     engine.Method
 	// Version says whose test code base is to run.
 	Version Version
+	// SameSizes says that the two versions have the same numbers, so that one which differs in a name comes from the code under test.
+	SameSizes bool
 	// Note is attached to the case if both sides run their own version of it, and Origin in any event.
 	Note, Origin string
 	// Loops says that go test may call its function only once in a process.
