@@ -107,7 +107,8 @@ func Resemblance(base, head *Likeness, relatives bool) float64 {
 	switch {
 	case len(oldNames) > 0 && len(newNames) > 0:
 		measuredCode = similarity(base.shapeOf(oldNames), head.shapeOf(newNames))
-		if measuredCode < alike && !extends(oldNames, newNames) && !(sameName && relatives) {
+		related := extends(oldNames, newNames) || sameName && relatives
+		if measuredCode < alike && !related {
 			return 0
 		}
 	// It may have gained something new, such as the type that its function is now a method of.

@@ -95,7 +95,7 @@ func (t *Tree) digestOfIncluded(sources []string, byName map[string][]string) []
 		}
 		if filepath.Ext(path) != ".go" {
 			rel, _ := inside(t.Root, path)
-			fmt.Fprintf(sum, "%s %x\n", rel, sha256.Sum256(source))
+			sum.Write(fmt.Appendf(nil, "%s %x\n", rel, sha256.Sum256(source)))
 		}
 	}
 	return sum.Sum(nil)
