@@ -64,7 +64,7 @@ func (b *borrower) testsForBase() (*gosrc.Tests, error) {
 	maps.DeleteFunc(generated, func(name string, _ []byte) bool {
 		return !slices.Contains(b.difference.rest, path.Join(b.base.Dir, name))
 	})
-	tests := b.head.tests.With(generated)
+	tests := b.head.tests.Rebased(b.head.Dir, b.base.Dir).With(generated)
 	if b.base.packageName != "" && b.head.packageName != "" {
 		tests = tests.Moved(b.head.place(), b.base.place())
 	}

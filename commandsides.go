@@ -44,26 +44,31 @@ func (j *job) setUpCopies(ctx context.Context, pairs []command.Pair) error {
 	base := j.sides[engine.Base]
 	outside := j.guard(base, "").Outside(usedByBase, prepared)
 
+	headBegan := time.Now()
 	if err := j.prepareCopy(ctx, engine.Head, pairs); err != nil {
 		return err
 	}
-	if _, err := j.rehearseAll(ctx, engine.Head, pairs); err != nil {
+	usedByHead, err := j.rehearseAll(ctx, engine.Head, pairs)
+	if err != nil {
+		return err
+	}
+	if err := j.guard(j.sides[engine.Head], j.Prepare).CheckReused(usedByHead, headBegan); err != nil {
 		return err
 	}
 
-	// Head has overwritten a program of base's. That is harmless only if base's command writes it anew.
-	if replaced := outside.Replaced(); len(replaced) > 0 {
-		if usedByBase, err = j.rehearseAll(ctx, engine.Base, pairs); err != nil {
-			return err
-		}
-		if err := j.guard(base, "").CheckReplaced(replaced, usedByBase); err != nil {
-			return err
-		}
-		for i := range pairs {
-			pairs[i].Method = measure.Alternating
-		}
+	// Head may have overwritten a program of base's, or pointed a link to it elsewhere.
+	// That is harmless only if base's command writes it anew.
+	replaced := outside.Replaced()
+	if len(replaced) == 0 && j.Prepare == "" {
+		return nil
 	}
-	return nil
+	if usedByBase, err = j.rehearseAll(ctx, engine.Base, pairs); err != nil {
+		return err
+	}
+	for i := 0; len(replaced) > 0 && i < len(pairs); i++ {
+		pairs[i].Method = measure.Alternating
+	}
+	return j.guard(base, "").CheckReplaced(replaced, usedByBase)
 }
 
 // prepareCopy takes a side whose prepare command fails as one that does not build.

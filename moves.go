@@ -54,7 +54,7 @@ func (j *job) followMoves(ctx context.Context, variant string, builds []packageB
 	for _, m := range moves {
 		before, after := caseName(m.from.name), caseName(m.to.name)
 		if j.rulesFor(m.to.home.group).of(after).Exclude && !j.rulesFor(m.from.home.targets[engine.Base].ImportPath).of(before).Exclude {
-			j.loosens(fmt.Sprintf("%s has become %s in %s, which the settings exclude", before, after, m.to.home.group))
+			j.loosens(fmt.Sprintf("%s is now %s %s, which the settings exclude", before, m.to.home.group, after))
 		}
 	}
 

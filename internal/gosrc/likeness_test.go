@@ -72,3 +72,11 @@ func TestExtractEmptiesAFileThatDoesNotParse(t *testing.T) {
 		t.Errorf("its own benchmark must get the compiler's message, but the file is %q", got)
 	}
 }
+
+func TestRebasedTestsFindTheirData(t *testing.T) {
+	tests := read(t, "package p\nvar shared, own = \"../../testdata/\", \"testdata/a\"\n")
+	want := "package p\nvar shared, own = \"../testdata/\", \"testdata/a\"\n"
+	if got := string(tests.Rebased("internal/p", "p").Files()["p_test.go"]); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -18,19 +18,42 @@ func (t *Tests) rewritten(edit func(*file) []byte) *Tests {
 	return parse(files)
 }
 
-// Renamed returns the tests with some identifiers replaced. Lines keep their numbers.
-func (t *Tests) Renamed(names map[string]string) *Tests {
+// replacing returns the tests with some tokens written anew. Lines keep their numbers.
+func (t *Tests) replacing(replacement func(lexeme) string) *Tests {
 	return t.rewritten(func(f *file) []byte {
 		var source []byte
 		copied := 0
 		for l := range lexemes(f.source) {
-			if name, ok := names[l.text]; ok && l.kind == token.IDENT {
+			if text := replacement(l); text != "" {
 				source = append(source, f.source[copied:l.offset]...)
-				source = append(source, name...)
+				source = append(source, text...)
 				copied = l.offset + len(l.text)
 			}
 		}
 		return append(source, f.source[copied:]...)
+	})
+}
+
+// Renamed returns the tests with some identifiers replaced.
+func (t *Tests) Renamed(names map[string]string) *Tests {
+	return t.replacing(func(l lexeme) string { return names[l.text] })
+}
+
+// Rebased returns the tests of one folder with their paths such as "../testdata" as they would read in another.
+func (t *Tests) Rebased(from, to string) *Tests {
+	return t.replacing(func(l lexeme) string {
+		text, err := strconv.Unquote(l.text)
+		if l.kind != token.STRING || err != nil || !strings.HasPrefix(text, "../") || from == to {
+			return ""
+		}
+		moved, err := filepath.Rel(to, filepath.Join(from, text))
+		if err != nil {
+			return ""
+		}
+		if strings.HasSuffix(text, "/") {
+			moved += "/"
+		}
+		return strconv.Quote(filepath.ToSlash(moved))
 	})
 }
 

@@ -2,6 +2,7 @@ package gotool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"regexp"
@@ -45,6 +46,9 @@ var codeFaults = regexp.MustCompile(strings.Join([]string{
 // message shows the code to be at fault. Whatever else fails on both sides, or
 // in base, would otherwise let a change pass that was never compared.
 func blame(failure error) error {
+	if errors.Is(failure, context.Canceled) || errors.Is(failure, context.DeadlineExceeded) {
+		return failure
+	}
 	message := tidy(failure.Error())
 	if fault := surroundings.Find(withoutQuotedSource(message)); fault != nil {
 		return fault
@@ -57,7 +61,7 @@ func blame(failure error) error {
 	if codeFaults.MatchString(message) {
 		return &CompileError{message}
 	}
-	return fmt.Errorf("the go command failed: %w", failure)
+	return fmt.Errorf("the go command failed: %s", message)
 }
 
 var typeError = regexp.MustCompile(`(?m)^.*\.go:\d+:\d+: (cannot use|cannot convert|invalid operation|syntax error).*$`)

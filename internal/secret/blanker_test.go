@@ -76,7 +76,7 @@ var everywhere = []string{
 	"redis-cli -a «word» ping", "docker login -u me -p «word»",
 	`curl -H "X-Api-Key: «word»" h`, "curl -H 'Authorization: Bearer «word»' h", "PRIVATE-TOKEN: «word»", "Cookie: «a=1; sid=xyz»",
 	`http.Header{"X-Api-Key":[]string{"«word»"}, "Authorization":[]string{"Basic «d29yZA==»"}}`, `{"password":["«a","b»"],"n":1}`,
-	`os.Setenv("API_TOKEN", "«word»")`,
+	`os.Setenv("API_TOKEN", "«word»")`, `parse "postgres://me:«pw#1»@h/x": invalid port ":«pw»" after host`,
 	"map[Authorization:[Basic «d29yZA==»]]", "sent Bearer «aB3dE9fG1»", "sent Basic «bWU6cHc=»",
 	`{"user":"a","password":"«a \" b»","n":1}`, `{\"api_key\": \"«word»\"}`, `{'client_secret': '«word»'}`, "<password>«word»</password>",
 	`<add key="ApiKey" value=«"word"»/>`, `{"name":"DB_PASSWORD","value":"«word»"}`, "CREATE USER a IDENTIFIED BY «'word'»",

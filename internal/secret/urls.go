@@ -28,6 +28,23 @@ func (s *scan) findURLs() {
 		}
 	}
 	s.findDSNs()
+	s.findPortInError()
+}
+
+// findPortInError blanks what Go's URL parser took for a port: the start of a password that has a # or / in it.
+func (s *scan) findPortInError() {
+	const before, after = `invalid port ":`, `" after host`
+	for at := 0; ; {
+		start := strings.Index(s.text[at:], before)
+		if start < 0 {
+			return
+		}
+		start += at + len(before)
+		at = s.endOfQuoted(start, `"`)
+		if strings.HasPrefix(s.text[at:], after) && !isStandIn(s.text[start:at]) {
+			s.add(start, at)
+		}
+	}
 }
 
 // findUserInfo takes the text from after a URL's slashes, which is at start, up to the next URL.

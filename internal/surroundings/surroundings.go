@@ -35,7 +35,7 @@ var symptoms = []symptom{
 	{errors.New("git refuses the repository"), anyOf(`detected dubious ownership`)},
 	{errors.New("a tool is missing"), anyOf(
 		`executable file not found in`, `command not found`, `(^|[\s/])(ba|da|z)?sh: .*: not found$`,
-		`fork/exec \S+: no such file or directory`, `exit status 127\b`, `is not recognized as an internal or external command`,
+		`fork/exec /\S+: no such file or directory`, `is not recognized as an internal or external command`,
 		`^make(\[\d+\])?: \S+: no such file or directory$`, `^(/usr/bin/)?env: .*: no such file or directory$`, `toolchain not available`,
 	)},
 	{ErrNetwork, anyOf(

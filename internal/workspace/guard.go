@@ -281,3 +281,24 @@ func (g Guard) CheckReplaced(replaced Outside, used opened.Record) error {
 	}
 	return nil
 }
+
+// CheckReused refuses a command that uses nothing of its side's, but a program in a place that the
+// prepare command names and, since it was there already, has not built. The guard's Line is that command.
+func (g Guard) CheckReused(used opened.Record, began time.Time) error {
+	if g.UsesOwn(used.Files) || len(g.Changed) == 0 {
+		return nil
+	}
+	named := absolutePath.FindAllString(os.Expand(g.Line, func(key string) string { return getenv(g.Env, key) }), -1)
+	for _, file := range used.Files {
+		mentions := len(slices.DeleteFunc(slices.Clone(named), func(path string) bool { return resolve(path) != file }))
+		// One mention may be a call of a tool. A second is where it looks for its output, or puts it.
+		if info, err := os.Stat(file); err == nil && mentions > 1 && info.ModTime().Before(began) && isProgram(file) && !isSystems(file) {
+			return g.refuse("uses %s, which its prepare command found built already.\nBuild into each copy, by a relative path", file)
+		}
+	}
+	return nil
+}
+
+func isSystems(file string) bool {
+	return strings.HasPrefix(file, "/usr/bin/") || strings.HasPrefix(file, "/bin/")
+}
