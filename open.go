@@ -36,8 +36,8 @@ func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 		opts.Stdin = bytes.NewReader(data)
 	}
 	head, readErr := format.Read(opts, path)
-	// A shard may have no cases, and then holds no results to read. Any other
-	// refusal stands: the decoder below has no limits of its own.
+	// A shard may have no cases, or only removed ones, and then holds no results of head's
+	// to read. Any other refusal stands: the decoder below has no limits of its own.
 	if readErr != nil && !errors.Is(readErr, format.ErrUnknown) {
 		return nil, readErr
 	}
@@ -46,7 +46,7 @@ func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 			data, _ = textin.ReadFile(path)
 		}
 		switch a, err := decodeAnalysis(data, policy); {
-		case readErr != nil && (a == nil || len(a.Cases) > 0 || a.SchemaVersion != compare.SchemaVersion || a.Run == nil):
+		case readErr != nil && (a == nil || a.SchemaVersion != compare.SchemaVersion || a.Run == nil):
 			return nil, readErr
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w: %w", path, report.ErrStructure, err)
