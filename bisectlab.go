@@ -176,8 +176,7 @@ func (b *bisector) broken(commit, reason string) error {
 	if !slices.ContainsFunc(b.result.Skipped, func(s bisect.Skip) bool { return s.Commit == commit }) {
 		b.result.Skipped = append(b.result.Skipped, bisect.Skip{Commit: commit, Reason: reason})
 	}
-	first, _, _ := strings.Cut(reason, "\n")
-	b.tell("stepping over %.7s: %s", commit, first)
+	b.tell("stepping over %.7s: %s", commit, firstLine(reason))
 	return &search.BrokenError{Commit: commit, Reason: reason}
 }
 

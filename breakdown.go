@@ -68,7 +68,7 @@ func (j *job) faultIn(s *side, message string) error {
 		return fault
 	}
 	// The shell's status for a program that is not there holds in any language.
-	if first, _, _ := strings.Cut(message, "\n"); strings.HasSuffix(first, "exit status 127") && !missesOwnFile {
+	if strings.HasSuffix(firstLine(message), "exit status 127") && !missesOwnFile {
 		return fmt.Errorf("%w: a tool is missing", surroundings.ErrFault)
 	}
 	if j.space == nil {

@@ -93,8 +93,7 @@ func (j *job) runCommands(ctx context.Context, pairs []command.Pair) (*compare.A
 	}
 	a, _ := j.analyse(outcome, nil)
 	if a != nil {
-		reason, _, _ := strings.Cut(j.hide(fault.Error()), "\n")
-		failGate(a, reason)
+		failGate(a, firstLine(j.hide(fault.Error())))
 	}
 	return a, fault
 }

@@ -97,16 +97,12 @@ func (j *job) editions(base, head *target) map[string]golang.Description {
 		edited := base.tests.Digest(name) != head.tests.Digest(name)
 		e.SameSizes = len(j.Versus) == 0 && (!edited || gosrc.SameNumbers(base.tests, head.tests, name))
 		switch {
-		case len(j.Versus) > 0:
-			e.Version = golang.OwnVersions
-		case !edited && len(j.difference.testData) == 0:
-			e.Version = golang.OneVersion
-		case j.showsOwnVersions():
-			e.Version = golang.OwnVersions
+		case len(j.Versus) > 0 || j.showsOwnVersions():
+			// The two versions differ on purpose.
 		case edited:
-			e.Version, e.Note = golang.HeadsVersion, ownVersionsNote
-		default:
-			e.Version, e.Note = golang.HeadsVersion, "test data changed, and base cannot run with head's, so a difference need not come from the code"
+			e.HeadsVersion, e.Note = true, ownVersionsNote
+		case len(j.difference.testData) > 0:
+			e.HeadsVersion, e.Note = true, "test data changed, and base cannot run with head's, so a difference need not come from the code"
 		}
 		editions[name] = e
 	}

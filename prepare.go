@@ -109,8 +109,8 @@ func (e *unpreparedError) Unwrap() error { return e.error }
 
 // configuredPrepare is the prepare command in a tree's tare.toml, or "".
 func configuredPrepare(tree *workspace.Tree) string {
-	// The other keys are for the command line to judge.
-	file, _ := settings.Load(filepath.Join(tree.Root, "tare.toml"), []string{"prepare"})
+	// The keys are for the command line to judge.
+	file, _ := settings.Load(filepath.Join(tree.Root, "tare.toml"), nil)
 	for _, flag := range file.Flags {
 		if flag.Name == "prepare" && len(flag.Values) == 1 {
 			return flag.Values[0]

@@ -153,7 +153,7 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 		describe := func(side int, source string) golang.Description {
 			d := j.sibling(side, caseName(source))
 			e := editions[topLevel(source)]
-			d.Version, d.SameSizes, d.Loops = e.Version, e.SameSizes, e.Loops
+			d.HeadsVersion, d.SameSizes, d.Loops = e.HeadsVersion, e.SameSizes, e.Loops
 			d.Note, d.Origin = e.Note, e.Origin
 			return rules.apply(d, cpu)
 		}

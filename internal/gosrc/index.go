@@ -31,8 +31,7 @@ type file struct {
 	// packageName is empty if not even the package clause could be parsed. It ends at the offset packageEnd.
 	packageName string
 	packageEnd  int
-	// malformed files have no declarations. benchmarks names those that they seem to hold.
-	malformed    bool
+	// benchmarks names those that a file seems to hold, if it does not parse and so has no declarations.
 	benchmarks   []string
 	imports      []*declaration
 	declarations []*declaration
@@ -72,7 +71,6 @@ func parse(files []*file) *Tests {
 		tree, err := parser.ParseFile(token.NewFileSet(), f.path, f.source, parser.ParseComments|parser.SkipObjectResolution)
 		f.packageName, f.packageEnd = tree.Name.Name, int(tree.Name.End()-tree.FileStart)
 		if err != nil {
-			f.malformed = true
 			for _, m := range benchmarkLine.FindAllSubmatch(f.source, -1) {
 				f.benchmarks = append(f.benchmarks, string(m[1]))
 				t.addBenchmark(string(m[1]))

@@ -41,7 +41,7 @@ func Find(ctx context.Context, s *golang.Suite) (cases []Case, problems []string
 		}
 	}
 	lacking := func(name string) bool {
-		return found[engine.Base][name] == "" || s.Describe(engine.Head, found[engine.Head][name]).Version == golang.HeadsVersion
+		return found[engine.Base][name] == "" || s.Describe(engine.Head, found[engine.Head][name]).HeadsVersion
 	}
 	names := slices.Sorted(maps.Keys(found[engine.Head]))
 	var borrowed gobench.Program

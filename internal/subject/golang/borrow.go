@@ -12,7 +12,7 @@ import (
 // wantsHeadsVersion reports a benchmark that is new or edited, or that base's own tests keep from running.
 // One that does not work in head is held against base's own version, which shows whether the change broke it.
 func (m *match) wantsHeadsVersion() bool {
-	return m.sides[head].ok() && (!m.sides[base].ok() || m.Version == HeadsVersion)
+	return m.sides[head].ok() && (!m.sides[base].ok() || m.HeadsVersion)
 }
 
 // borrow has base run head's version of the new and the edited benchmarks, so

@@ -105,8 +105,8 @@ type Description struct {
 	// Iterations and Method override tare's choice.
 	Iterations int
 	Method     engine.Method
-	// Version says whose test code base is to run.
-	Version Version
+	// HeadsVersion says that the change has edited it or its data, and that base is to run head's version if it can.
+	HeadsVersion bool
 	// SameSizes says that the two versions have the same numbers, so that one which differs in a name comes from the code under test.
 	SameSizes bool
 	// Note is attached to the case if both sides run their own version of it, and Origin in any event.
@@ -114,19 +114,6 @@ type Description struct {
 	// Loops says that go test may call its function only once in a process.
 	Loops bool
 }
-
-// A Version says how the two sides' test code and test data of a benchmark relate.
-type Version int
-
-// The versions.
-const (
-	// OneVersion is a benchmark that the change has left as it was.
-	OneVersion Version = iota
-	// HeadsVersion is one that it has edited. Base runs head's version if it can.
-	HeadsVersion
-	// OwnVersions differ on purpose, and each side runs its own.
-	OwnVersions
-)
 
 // A family is a top-level benchmark on both sides, and what searches have found below it.
 type family struct {
