@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/costs"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/job/costs"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/jmhtest"
+	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
 // shopOptions compares the shop's two versions, with forks as short as can be.

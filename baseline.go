@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/benchtext"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/saved"
+	"github.com/tare-bench/tare/internal/input/benchtext"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/sys/saved"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/search"
+	"github.com/tare-bench/tare/internal/bisect/search"
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 // DefaultBisectBudget is the default of BisectOptions.Budget.

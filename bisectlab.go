@@ -12,10 +12,10 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/bisect/search"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/search"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/bisect/search"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/search"
-	"github.com/tare-bench/tare/internal/secret"
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

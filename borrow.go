@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 )
 
 // A borrower builds base's code with head's test files and test data, for the

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/command"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/surroundings"
+	"github.com/tare-bench/tare/internal/subject/command/shell"
+	"github.com/tare-bench/tare/internal/sys/surroundings"
 )
 
 // This file says what it means that a command of the user's has failed: the
@@ -121,7 +121,7 @@ func (j *job) bringsTask(line, message string) bool {
 }
 
 // bringsCommand reports that a command fails in base because it is new, and not because base is broken.
-func (j *job) bringsCommand(b command.Breakdown) bool {
+func (j *job) bringsCommand(b shell.Breakdown) bool {
 	if j.space == nil || b.Failures[engine.Head] != "" || b.Ran[engine.Base] || j.movesSuite(b) {
 		return false
 	}
@@ -150,7 +150,7 @@ const leastName = 4
 
 // movesSuite reports that a file which the change removes holds one of a suite's benchmarks.
 // The suite is then not new, and to pass its rows as added would leave it unchecked.
-func (j *job) movesSuite(b command.Breakdown) bool {
+func (j *job) movesSuite(b shell.Breakdown) bool {
 	base, head := j.sides[engine.Base].tree, j.sides[engine.Head].tree
 	return slices.ContainsFunc(j.changedSources(), func(file string) bool {
 		if head.Has(file) || slices.Contains(prose, path.Ext(file)) {
@@ -193,7 +193,7 @@ func (j *job) addsModule(module string) bool {
 
 // judgeBreakdown returns why a run cannot pass with a command that has failed.
 // It is nil where the command's rows say enough: head broke it, or the change brings it.
-func (j *job) judgeBreakdown(b command.Breakdown) error {
+func (j *job) judgeBreakdown(b shell.Breakdown) error {
 	for i, s := range j.sides {
 		if b.Failures[i] == "" || b.Sides[i].Broken != "" {
 			continue
@@ -216,7 +216,7 @@ func (j *job) judgeBreakdown(b command.Breakdown) error {
 }
 
 // needsBase reports that a command which never ran in base must not pass as broken there.
-func (j *job) needsBase(b command.Breakdown) bool {
+func (j *job) needsBase(b shell.Breakdown) bool {
 	// Every benchmark of a suite would go unchecked, unless --bench has left it none.
 	if b.Parse {
 		return len(b.Benchmarks) > 0 || b.Failures[engine.Head] != ""
@@ -230,7 +230,7 @@ func (j *job) needsBase(b command.Breakdown) bool {
 }
 
 // judgeBreakdowns puts faults of the surroundings first, since they may be the cause of the rest.
-func (j *job) judgeBreakdowns(all []command.Breakdown) (first error) {
+func (j *job) judgeBreakdowns(all []shell.Breakdown) (first error) {
 	for _, b := range all {
 		err := j.judgeBreakdown(b)
 		if errors.Is(err, surroundings.ErrFault) {

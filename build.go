@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/surroundings"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/surroundings"
 )
 
 const doesNotBuild = "does not build: "

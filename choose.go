@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/reach/gochange"
+	"github.com/tare-bench/tare/internal/subject/golang/gochange"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/command"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/command/shell"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -76,11 +76,11 @@ func (j *job) measureCommands(ctx context.Context) (*compare.Analysis, error) {
 	return j.runCommands(ctx, pairs)
 }
 
-func (j *job) runCommands(ctx context.Context, pairs []command.Pair) (*compare.Analysis, error) {
-	var breakdowns []command.Breakdown
-	outcome, err := command.Run(ctx, pairs, command.Options{
+func (j *job) runCommands(ctx context.Context, pairs []shell.Pair) (*compare.Analysis, error) {
+	var breakdowns []shell.Breakdown
+	outcome, err := shell.Run(ctx, pairs, shell.Options{
 		Options: j.pairedOptions(proc.Cores()), Timeout: j.Timeout, Note: j.note,
-		Broke: func(b command.Breakdown) { breakdowns = append(breakdowns, b) },
+		Broke: func(b shell.Breakdown) { breakdowns = append(breakdowns, b) },
 	})
 	stopped := errors.Join(err, ctx.Err())
 	if stopped != nil {
@@ -106,7 +106,7 @@ func (j *job) pairName(c Command) string {
 	return cmp.Or(c.Name, j.commandName(c))
 }
 
-func (j *job) commandPairs() (pairs []command.Pair, err error) {
+func (j *job) commandPairs() (pairs []shell.Pair, err error) {
 	selected, err := regexp.Compile(j.Bench)
 	if err != nil {
 		return nil, fmt.Errorf("--bench: %w", err)
@@ -116,10 +116,10 @@ func (j *job) commandPairs() (pairs []command.Pair, err error) {
 	}
 	var names []string
 	for _, c := range j.Commands {
-		p := command.Pair{Parse: c.Parse || c.Result != "", Keep: keep}
+		p := shell.Pair{Parse: c.Parse || c.Result != "", Keep: keep}
 		p.Name = j.pairName(c)
-		p.Sides[engine.Base] = command.Side{Line: cmp.Or(c.BaseLine, c.Line), Result: c.Result}
-		p.Sides[engine.Head] = command.Side{Line: c.Line, Result: c.Result}
+		p.Sides[engine.Base] = shell.Side{Line: cmp.Or(c.BaseLine, c.Line), Result: c.Result}
+		p.Sides[engine.Head] = shell.Side{Line: c.Line, Result: c.Result}
 		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[engine.Base].Line) == "" {
 			return nil, errors.New("a command is empty; is a variable unset?")
 		} else if slices.Contains(names, p.Name) {
@@ -135,16 +135,16 @@ func (j *job) commandPairs() (pairs []command.Pair, err error) {
 	return pairs, nil
 }
 
-func (j *job) dealCommands(pairs []command.Pair) []command.Pair {
+func (j *job) dealCommands(pairs []shell.Pair) []shell.Pair {
 	var units []unit
 	for _, p := range pairs {
 		units = append(units, unit{Name: p.Name})
 	}
 	own := j.deal(units, nil)
-	return slices.DeleteFunc(pairs, func(p command.Pair) bool { return !own[unit{Name: p.Name}] })
+	return slices.DeleteFunc(pairs, func(p shell.Pair) bool { return !own[unit{Name: p.Name}] })
 }
 
-func (j *job) setUpInPlace(ctx context.Context, pairs []command.Pair) error {
+func (j *job) setUpInPlace(ctx context.Context, pairs []shell.Pair) error {
 	dir, err := filepath.Abs(j.Dir)
 	if err != nil {
 		return err

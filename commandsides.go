@@ -11,13 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/command"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/opened"
-	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/surroundings"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/command/shell"
+	"github.com/tare-bench/tare/internal/sys/opened"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/surroundings"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // guard is the judge of what a command uses in a side's copy.
@@ -32,7 +32,7 @@ func (j *job) guard(s *side, line string) workspace.Guard {
 
 // setUpCopies prepares each side, gives the pairs their places, and rehearses
 // them: one run, not measured, shows whose files a command uses.
-func (j *job) setUpCopies(ctx context.Context, pairs []command.Pair) error {
+func (j *job) setUpCopies(ctx context.Context, pairs []shell.Pair) error {
 	if err := j.prepareCopy(ctx, engine.Base, pairs); err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (j *job) setUpCopies(ctx context.Context, pairs []command.Pair) error {
 }
 
 // prepareCopy takes a side whose prepare command fails as one that does not build.
-func (j *job) prepareCopy(ctx context.Context, index int, pairs []command.Pair) (err error) {
+func (j *job) prepareCopy(ctx context.Context, index int, pairs []shell.Pair) (err error) {
 	s := j.sides[index]
 	if j.Prepare != "" {
 		j.Progress(Progress{Stage: "building", Done: index, Total: len(j.sides), Current: s.name})
@@ -85,7 +85,7 @@ func (j *job) prepareCopy(ctx context.Context, index int, pairs []command.Pair) 
 	default:
 		err = j.prepareBase(ctx, func() bool {
 			j.place(index, pairs, "")
-			return !slices.ContainsFunc(pairs, func(p command.Pair) bool { return !j.rehearse(ctx, p.Sides[index], runPlainly).succeeded })
+			return !slices.ContainsFunc(pairs, func(p shell.Pair) bool { return !j.rehearse(ctx, p.Sides[index], runPlainly).succeeded })
 		})
 	}
 	if ctx.Err() != nil {
@@ -104,7 +104,7 @@ func (j *job) prepareCopy(ctx context.Context, index int, pairs []command.Pair) 
 }
 
 // place says where and how the commands run on one side.
-func (j *job) place(index int, pairs []command.Pair, broken string) {
+func (j *job) place(index int, pairs []shell.Pair, broken string) {
 	s := j.sides[index]
 	env := j.environment(s, Build{})
 	complete := s.tree.ImportPath(s.tree.Environment(env))
@@ -116,7 +116,7 @@ func (j *job) place(index int, pairs []command.Pair, broken string) {
 }
 
 // rehearseAll returns the files that a side's commands use, or why they must not be measured.
-func (j *job) rehearseAll(ctx context.Context, index int, pairs []command.Pair) (used opened.Record, err error) {
+func (j *job) rehearseAll(ctx context.Context, index int, pairs []shell.Pair) (used opened.Record, err error) {
 	s := j.sides[index]
 	for i, p := range pairs {
 		side := &pairs[i].Sides[index]
@@ -142,7 +142,7 @@ func (j *job) rehearseAll(ctx context.Context, index int, pairs []command.Pair) 
 	return used, nil
 }
 
-func (j *job) hasOwnLines(p command.Pair) bool {
+func (j *job) hasOwnLines(p shell.Pair) bool {
 	return slices.ContainsFunc(j.Commands, func(c Command) bool { return c.twoLines() && c.BaseLine != c.Line && j.pairName(c) == p.Name })
 }
 
@@ -198,7 +198,7 @@ func runPlainly(ctx context.Context, cmd *exec.Cmd) (opened.Record, error) {
 	return opened.Record{}, proc.Run(ctx, cmd)
 }
 
-func (j *job) rehearse(ctx context.Context, side command.Side, run func(context.Context, *exec.Cmd) (opened.Record, error)) (r rehearsal) {
+func (j *job) rehearse(ctx context.Context, side shell.Side, run func(context.Context, *exec.Cmd) (opened.Record, error)) (r rehearsal) {
 	// A file that is left would be taken for one that the next run adds to.
 	if result := side.ResultPath(); result != "" && !isFile(result) {
 		defer removeFile(result)

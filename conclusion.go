@@ -10,7 +10,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/surroundings"
+	"github.com/tare-bench/tare/internal/sys/surroundings"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -18,10 +18,10 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/settings"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/planfile"
-	"github.com/tare-bench/tare/internal/reach"
+	"github.com/tare-bench/tare/internal/coverage/planfile"
+	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/plan"
 )
 

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/glob"
-	"github.com/tare-bench/tare/internal/reach"
-	"github.com/tare-bench/tare/internal/reach/goreach"
+	"github.com/tare-bench/tare/internal/input/glob"
+	"github.com/tare-bench/tare/internal/subject/golang/goreach"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

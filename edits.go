@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/subject/golang"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 const (
@@ -81,11 +81,11 @@ func (j *job) showsOwnVersions() bool {
 }
 
 // editions says of a package's top-level benchmarks how their versions on the two sides relate.
-func (j *job) editions(base, head *target) map[string]golang.Description {
-	editions := map[string]golang.Description{}
+func (j *job) editions(base, head *target) map[string]gosuite.Description {
+	editions := map[string]gosuite.Description{}
 	for _, t := range slices.DeleteFunc([]*target{base, head}, func(t *target) bool { return t == nil }) {
 		for _, name := range t.benchmarks {
-			editions[name] = golang.Description{Loops: t.tests.Loops(name)}
+			editions[name] = gosuite.Description{Loops: t.tests.Loops(name)}
 		}
 	}
 	if base == nil || head == nil {

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/explain"
-	"github.com/tare-bench/tare/internal/attribution"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/gobench"
+	"github.com/tare-bench/tare/internal/explain/attribution"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/profiling"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/profiling"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/report"
 )
 

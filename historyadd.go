@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/measure"
-	"github.com/tare-bench/tare/internal/store"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/report"
 )
 

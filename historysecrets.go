@@ -1,8 +1,8 @@
 package tare
 
 import (
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/report"
 )
 

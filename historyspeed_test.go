@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/pgtest"
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/testutil/pgtest"
 )
 
 // BenchmarkHistory has 2,000 benchmarks with three metrics over 1,000 commits of a real repository.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/saved"
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/saved"
 )
 
 // ErrNoHistory is a store to which nothing was ever added.

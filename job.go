@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/costs"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/subject/golang"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/job/costs"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // A job builds and measures benchmarks.
@@ -28,7 +28,7 @@ type job struct {
 	// sides has no base in a job that measures head by itself.
 	sides      [2]*side
 	builder    *gobench.Builder
-	workshop   *golang.Workshop
+	workshop   *gosuite.Workshop
 	defaultCPU int
 	// ownBudget is the budget that was asked for, and 0 if it is to follow the plan.
 	ownBudget  time.Duration
@@ -72,7 +72,7 @@ func (j *job) open(ctx context.Context, find func(context.Context, string) (*git
 			// Package bench filters by itself, and leaves the other two to tare.
 			Env: []string{"TARE_TAG=" + strings.Join(j.Tags, ","), "TARE_ISOLATE=", "TARE_COUNTERS="}, Counters: counterSource,
 		}
-		j.workshop = &golang.Workshop{
+		j.workshop = &gosuite.Workshop{
 			Dir: j.space.WorkDir, Tags: j.Tags, Isolate: j.Isolate, Counters: j.Counters, CanPin: len(proc.Cores()) > 0,
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/report"
 )
 

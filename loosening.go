@@ -8,9 +8,9 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/glob"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/input/glob"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 )
 
 // loosens records a way in which the change itself weakens the gate.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // A stray is a top-level benchmark that the other side does not have in the same place.

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gotool"
 	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 )
 
 // The defaults of Options and ABOptions. For Go benchmarks, AB has no fixed default budget: it follows the plan.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tare-bench/tare/internal/planfile"
+	"github.com/tare-bench/tare/internal/coverage/planfile"
 	"github.com/tare-bench/tare/plan"
 )
 

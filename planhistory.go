@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/planfile"
+	"github.com/tare-bench/tare/internal/coverage/planfile"
 	"github.com/tare-bench/tare/plan"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/reach/jarchange"
+	"github.com/tare-bench/tare/internal/subject/jvm/jarchange"
 	"github.com/tare-bench/tare/jmh"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/opened"
-	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/settings"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/sys/opened"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // prepare runs the prepare command in a side's copy. Its error is a

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/glob"
-	"github.com/tare-bench/tare/internal/subject/golang"
+	"github.com/tare-bench/tare/internal/input/glob"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
 )
 
 // ruleSet holds the rules for one package. The first matches everything.
@@ -58,7 +58,7 @@ func (rules ruleSet) cpuCounts() []int {
 }
 
 // apply completes a description for the suite that runs with the given CPU count.
-func (rules ruleSet) apply(d golang.Description, cpu int) golang.Description {
+func (rules ruleSet) apply(d gosuite.Description, cpu int) gosuite.Description {
 	r := rules.of(d.Name)
 	d.Exclude, d.Iterations, d.Method = d.Exclude || r.Exclude, r.Iterations, engine.Method(r.Method)
 	if !slices.Contains(r.CPU, cpu) {

@@ -13,10 +13,10 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/atomicfile"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/saved"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/saved"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

@@ -4,25 +4,25 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tare-bench/tare/internal/subject/golang"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
 )
 
 // sibling describes a benchmark for one side of --vs. The two siblings get one
 // name, in which the part that tells them apart is written {old,new}.
-func (j *job) sibling(side int, name string) golang.Description {
+func (j *job) sibling(side int, name string) gosuite.Description {
 	if len(j.Versus) == 0 {
-		return golang.Description{Name: name}
+		return gosuite.Description{Name: name}
 	}
 	own, ownEnd := findPart(name, caseName(j.Versus[side]))
 	other, otherEnd := findPart(name, caseName(j.Versus[1-side]))
 	switch {
 	// Of "Sort" and "FastSort", the longer one is meant.
 	case other >= 0 && (own < 0 || other < own || other == own && otherEnd > ownEnd):
-		return golang.Description{Name: name, Exclude: true}
+		return gosuite.Description{Name: name, Exclude: true}
 	case own < 0:
-		return golang.Description{Name: name, ParentOnly: true}
+		return gosuite.Description{Name: name, ParentOnly: true}
 	}
-	return golang.Description{Name: name[:own] + "{" + strings.Join(j.Versus, ",") + "}" + name[ownEnd:]}
+	return gosuite.Description{Name: name[:own] + "{" + strings.Join(j.Versus, ",") + "}" + name[ownEnd:]}
 }
 
 // findPart finds part as the end of a level of name: "old" is in "A/old",

@@ -16,11 +16,11 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/proc"
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/subject/golang"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // A packageBuild is a package under one variant, with the benchmarks that are to be measured.
@@ -122,7 +122,7 @@ func onBothSides(f func(side int) error) error {
 }
 
 // suitesOf returns a package's suite for each number of CPUs.
-func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
+func (j *job) suitesOf(b packageBuild) (suites []*gosuite.Suite) {
 	rules := j.rulesFor(b.group)
 	present := func(t *target) bool {
 		return t != nil && slices.ContainsFunc(t.benchmarks, func(source string) bool { return !rules.of(caseName(source)).Exclude })
@@ -130,7 +130,7 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 	if !slices.ContainsFunc(b.targets[:], present) {
 		return nil
 	}
-	p := &golang.Package{Group: b.group}
+	p := &gosuite.Package{Group: b.group}
 	p.Build = func(ctx context.Context) ([2]gobench.Program, error) { return j.buildSides(ctx, b.targets) }
 	p.CannotStart = func(message string) { j.cannotStart(b.group, message) }
 	p.TaggedOut = func(name string) { j.loosens(fmt.Sprintf("head's tags take %s out of what --tag selects", name)) }
@@ -150,14 +150,14 @@ func (j *job) suitesOf(b packageBuild) (suites []*golang.Suite) {
 	editions := j.editions(base, head)
 	cost := func(name string) time.Duration { return j.remembered.Of(b.group, name) }
 	for _, cpu := range rules.cpuCounts() {
-		describe := func(side int, source string) golang.Description {
+		describe := func(side int, source string) gosuite.Description {
 			d := j.sibling(side, caseName(source))
 			e := editions[topLevel(source)]
 			d.HeadsVersion, d.SameSizes, d.Loops = e.HeadsVersion, e.SameSizes, e.Loops
 			d.Note, d.Origin = e.Note, e.Origin
 			return rules.apply(d, cpu)
 		}
-		suites = append(suites, &golang.Suite{
+		suites = append(suites, &gosuite.Suite{
 			Package: p, Workshop: j.workshop, Params: j.params(cpu, b.variant), Procs: cpu, Describe: describe, Cost: cost, Blanker: j.blanker,
 			Solitary: slices.ContainsFunc(rules, func(r Rule) bool { return engine.Method(r.Method) == engine.InTurn }),
 		})

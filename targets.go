@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/reach/gochange"
-	"github.com/tare-bench/tare/internal/workspace"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gochange"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // A target is one side's version of a package, under one variant.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gosrc"
-	"github.com/tare-bench/tare/internal/gotool"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 )
 
 // A trimmer builds the benchmarks of test files that do not compile as a whole.

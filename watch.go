@@ -7,20 +7,20 @@ import (
 	"path/filepath"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/gotool"
-	"github.com/tare-bench/tare/internal/reach/gochange"
-	"github.com/tare-bench/tare/internal/subject/golang"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gochange"
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 )
 
 // watch returns the means to see whether head's benchmarks meet the change when they run, or nil.
-func (j *job) watch(head *target) *golang.Watch {
-	w := &golang.Watch{Benchmarks: map[string]golang.Exposure{}}
+func (j *job) watch(head *target) *gosuite.Watch {
+	w := &gosuite.Watch{Benchmarks: map[string]gosuite.Exposure{}}
 	var marks *gochange.Watch
 	for _, name := range head.benchmarks {
 		if effect := head.effects[name]; effect.Watch != nil {
 			marks = effect.Watch
-			w.Benchmarks[name] = golang.Exposure{
+			w.Benchmarks[name] = gosuite.Exposure{
 				StartUp: effect.StartUp, Late: effect.Late, OnlyFiles: effect.OnlyFiles, Unlogged: effect.Unlogged, Starts: effect.Starts,
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/github/githubtest"
+	"github.com/tare-bench/tare/internal/cli/github/githubtest"
 	"github.com/tare-bench/tare/internal/render"
 )
 

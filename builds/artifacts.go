@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 // ReadComparison reads and checks a comparison. The arrays that tare adds to

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/testrun"
+	"github.com/tare-bench/tare/internal/input/testrun"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -3,7 +3,7 @@ package builds
 import (
 	"fmt"
 
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/limit"
 )
 
 // IndexOptions are the settings of NewIndex.

@@ -3,8 +3,8 @@ package builds
 import (
 	"os"
 
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 )
 
 // rowSize is the bytes that a row of any table takes, with its strings.

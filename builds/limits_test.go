@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/limit"
 )
 
 func TestAnIndexCountsEachTestOnce(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"unicode/utf8"
 
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

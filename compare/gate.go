@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -3,7 +3,7 @@ package compare
 import (
 	"math"
 
-	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/stats"
 )
 

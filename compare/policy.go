@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/glob"
+	"github.com/tare-bench/tare/internal/input/glob"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

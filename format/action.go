@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

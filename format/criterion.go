@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsontree"
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/jsontree"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 

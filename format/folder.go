@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/report"
 )
 

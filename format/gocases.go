@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unique"
 
-	"github.com/tare-bench/tare/internal/benchtext"
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/benchtext"
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

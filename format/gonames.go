@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -9,10 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tare-bench/tare/internal/benchtext"
-	"github.com/tare-bench/tare/internal/jsontree"
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/benchtext"
+	"github.com/tare-bench/tare/internal/input/jsontree"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -3,7 +3,7 @@ package format
 import (
 	"maps"
 
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

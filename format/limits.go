@@ -3,7 +3,7 @@ package format
 import (
 	"cmp"
 
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsontree"
-	"github.com/tare-bench/tare/internal/limit"
+	"github.com/tare-bench/tare/internal/input/jsontree"
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

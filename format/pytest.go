@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -11,8 +11,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/jsontree"
-	"github.com/tare-bench/tare/internal/limit"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/jsontree"
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 

@@ -2,7 +2,7 @@ package format
 
 import (
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 

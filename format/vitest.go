@@ -1,7 +1,7 @@
 package format
 
 import (
-	"github.com/tare-bench/tare/internal/jsontree"
+	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/report"
 )
 

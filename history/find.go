@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/steps"
+	"github.com/tare-bench/tare/internal/history/steps"
 	"github.com/tare-bench/tare/report"
 )
 

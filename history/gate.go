@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/steps"
+	"github.com/tare-bench/tare/internal/history/steps"
 )
 
 var hash = regexp.MustCompile(`^[0-9a-fA-F]{4,}$`)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/steps"
+	"github.com/tare-bench/tare/internal/history/steps"
 )
 
 var cpuEntry = regexp.MustCompile(`(^|,)cpu_model=("(\\.|[^"\\])*"|[^,]*)`)

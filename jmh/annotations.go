@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/classfile"
+	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 )
 
 var errNone = errors.New("no JMH benchmark was found")

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/classfile"
-	"github.com/tare-bench/tare/internal/jmhtest"
+	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
+	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 	"github.com/tare-bench/tare/jmh"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/javasrc"
-	"github.com/tare-bench/tare/internal/jmhtest"
+	"github.com/tare-bench/tare/internal/subject/jvm/javasrc"
+	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
 func FuzzSource(f *testing.F) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/classfile"
+	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 )
 
 const annotations = "org/openjdk/jmh/annotations/"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/classfile"
+	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 )
 
 // Find lists the benchmarks of a JAR in the order that JMH runs them, each once, whatever its modes.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/javasrc"
+	"github.com/tare-bench/tare/internal/subject/jvm/javasrc"
 )
 
 // FindInSource lists what Find would list once these .java files, and those in and below these folders, are built

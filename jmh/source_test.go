@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/jmhtest"
+	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 	"github.com/tare-bench/tare/jmh"
 )
 

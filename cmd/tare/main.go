@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/tare-bench/tare/internal/cli"
-	"github.com/tare-bench/tare/internal/proc"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 func main() {

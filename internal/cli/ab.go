@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/saved"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/saved"
 )
 
 type abFlags struct {

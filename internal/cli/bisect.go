@@ -12,8 +12,8 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/git"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 type bisectFlags struct {

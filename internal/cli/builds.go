@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare/builds"
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/scratch"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/sys/scratch"
 )
 
 const buildsHelp = `

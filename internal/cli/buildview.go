@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare/builds"
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/buildpage"
-	"github.com/tare-bench/tare/internal/textin"
+	"github.com/tare-bench/tare/internal/input/textin"
+	"github.com/tare-bench/tare/internal/render/web/buildpage"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
 )
 
 // buildViewFlags are those of view for the artifacts of builds.

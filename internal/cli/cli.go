@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 // errGate is a job that was done, and whose answer is "no".

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tare-bench/tare"
-	"github.com/tare-bench/tare/internal/github"
+	"github.com/tare-bench/tare/internal/cli/github"
 	"github.com/tare-bench/tare/internal/render"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tare-bench/tare/internal/github/githubtest"
+	"github.com/tare-bench/tare/internal/cli/github/githubtest"
 )
 
 // TestComment gives each script a local server in GitHub's place.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
-	"github.com/tare-bench/tare/internal/covtext"
+	"github.com/tare-bench/tare/internal/coverage/covtext"
 	"github.com/tare-bench/tare/internal/render"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 func flagNames(flags *pflag.FlagSet) []string {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/secret"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 // sideFlags are those of tare ab that tare explain needs to build and run the same two sides.

@@ -21,8 +21,8 @@ import (
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/cli"
-	"github.com/tare-bench/tare/internal/pgtest"
-	"github.com/tare-bench/tare/internal/planfile"
+	"github.com/tare-bench/tare/internal/coverage/planfile"
+	"github.com/tare-bench/tare/internal/testutil/pgtest"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

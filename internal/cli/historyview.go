@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tare-bench/tare/internal/historypage"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/render/web/historypage"
 )
 
 func historyViewCommand() *cobra.Command {

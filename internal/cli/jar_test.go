@@ -7,8 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/jmhtest"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
 func TestCoverAndPlanJars(t *testing.T) {

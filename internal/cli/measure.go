@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 // measureFlags are what the commands that measure Go benchmarks share.

@@ -16,9 +16,9 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/atomicfile"
+	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
 )
 
 // extensions has the formats that a file's name can stand for. The first that a command has holds.

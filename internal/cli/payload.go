@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tare-bench/tare/builds"
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 // The build commands answer with one line of JSON: a result on standard output,

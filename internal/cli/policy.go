@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/settings"
+	"github.com/tare-bench/tare/internal/input/settings"
 )
 
 // policyFlags say how results are judged.

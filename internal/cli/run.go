@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tare-bench/tare"
-	"github.com/tare-bench/tare/internal/git"
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 type runFlags struct {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/saved"
-	"github.com/tare-bench/tare/internal/store"
+	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/sys/saved"
 )
 
 // storeKeys are the settings that mean something else to the commands that measure or add.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/benchtext"
+	"github.com/tare-bench/tare/internal/input/benchtext"
 )
 
 // mostNamed is how many cases a line of the conclusion names. The table has them all.

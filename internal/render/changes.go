@@ -12,9 +12,9 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/tare-bench/tare/history"
-	"github.com/tare-bench/tare/internal/git"
-	"github.com/tare-bench/tare/internal/gobench"
-	detector "github.com/tare-bench/tare/internal/steps"
+	detector "github.com/tare-bench/tare/internal/history/steps"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/units"
 )
 

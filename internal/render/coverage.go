@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsonout"
-	"github.com/tare-bench/tare/internal/reach"
+	"github.com/tare-bench/tare/internal/coverage/reach"
+	"github.com/tare-bench/tare/internal/input/jsonout"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

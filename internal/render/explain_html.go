@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/explain"
-	"github.com/tare-bench/tare/internal/page"
+	"github.com/tare-bench/tare/internal/render/web/page"
 )
 
 //go:embed explanation

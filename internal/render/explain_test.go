@@ -7,7 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/explain"
-	"github.com/tare-bench/tare/internal/browsertest"
+	"github.com/tare-bench/tare/internal/testutil/browsertest"
 	"github.com/tare-bench/tare/internal/units"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/page"
+	"github.com/tare-bench/tare/internal/render/web/page"
 )
 
 //go:embed html

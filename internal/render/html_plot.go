@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/chart"
+	"github.com/tare-bench/tare/internal/render/chart"
 )
 
 // An htmlPlot is a chart.Density with its samples. Its numbers are multiples of Size.

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/browsertest"
+	"github.com/tare-bench/tare/internal/testutil/browsertest"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )

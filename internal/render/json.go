@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/jsonout"
+	"github.com/tare-bench/tare/internal/input/jsonout"
 )
 
 // AnalysisJSON writes an analysis as its schema has it.

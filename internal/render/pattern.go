@@ -3,8 +3,8 @@ package render
 import (
 	"strings"
 
-	"github.com/tare-bench/tare/internal/gobench"
-	"github.com/tare-bench/tare/internal/secret"
+	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 // BenchPattern is the --bench pattern for a Go benchmark's full name. If a secret was

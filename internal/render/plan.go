@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/jsonout"
+	"github.com/tare-bench/tare/internal/input/jsonout"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )

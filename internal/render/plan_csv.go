@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/covtext"
+	"github.com/tare-bench/tare/internal/coverage/covtext"
 	"github.com/tare-bench/tare/plan"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/chart"
+	"github.com/tare-bench/tare/internal/render/chart"
 	"github.com/tare-bench/tare/report"
 )
 

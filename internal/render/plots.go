@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/atomicfile"
-	"github.com/tare-bench/tare/internal/chart"
+	"github.com/tare-bench/tare/internal/render/chart"
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
 )
 
 // Plots writes a "png" or "svg" file into dir for each case that has figures,

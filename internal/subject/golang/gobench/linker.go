@@ -1,0 +1,58 @@
+package gobench
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/surroundings"
+)
+
+// A linker is a way to make layouts. The zero linker makes none.
+type linker struct {
+	tool, flag string
+}
+
+func fixedLayout(where, why string) string {
+	return fmt.Sprintf("tare cannot vary the code layout %s (%s), so a lucky layout can pass for a change of a few percent", where, why)
+}
+
+// linker returns the best way that a toolchain has, worked out once.
+func (b *Builder) linker(ctx context.Context, g gotool.Go, link *gotool.Link) (linker, error) {
+	if link == nil {
+		b.Warn(fixedLayout("with "+g.Version, "its call of the linker was not understood"))
+		return linker{}, nil
+	}
+	b.mu.Lock()
+	if b.linkers == nil {
+		b.linkers = map[string]func() (linker, error){}
+	}
+	if b.linkers[g.Root] == nil {
+		b.linkers[g.Root] = sync.OnceValues(func() (linker, error) { return b.chooseLinker(ctx, g, link) })
+	}
+	choose := b.linkers[g.Root]
+	b.mu.Unlock()
+	return choose()
+}
+
+// chooseLinker prefers tare's own linker, and says why if it has to do without.
+func (b *Builder) chooseLinker(ctx context.Context, g gotool.Go, link *gotool.Link) (linker, error) {
+	tool, err := g.TwinLinker(ctx, b.CacheDir, b.WorkDir)
+	if err == nil {
+		return linker{tool, gotool.TwinFlag}, nil
+	}
+	if ctx.Err() != nil {
+		return linker{}, ctx.Err()
+	}
+	if fault := surroundings.Find(err.Error()); fault != nil {
+		return linker{}, fmt.Errorf("building tare's linker: %w", fault)
+	}
+	if !link.Shuffles(ctx) {
+		b.Warn(fixedLayout("with "+g.Version, "it could not build its linker: "+brief(err)))
+		return linker{}, nil
+	}
+	b.Warn(fmt.Sprintf("tare could not build its linker for %s (%s), so the two sides get unrelated code layouts, and verdicts take more rounds",
+		g.Version, brief(err)))
+	return linker{link.Tool, "-randlayout"}, nil
+}

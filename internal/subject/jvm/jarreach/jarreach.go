@@ -1,0 +1,67 @@
+// Package jarreach finds the methods that JMH benchmarks may call, from a JAR alone.
+// All code that the JAR lacks, the JDK above all, is one node that may call back whatever it was handed.
+package jarreach
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
+	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/plan"
+)
+
+// Options say how graphs are built.
+type Options struct {
+	// Algorithm is "cha", "rta" or "vta". It defaults to "rta".
+	Algorithm string
+	// Each builds a graph for each benchmark, which is more precise than one for all. It means nothing to cha.
+	Each bool
+	// Include picks the classes to list, by their dotted names. Nil lists all. The others are still walked through.
+	Include func(class string) bool
+	// Reflection resolves reflective calls from constant strings and class literals.
+	Reflection bool
+	// Progress, if set, is called after each benchmark.
+	Progress func(done, total int)
+}
+
+// Cover returns the coverage of the benchmarks, in order. Each has its Identity, its Reach, and perhaps an Error.
+func Cover(ctx context.Context, jar *classfile.Jar, benchmarks []jmh.Benchmark, opts Options) (*plan.Coverage, error) {
+	algorithm := cmp.Or(opts.Algorithm, "rta")
+	if !slices.Contains([]string{"cha", "rta", "vta"}, algorithm) {
+		return nil, fmt.Errorf("the algorithm %q is unknown: use cha, rta or vta", algorithm)
+	}
+	p := newProgram(jar, algorithm == "vta", opts.Reflection)
+	size := max(1, len(benchmarks))
+	if opts.Each && algorithm != "cha" {
+		size = 1
+	}
+	c := &plan.Coverage{Kind: plan.CoverageKind, SchemaVersion: plan.SchemaVersion, Source: algorithm}
+	l := &listing{include: opts.Include, numbers: map[plan.Unit]int32{}}
+	for part := range slices.Chunk(benchmarks, size) {
+		g := p.newGraph()
+		if algorithm == "cha" {
+			g.instantiateAll()
+		}
+		var entrances []*entrance
+		for _, b := range part {
+			entrances = append(entrances, g.enter(b))
+		}
+		if err := g.solve(ctx); err != nil {
+			return nil, err
+		}
+		for i, e := range entrances {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			c.Benchmarks = append(c.Benchmarks, plan.Benchmark{Identity: part[i].Identity, Reach: l.list(g.walk(e.methods)), Error: e.problem})
+			if opts.Progress != nil {
+				opts.Progress(len(c.Benchmarks), len(benchmarks))
+			}
+		}
+	}
+	l.sort(c)
+	return c, nil
+}
