@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
+	"github.com/tare-bench/tare/internal/history/table"
 )
 
 // LoadTable reads a history from a CSV file, or from standard input for "-". It keeps the
@@ -16,7 +16,7 @@ func LoadTable(path, bench string) (h *history.History, notes []string, err erro
 	if err != nil {
 		return nil, nil, fmt.Errorf("bench: %w", err)
 	}
-	if h, notes, err = format.ReadHistory(format.ReadOptions{}, path); err != nil {
+	if h, notes, err = table.Read(path); err != nil {
 		return nil, nil, err
 	}
 	if h.Series = slices.DeleteFunc(h.Series, func(s history.Series) bool { return !names.MatchString(s.Name) && !names.MatchString(s.Benchmark.Name) }); len(h.Series) == 0 {

@@ -1,14 +1,12 @@
-package format_test
+package table
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/tare-bench/tare/format"
 )
 
-func TestReadHistory(t *testing.T) {
+func TestRead(t *testing.T) {
 	for text, want := range map[string]string{
 		"at,b (ms),a MB/s\nx,1.5,2\ny,NA,\nz,NaN,3\n": "b (ms) lower [0] [1.5]; a MB/s higher [0 2] [2 3]; ",
 		"\ufeffat;t\r\nx;1,5\r\ny;-\r\nz;1.234,5\r\n": "t lower [0 2] [1.5 1234.5]; ",
@@ -21,10 +19,11 @@ func TestReadHistory(t *testing.T) {
 		"at,t\nx,1,5\n":                                     "standard input:2: the row has 3 cells",
 		"at,t\nx,1\nTotal,1\n":                              `[0] [1]; standard input:3: the row "Total"`,
 		"0,1.5\n1,2\n":                                      "was taken as the header",
+		"at,t\nx,1\ncaf\xe9,2\n":                            "standard input:3: the line is not valid text; save the file as UTF-8",
 		"at,t\n":                                            "no rows",
 		"":                                                  "no table",
 	} {
-		h, notes, err := format.ReadHistory(format.ReadOptions{Stdin: strings.NewReader(text)}, "-")
+		h, notes, err := read("standard input", strings.NewReader(text))
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = ""
