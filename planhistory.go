@@ -7,6 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/coverage/planfile"
+	historyjob "github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/plan"
 )
 
@@ -18,8 +19,8 @@ func (o *PlanOptions) readStore(ctx context.Context) (err error) {
 	}
 	// What tare ab took says nothing of the JMH commands in a JAR's plan.
 	if err == nil && o.Order.Seconds == nil && o.Jar == "" {
-		var recorded []duration
-		recorded, err = recordedDurations(ctx, from)
+		var recorded []historyjob.Duration
+		recorded, err = historyjob.Durations(ctx, historyjob.LoadOptions(from))
 		o.Order.Seconds = map[string]float64{}
 		for _, d := range recorded {
 			for _, id := range planfile.Entries(d.Identity) {

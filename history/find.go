@@ -23,9 +23,10 @@ type Options struct {
 	Metrics    map[string]compare.MetricRule
 	Thresholds []compare.CaseThreshold
 	// FailOn has what fails the gate unless it is acknowledged: "worse" steps that are sure,
-	// those and the "provisional" ones, or a "drift" for the worse.
+	// those and the "provisional" ones, or a "drift" for the worse. "none" stands alone.
 	FailOn []string
-	// Since leaves only the findings after that commit to the gate, and Last only those in as many of the latest commits.
+	// Since leaves only the findings after that commit to the gate, and Last only those in as many of the
+	// latest commits. Both need FailOn.
 	Since string
 	Last  int
 }

@@ -133,7 +133,10 @@ func TestFindRefuses(t *testing.T) {
 			t.Errorf("history %d was taken", i)
 		}
 	}
-	for _, opts := range []history.Options{{Since: "beef"}, {Last: -1}, {Last: 11, FailOn: []string{"worse"}}, {Threshold: -1}, {FailOn: []string{"failed"}}} {
+	for _, opts := range []history.Options{
+		{Since: "beef", FailOn: []string{"worse"}}, {Last: 30}, {FailOn: []string{"none", "worse"}},
+		{Last: -1}, {Last: 11, FailOn: []string{"worse"}}, {Threshold: -1}, {FailOn: []string{"failed"}},
+	} {
 		if _, err := history.Find(line(good), opts); err == nil {
 			t.Errorf("%+v was taken", opts)
 		}

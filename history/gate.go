@@ -114,15 +114,23 @@ type gate struct {
 func newGate(h *History, opts Options) (gate, error) {
 	g := gate{failOn: opts.FailOn}
 	for _, what := range opts.FailOn {
-		if !slices.Contains([]string{"worse", "provisional", "drift"}, what) {
+		if !slices.Contains([]string{"worse", "provisional", "drift", "none"}, what) {
 			return g, fmt.Errorf("the gate cannot fail on %q", what)
 		}
 	}
-	if opts.Last < 0 {
+	onlySure := slices.Contains(g.failOn, "worse") && !slices.Contains(g.failOn, "provisional")
+	switch {
+	case len(g.failOn) > 1 && slices.Contains(g.failOn, "none"):
+		return g, errors.New("--fail-on none cannot be combined with findings")
+	case opts.Last < 0:
 		return g, errors.New("the number of latest commits cannot be negative")
-	} else if opts.Last > 0 && opts.Last < steps.Settled && slices.Contains(g.failOn, "worse") && !slices.Contains(g.failOn, "provisional") {
-		return g, fmt.Errorf("a step is provisional for %d points, so none in the last %d commits could fail the gate; take more commits, or fail on provisional", steps.Settled-1, opts.Last)
-	} else if opts.Last > 0 {
+	case len(g.failOn) == 0 && (opts.Since != "" || opts.Last > 0):
+		// The gate would pass whatever the history holds.
+		return g, errors.New("--since and --last narrow the gate, so they need --fail-on")
+	case onlySure && opts.Last > 0 && opts.Last < steps.Settled:
+		return g, fmt.Errorf("a step is provisional for %d points, so none in the last %d commits could fail the gate; "+
+			"take more commits, or fail on provisional", steps.Settled-1, opts.Last)
+	case opts.Last > 0:
 		g.first = int32(max(0, len(h.Commits)-opts.Last))
 	}
 	if opts.Since != "" {

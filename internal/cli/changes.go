@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/history"
+	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/render"
 )
 
@@ -41,11 +41,9 @@ func (f *changeFlags) find(cmd *cobra.Command, args []string) (*history.History,
 		h, err = f.load(cmd)
 	case len(args) > 1:
 		err = errors.New("name one CSV file, or none for the store")
-	case strings.Contains(args[0], "://"):
-		// The address is left out, since it may hold a password.
-		err = errors.New("the argument is a CSV file; name a store with --store")
 	case len(typed) > 0:
-		err = fmt.Errorf("--store, --branch and --runner are for the store, and %s is a file", args[0])
+		err = fmt.Errorf("--store, --branch and --runner are for the store, and %s is a file",
+			store.WithoutPassword(args[0]))
 	default:
 		var notes []string
 		h, notes, err = tare.LoadTable(args[0], f.Bench)
@@ -77,16 +75,11 @@ or 2 if tare could not do its job.`,
 	}
 	cmd.Flags().SortFlags = false
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !slices.Contains(failOn.chosen, "none") {
-			f.options.FailOn = failOn.chosen
-		} else if len(failOn.chosen) > 1 {
-			return errors.New("--fail-on none cannot be combined with findings")
-		}
+		f.options.FailOn = failOn.chosen
 		if cmd.Flags().Changed("last") && f.options.Last < 1 {
 			return errors.New("--last needs 1 commit or more")
-		} else if len(failOn.chosen) == 0 && len(given(cmd.Flags(), "since", "last")) > 0 {
-			return errors.New("--since and --last narrow the gate, so they need --fail-on")
-		} else if err := errors.Join(refuseEmpty(cmd, "since"), out.check(append([]string{f.Store}, args...)...)); err != nil {
+		}
+		if err := errors.Join(refuseEmpty(cmd, "since"), out.check(append([]string{f.Store}, args...)...)); err != nil {
 			return err
 		}
 		h, changes, err := f.find(cmd, args)

@@ -1,4 +1,4 @@
-package tare
+package history
 
 import (
 	"path/filepath"
@@ -35,7 +35,7 @@ func TestASeriesGoesOnAcrossItsBlanking(t *testing.T) {
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
-	h, err := LoadHistory(t.Context(), HistoryOptions{Dir: dir, Store: place})
+	h, err := Load(t.Context(), LoadOptions{Dir: dir, Store: place})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package tare
+package history
 
 import (
 	"fmt"
@@ -7,39 +7,39 @@ import (
 	"testing"
 )
 
-// A branchLab is a repository with a store that its clones share.
-type branchLab struct {
-	historyLab
+// A testClone is a repository with a store that its clones share.
+type testClone struct {
+	testFolder
 	store string
 }
 
-func newBranchLab(t *testing.T) branchLab {
-	l := branchLab{newHistoryLab(t), filepath.Join(t.TempDir(), "h.db")}
+func newClone(t *testing.T) testClone {
+	l := testClone{newFolder(t), filepath.Join(t.TempDir(), "h.db")}
 	l.git("init", "-qb", "main")
 	return l
 }
 
-func (l branchLab) clone(flags ...string) branchLab {
-	c := branchLab{historyLab{l.TB, l.TempDir()}, l.store}
+func (l testClone) clone(flags ...string) testClone {
+	c := testClone{testFolder{l.TB, l.TempDir()}, l.store}
 	c.git(append([]string{"clone", "-q", "file://" + filepath.ToSlash(l.dir), "."}, flags...)...)
 	return c
 }
 
 // measure makes a commit for each value, at that many seconds, and adds a run of it.
-func (l branchLab) measure(values ...int) {
+func (l testClone) measure(values ...int) {
 	for _, value := range values {
 		l.commit(fmt.Sprint(value), value)
-		l.add(value, AddHistoryOptions{Store: l.store})
+		l.add(value, AddOptions{Store: l.store})
 	}
 }
 
-func (l branchLab) shows(want ...float64) {
+func (l testClone) shows(want ...float64) {
 	l.Helper()
-	l.values(HistoryOptions{Store: l.store}, want...)
+	l.values(LoadOptions{Store: l.store}, want...)
 }
 
-func TestHistoryLeavesOutWhatAForcePushRemoved(t *testing.T) {
-	l := newBranchLab(t)
+func TestLeavesOutWhatAForcePushRemoved(t *testing.T) {
+	l := newClone(t)
 	l.measure(1, 2)
 	early := l.clone()
 	l.measure(3, 4)
@@ -49,7 +49,7 @@ func TestHistoryLeavesOutWhatAForcePushRemoved(t *testing.T) {
 	l.measure(5, 6)
 
 	var notes []string
-	l.values(HistoryOptions{Store: l.store, Note: func(note string) { notes = append(notes, note) }}, 1, 2, 5, 6)
+	l.values(LoadOptions{Store: l.store, Note: func(note string) { notes = append(notes, note) }}, 1, 2, 5, 6)
 	l.equal(strings.Contains(fmt.Sprint(notes), "2 of the commits"), true)
 	// These never had the removed commits. The runs know their parents.
 	l.clone().shows(1, 2, 5, 6)
@@ -69,8 +69,8 @@ func TestHistoryLeavesOutWhatAForcePushRemoved(t *testing.T) {
 	l.shows(1, 2, 5, 6)
 }
 
-func TestHistoryKeepsWhatIsUnknown(t *testing.T) {
-	l := newBranchLab(t)
+func TestKeepsWhatIsUnknown(t *testing.T) {
+	l := newClone(t)
 	l.measure(1)
 	l.commit("not measured", 2)
 	stale := l.clone()
@@ -78,10 +78,10 @@ func TestHistoryKeepsWhatIsUnknown(t *testing.T) {
 	l.measure(4)
 	l.commit("not measured", 5)
 	l.measure(6)
-	l.add(7, AddHistoryOptions{Store: l.store, Commit: strings.Repeat("f", 40), Branch: "main"})
+	l.add(7, AddOptions{Store: l.store, Commit: strings.Repeat("f", 40), Branch: "main"})
 	// An old commit is measured late.
-	stale.add(2, AddHistoryOptions{Store: l.store})
-	for _, reader := range []branchLab{l, stale, l.clone("--depth=1"), l.clone("--depth=2")} {
+	stale.add(2, AddOptions{Store: l.store})
+	for _, reader := range []testClone{l, stale, l.clone("--depth=1"), l.clone("--depth=2")} {
 		reader.shows(1, 2, 4, 6, 7)
 	}
 	// The remote's branch still has what this one has stepped back from.
@@ -90,8 +90,8 @@ func TestHistoryKeepsWhatIsUnknown(t *testing.T) {
 	back.shows(1, 2, 4, 6, 7)
 }
 
-func TestHistoryFollowsARebase(t *testing.T) {
-	origin := newBranchLab(t)
+func TestFollowsARebase(t *testing.T) {
+	origin := newClone(t)
 	origin.measure(1)
 	l := origin.clone()
 	l.measure(2)
@@ -100,6 +100,6 @@ func TestHistoryFollowsARebase(t *testing.T) {
 	// The commit is not pushed, and not removed.
 	l.shows(1, 2, 3)
 	l.git("rebase", "-q", "--keep-empty", "origin/main")
-	l.add(4, AddHistoryOptions{Store: l.store})
+	l.add(4, AddOptions{Store: l.store})
 	l.shows(1, 3, 4)
 }

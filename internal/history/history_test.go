@@ -1,4 +1,4 @@
-package tare
+package history
 
 import (
 	"encoding/json"
@@ -21,48 +21,51 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A historyLab is a folder in which to add and load.
-type historyLab struct {
+// A testFolder is a folder in which to add and load.
+type testFolder struct {
 	testing.TB
 	dir string
 }
 
-func newHistoryLab(t testing.TB) historyLab {
+func newFolder(t testing.TB) testFolder {
 	for _, name := range []string{"GITHUB_REF", "CI_COMMIT_BRANCH", "CI_MERGE_REQUEST_IID"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	return historyLab{t, t.TempDir()}
+	return testFolder{t, t.TempDir()}
 }
 
-func (l historyLab) must(err error) {
-	if l.Helper(); err != nil {
+func (l testFolder) must(err error) {
+	l.Helper()
+	if err != nil {
 		l.Fatal(err)
 	}
 }
 
-func (l historyLab) equal(got, want any) {
-	if l.Helper(); !reflect.DeepEqual(got, want) {
+func (l testFolder) equal(got, want any) {
+	l.Helper()
+	if !reflect.DeepEqual(got, want) {
 		l.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
-func (l historyLab) git(args ...string) string {
+func (l testFolder) git(args ...string) string {
 	out, err := exec.Command("git", append([]string{"-C", l.dir, "-c", "user.name=t", "-c", "user.email=t@example.org"}, args...)...).CombinedOutput()
-	if l.Helper(); err != nil {
+	l.Helper()
+	if err != nil {
 		l.Fatalf("git %q: %s", args, out)
 	}
 	return strings.TrimSpace(string(out))
 }
 
-func (l historyLab) commit(subject string, second int) string {
+func (l testFolder) commit(subject string, second int) string {
 	l.Setenv("GIT_COMMITTER_DATE", fmt.Sprintf("%d +0000", 1_700_000_000+second))
 	l.git("commit", "--allow-empty", "-qam", subject)
 	return l.git("rev-parse", "HEAD")
 }
 
 // file writes text, or any other value as JSON.
-func (l historyLab) file(content any) string {
+func (l testFolder) file(content any) string {
 	data, err := json.MarshalIndent(content, "", " ")
 	if text, ok := content.(string); ok {
 		data = []byte(text)
@@ -72,28 +75,37 @@ func (l historyLab) file(content any) string {
 	return path
 }
 
-func (l historyLab) add(content any, opts AddHistoryOptions) *Stored {
+func (l testFolder) add(content any, opts AddOptions) *Stored {
 	l.Helper()
 	if n, ok := content.(int); ok {
 		content = fmt.Sprintf("BenchmarkA 1 %d ns/op\n", n)
 	}
 	opts.Dir, opts.Files = l.dir, []string{l.file(content)}
-	result, err := AddHistory(l.Context(), opts)
+	result, err := Add(l.Context(), opts, decode)
 	l.must(err)
 	return result
 }
 
-func (l historyLab) load(opts HistoryOptions) *history.History {
+func (l testFolder) load(opts LoadOptions) *history.History {
 	l.Helper()
 	opts.Dir = l.dir
-	h, err := LoadHistory(l.Context(), opts)
+	h, err := Load(l.Context(), opts)
 	l.must(err)
 	return h
 }
 
-func (l historyLab) values(opts HistoryOptions, want ...float64) {
+func (l testFolder) values(opts LoadOptions, want ...float64) {
 	l.Helper()
 	l.equal(l.load(opts).Series[0].Values, want)
+}
+
+// decode reads what file has written.
+func decode(data []byte) (*compare.Analysis, error) {
+	var a compare.Analysis
+	if err := json.Unmarshal(data, &struct{ Kind *string }{&a.Kind}); err != nil || a.Kind != compare.AnalysisKind {
+		return nil, err
+	}
+	return &a, json.Unmarshal(data, &a)
 }
 
 func seriesNames(h *history.History) (names []string) {
@@ -103,8 +115,8 @@ func seriesNames(h *history.History) (names []string) {
 	return names
 }
 
-func TestHistoryFollowsAncestry(t *testing.T) {
-	l, place := newHistoryLab(t), filepath.Join(t.TempDir(), "h.db")
+func TestFollowsAncestry(t *testing.T) {
+	l, place := newFolder(t), filepath.Join(t.TempDir(), "h.db")
 	l.git("init", "-qb", "main")
 	l.git("remote", "add", "origin", "https://user:hunter2@example.org/a/b.git")
 	// The clocks disagree, and some commits are never measured.
@@ -113,100 +125,100 @@ func TestHistoryFollowsAncestry(t *testing.T) {
 		ids = append(ids, l.commit(fmt.Sprint("step ", i), second))
 	}
 	for _, i := range []int{5, 0, 4, 2} {
-		l.add(i+1, AddHistoryOptions{Commit: ids[i][:8], Store: place})
+		l.add(i+1, AddOptions{Commit: ids[i][:8], Store: place})
 	}
-	shallow := newHistoryLab(t)
+	shallow := newFolder(t)
 	shallow.git("clone", "-q", "--depth=1", "file://"+filepath.ToSlash(l.dir), ".")
-	shallow.add(7, AddHistoryOptions{Store: place})
-	for _, reader := range []historyLab{l, shallow, newHistoryLab(t)} {
-		reader.values(HistoryOptions{Store: place}, 1, 3, 5, 6, 7)
-		h := reader.load(HistoryOptions{Store: place})
+	shallow.add(7, AddOptions{Store: place})
+	for _, reader := range []testFolder{l, shallow, newFolder(t)} {
+		reader.values(LoadOptions{Store: place}, 1, 3, 5, 6, 7)
+		h := reader.load(LoadOptions{Store: place})
 		l.equal([]string{h.Commits[1].ID, h.Commits[1].Subject, h.Repository}, []string{ids[2], "step 2", "https://example.org/a/b"})
 	}
 
-	l.add(8, AddHistoryOptions{Commit: strings.Repeat("f", 40), Store: place})
+	l.add(8, AddOptions{Commit: strings.Repeat("f", 40), Store: place})
 	ack := AcknowledgeOptions{Dir: l.dir, Store: place, Commit: ids[3], Reason: "found by bisecting"}
 	_, err := Acknowledge(t.Context(), ack)
 	l.must(err)
-	l.equal(l.load(HistoryOptions{Store: place}).Acknowledged[0].Commit, ids[4])
+	l.equal(l.load(LoadOptions{Store: place}).Acknowledged[0].Commit, ids[4])
 	ack.Withdraw = true
 	_, err = Acknowledge(t.Context(), ack)
 	l.must(err)
-	l.equal(len(l.load(HistoryOptions{Store: place}).Acknowledged), 0)
+	l.equal(len(l.load(LoadOptions{Store: place}).Acknowledged), 0)
 }
 
-func TestHistoryKeepsPullRequestsOutOfMain(t *testing.T) {
-	l := newHistoryLab(t)
+func TestKeepsPullRequestsOutOfMain(t *testing.T) {
+	l := newFolder(t)
 	l.git("init", "-qb", "main")
 	first := l.commit("first", 0)
 	l.commit("second", 1)
-	l.add(2, AddHistoryOptions{})
+	l.add(2, AddOptions{})
 	l.git("checkout", "-qb", "topic")
 	l.commit("topic", 2)
-	l.add(3, AddHistoryOptions{})
+	l.add(3, AddOptions{})
 	l.git("checkout", "-q", first)
-	l.add(1, AddHistoryOptions{})
+	l.add(1, AddOptions{})
 	l.commit("on no branch", 3)
-	l.add(4, AddHistoryOptions{})
+	l.add(4, AddOptions{})
 	t.Setenv("GITHUB_REF", "refs/pull/12/merge")
 	t.Setenv("GITHUB_SHA", l.commit("merge", 4))
-	l.add(5, AddHistoryOptions{})
+	l.add(5, AddOptions{})
 	l.git("checkout", "-qb", "fork/main")
 	l.commit("head of the pull request", 5)
-	l.add(6, AddHistoryOptions{})
-	l.values(HistoryOptions{}, 1, 2)
+	l.add(6, AddOptions{})
+	l.values(LoadOptions{}, 1, 2)
 	for branch, want := range map[string][]float64{"topic": {3}, "detached": {4}, "pull/12": {5, 6}} {
-		l.values(HistoryOptions{Branch: branch}, want...)
+		l.values(LoadOptions{Branch: branch}, want...)
 	}
-	if _, err := LoadHistory(t.Context(), HistoryOptions{Dir: l.dir, Branch: "mian"}); err == nil || !strings.Contains(err.Error(), "main, pull/12") {
+	if _, err := Load(t.Context(), LoadOptions{Dir: l.dir, Branch: "mian"}); err == nil || !strings.Contains(err.Error(), "main, pull/12") {
 		t.Error(err)
 	}
 	l.equal(l.git("status", "--porcelain"), "")
 }
 
-func TestHistoryPrefersCleanRuns(t *testing.T) {
-	l := newHistoryLab(t)
+func TestPrefersCleanRuns(t *testing.T) {
+	l := newFolder(t)
 	l.git("init", "-qb", "main")
 	l.must(os.WriteFile(filepath.Join(l.dir, "code"), nil, 0o666))
 	l.git("add", ".")
 	l.commit("first", 0)
 	l.must(os.WriteFile(filepath.Join(l.dir, "code"), []byte("edit"), 0o666))
-	l.equal(len(l.add(900, AddHistoryOptions{}).Notes), 1)
+	l.equal(len(l.add(900, AddOptions{}).Notes), 1)
 	var notes []string
-	l.values(HistoryOptions{Note: func(note string) { notes = append(notes, note) }}, 900)
+	l.values(LoadOptions{Note: func(note string) { notes = append(notes, note) }}, 900)
 	l.equal(len(notes), 1)
 	for _, value := range []int{10, 50, 12} {
-		l.add(value, AddHistoryOptions{Commit: "HEAD"})
+		l.add(value, AddOptions{Commit: "HEAD"})
 	}
-	l.add(800, AddHistoryOptions{})
+	l.add(800, AddOptions{})
 	// An analysis of edits that have since been undone.
 	l.git("checkout", ".")
 	head := l.git("rev-parse", "HEAD")
 	a := l.pairedAnalysis(head, head, "", "", 2)
 	a.Head.Provenance["source"] = "working tree"
-	l.equal(strings.Contains(fmt.Sprint(l.add(a, AddHistoryOptions{Store: "other.db"}).Notes), "uncommitted"), true)
-	s := l.load(HistoryOptions{}).Series[0]
+	l.equal(strings.Contains(fmt.Sprint(l.add(a, AddOptions{Store: "other.db"}).Notes), "uncommitted"), true)
+	s := l.load(LoadOptions{}).Series[0]
 	l.equal([][]float64{s.Low, s.Values, s.High}, [][]float64{{10}, {12}, {50}})
 }
 
-func TestHistoryWithoutGit(t *testing.T) {
-	l, whole := newHistoryLab(t), strings.Repeat("ab", 20)
-	if _, err := LoadHistory(t.Context(), HistoryOptions{Dir: l.dir}); !errors.Is(err, ErrNoHistory) {
+func TestWithoutGit(t *testing.T) {
+	l, whole := newFolder(t), strings.Repeat("ab", 20)
+	if _, err := Load(t.Context(), LoadOptions{Dir: l.dir}); !errors.Is(err, ErrMissing) {
 		t.Error(err)
 	}
-	_, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Commit: "x", Files: []string{l.file("BenchmarkA 1 1 ns/op\n"), l.file("nothing")}})
+	_, err := Add(t.Context(), AddOptions{Dir: l.dir, Commit: "x", Files: []string{l.file("BenchmarkA 1 1 ns/op\n"), l.file("nothing")}}, decode)
 	if left, _ := os.ReadDir(l.dir); err == nil || len(left) > 0 {
 		t.Errorf("%v, and left %v", err, left)
 	}
 	for i, commit := range []string{"v9", whole[:7], "v10", whole} {
-		l.add(i+1, AddHistoryOptions{Commit: commit})
+		l.add(i+1, AddOptions{Commit: commit})
 	}
-	l.equal(l.add(1, AddHistoryOptions{Commit: "v9"}).Known, 1)
-	l.values(HistoryOptions{}, 1, 3, 3)
+	l.equal(l.add(1, AddOptions{Commit: "v9"}).Known, 1)
+	l.values(LoadOptions{}, 1, 3, 3)
 }
 
-func TestHistoryRefusesPooledCommits(t *testing.T) {
-	l := newHistoryLab(t)
+func TestRefusesPooledCommits(t *testing.T) {
+	l := newFolder(t)
 	// These lines use up the warnings that a file gets.
 	malformed := strings.Repeat("BenchmarkA 1 many ns/op\n", 30)
 	pooled := l.file("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\n" + malformed + "commit: bbbbbbb\nBenchmarkA 1 2 ns/op\n")
@@ -216,32 +228,32 @@ func TestHistoryRefusesPooledCommits(t *testing.T) {
 	folder := filepath.Dir(pooled)
 	l.must(os.WriteFile(filepath.Join(folder, "a.txt"), []byte("commit: aaaaaaa\nBenchmarkB 1 1 ns/op\n"), 0o666))
 	for _, path := range []string{pooled, folder, l.file(converted)} {
-		if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{path}}); !errors.Is(err, report.ErrIncompatible) {
+		if _, err := Add(t.Context(), AddOptions{Dir: l.dir, Files: []string{path}}, decode); !errors.Is(err, report.ErrIncompatible) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
 	// This line is a benchmark's own output.
-	l.add("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\nBenchmarkA \topening\ncommit: ok\n 1\t 3 ns/op\n", AddHistoryOptions{})
+	l.add("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\nBenchmarkA \topening\ncommit: ok\n 1\t 3 ns/op\n", AddOptions{})
 	converted.Context.PooledCommits, converted.Notes = nil, []string{"no two files differ in their commit"}
-	l.equal(l.add(converted, AddHistoryOptions{}).Runs, 1)
+	l.equal(l.add(converted, AddOptions{}).Runs, 1)
 }
 
-func TestHistorySeriesStayApart(t *testing.T) {
-	l := newHistoryLab(t)
-	l.add("pkg: m/a\nBenchmarkGet 1 1 ns/op 5 MB/s\nBenchmarkPut 1 1 ns/op 2 B/op\npkg: m/b\nBenchmarkGet 1 1 ns/op\n", AddHistoryOptions{Commit: "1"})
-	l.add("cpu: Fast\nBenchmarkA 1 1 ns/op\n", AddHistoryOptions{Commit: "1", Runner: "x"})
-	l.add("cpu: Slow\nBenchmarkA 1 1 ns/op\n", AddHistoryOptions{Commit: "1", Runner: "x"})
+func TestSeriesStayApart(t *testing.T) {
+	l := newFolder(t)
+	l.add("pkg: m/a\nBenchmarkGet 1 1 ns/op 5 MB/s\nBenchmarkPut 1 1 ns/op 2 B/op\npkg: m/b\nBenchmarkGet 1 1 ns/op\n", AddOptions{Commit: "1"})
+	l.add("cpu: Fast\nBenchmarkA 1 1 ns/op\n", AddOptions{Commit: "1", Runner: "x"})
+	l.add("cpu: Slow\nBenchmarkA 1 1 ns/op\n", AddOptions{Commit: "1", Runner: "x"})
 	for _, gc := range []string{"on", "off"} {
-		l.add("cpu: Slow\nBenchmarkA 1 1 ns/op\n", AddHistoryOptions{Commit: "1", Runner: "y", Environment: map[string]string{"gc": gc}})
+		l.add("cpu: Slow\nBenchmarkA 1 1 ns/op\n", AddOptions{Commit: "1", Runner: "y", Environment: map[string]string{"gc": gc}})
 	}
 	want := []string{"A runner=x cpu_model=Fast", "A runner=x cpu_model=Slow", "A runner=y gc=off", "A runner=y gc=on", "Put memory", "Put time", "a.Get", "b.Get"}
-	l.equal(seriesNames(l.load(HistoryOptions{})), want)
-	l.equal(seriesNames(l.load(HistoryOptions{Runner: "y"})), want[2:4])
-	l.equal(seriesNames(l.load(HistoryOptions{Bench: "^Get$|Put t"})), want[5:])
+	l.equal(seriesNames(l.load(LoadOptions{})), want)
+	l.equal(seriesNames(l.load(LoadOptions{Runner: "y"})), want[2:4])
+	l.equal(seriesNames(l.load(LoadOptions{Bench: "^Get$|Put t"})), want[5:])
 }
 
 // pairedAnalysis has a case A whose head takes ratio times as long as its base, and two without a result.
-func (l historyLab) pairedAnalysis(base, head, cpu, method string, ratio float64) *compare.Analysis {
+func (l testFolder) pairedAnalysis(base, head, cpu, method string, ratio float64) *compare.Analysis {
 	side := func(commit string, factor float64) *report.Report {
 		m := report.Metric{Name: "time", Unit: "ns/op", Direction: report.Lower}
 		for round := range 12 {
@@ -259,8 +271,8 @@ func (l historyLab) pairedAnalysis(base, head, cpu, method string, ratio float64
 	return a
 }
 
-func TestHistoryOfAnalyses(t *testing.T) {
-	l, class := newHistoryLab(t), AddHistoryOptions{Runner: "class"}
+func TestOfAnalyses(t *testing.T) {
+	l, class := newFolder(t), AddOptions{Runner: "class"}
 	first := l.pairedAnalysis("p1", "c1", "Fast", "same_cpu", 1.1)
 	l.add(first, class)
 	l.add(l.pairedAnalysis("p1", "c2", "Slow", "alternating", 1.2), class)
@@ -269,14 +281,14 @@ func TestHistoryOfAnalyses(t *testing.T) {
 	l.add(l.pairedAnalysis("c4", "c4", "Fast", "same_cpu", 2), class)
 	stopped := l.pairedAnalysis("p2", "c5", "Fast", "same_cpu", 9)
 	stopped.Run, stopped.Cases[0].Verdict = &compare.Run{Interrupted: true}, compare.Unsure
-	if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{l.file(stopped)}}); err == nil {
+	if _, err := Add(t.Context(), AddOptions{Dir: l.dir, Files: []string{l.file(stopped)}}, decode); err == nil {
 		t.Error("an undecided case of a stopped run gave a point")
 	}
 	stopped.Run.Interrupted, stopped.Cases[0].Verdict = false, compare.Unmeasured
-	if _, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{l.file(stopped)}}); err == nil {
+	if _, err := Add(t.Context(), AddOptions{Dir: l.dir, Files: []string{l.file(stopped)}}, decode); err == nil {
 		t.Error("the samples of an unmeasured case gave a point")
 	}
-	h := l.load(HistoryOptions{})
+	h := l.load(LoadOptions{})
 	l.equal(seriesNames(h), []string{"A cpu_model=Fast", "A cpu_model=Slow", "A ratio"})
 	ratios, m := h.Series[2], first.Cases[0].Metrics[0]
 	l.equal([][]int32{h.Series[0].At, ratios.At}, [][]int32{{0, 2, 3}, {0, 1, 2}})
@@ -284,26 +296,26 @@ func TestHistoryOfAnalyses(t *testing.T) {
 	l.equal(ratios.Pins, []history.Pin{{Index: 0, Commit: "p1"}, {Index: 2, Commit: "p2"}})
 	l.equal(math.Round(10*ratios.Values[2]), 13.0)
 
-	_, err := CopyHistory(t.Context(), CopyHistoryOptions{Dir: l.dir, To: "copy/"})
+	_, err := Copy(t.Context(), l.dir, "", "copy/")
 	l.must(err)
-	l.equal(l.load(HistoryOptions{Store: "copy"}), h)
-	durations, err := recordedDurations(t.Context(), HistoryOptions{Dir: l.dir, Store: "copy"})
+	l.equal(l.load(LoadOptions{Store: "copy"}), h)
+	durations, err := Durations(t.Context(), LoadOptions{Dir: l.dir, Store: "copy"})
 	l.must(err)
-	l.equal(durations, []duration{{report.Identity{Name: "A"}, 2}})
+	l.equal(durations, []Duration{{report.Identity{Name: "A"}, 2}})
 }
 
-func TestHistoryOfRealDataJS(t *testing.T) {
+func TestOfRealDataJS(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testutil.Corpus(t, "history/datajs"), "*.data.js"))
 	if len(paths) == 0 {
 		t.Fatal("the corpus has no histories")
 	}
 	for _, path := range paths {
-		l := newHistoryLab(t)
-		first, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{path}})
+		l := newFolder(t)
+		first, err := Add(t.Context(), AddOptions{Dir: l.dir, Files: []string{path}}, decode)
 		l.must(err)
-		again, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Files: []string{path}})
+		again, err := Add(t.Context(), AddOptions{Dir: l.dir, Files: []string{path}}, decode)
 		l.must(err)
-		h := l.load(HistoryOptions{})
+		h := l.load(LoadOptions{})
 		l.equal([]int{again.Runs, again.Known, len(h.Commits)}, []int{0, first.Runs, first.Commits})
 		if !strings.HasPrefix(h.Repository, "https://github.com/") || !slices.IsSortedFunc(h.Commits, func(a, b history.Commit) int { return a.Time.Compare(b.Time) }) {
 			t.Errorf("%s: %q, %v", path, h.Repository, h.Commits)
@@ -311,13 +323,13 @@ func TestHistoryOfRealDataJS(t *testing.T) {
 	}
 }
 
-func TestHistoryKnowsAFileAfterHeadMoved(t *testing.T) {
-	l := newHistoryLab(t)
+func TestKnowsAFileAfterHeadMoved(t *testing.T) {
+	l := newFolder(t)
 	l.git("init", "-qb", "main")
 	l.commit("first", 0)
 	size, timed := l.file("BenchmarkSize 1 7 B/op\n"), "BenchmarkA 1 10 ns/op 8 B/op\nBenchmarkA 1 11 ns/op 8 B/op\nBenchmarkA 1 13 ns/op 8 B/op\n"
 	add := func(commit string, files ...string) []int {
-		s, err := AddHistory(t.Context(), AddHistoryOptions{Dir: l.dir, Commit: commit, Files: files})
+		s, err := Add(t.Context(), AddOptions{Dir: l.dir, Commit: commit, Files: files}, decode)
 		l.must(err)
 		return []int{s.Runs, s.Known}
 	}
@@ -327,7 +339,7 @@ func TestHistoryKnowsAFileAfterHeadMoved(t *testing.T) {
 	// A size that is measured anew counts, although it is the same.
 	l.must(os.Chtimes(size, time.Time{}, time.Now().Add(time.Hour)))
 	l.equal(add("", size), []int{1, 0})
-	l.values(HistoryOptions{Bench: "A time"}, 11)
-	l.values(HistoryOptions{Bench: "Size"}, 7, 7)
+	l.values(LoadOptions{Bench: "A time"}, 11)
+	l.values(LoadOptions{Bench: "Size"}, 7, 7)
 	l.equal(add("HEAD", l.file(timed)), []int{1, 0})
 }

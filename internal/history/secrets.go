@@ -1,4 +1,4 @@
-package tare
+package history
 
 import (
 	"github.com/tare-bench/tare/internal/history/store"
@@ -10,7 +10,8 @@ import (
 // out of one that an older release filled. A series goes on across its name's blanking.
 func blankRecords(c store.Contents) {
 	b := secret.Inherited()
-	// Runs share their benchmarks. One that was blanked before is not its own twin.
+	// Runs share their benchmarks. A name that was blanked before must not be
+	// numbered as a repeat of the name that it came from.
 	var fresh, blanked []*report.Identity
 	seen := map[*store.Benchmark]bool{}
 	for _, r := range c.Runs {

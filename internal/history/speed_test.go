@@ -1,4 +1,4 @@
-package tare
+package history
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 
 // BenchmarkHistory has 2,000 benchmarks with three metrics over 1,000 commits of a real repository.
 func BenchmarkHistory(b *testing.B) {
-	l, random := newHistoryLab(b), rand.New(rand.NewPCG(1, 2))
+	l, random := newFolder(b), rand.New(rand.NewPCG(1, 2))
 	l.git("init", "-qb", "main")
 	var script strings.Builder
 	for i := range 1000 {
@@ -31,24 +31,24 @@ func BenchmarkHistory(b *testing.B) {
 	}
 	for _, kind := range []string{"sqlite", "postgres", "folder"} {
 		b.Run(kind, func(b *testing.B) {
-			l, place := historyLab{b, l.dir}, map[string]string{"sqlite": "h.db", "folder": "h/"}[kind]
+			l, place := testFolder{b, l.dir}, map[string]string{"sqlite": "h.db", "folder": "h/"}[kind]
 			if kind == "postgres" {
 				place = pgtest.Fresh(b, pgtest.Server(b))
 			}
-			l.add(results(), AddHistoryOptions{Store: place})
+			l.add(results(), AddOptions{Store: place})
 			l.repeatRun(place, strings.Fields(l.git("rev-list", "HEAD~1")), random)
 			b.Run("load", func(b *testing.B) {
-				for l := (historyLab{b, l.dir}); b.Loop(); {
-					h := l.load(HistoryOptions{Store: place})
+				for l := (testFolder{b, l.dir}); b.Loop(); {
+					h := l.load(LoadOptions{Store: place})
 					l.equal([]int{len(h.Series), len(h.Series[0].Values)}, []int{6000, 1000})
 				}
 			})
 			b.Run("add", func(b *testing.B) {
-				for l := (historyLab{b, l.dir}); b.Loop(); {
+				for l := (testFolder{b, l.dir}); b.Loop(); {
 					b.StopTimer()
 					text := results()
 					b.StartTimer()
-					l.equal(l.add(text, AddHistoryOptions{Store: place}).Points, 6000)
+					l.equal(l.add(text, AddOptions{Store: place}).Points, 6000)
 				}
 			})
 		})
@@ -56,8 +56,8 @@ func BenchmarkHistory(b *testing.B) {
 }
 
 // repeatRun gives each commit a noisy copy of the store's one run.
-func (l historyLab) repeatRun(place string, commits []string, random *rand.Rand) {
-	s, err := openHistory(l.Context(), l.dir, place)
+func (l testFolder) repeatRun(place string, commits []string, random *rand.Rand) {
+	s, err := open(l.Context(), l.dir, place)
 	l.must(err)
 	defer s.close()
 	c, err := s.Index(l.Context())
