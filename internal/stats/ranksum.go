@@ -14,21 +14,16 @@ const MostRanked = 50
 // and the interval that goes with it. apart reports that the sides do not
 // overlap, so that P is as small as their sizes allow.
 func RankSum(base, head []float64, alpha float64) (d Difference, apart bool) {
-	base, head = slices.Clone(base), slices.Clone(head)
+	// Arrays stay on the stack, and a large comparison comes here thousands of times.
+	var room [2][MostRanked]float64
+	base = append(room[0][:0], base...)
+	head = append(room[1][:0], head...)
 	slices.Sort(base)
 	slices.Sort(head)
 	pairs := len(base) * len(head)
-	differences := make([]float64, 0, pairs)
-	var below, above int
-	for _, h := range head {
-		for _, b := range base {
-			if differences = append(differences, h-b); h < b {
-				below++
-			} else if h > b {
-				above++
-			}
-		}
-	}
+	notAbove, _, _ := splitDifferences(base, head, 0)
+	notBelow, _, _ := splitDifferences(head, base, 0)
+	below, above := pairs-notBelow, pairs-notAbove
 	tail := rankTail(len(base), len(head))
 	ties := pairs - below - above
 	d.P = min(1, 2*tail[min(min(below, above)+(ties+1)/2, len(tail)-1)])
@@ -37,20 +32,17 @@ func RankSum(base, head []float64, alpha float64) (d Difference, apart bool) {
 		d.P = min(d.P, tiedP(base, head, math.Abs(float64(above-below))/2))
 	}
 	outside := max(0, sort.Search(len(tail), func(u int) bool { return tail[u] > alpha/2 })-1)
-	// Each selection leaves the values on their side of it, so the next has less to do.
-	upper := nth(differences, pairs/2)
-	lower := upper
-	if pairs%2 == 0 {
-		lower = slices.Max(differences[:pairs/2])
-	}
+	lower := nthDifference(base, head, (pairs-1)/2)
+	upper := nthDifference(base, head, pairs/2)
 	d.Centre = lower + (upper-lower)/2
-	d.Low, d.High = nth(differences[:pairs/2+1], outside), nth(differences[pairs/2:], pairs-1-outside-pairs/2)
+	d.Low = nthDifference(base, head, outside)
+	d.High = nthDifference(base, head, pairs-1-outside)
 	return d, below == pairs || above == pairs
 }
 
 // tiedP is the normal approximation for a statistic at some distance from its mean.
 func tiedP(base, head []float64, distance float64) float64 {
-	all := slices.Concat(base, head)
+	all := append(append(make([]float64, 0, 2*MostRanked), base...), head...)
 	slices.Sort(all)
 	var correction float64
 	for i := 0; i < len(all); {
@@ -100,27 +92,42 @@ func rankTail(n, m int) []float64 {
 	return entry.tail
 }
 
-// nth moves the value of rank k to index k, with none above it before it and none below it after.
-func nth(values []float64, k int) float64 {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[k], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for pivot < values[j] {
-				j--
-			}
-			if i <= j {
-				values[i], values[j], i, j = values[j], values[i], i+1, j-1
-			}
+// nthDifference returns the difference of rank k, from 0, among all those of a value of head and a value of base.
+// Both are sorted. It bisects, which is several times faster than listing the differences.
+func nthDifference(base, head []float64, k int) float64 {
+	low := head[0] - base[len(base)-1]
+	high := head[len(head)-1] - base[0]
+	for low < high {
+		middle := low/2 + high/2
+		if !(low <= middle && middle < high) { // rounded away, or not a number after an overflow
+			middle = low
 		}
-		if j < k {
-			low = i
-		}
-		if k < i {
-			high = j
+		count, before, after := splitDifferences(base, head, middle)
+		if count > k {
+			high = before
+		} else {
+			low = after
 		}
 	}
-	return values[k]
+	return low
+}
+
+// splitDifferences counts the differences head − base that are at most limit. before is the largest of them, and
+// after the smallest of the others. Both sides are sorted, so one walk along them finds all three.
+func splitDifferences(base, head []float64, limit float64) (count int, before, after float64) {
+	before, after = math.Inf(-1), math.Inf(1)
+	i := 0
+	for _, h := range head {
+		for i < len(base) && h-base[i] > limit {
+			i++
+		}
+		count += len(base) - i
+		if i < len(base) && h-base[i] > before {
+			before = h - base[i]
+		}
+		if i > 0 && h-base[i-1] < after {
+			after = h - base[i-1]
+		}
+	}
+	return count, before, after
 }
