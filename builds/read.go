@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"unicode/utf8"
+	"strconv"
 
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
@@ -18,13 +18,11 @@ import (
 // decode reads a file of JSON. A value of the wrong type does not end the
 // decoding, so that the caller can first say that the file is of another kind.
 func decode(path, code string, into any) (wrongType, err error) {
-	data, err := textin.ReadFile(path)
-	if errors.Is(err, textin.ErrBinary) {
+	data, err := textin.ReadDocument(path)
+	if errors.Is(err, textin.ErrBinary) || errors.Is(err, textin.ErrNotUTF8) {
 		return nil, &Error{code, fmt.Sprintf("%s: %v", path, err), report.ErrSyntax}
 	} else if err != nil {
 		return nil, unreadable(fmt.Errorf("cannot read %s: %w", path, err))
-	} else if !utf8.Valid(data) {
-		return nil, &Error{code, path + " is not UTF-8", report.ErrSyntax}
 	}
 	if err := limit.NewTally().CheckJSON(data, itemSize); err != nil {
 		return nil, refuse(code, "%s: %v", path, err)
@@ -79,8 +77,8 @@ type cubeFile struct {
 type number float64
 
 func (n *number) UnmarshalJSON(text []byte) error {
-	x, ok := textin.Float(text)
-	if !ok {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
 		x = math.NaN()
 	}
 	*n = number(x)

@@ -22,7 +22,7 @@ func (t *table) readBencher() {
 	column := map[string]int{}
 	for title := range strings.SplitSeq(bencherHeader, ";") {
 		if column[title] = slices.Index(t.header, title); column[title] < 0 {
-			t.fail(report.ErrStructure, t.first-1, "the column %q is missing", title)
+			t.fail(report.ErrStructure, t.First-1, "the column %q is missing", title)
 		}
 	}
 	mark := t.decimalMark(column["value"])
@@ -60,6 +60,7 @@ func (t *table) readBencher() {
 		}
 		m, factor, ok := &c.Metrics[0], 1.0, true
 		if unit := text("unit"); unit != m.Unit {
+			t.checkNames(line, unit)
 			factor, ok = units.Convert(unit, m.Unit)
 		}
 		if !ok {

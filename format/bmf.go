@@ -16,7 +16,7 @@ func isBMF(v jsontree.Value) bool {
 	return v.Kind == jsontree.Object && v.At(0).Kind == jsontree.Object && v.At(0).At(0).Has("value")
 }
 
-func readBMF(s *sheet, v jsontree.Value) {
+func readBMF(s *resultSet, v jsontree.Value) {
 	for name, measures := range v.Members() {
 		c := report.Case{Identity: report.Identity{Name: name}}
 		for measure, figures := range measures.Members() {

@@ -27,7 +27,7 @@ func catchRoot(line []byte) int {
 
 // A catchReader walks the elements. path has the name of each open test case or section, and "" for others.
 type catchReader struct {
-	*sheet
+	*resultSet
 	path    []string
 	current *report.Case
 	summary report.Summary
@@ -36,8 +36,8 @@ type catchReader struct {
 	blamed bool
 }
 
-func readCatch(s *sheet, in *textin.Scanner) {
-	r, decoder := &catchReader{sheet: s}, s.options.tally.NewXMLDecoder(in)
+func readCatch(s *resultSet, in *textin.Scanner) {
+	r, decoder := &catchReader{resultSet: s}, s.options.tally.NewXMLDecoder(in)
 	for s.err == nil {
 		token, err := decoder.Token()
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {

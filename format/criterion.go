@@ -18,7 +18,7 @@ import (
 // isCriterionMessage knows a line of cargo criterion --message-format=json.
 func isCriterionMessage(v jsontree.Value) bool { return v.Get("reason").Text() == "benchmark-complete" }
 
-func readCriterionMessage(s *sheet, v jsontree.Value) {
+func readCriterionMessage(s *resultSet, v jsontree.Value) {
 	m := s.criterionMetric(v.Line(), v.Get("unit").Text(), v.Get("iteration_count"), v.Get("measured_values"))
 	c := report.Case{Identity: report.Identity{Name: v.Get("id").Text()}, Metrics: []report.Metric{m}}
 	for throughput := range v.Get("throughput").Items() {
@@ -30,7 +30,7 @@ func readCriterionMessage(s *sheet, v jsontree.Value) {
 	s.keep(v.Line(), c)
 }
 
-func (s *sheet) criterionMetric(line int, unit string, sizes, totals jsontree.Value) report.Metric {
+func (s *resultSet) criterionMetric(line int, unit string, sizes, totals jsontree.Value) report.Metric {
 	m := primary(unit + "/op")
 	counts, values := s.values(line, sizes), s.values(line, totals)
 	if len(counts) != len(values) || slices.ContainsFunc(counts, func(n float64) bool { return n < 1 }) {
@@ -88,7 +88,7 @@ func chooseBaseline(samples []string, name string) ([]string, error) {
 }
 
 func (r *reader) readCriterion(samples []string) error {
-	s := (&file{options: r.ReadOptions}).newSheet("criterion-dir")
+	s := (&file{options: r.ReadOptions}).newResultSet("criterion-dir")
 	for _, path := range samples {
 		dir := filepath.Dir(path)
 		// Criterion before 0.2.4 wrote no benchmark.json.
@@ -122,7 +122,7 @@ func (r *reader) readCriterion(samples []string) error {
 }
 
 // readJSON reads and cites a file that is one JSON value.
-func (r *reader) readJSON(s *sheet, path string) (v jsontree.Value, err error) {
+func (r *reader) readJSON(s *resultSet, path string) (v jsontree.Value, err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return v, ioFault(path, err)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
@@ -49,8 +50,9 @@ func (t *table) plainColumns() plainColumns {
 		name: t.find(nameTitles), value: t.valueColumn(), unit: t.find([]string{"unit", "units"}), group: t.find([]string{"group", "suite", "package"}),
 		run: t.find(runTitles), mode: t.find([]string{"mode"}), samples: t.find([]string{"samples"}), margin: t.find([]string{"score error (99.9%)", "score error (99,9%)"}),
 	}
-	if match := titleUnit.FindStringSubmatch(t.titles[c.value]); match != nil {
+	if match := titleUnit.FindStringSubmatch(t.Titles[c.value]); match != nil {
 		c.defaultUnit = match[2] + match[3]
+		t.checkNames(t.First-1, c.defaultUnit)
 	}
 	for i, title := range t.header {
 		if strings.HasPrefix(title, "param:") {
@@ -88,7 +90,7 @@ func (t *table) readPlain() {
 	var order []*plainCase
 	cases := map[string]*plainCase{}
 	for line, cells := range t.rows(true) {
-		if t.header == nil && (len(cells) > 3 || looksNumeric(cell(cells, 2))) {
+		if t.header == nil && (len(cells) > 3 || csvtable.LooksNumeric(cell(cells, 2))) {
 			t.fail(report.ErrSyntax, line, "the row is more than a name, a value and a unit; a table with other columns needs a header")
 		}
 		next := t.plainRow(columns, cells)
@@ -100,7 +102,7 @@ func (t *table) readPlain() {
 			t.holdRow(c, len(order), cells)
 		}
 		for i, other := range next.others {
-			if title := t.titles[columns.others[i]]; other != c.others[i] {
+			if title := t.Titles[columns.others[i]]; other != c.others[i] {
 				t.fail(report.ErrStructure, line, "%s is here and on line %d, with another %q. If that column tells cases apart, call it %q; if the rows are samples of one, remove it",
 					c.Name, c.line, title, "param: "+title)
 			}
@@ -108,7 +110,7 @@ func (t *table) readPlain() {
 		t.addPlainValue(c, columns, line, cells, mark)
 	}
 	for _, i := range slices.Concat(columns.others, columns.idle) {
-		t.warn(t.first-1, "the column %q was not read", t.titles[i])
+		t.warn(t.First-1, "the column %q was not read", t.Titles[i])
 	}
 	for _, c := range order {
 		t.keep(c.line, c.Case)
@@ -120,7 +122,7 @@ func (t *table) plainRow(columns plainColumns, cells []string) *plainCase {
 	c.Group, c.Name = textCell(cells, columns.group), textCell(cells, columns.name)
 	for _, i := range columns.params {
 		if value := textCell(cells, i); value != "" {
-			c.Params = with(c.Params, strings.TrimSpace(t.titles[i][len("param:"):]), value)
+			c.Params = with(c.Params, strings.TrimSpace(t.Titles[i][len("param:"):]), value)
 		}
 	}
 	if columns.margin >= 0 {
@@ -141,6 +143,7 @@ func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cell
 		return
 	}
 	unit = cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit)
+	t.checkNames(line, unit)
 	if len(c.Metrics) == 0 {
 		c.Metrics, c.runs = []report.Metric{t.guess(unit)}, map[string]uint32{}
 		// JMH lists a profiler's figures as benchmarks of their own.

@@ -35,12 +35,12 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 	}
 	empty := 0
 	for suite := range v.Get("entries").Members() {
-		for entry := range f.newSheet("").objects(v.Get("entries"), suite) {
-			s := f.newSheet("github-action-benchmark")
+		for entry := range f.newResultSet("").objects(v.Get("entries"), suite) {
+			s := f.newResultSet("github-action-benchmark")
 			s.context.Suite = suite
 			s.record("repository", v.Get("repoUrl").Text())
 			s.readEntry(entry)
-			s.hold(entry.Line(), sheetSize)
+			s.hold(entry.Line(), resultSetSize)
 			s.holdContext(entry.Line())
 			if len(s.cases) == 0 {
 				empty++
@@ -59,14 +59,14 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 
 // entryCases gathers the values that one entry has for a case: a name may repeat, and each metric may be an item.
 type entryCases struct {
-	*sheet
+	*resultSet
 	order []*report.Case
 	index map[string]*report.Case
 	// metrics counts those of all cases.
 	metrics int
 }
 
-func (s *sheet) readEntry(entry jsontree.Value) {
+func (s *resultSet) readEntry(entry jsontree.Value) {
 	commit, tool := entry.Get("commit"), entry.Get("tool").Text()
 	subject, _, _ := strings.Cut(commit.Get("message").Text(), "\n")
 	s.record("commit_subject", subject)
@@ -77,7 +77,7 @@ func (s *sheet) readEntry(entry jsontree.Value) {
 	if date := entry.Get("date").Float(); date != nil && *date > 0 && *date < 1e14 {
 		s.context.Time = time.UnixMilli(int64(*date)).UTC()
 	}
-	e := entryCases{sheet: s, index: map[string]*report.Case{}}
+	e := entryCases{resultSet: s, index: map[string]*report.Case{}}
 	var packed []string
 	for item := range s.objects(entry, "benches") {
 		if value := s.number(item.Line(), item.Get("value")); value == nil {

@@ -18,7 +18,7 @@ func isDotNet(v jsontree.Value) bool {
 // generatedJob matches the name that a job gets if it has none, which need not stay the same.
 var generatedJob = regexp.MustCompile(`^Job-[A-Z]{6}\b`)
 
-func readDotNet(s *sheet, v jsontree.Value) {
+func readDotNet(s *resultSet, v jsontree.Value) {
 	host := v.Get("HostEnvironmentInfo")
 	if s.context.CPU = host.Get("ProcessorName").Text(); s.context.CPU == "Unknown processor" {
 		s.context.CPU = ""
@@ -55,7 +55,7 @@ func dotNetIdentity(b jsontree.Value) report.Identity {
 	return id
 }
 
-func (s *sheet) dotNetTime(stats, measurements jsontree.Value) report.Metric {
+func (s *resultSet) dotNetTime(stats, measurements jsontree.Value) report.Metric {
 	m := primary(units.Time)
 	m.Summary = meanOf(stats.Get("Mean").Float(), stats.Get("StandardDeviation").Float(), stats.Get("N").Int())
 	m.Summary.Median = stats.Get("Median").Float()

@@ -16,9 +16,9 @@ import (
 
 func isFluid(v jsontree.Value) bool { return v.Has("benchmarkName") || v.Has("suiteName") }
 
-func readFluid(s *sheet, v jsontree.Value) { s.fluidNode(nil, v) }
+func readFluid(s *resultSet, v jsontree.Value) { s.fluidNode(nil, v) }
 
-func (s *sheet) fluidNode(suites []string, node jsontree.Value) {
+func (s *resultSet) fluidNode(suites []string, node jsontree.Value) {
 	if !node.Has("benchmarkName") {
 		if name := node.Get("suiteName").Text(); name != "" {
 			suites = append(slices.Clip(suites), name)
@@ -93,7 +93,7 @@ func fluidSpread(summary *report.Summary, percent, margin, count *float64) {
 // isOldFluid knows the files, one for each suite, of releases before 0.53.
 func isOldFluid(v jsontree.Value) bool { return v.Has("suiteName", "benchmarks") }
 
-func readOldFluid(s *sheet, v jsontree.Value) {
+func readOldFluid(s *resultSet, v jsontree.Value) {
 	for b := range s.objects(v, "benchmarks") {
 		c, data := fluidCase(v.Get("suiteName").Text(), b), b.Get("customData")
 		if data.Has("Period (ns/op)") {

@@ -15,7 +15,7 @@ import (
 
 // goText gathers what a file's streams of go test output have found.
 type goText struct {
-	*sheet
+	*resultSet
 	plain    *goStream
 	streams  map[string]*goStream
 	packages map[string]map[string]*goCase
@@ -36,9 +36,9 @@ type goText struct {
 	samples, columns int
 }
 
-func newGoText(s *sheet) *goText {
+func newGoText(s *resultSet) *goText {
 	g := &goText{
-		sheet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
+		resultSet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
 		better: map[string]report.Direction{}, exact: map[string]bool{}, config: map[string]string{},
 		books: map[string]*benchtext.Book{},
 	}
@@ -127,6 +127,7 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 			at = slices.IndexFunc(c.columns, func(column goColumn) bool { return column.unit == string(unit) })
 		}
 		if at < 0 {
+			s.checkNames(line, string(unit))
 			s.columns++
 			if !s.within(line, limit.CaseWidth, len(c.columns)+1) || !s.within(line, limit.Metrics, s.columns) {
 				return
@@ -177,7 +178,7 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 	}
 	metrics := make([]report.Metric, len(c.columns))
 	for i, column := range c.columns {
-		unit := strings.ToValidUTF8(column.unit, "\ufffd")
+		unit := column.unit
 		m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
 		if i == 0 {
 			if m = primary(unit); g.better[unit] == "" && first == units.Time {

@@ -88,11 +88,11 @@ func (g *goText) addFailures(procs *goProcs) {
 			declared := g.books[f.pkg].Of("Benchmark" + id.Name)
 			if i, ok := index[id.ID()]; !ok && !declared.Filtered {
 				index[id.ID()] = len(g.cases)
-				c := report.Case{Identity: id, Source: f.name, Status: f.status, Message: strings.ToValidUTF8(f.message, "\ufffd")}
+				c := report.Case{Identity: id, Source: f.name, Status: f.status, Message: f.message}
 				declared.Apply(&c)
 				g.keep(0, c)
 			} else if ok && i < len(g.cases) && f.status == report.Failed {
-				g.cases[i].Status, g.cases[i].Message = f.status, strings.ToValidUTF8(f.message, "\ufffd")
+				g.cases[i].Status, g.cases[i].Message = f.status, f.message
 			}
 		}
 	}

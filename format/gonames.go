@@ -72,7 +72,7 @@ func (p *goProcs) identify(pkg, source string, siblings map[string]*goCase) repo
 }
 
 func (p *goProcs) identity(pkg, name, procs string) report.Identity {
-	id := report.Identity{Group: pkg, Name: strings.ToValidUTF8(name, "\ufffd")}
+	id := report.Identity{Group: pkg, Name: name}
 	if short := strings.TrimPrefix(id.Name, "Benchmark"); short != "" && short[0] != '/' {
 		id.Name = short
 	}
@@ -86,15 +86,14 @@ func (p *goProcs) identity(pkg, name, procs string) report.Identity {
 // identifyFailure gives the cases that a failure stands for. One in a
 // benchmark's first call is printed without a suffix, and holds for all.
 func (p *goProcs) identifyFailure(f *goFailure, siblings map[string]*goCase) (ids []report.Identity) {
-	pkg := strings.ToValidUTF8(f.pkg, "\ufffd")
 	if f.name == "" {
-		return []report.Identity{{Group: pkg, Name: "(package)"}}
+		return []report.Identity{{Group: f.pkg, Name: "(package)"}}
 	}
 	if _, procs := cutProcs(f.name); p.known[procs] || len(p.known) == 0 {
-		return []report.Identity{p.identify(pkg, f.name, siblings)}
+		return []report.Identity{p.identify(f.pkg, f.name, siblings)}
 	}
 	for _, procs := range slices.Sorted(maps.Keys(p.known)) {
-		ids = append(ids, p.identity(pkg, f.name, procs))
+		ids = append(ids, p.identity(f.pkg, f.name, procs))
 	}
 	return ids
 }

@@ -27,7 +27,7 @@ type googleCase struct {
 	aggregates map[string]jsontree.Value
 }
 
-func readGoogle(s *sheet, v jsontree.Value) {
+func readGoogle(s *resultSet, v jsontree.Value) {
 	context := v.Get("context")
 	s.context.Runner = context.Get("host_name").Text()
 	s.recordTime(context.Get("date").Text())
@@ -74,7 +74,7 @@ func googleName(row jsontree.Value) (name, aggregate string) {
 	return cmp.Or(row.Get("run_name").Text(), name), cmp.Or(row.Get("aggregate_name").Text(), aggregate)
 }
 
-func (s *sheet) googleCase(g *googleCase) report.Case {
+func (s *resultSet) googleCase(g *googleCase) report.Case {
 	c := report.Case{Identity: report.Identity{Name: g.name}}
 	for _, row := range g.rows {
 		if row.Get("error_occurred").True() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,6 @@ import (
 	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/internal/input/limit"
-	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -72,7 +72,7 @@ func (s *goStream) line(number int, text []byte) bool {
 	case isBenchmarkName(first):
 		s.begin(number, first, rest, text)
 	case first == "goos:" || first == "goarch:" || first == "pkg:" || first == "cpu:":
-		s.header(strings.TrimSuffix(first, ":"), rest, wasInHeader)
+		s.header(number, strings.TrimSuffix(first, ":"), rest, wasInHeader)
 	case first == "Unit":
 		s.hold(number, entrySize+len(rest))
 		s.metadata(strings.Fields(rest))
@@ -143,17 +143,18 @@ func (s *goStream) result(number int, name []byte, fields [][]byte) bool {
 	if len(fields) < 3 || len(fields)%2 == 0 || string(name) == "Benchmarking" {
 		return false
 	}
-	count, ok := textin.Float(fields[0])
-	if !ok || count < 0 || count > 1e18 || count != float64(int64(count)) {
+	count, err := strconv.ParseFloat(string(fields[0]), 64)
+	if err != nil || count < 0 || count > 1e18 || count != float64(int64(count)) {
 		return false
 	}
 	s.values = s.values[:0]
 	for i := 1; i < len(fields); i += 2 {
-		value, ok := textin.Float(fields[i])
+		value, err := strconv.ParseFloat(string(fields[i]), 64)
 		// A number in a unit's place is a group of digits.
-		if s.values = append(s.values, value); !ok || fields[i+1][len(fields[i+1])-1]-'0' < 10 && isDigits(fields[i+1]) {
+		if err != nil || isDigits(fields[i+1]) {
 			return false
 		}
+		s.values = append(s.values, value)
 	}
 	s.giveUp()
 	s.open, s.announced, s.failure = true, "", nil
@@ -161,12 +162,14 @@ func (s *goStream) result(number int, name []byte, fields [][]byte) bool {
 	return true
 }
 
-func isDigits(text []byte) bool { return len(bytes.Trim(text, "0123456789.,")) == 0 }
+func isDigits(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return (c < '0' || c > '9') && c != '.' && c != ',' })
+}
 
 func (s *goStream) caseNamed(number int, name []byte) *goCase {
 	c := s.cases[string(name)]
 	if c == nil {
-		c = &goCase{pkg: s.pkg, name: strings.ToValidUTF8(string(name), "\ufffd"), line: number}
+		c = &goCase{pkg: s.pkg, name: string(name), line: number}
 		s.cases[string(name)] = c
 		s.order = append(s.order, c)
 		s.within(number, limit.Cases, len(s.order))
@@ -235,7 +238,7 @@ func (s *goStream) giveUp() {
 	}
 }
 
-func (s *goStream) header(key, value string, continued bool) {
+func (s *goStream) header(number int, key, value string, continued bool) {
 	// A benchmark's own "cpu: 45%" is no header.
 	if s.waiting != "" && key != "goos" || key == "cpu" && !continued && len(s.order) > 0 || key != "cpu" && strings.Contains(value, " ") {
 		return
@@ -244,8 +247,9 @@ func (s *goStream) header(key, value string, continued bool) {
 	if s.inHeader = true; !continued {
 		s.process++
 	}
-	switch value = strings.ToValidUTF8(value, "\ufffd"); {
+	switch {
 	case key == "pkg":
+		s.checkNames(number, value)
 		s.enter(value)
 	case key != "cpu":
 		s.record(strings.TrimPrefix(key, "go"), value)
@@ -256,7 +260,7 @@ func (s *goStream) header(key, value string, continued bool) {
 
 func (s *goStream) enter(pkg string) {
 	if s.packages[pkg] == nil {
-		s.hold(0, sheetSize+len(pkg))
+		s.hold(0, resultSetSize+len(pkg))
 		s.packages[pkg] = map[string]*goCase{}
 	}
 	for _, f := range s.orphans {
@@ -271,14 +275,14 @@ func (s *goStream) declare(number int, line string) {
 	if s.open {
 		book = s.book(s.pkg)
 	}
-	note, ours := book.Read(strings.ToValidUTF8(line, "\ufffd"))
+	note, ours := book.Read(line)
 	if ours && note == "" {
 		s.hold(number, entrySize*len(s.fields)+len(line))
 	}
 	if note != "" {
 		s.warn(number, "%s", note)
 	} else if ours && !s.open {
-		s.early = append(s.early, strings.ToValidUTF8(line, "\ufffd"))
+		s.early = append(s.early, line)
 	}
 }
 

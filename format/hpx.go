@@ -13,7 +13,7 @@ func isHPX(v jsontree.Value) bool {
 	return first.Has("name", "series") || first.Has("name", "executor") || v.Len() == 1 && first.Has("name")
 }
 
-func readHPX(s *sheet, v jsontree.Value) {
+func readHPX(s *resultSet, v jsontree.Value) {
 	s.context.Runner = v.Get("environment", "hostname").Text()
 	s.recordTime(v.Get("environment", "datetime").Text())
 	s.record("commit", v.Get("HPX", "commit").Text())

@@ -16,7 +16,7 @@ func isHyperfine(v jsontree.Value) bool {
 	return first.Has("command") && slices.ContainsFunc([]string{"mean", "times", "measurements"}, func(key string) bool { return first.Has(key) }) || v.Has("schema_version", "primary_metric")
 }
 
-func readHyperfine(s *sheet, v jsontree.Value) {
+func readHyperfine(s *resultSet, v jsontree.Value) {
 	if version := v.Get("schema_version"); version.Int() > 2 {
 		s.fail(report.ErrVersion, v.Line(), "hyperfine's schema version %s is newer than the 2 that tare knows", version.Text())
 	}
@@ -52,7 +52,7 @@ func eachItsOwnProcess(values []float64) (samples report.Samples) {
 	return samples
 }
 
-func (s *sheet) hyperfine1(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+func (s *resultSet) hyperfine1(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
 	m, line := primary("s/op"), result.Line()
 	m.Samples = eachItsOwnProcess(s.values(line, result.Get("times")))
 	m.Summary = meanOf(s.number(line, result.Get("mean")), result.Get("stddev").Float(), result.Get("exit_codes").Len())
@@ -69,7 +69,7 @@ func (s *sheet) hyperfine1(result jsontree.Value) (metrics []report.Metric, stat
 	return []report.Metric{m, user, system, memory}, statuses
 }
 
-func (s *sheet) hyperfine2(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+func (s *resultSet) hyperfine2(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
 	metrics, index := []report.Metric{primary("s/op")}, map[string]int{"time_wall_clock": 0}
 	metric := func(name string, figures jsontree.Value) *report.Metric {
 		if _, ok := index[name]; !ok {

@@ -15,7 +15,7 @@ import (
 
 func isJMH(v jsontree.Value) bool { return v.Has("benchmark", "mode") }
 
-func readJMH(s *sheet, v jsontree.Value) {
+func readJMH(s *resultSet, v jsontree.Value) {
 	if len(s.cases) == 0 {
 		s.record("toolchain", v.Get("vmName").Text()+" "+v.Get("jdkVersion").Text())
 		s.record("harness_version", v.Get("jmhVersion").Text())
@@ -64,7 +64,7 @@ func jmhCase(benchmark, mode string, params map[string]string) report.Case {
 	return c
 }
 
-func (s *sheet) jmhMetric(m report.Metric, figures, result jsontree.Value) report.Metric {
+func (s *resultSet) jmhMetric(m report.Metric, figures, result jsontree.Value) report.Metric {
 	line := figures.Line()
 	if histograms := figures.Get("rawDataHistogram"); histograms.Len() > 0 {
 		m.Samples = s.jmhHistograms(line, histograms)
@@ -99,7 +99,7 @@ func jmhSummary(score, margin *float64, count int) *report.Summary {
 	return summary
 }
 
-func (s *sheet) jmhHistograms(line int, forks jsontree.Value) report.Samples {
+func (s *resultSet) jmhHistograms(line int, forks jsontree.Value) report.Samples {
 	size := 0
 	for fork := range forks.Items() {
 		for iteration := range fork.Items() {

@@ -12,7 +12,7 @@ import (
 )
 
 // values returns the finite numbers of a list of samples, which belong to the object at line.
-func (s *sheet) values(line int, list jsontree.Value) []float64 {
+func (s *resultSet) values(line int, list jsontree.Value) []float64 {
 	if !s.within(line, limit.Samples, list.Len()) {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (s *sheet) values(line int, list jsontree.Value) []float64 {
 }
 
 // number returns nil for a value that is absent or not finite, and fails on one that is no number.
-func (s *sheet) number(line int, v jsontree.Value) *float64 {
+func (s *resultSet) number(line int, v jsontree.Value) *float64 {
 	if v.Kind == jsontree.Null || v.Kind == jsontree.Number {
 		return v.Float()
 	}
@@ -70,7 +70,7 @@ func texts(object jsontree.Value) (params map[string]string) {
 }
 
 // objects yields a list's items, and fails on one that is no object.
-func (s *sheet) objects(parent jsontree.Value, key string) func(func(jsontree.Value) bool) {
+func (s *resultSet) objects(parent jsontree.Value, key string) func(func(jsontree.Value) bool) {
 	return func(yield func(jsontree.Value) bool) {
 		list := parent.Get(key)
 		if list.Kind != jsontree.Array && list.Kind != jsontree.Null {

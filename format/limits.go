@@ -14,8 +14,8 @@ const (
 	metricSize = 400
 	// entrySize is for an entry of a map, or another small record.
 	entrySize = 100
-	// sheetSize is for a sheet with its context and report, or for a package's stream.
-	sheetSize = 1500
+	// resultSetSize is for a result set with its context and report, or for a package's stream.
+	resultSetSize = 1500
 )
 
 // allow fails the file with a limit's refusal, if there is one, and reports whether reading may go on.
@@ -36,15 +36,16 @@ func (f *file) hold(line, bytes int) bool {
 	return f.allow(line, f.options.tally.Add(limit.Memory, bytes))
 }
 
-// keep adds a case to the sheet, if the input has room for it.
-func (s *sheet) keep(line int, c report.Case) {
+// keep adds a case to the result set, if the input has room for it.
+func (s *resultSet) keep(line int, c report.Case) {
 	if s.count(line, &c) {
 		s.add(line, c)
 	}
 }
 
-// count takes a case into the tally, and reports whether it fits.
-func (s *sheet) count(line int, c *report.Case) bool {
+// count takes a case into the tally, and reports whether it fits and its names are text.
+func (s *resultSet) count(line int, c *report.Case) bool {
+	s.checkCase(line, c)
 	samples, plain := 0, 0
 	for i := range c.Metrics {
 		samples += c.Metrics[i].Samples.Len()
@@ -60,7 +61,7 @@ func (s *sheet) count(line int, c *report.Case) bool {
 }
 
 // holdContext counts what a document says beside its cases.
-func (s *sheet) holdContext(line int) {
+func (s *resultSet) holdContext(line int) {
 	c := &s.context
 	memory := len(c.Suite) + len(c.Runner) + len(c.CPU) + len(c.Label) + len(c.Invalid)
 	memory += entrySize * (len(c.Environment) + len(c.Provenance) + len(c.Instances) + len(c.Inputs) + len(s.kept))

@@ -28,7 +28,7 @@ func primary(unit string) report.Metric {
 }
 
 // guess is primary for a unit that is free text. It warns if that does not tell the direction.
-func (s *sheet) guess(unit string) report.Metric {
+func (s *resultSet) guess(unit string) report.Metric {
 	m := primary(unit)
 	if m.Direction == report.Lower && m.Name != "time" && units.Direction(unit) == report.None && !s.guessed[m.Name] {
 		s.guessed[m.Name] = true
@@ -61,7 +61,7 @@ func hasFigures(m report.Metric) bool {
 }
 
 // tidyMetrics converts times and rates, unless their author has declared them, and makes the names unique.
-func (s *sheet) tidyMetrics(metrics []report.Metric, declared bool) {
+func (s *resultSet) tidyMetrics(metrics []report.Metric, declared bool) {
 	taken := map[string]int{}
 	for i := range metrics {
 		m := &metrics[i]

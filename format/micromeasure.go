@@ -15,7 +15,7 @@ func isMicromeasure(v jsontree.Value) bool {
 }
 
 // micromeasureContext reads what both kinds of document have.
-func (s *sheet) micromeasureContext(v jsontree.Value) {
+func (s *resultSet) micromeasureContext(v jsontree.Value) {
 	if version := v.Get("schema_version"); v.Has("schema_version") && version.Kind != jsontree.Number {
 		s.fail(report.ErrStructure, v.Line(), "its schema_version is not a number")
 	} else if v.Has("schema_version") && version.Text() != "1" {
@@ -35,7 +35,7 @@ func (s *sheet) micromeasureContext(v jsontree.Value) {
 	}
 }
 
-func readMicromeasure(s *sheet, v jsontree.Value) {
+func readMicromeasure(s *resultSet, v jsontree.Value) {
 	s.micromeasureContext(v)
 	for result := range s.objects(v, "results") {
 		c := report.Case{Identity: micromeasureIdentity(result), Metrics: []report.Metric{s.micromeasureTime(result)}}
@@ -91,7 +91,7 @@ func micromeasureIdentity(result jsontree.Value) report.Identity {
 	return id
 }
 
-func (s *sheet) micromeasureTime(stats jsontree.Value) report.Metric {
+func (s *resultSet) micromeasureTime(stats jsontree.Value) report.Metric {
 	m := primary(units.Time)
 	m.Samples.Value = s.values(stats.Line(), stats.Get("sample_latency_ns_per_op"))
 	mean := s.number(stats.Line(), stats.Get("ns_per_op"))
@@ -104,7 +104,7 @@ func (s *sheet) micromeasureTime(stats jsontree.Value) report.Metric {
 	return m
 }
 
-func (s *sheet) micromeasureCustom(result jsontree.Value) (metrics []report.Metric) {
+func (s *resultSet) micromeasureCustom(result jsontree.Value) (metrics []report.Metric) {
 	index := map[[2]string]int{}
 	metric := func(v jsontree.Value) *report.Metric {
 		key := [2]string{strings.TrimPrefix(v.Get("section").Text()+"/"+v.Get("name").Text(), "/"), v.Get("unit").Text()}
@@ -133,7 +133,7 @@ func isMicromeasureSeries(v jsontree.Value) bool {
 
 var seriesDirections = map[string]report.Direction{"lower": report.Lower, "higher": report.Higher, "informational": report.None}
 
-func readMicromeasureSeries(s *sheet, v jsontree.Value) {
+func readMicromeasureSeries(s *resultSet, v jsontree.Value) {
 	if kind := v.Get("document_type").Text(); kind != "micromeasure-series" {
 		s.fail(ErrUnknown, v.Line(), "its document_type %q is not one that tare knows", kind)
 	}
@@ -172,7 +172,7 @@ func readMicromeasureSeries(s *sheet, v jsontree.Value) {
 	}
 }
 
-func (s *sheet) require(object jsontree.Value, keys ...string) {
+func (s *resultSet) require(object jsontree.Value, keys ...string) {
 	for _, key := range keys {
 		if strings.TrimSpace(object.Get(key).Text()) == "" {
 			s.fail(report.ErrStructure, object.Line(), "%q is missing or blank", key)
@@ -181,7 +181,7 @@ func (s *sheet) require(object jsontree.Value, keys ...string) {
 }
 
 // invalidity returns the reason why a report or result is marked as invalid.
-func (s *sheet) invalidity(v jsontree.Value) string {
+func (s *resultSet) invalidity(v jsontree.Value) string {
 	switch validity := v.Get("validity"); validity.Get("status").Text() {
 	case "valid":
 	case "invalid":

@@ -15,7 +15,7 @@ func isNanobench(v jsontree.Value) bool {
 
 var nanobenchMeasures = []string{"elapsed", "instructions", "cpucycles", "branchinstructions", "branchmisses", "pagefaults", "contextswitches"}
 
-func readNanobench(s *sheet, v jsontree.Value) {
+func readNanobench(s *resultSet, v jsontree.Value) {
 	for result := range s.objects(v, "results") {
 		c := report.Case{Identity: report.Identity{Group: result.Get("title").Text(), Name: result.Get("name").Text()}}
 		if n := result.Get("complexityN"); n.Float() != nil && *n.Float() >= 0 {

@@ -13,7 +13,7 @@ func isPytest(v jsontree.Value) bool {
 	return v.Has("machine_info") || v.Get("benchmarks").At(0).Has("stats", "name")
 }
 
-func readPytest(s *sheet, v jsontree.Value) {
+func readPytest(s *resultSet, v jsontree.Value) {
 	machine, commit := v.Get("machine_info"), v.Get("commit_info")
 	s.context.Runner = machine.Get("node").Text()
 	s.context.CPU = cmp.Or(machine.Get("cpu", "brand_raw").Text(), machine.Get("cpu", "brand").Text())
@@ -43,7 +43,7 @@ func readPytest(s *sheet, v jsontree.Value) {
 }
 
 // pytestSummary rests on the median, since the mean of single calls follows the slowest few.
-func (s *sheet) pytestSummary(stats jsontree.Value) *report.Summary {
+func (s *resultSet) pytestSummary(stats jsontree.Value) *report.Summary {
 	summary := meanOf(s.number(stats.Line(), stats.Get("mean")), stats.Get("stddev").Float(), stats.Get("rounds").Int())
 	summary.Median = s.number(stats.Line(), stats.Get("median"))
 	if iqr := nonZero(stats.Get("iqr").Float()); iqr != nil && summary.Median != nil && summary.Count >= 10 {

@@ -169,9 +169,6 @@ func (r *reader) readStream(path string, source io.Reader) error {
 
 // withText hands the clean text of source to use, and returns the digest of its bytes.
 func (f *file) withText(source io.Reader, use func(*textin.Scanner)) (digest string, err error) {
-	if f.options.tally == nil {
-		f.options.tally = limit.NewTally()
-	}
 	sum := sha256.New()
 	var text io.Reader
 	input, err := textin.Admit(source, f.options.tally)
@@ -185,11 +182,11 @@ func (f *file) withText(source io.Reader, use func(*textin.Scanner)) (digest str
 	}
 	f.hold(0, input.Held)
 	defer f.hold(0, -input.Held)
-	ahead := textin.ReadAhead(text)
-	in := textin.NewScanner(ahead)
+	f.input = input
+	in := textin.NewScanner(text)
 	in.Size = input.Size
 	use(in)
-	if ahead.Close(); in.Err() != nil {
+	if in.Err() != nil {
 		return "", ioFault(f.path, in.Err())
 	} else if f.err != nil {
 		return "", f.err

@@ -41,7 +41,7 @@ var readings = map[string]reading{
 		"a_mean: [1000 2000] ns/op [4] ~\nb: skipped\nc: failed", "hits of a_mean",
 	},
 	"Criterion with a throughput": {
-		"a/long name\n    time:   [999.0 ns 1.0000 µs 1.0010 \xb5s]\n    thrpt:  [1.0 GiB/s 2.0 GiB/s 3.0 GiB/s]\n change:\n    time:   [+1.0% +2.0% +3.0%] (p = 0.00 < 0.05)\n" +
+		"a/long name\n    time:   [999.0 ns 1.0000 µs 1.0010 ┬╡s]\n    thrpt:  [1.0 GiB/s 2.0 GiB/s 3.0 GiB/s]\n change:\n    time:   [+1.0% +2.0% +3.0%] (p = 0.00 < 0.05)\n" +
 			"Benchmarking b: Warming up for 3.0000 s\nthread 'main' panicked at src/b.rs:1:1:\n",
 		"\"a/long name\": 1000±0.51 ns/op 2 GiB/s↑\nb: failed", "",
 	},
@@ -81,7 +81,7 @@ var readings = map[string]reading{
 		"a: 2±0.51 ns/op\nb/c: 2±0.51 ns/op\nd: failed", "",
 	},
 	"Catch2 with an exception": {`<Catch2TestRun><TestCase name="t"><Exception/><OverallResult success="false"/></TestCase></Catch2TestRun>`, `t "(test case)": failed`, ""},
-	"CSV in Windows-1252":      {"name,value\ngr\xf6\xdfe,1 \xb5s\ngr\xfc\xdfe,2 \xb5s\n", "größe: [1000] ns/op\ngrüße: [2000] ns/op", ""},
+	"CSV with a stray byte":    {"Build \xff\nname,value\ngröße,1 µs\ngrüße,2 µs\n", "größe: [1000] ns/op\ngrüße: [2000] ns/op", ""},
 	"CSV from a spreadsheet": {
 		"Results of May;;\n\nName;Time (ms);Comment\na;12,5;\n'=b;1.234,5;ok\n;;\n",
 		"a: [12500000] ns/op\n=b: [1234500000] ns/op", `"Comment" was not read`,

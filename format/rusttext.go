@@ -17,7 +17,7 @@ const z95 = 1.959964
 
 // criterionConsole reads what Criterion prints.
 type criterionConsole struct {
-	*sheet
+	*resultSet
 	// previous is the last line that was not empty, and running the benchmark that has begun.
 	previous []byte
 	running  string
@@ -42,7 +42,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
 		match := criterionProgress.FindSubmatch(text[bytes.LastIndex(text, []byte("Benchmarking ")):])
 		if match != nil {
-			r.running = strings.ToValidUTF8(string(match[1]), "\ufffd")
+			r.running = string(match[1])
 		}
 		if match == nil && !bytes.HasSuffix(text, []byte("]")) || criterionWhole.Match(text) {
 			text = r.previous // it can come between a long name and its figures
@@ -62,13 +62,14 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if !bytes.HasSuffix(text, []byte("]")) || !bytes.Contains(text, []byte("time: ")) && !bytes.Contains(text, []byte("thrpt: ")) {
 		return
 	}
-	match := criterionFigures.FindStringSubmatch(strings.ToValidUTF8(string(text), "\ufffd"))
+	match := criterionFigures.FindStringSubmatch(string(text))
 	if match == nil {
 		if !bytes.Contains(text, []byte("%")) && bytes.Contains(text, []byte("time:   [")) {
 			r.fail(report.ErrSyntax, number, "Criterion's figures are not three numbers with units: %.100q", text)
 		}
 		return
 	}
+	r.checkNames(number, match[4], match[6], match[8])
 	unit, figures := micro.ReplaceAllString(match[6], "us"), [3]float64{}
 	for i := range figures {
 		value, err := strconv.ParseFloat(match[3+2*i], 64)
@@ -80,7 +81,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if match[2] == "time" {
 		m := r.guess(unit + "/op")
 		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
-		name := cmp.Or(match[1], strings.ToValidUTF8(string(r.previous), "\ufffd"))
+		name := cmp.Or(match[1], string(r.previous))
 		r.keep(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
 		r.running, r.last = "", number
 	} else if r.last == number-1 && len(r.cases) > 0 {
@@ -99,7 +100,7 @@ const noOutcome = "it began, and the output ends without its result"
 
 func (r *criterionConsole) crash(line int, message string) {
 	if id := (report.Identity{Name: r.running}); r.running != "" && r.seen[id.ID()] == 0 {
-		r.keep(line, report.Case{Identity: id, Status: report.Failed, Message: strings.ToValidUTF8(message, "\ufffd")})
+		r.keep(line, report.Case{Identity: id, Status: report.Failed, Message: message})
 	}
 	r.running = ""
 }
@@ -119,7 +120,7 @@ func rounding(number string) float64 {
 
 // libtest reads what Rust's own harness prints, and Criterion with --output-format bencher.
 type libtest struct {
-	*sheet
+	*resultSet
 	// waiting is a test whose outcome other output has pushed to a later line.
 	waiting string
 }
@@ -134,7 +135,7 @@ func (r *libtest) line(number int, text []byte) {
 	if text = bytes.TrimSpace(text); r.waiting == "" && !bytes.HasPrefix(text, []byte("test ")) {
 		return
 	}
-	outcome := strings.ToValidUTF8(string(text), "\ufffd")
+	outcome := string(text)
 	if match := libtestStart.FindStringSubmatch(outcome); match != nil {
 		r.waiting, outcome = match[1], match[2]
 	} else if strings.HasPrefix(outcome, "test result:") || r.waiting == "" {

@@ -16,7 +16,7 @@ import (
 type jsonFormat struct {
 	name string
 	is   func(jsontree.Value) bool
-	read func(*sheet, jsontree.Value)
+	read func(*resultSet, jsontree.Value)
 }
 
 // objectFormats are tried in order on a top-level object.
@@ -48,19 +48,19 @@ type scanner struct {
 	*file
 	in     *textin.Scanner
 	parser *jsontree.Parser
-	// sheets has one for each document.
-	sheets []*sheet
+	// sets has one for each document.
+	sets []*resultSet
 
 	golang    *goText
 	libtest   *libtest
 	console   *criterionConsole
-	criterion *sheet
+	criterion *resultSet
 	// table is set if the text begins like CSV, and leftover then has its lines.
 	table    *table
 	leftover []byte
-	// plainSheets are in the formats that any program's JSON could resemble. Their errors go to plain.
-	plainSheets []*sheet
-	plain       *file
+	// plainSets are in the formats that any program's JSON could resemble. Their errors go to plain.
+	plainSets []*resultSet
+	plain     *file
 	// broken is the first JSON that was no known format and no good JSON either.
 	broken error
 }
@@ -70,8 +70,8 @@ const longestLine = 1 << 20
 
 func (f *file) scan(in *textin.Scanner) []*report.Report {
 	s := &scanner{
-		file: f, in: in, parser: jsontree.NewParser(in, f.options.tally), golang: newGoText(f.newSheet("go")), criterion: f.newSheet("cargo-criterion"),
-		libtest: &libtest{sheet: f.newSheet("libtest")}, console: &criterionConsole{sheet: f.newSheet("criterion-text")},
+		file: f, in: in, parser: jsontree.NewParser(in, f.options.tally), golang: newGoText(f.newResultSet("go")), criterion: f.newResultSet("cargo-criterion"),
+		libtest: &libtest{resultSet: f.newResultSet("libtest")}, console: &criterionConsole{resultSet: f.newResultSet("criterion-text")},
 		table: findTable(f.aside(), in.Peek(tableStart)), plain: f.aside(),
 	}
 	if s.table != nil {
@@ -81,8 +81,8 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 		fresh = s.step(fresh)
 	}
 	var reports []*report.Report
-	for _, sheet := range s.choose() {
-		if r := sheet.report(); r != nil {
+	for _, set := range s.choose() {
+		if r := set.report(); r != nil {
 			reports = append(reports, r)
 		}
 	}
@@ -90,8 +90,8 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	case len(reports) > 0 || f.err != nil:
 	case s.broken != nil:
 		f.err = s.broken
-	case len(s.sheets) > 0:
-		f.fail(ErrUnknown, 0, "it is in the %s format, but holds no results", s.sheets[0].format)
+	case len(s.sets) > 0:
+		f.fail(ErrUnknown, 0, "it is in the %s format, but holds no results", s.sets[0].format)
 	case in.Offset() == 0:
 		f.fail(ErrUnknown, 0, "it is empty")
 	default:
@@ -101,9 +101,9 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 }
 
 // choose ends the text formats, and settles what could be read in two ways.
-func (s *scanner) choose() []*sheet {
-	filled := func(sheets ...*sheet) []*sheet {
-		return slices.DeleteFunc(slices.Clone(sheets), func(sheet *sheet) bool { return len(sheet.cases) == 0 })
+func (s *scanner) choose() []*resultSet {
+	filled := func(sets ...*resultSet) []*resultSet {
+		return slices.DeleteFunc(slices.Clone(sets), func(set *resultSet) bool { return len(set.cases) == 0 })
 	}
 	s.libtest.finish()
 	s.console.finish(s.libtest)
@@ -111,34 +111,34 @@ func (s *scanner) choose() []*sheet {
 	if len(s.criterion.cases) > 0 {
 		s.console.cases = nil
 	}
-	found := filled(slices.Concat(s.sheets, []*sheet{s.libtest.sheet, s.console.sheet, s.criterion})...)
+	found := filled(slices.Concat(s.sets, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
 	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
-	if s.table != nil && len(found)+len(s.plainSheets) == 0 && s.err == nil {
+	if s.table != nil && len(found)+len(s.plainSets) == 0 && s.err == nil {
 		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
 			s.notes = nil
-			return s.adopt(s.table.file, s.table.sheet)
+			return s.adopt(s.table.file, s.table.resultSet)
 		}
 	}
 	s.golang.finish()
-	if found = append(found, filled(s.golang.sheet)...); len(found) == 0 {
-		return s.adopt(s.plain, s.plainSheets...)
+	if found = append(found, filled(s.golang.resultSet)...); len(found) == 0 {
+		return s.adopt(s.plain, s.plainSets...)
 	}
-	if len(s.plainSheets) > 0 {
-		s.warn(0, "JSON that could be in the %s format was taken for log text, since there are other results", s.plainSheets[0].format)
+	if len(s.plainSets) > 0 {
+		s.warn(0, "JSON that could be in the %s format was taken for log text, since there are other results", s.plainSets[0].format)
 	}
 	return found
 }
 
 // aside returns a file for a reading that may be given up, with its errors.
-func (f *file) aside() *file { return &file{path: f.path, options: f.options} }
+func (f *file) aside() *file { return &file{path: f.path, options: f.options, input: f.input} }
 
 // adopt makes such a reading the file's own.
-func (f *file) adopt(reading *file, sheets ...*sheet) []*sheet {
-	f.err, f.notes, f.unsaid = cmp.Or(f.err, reading.err), append(f.notes, reading.notes...), reading.unsaid
-	for _, sheet := range sheets {
-		sheet.file = f
+func (f *file) adopt(reading *file, sets ...*resultSet) []*resultSet {
+	f.err, f.notes, f.unshown = cmp.Or(f.err, reading.err), append(f.notes, reading.notes...), reading.unshown
+	for _, set := range sets {
+		set.file = f
 	}
-	return sheets
+	return sets
 }
 
 // step takes a line or a document. fresh says that it stands at the start of a line.
@@ -148,7 +148,7 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 	}
 	line, number := s.in.PeekLine(longestLine), s.in.Line()
 	text := bytes.TrimSuffix(line, []byte("\n"))
-	if s.table != nil && len(s.sheets) == 0 {
+	if s.table != nil && len(s.sets) == 0 {
 		s.leftover = append(s.leftover, line...)
 	}
 	if !s.golang.plain.line(number, text) {
@@ -196,14 +196,14 @@ func embeddedJSON(line []byte) int {
 	return -1
 }
 
-func (s *scanner) open(format string) *sheet {
-	s.hold(0, sheetSize)
+func (s *scanner) open(format string) *resultSet {
+	s.hold(0, resultSetSize)
 	if format == "bmf" || format == "action-custom" {
-		s.plainSheets = append(s.plainSheets, s.plain.newSheet(format))
-		return s.plainSheets[len(s.plainSheets)-1]
+		s.plainSets = append(s.plainSets, s.plain.newResultSet(format))
+		return s.plainSets[len(s.plainSets)-1]
 	}
-	s.sheets = append(s.sheets, s.newSheet(format))
-	return s.sheets[len(s.sheets)-1]
+	s.sets = append(s.sets, s.newResultSet(format))
+	return s.sets[len(s.sets)-1]
 }
 
 // document reads one JSON value. If that is of no known format, it is log text.
@@ -246,9 +246,9 @@ func (s *scanner) object() (known bool, err error) {
 	default:
 		i := slices.IndexFunc(objectFormats, func(f jsonFormat) bool { return f.is(v) })
 		if i >= 0 && err == nil {
-			sheet := s.open(objectFormats[i].name)
-			objectFormats[i].read(sheet, v)
-			sheet.holdContext(v.Line())
+			set := s.open(objectFormats[i].name)
+			objectFormats[i].read(set, v)
+			set.holdContext(v.Line())
 		}
 		return i >= 0, err
 	}
@@ -257,20 +257,20 @@ func (s *scanner) object() (known bool, err error) {
 
 func (s *scanner) array() (known bool, err error) {
 	var format *jsonFormat
-	var sheet *sheet
+	var set *resultSet
 	count := 0
 	err = s.parser.Each(func(item jsontree.Value, complete bool) error {
 		if i := slices.IndexFunc(arrayFormats, func(f jsonFormat) bool { return f.is(item) }); i >= 0 && format == nil {
-			if format, sheet = &arrayFormats[i], s.open(arrayFormats[i].name); count > 0 {
-				sheet.fail(report.ErrStructure, item.Line(), "the items before this one are not in the %s format", format.name)
+			if format, set = &arrayFormats[i], s.open(arrayFormats[i].name); count > 0 {
+				set.fail(report.ErrStructure, item.Line(), "the items before this one are not in the %s format", format.name)
 			}
 		}
 		switch count++; {
 		case format == nil || !complete:
 		case format.is(item):
-			format.read(sheet, item)
+			format.read(set, item)
 		default:
-			sheet.fail(report.ErrStructure, item.Line(), "item %d of the list is not a result in the %s format", count, format.name)
+			set.fail(report.ErrStructure, item.Line(), "item %d of the list is not a result in the %s format", count, format.name)
 		}
 		return s.err
 	})

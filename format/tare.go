@@ -13,7 +13,7 @@ import (
 
 func isTare(v jsontree.Value) bool { return strings.HasPrefix(v.Get("kind").Text(), "tare.") }
 
-func readTare(s *sheet, v jsontree.Value) {
+func readTare(s *resultSet, v jsontree.Value) {
 	kind, version := v.Get("kind").Text(), v.Get("schema_version")
 	switch {
 	case !slices.Contains([]string{report.Kind, "tare.comparison", "tare.analysis"}, kind):
@@ -60,7 +60,7 @@ func readTare(s *sheet, v jsontree.Value) {
 	}
 }
 
-func (s *sheet) decode(line int, v jsontree.Value, into any) {
+func (s *resultSet) decode(line int, v jsontree.Value, into any) {
 	if v.Kind == jsontree.Null {
 		return
 	}
@@ -72,7 +72,7 @@ func (s *sheet) decode(line int, v jsontree.Value, into any) {
 	}
 }
 
-func (s *sheet) tareCase(item jsontree.Value) (c report.Case) {
+func (s *resultSet) tareCase(item jsontree.Value) (c report.Case) {
 	s.decode(item.Line(), item, &c)
 	for i := range c.Metrics {
 		c.Metrics[i].Stats = nil
@@ -81,7 +81,7 @@ func (s *sheet) tareCase(item jsontree.Value) (c report.Case) {
 }
 
 // tareSide takes one side of a case in a comparison or an analysis, whose keys are those of a report.
-func (s *sheet) tareSide(item jsontree.Value, side string) report.Case {
+func (s *resultSet) tareSide(item jsontree.Value, side string) report.Case {
 	c := s.tareCase(item)
 	s.decode(item.Line(), item.Get(side), &c)
 	for i := range c.Metrics {

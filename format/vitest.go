@@ -7,7 +7,7 @@ import (
 
 func isVitest(v jsontree.Value) bool { return v.Get("files").At(0).Has("groups") }
 
-func readVitest(s *sheet, v jsontree.Value) {
+func readVitest(s *resultSet, v jsontree.Value) {
 	for file := range s.objects(v, "files") {
 		for group := range s.objects(file, "groups") {
 			for b := range s.objects(group, "benchmarks") {

@@ -23,7 +23,7 @@ import (
 
 // Coverage reads what tare cover writes: its JSON, or bencher's text.
 func Coverage(path string) (*plan.Coverage, error) {
-	data, err := textin.ReadFile(path)
+	data, err := textin.ReadDocument(path)
 	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return covtext.Read(path, string(data))
 	}
@@ -59,7 +59,7 @@ func coverageItemSize(key []byte, depth int) int {
 
 // rows hands over the named columns of each row of a table with a header.
 func rows(path string, titles []string, use func(cells []string) error) error {
-	data, err := textin.ReadFile(path)
+	data, err := textin.ReadDocument(path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
@@ -73,6 +72,7 @@ func read(name string, source io.Reader) (*history.History, []string, error) {
 type reader struct {
 	csvtable.Table
 	name     string
+	input    *textin.Input
 	err      error
 	notes    []string
 	warnings int
@@ -108,9 +108,10 @@ func (r *reader) warn(line int, message string, args ...any) {
 var notCSV = regexp.MustCompile(`^\s*(window\.BENCHMARK_DATA|[{\[][ \t]*(\n|$)|\{[ \t]*"|\[[ \t]*(\{|\[\[))`)
 
 func (r *reader) readText(source io.Reader) (text []byte) {
-	input, err := textin.Admit(source, r.Tally)
+	var err error
+	r.input, err = textin.Admit(source, r.Tally)
 	if err == nil {
-		text, err = input.ReadAll()
+		text, err = r.input.ReadAll()
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -241,9 +242,7 @@ func hasWords(cell string) bool {
 }
 
 func (r *reader) checkText(line int, cells ...string) {
-	for _, cell := range cells {
-		if !utf8.ValidString(cell) {
-			r.fail(report.ErrSyntax, line, "the line is not valid text; save the file as UTF-8")
-		}
+	if err := r.input.CheckNames(cells...); err != nil {
+		r.fail(report.ErrSyntax, line, "%w", err)
 	}
 }

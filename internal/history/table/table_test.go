@@ -19,7 +19,7 @@ func TestRead(t *testing.T) {
 		"at,t\nx,1,5\n":                                     "standard input:2: the row has 3 cells",
 		"at,t\nx,1\nTotal,1\n":                              `[0] [1]; standard input:3: the row "Total"`,
 		"0,1.5\n1,2\n":                                      "was taken as the header",
-		"at,t\nx,1\ncaf\xe9,2\n":                            "standard input:3: the line is not valid text; save the file as UTF-8",
+		"at,t\nx,1\ncaf\xe9,2\n":                            "standard input:3: \"caf\ufffd\" is not valid text; save the file as UTF-8",
 		"at,t\n":                                            "no rows",
 		"":                                                  "no table",
 	} {

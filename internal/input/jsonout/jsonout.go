@@ -1,5 +1,6 @@
-// Package jsonout writes tare's documents: indented, but with each list of
-// numbers on one line, and a few cases at a time, since there can be a million.
+// Package jsonout writes tare's documents for package format and the renderers:
+// with each list of numbers on one line, and a few cases at a time, since
+// encoding/json would hold the text of them all.
 package jsonout
 
 import (
@@ -8,6 +9,9 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Write writes head, whose last key must hold an empty list, with n items in
@@ -28,7 +32,7 @@ func Write(w io.Writer, head any, n int, item func(i int) any) error {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		return appendValue(newLine(out, 2), item(i), 2)
+		return appendValue(append(out, "\n  "...), item(i), 2)
 	})
 	if err == nil {
 		_, err = io.WriteString(w, "\n ]\n}\n")
@@ -37,93 +41,60 @@ func Write(w io.Writer, head any, n int, item func(i int) any) error {
 }
 
 // InOrder writes n pieces of text in order, and makes them on all processors.
-func InOrder(w io.Writer, n int, piece func(out []byte, i int) ([]byte, error)) (err error) {
-	type result struct {
-		text []byte
-		err  error
-	}
-	step, workers := max(1, min(64, n/256)), runtime.GOMAXPROCS(0)+1
-	var queue []chan result
-	for next := 0; next < n && err == nil || len(queue) > 0; {
-		var spare []byte
-		if len(queue) == workers || next >= n || err != nil {
-			r := <-queue[0]
-			if queue, spare = queue[1:], r.text[:0]; err == nil {
-				if err = r.err; err == nil {
-					_, err = w.Write(r.text)
+func InOrder(w io.Writer, n int, piece func(out []byte, i int) ([]byte, error)) error {
+	// Many pieces are small ones, and go in batches that are worth a goroutine.
+	// Few may be huge, so that only one to a processor is held.
+	const largestBatch, fewestBatches = 64, 256
+	batch := max(1, min(largestBatch, n/fewestBatches))
+	texts := make([][]byte, runtime.GOMAXPROCS(0))
+	for first := 0; first < n; first += batch * len(texts) {
+		var workers errgroup.Group
+		for k := range texts {
+			workers.Go(func() (err error) {
+				texts[k] = texts[k][:0]
+				from := first + k*batch
+				for i := from; i < min(n, from+batch) && err == nil; i++ {
+					texts[k], err = piece(texts[k], i)
 				}
+				return err
+			})
+		}
+		if err := workers.Wait(); err != nil {
+			return err
+		}
+		for _, text := range texts {
+			if _, err := w.Write(text); err != nil {
+				return err
 			}
 		}
-		if next < n && err == nil {
-			done := make(chan result, 1)
-			go func(from int) {
-				r := result{text: spare}
-				for i := from; i < min(n, from+step) && r.err == nil; i++ {
-					r.text, r.err = piece(r.text, i)
-				}
-				done <- r
-			}(next)
-			queue, next = append(queue, done), next+step
-		}
 	}
-	return err
+	return nil
 }
 
 func appendValue(out []byte, value any, depth int) ([]byte, error) {
-	w := indenter{out: out, depth: depth}
-	encoder := json.NewEncoder(&w)
+	w := &numberJoiner{out: out}
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(strings.Repeat(" ", depth), " ")
 	err := encoder.Encode(value)
-	return w.out, err
+	return bytes.TrimSuffix(w.out, []byte("\n")), err
 }
 
-// An indenter takes a whole compact value in one write, as an Encoder gives it.
-type indenter struct {
-	out   []byte
-	depth int
-}
+// A numberJoiner takes an indented value in one write, as an Encoder gives it, and puts each list of numbers on one
+// line. With a line to each sample, an analysis would be past the limits on what tare reads far sooner.
+type numberJoiner struct{ out []byte }
 
-func (w *indenter) Write(compact []byte) (int, error) {
-	out := w.out
-	for i := 0; i < len(compact); i++ {
-		from := i
-		switch c := compact[i]; c {
-		case '"':
-			for i++; compact[i] != '"'; i++ {
-				if compact[i] == '\\' {
-					i++
-				}
-			}
-			out = append(out, compact[from:i+1]...)
-		case '{', '[':
-			// The documents' lists are of one type each.
-			if next := compact[i+1]; next == c+2 || next == '-' || next-'0' < 10 {
-				i += bytes.IndexByte(compact[i:], c+2)
-				out = append(out, compact[from:i+1]...)
-			} else {
-				w.depth++
-				out = newLine(append(out, c), w.depth)
-			}
-		case '}', ']':
-			w.depth--
-			out = append(newLine(out, w.depth), c)
-		case ',':
-			out = newLine(append(out, c), w.depth)
-		case ':':
-			out = append(out, ": "...)
-		case '\n':
-		default:
-			out = append(out, c)
+func (w *numberJoiner) Write(indented []byte) (int, error) {
+	inList := false
+	for line := range bytes.Lines(indented) {
+		text := bytes.TrimLeft(line, " ")
+		isNumber := text[0] == '-' || '0' <= text[0] && text[0] <= '9'
+		if isNumber || inList {
+			w.out = bytes.TrimSuffix(w.out, []byte("\n"))
+			line = text
 		}
+		w.out = append(w.out, line...)
+		inList = isNumber
 	}
-	w.out = out
-	return len(compact), nil
-}
-
-func newLine(out []byte, depth int) []byte {
-	out = append(out, '\n')
-	for range depth {
-		out = append(out, ' ')
-	}
-	return out
+	return len(indented), nil
 }

@@ -3,14 +3,12 @@ package jsontree
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
+	"strconv"
 
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
@@ -28,11 +26,9 @@ const (
 // A Parser reads values from a text. After an error the text stands at the
 // fault, and the value holds what came before it.
 type Parser struct {
-	in  *textin.Scanner
-	err error
-	// tally is the input's. limits is its state when the document began, since Each's user may count meanwhile.
-	tally  *limit.Tally
-	limits limit.Tally
+	in    *textin.Scanner
+	tally *limit.Tally
+	err   error
 	// size is the memory that the value being read has taken so far.
 	size int
 	// The lists being read keep their parts here until their sizes are known.
@@ -40,21 +36,21 @@ type Parser struct {
 	items   []Value
 	numbers []float64
 	// known spares the memory of keys and other strings that recur.
-	known [1024]string
+	known map[string]string
 }
 
 // NewParser reads from in. It refuses a value that does not fit in the memory
 // that the tally has left, but adds nothing to it: a tree is soon dropped.
-func NewParser(in *textin.Scanner, tally *limit.Tally) *Parser { return &Parser{in: in, tally: tally} }
-
-func (p *Parser) begin() { p.err, p.limits, p.size = nil, *p.tally, 0 }
+func NewParser(in *textin.Scanner, tally *limit.Tally) *Parser {
+	return &Parser{in: in, tally: tally, known: map[string]string{}}
+}
 
 // within reports whether n of a kind are within the limit, and otherwise ends the parsing.
 func (p *Parser) within(kind limit.Kind, n int) bool {
-	if n <= p.limits.Left(kind) {
+	if n <= p.tally.Left(kind) {
 		return true
 	}
-	p.err = p.limits.Refuse(kind)
+	p.err = p.tally.Refuse(kind)
 	return false
 }
 
@@ -66,66 +62,38 @@ func (p *Parser) spend(bytes int) bool {
 
 // Value reads one value.
 func (p *Parser) Value() (Value, error) {
-	p.begin()
+	p.err = nil
+	p.size = 0
 	v := p.value(0)
 	return v, p.err
 }
 
 // Each reads the array at which the text stands, and hands over its items one
-// by one, so that it need not fit in memory. The last may be incomplete. use
-// runs beside the parser, and so must leave the text alone.
-func (p *Parser) Each(use func(item Value, complete bool) error) (err error) {
-	const batchBytes = 256 << 10
-	p.begin()
-	batches := make(chan []Value)
-	var failed atomic.Bool
-	var user sync.WaitGroup
-	user.Go(func() {
-		for batch := range batches {
-			for i := 0; i < len(batch) && err == nil; i++ {
-				err = use(batch[i], true)
-			}
-			failed.Store(err != nil)
-		}
-	})
-	var batch []Value
-	var last Value
-	for more, sent := p.open(']'), p.in.Offset(); more && !failed.Load(); more = p.separator(']') {
+// by one, so that it need not fit in memory. The last may be incomplete.
+func (p *Parser) Each(use func(item Value, complete bool) error) error {
+	p.err = nil
+	for more := p.open(']'); more; more = p.separator(']') {
 		p.size = 0
-		if last = p.value(1); p.err != nil {
-			break
-		}
-		if batch, last = append(batch, last), (Value{}); p.in.Offset()-sent > batchBytes {
-			batches <- batch
-			batch, sent = nil, p.in.Offset()
+		item := p.value(1)
+		if err := cmp.Or(use(item, p.err == nil), p.err); err != nil {
+			return err
 		}
 	}
-	batches <- batch
-	close(batches)
-	if user.Wait(); err == nil && p.err != nil {
-		err = use(last, false)
-	}
-	return cmp.Or(err, p.err)
+	return p.err
 }
 
 // next skips white space, and returns the byte after it, or 0.
 func (p *Parser) next() byte {
-	const eightSpaces = 0x2020202020202020
-	for {
-		text, i := p.in.Peek(1), 0
-		for i < len(text) {
-			if c := text[i]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+	for text := p.in.Peek(1); len(text) > 0; text = p.in.Peek(1) {
+		for i, c := range text {
+			if c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 				p.in.Skip(i)
 				return c
 			}
-			for i++; i+8 <= len(text) && binary.LittleEndian.Uint64(text[i:]) == eightSpaces; {
-				i += 8
-			}
 		}
-		if p.in.Skip(i); i == 0 {
-			return 0
-		}
+		p.in.Skip(len(text))
 	}
+	return 0
 }
 
 func (p *Parser) fail(expected string) {
@@ -210,10 +178,6 @@ func (p *Parser) array(depth int) Value {
 	v := Value{Kind: Array, list: &list{}}
 	numbers, items := len(p.numbers), len(p.items)
 	for more := p.open(']'); more; more = p.separator(']') {
-		if v.width == 2 && p.pair() {
-			p.spend(2 * numberSize)
-			continue
-		}
 		item := p.value(depth)
 		var width uint8
 		if item.Kind == Number {
@@ -240,6 +204,7 @@ func (p *Parser) array(depth int) Value {
 			p.spend(numberSize)
 		default:
 			v.width, p.numbers = 2, append(p.numbers, item.numbers...)
+			p.spend(-listSize) // the pair's own list is dropped
 		}
 	}
 	if v.width > 0 {
@@ -250,89 +215,52 @@ func (p *Parser) array(depth int) Value {
 	return v
 }
 
-// pair is a short cut for a histogram's [value, count]. It takes nothing if it finds anything else.
-func (p *Parser) pair() bool {
-	if p.next() != '[' {
-		return false
-	}
-	text := p.in.Peek(256)
-	text = text[:min(len(text), 256)]
-	at := 1
-	var pair [2]float64
-	for i, after := range []byte{',', ']'} {
-		at += spaces(text[at:])
-		n := wordLength(text[at:])
-		var ok bool
-		pair[i], ok = textin.Float(text[at : at+n])
-		if at += n + spaces(text[at+n:]); !ok || at == len(text) || text[at] != after {
-			return false
-		}
-		at++
-	}
-	p.in.Skip(at)
-	p.numbers = append(p.numbers, pair[0], pair[1])
-	return true
-}
-
-func spaces(text []byte) (n int) {
-	for n < len(text) && (text[n] == ' ' || text[n] == '\n' || text[n] == '\t') {
-		n++
-	}
-	return n
-}
-
-var inWord = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' || c == '+'
-	}
-	return table
-}()
-
-func wordLength(text []byte) (n int) {
-	for n < len(text) && inWord[text[n]] {
-		n++
-	}
-	return n
+func inWord(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '.' || c == '-' || c == '+'
 }
 
 // word reads a number or a literal.
 func (p *Parser) word() Value {
-	text := p.in.Peek(512)
-	word := text[:wordLength(text[:min(len(text), 512)])]
-	v := Value{Kind: Number}
-	var ok bool
-	switch string(word) {
+	const longest = 512 // the largest float has 309 digits
+	text := p.in.Peek(longest)
+	n := 0
+	for n < min(len(text), longest) && inWord(text[n]) {
+		n++
+	}
+	var v Value
+	switch string(text[:n]) {
 	case "null":
-		v.Kind, ok = Null, true
 	case "true":
-		v.Kind, v.number, ok = Bool, 1, true
+		v = Value{Kind: Bool, number: 1}
 	case "false":
-		v.Kind, ok = Bool, true
+		v = Value{Kind: Bool}
 	case "-nan", "-NaN": // as C prints it
-		v.number, ok = textin.Float(word[1:])
+		v = Value{Kind: Number, number: math.NaN()}
 	default:
-		v.number, ok = textin.Float(word)
-	}
-	if !ok {
-		if len(word) == len(text) {
-			p.in.Skip(len(word)) // the text ends within it
+		number, err := strconv.ParseFloat(string(text[:n]), 64)
+		if err != nil {
+			if n == len(text) {
+				p.in.Skip(n) // the text ends within it
+			}
+			p.fail("a value")
+			return Value{}
 		}
-		p.fail("a value")
-		return Value{}
+		v = Value{Kind: Number, number: number}
 	}
-	p.in.Skip(len(word))
+	p.in.Skip(n)
 	return v
 }
 
 func (p *Parser) text() string {
-	text, end, plain, hash := p.in.Peek(1), 1, true, uint(0)
+	text := p.in.Peek(1)
+	end := 1
 	for ; ; end++ {
 		if end >= len(text) {
 			if !p.within(limit.String, end-1) {
 				return ""
 			}
 			const quotesAndEscape = 3
-			if text = p.in.Peek(min(2*end, p.limits.Left(limit.String)+quotesAndEscape)); end >= len(text) {
+			if text = p.in.Peek(min(2*end, p.tally.Left(limit.String)+quotesAndEscape)); end >= len(text) {
 				p.in.Skip(len(text))
 				p.fail("")
 				return ""
@@ -344,9 +272,7 @@ func (p *Parser) text() string {
 			p.fail("a closing quote on this line")
 			return ""
 		} else if c == '\\' {
-			plain, end = false, end+1
-		} else {
-			hash = 31*hash + uint(c)
+			end++
 		}
 	}
 	raw := text[1:end]
@@ -354,23 +280,31 @@ func (p *Parser) text() string {
 		return ""
 	}
 	p.in.Skip(end + 1)
-	if !plain {
-		p.spend(len(raw))
+	if s, ok := p.known[string(raw)]; ok {
+		return s
+	}
+	p.spend(len(raw))
+	if bytes.IndexByte(raw, '\\') >= 0 {
 		return unescape(text[:end+1])
 	}
-	known := &p.known[hash%uint(len(p.known))]
-	if *known != string(raw) {
-		p.spend(len(raw))
-		*known = strings.ToValidUTF8(string(raw), "\ufffd")
+	s := string(raw)
+	p.remember(s)
+	return s
+}
+
+func (p *Parser) remember(s string) {
+	const mostKnown = 1024 // many times the keys that any harness has
+	if len(p.known) == mostKnown {
+		clear(p.known)
 	}
-	return *known
+	p.known[s] = s
 }
 
 // unescape leaves a string as it stands if its backslashes are no escapes, as
 // in a Windows path from a harness that escapes nothing.
 func unescape(quoted []byte) (s string) {
 	if json.Unmarshal(quoted, &s) != nil {
-		s = strings.ToValidUTF8(string(quoted[1:len(quoted)-1]), "\ufffd")
+		return string(quoted[1 : len(quoted)-1])
 	}
 	return s
 }

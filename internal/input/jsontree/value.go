@@ -1,6 +1,13 @@
-// Package jsontree reads JSON as benchmark harnesses write it. Unlike
-// encoding/json it takes NaN and Infinity, keeps the order of members and the
-// line of each object, and holds long lists of numbers compactly.
+// Package jsontree reads JSON as benchmark harnesses write it, between textin's
+// clean text and the readers of the formats.
+//
+// Numbers and escapes are left to the standard library. The grammar is our own,
+// because encoding/json and jsontext stop for good at what harnesses print: NaN,
+// -nan, Infinity, and Windows paths without escapes. They also read past a
+// document, or past a fault, into log text that may hold the next results.
+//
+// A tree keeps the order of members and the line of each object, and holds long
+// lists of numbers compactly.
 package jsontree
 
 import (

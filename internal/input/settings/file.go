@@ -1,21 +1,23 @@
-// Package settings reads tare.toml, and the values that it shares with the command line.
+// Package settings reads tare.toml and the TARE_ variables, and the values that they share with the
+// command line. The CLI makes flags of them, and the jobs take the rules for benchmarks and verdicts.
 package settings
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -57,128 +59,181 @@ func Load(path string, flags []string) (File, error) {
 			return File{}, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	data, err := os.ReadFile(path)
+	saved, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return File{}, nil
-	}
-	if err == nil {
-		// PowerShell and Notepad write a byte order mark, and sometimes UTF-16.
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if err != nil {
+	} else if err != nil {
 		return File{}, err
 	}
-	root := table{document: &document{path: path, text: string(data)}}
-	if err := toml.Unmarshal(data, &root.values); err != nil {
+	var text bytes.Buffer
+	if err := textin.Decode(&text, bytes.NewReader(saved)); err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	// Which flags there are is known only at run time, so the top level cannot be a struct.
+	var top map[string]any
+	if err := toml.Unmarshal(text.Bytes(), &top); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			path = fmt.Sprintf("%s:%d", path, line)
 		}
 		return File{}, fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	f := File{Variants: map[string]Variant{}, Policy: compare.Policy{Metrics: map[string]compare.MetricRule{}}}
-	f.readFlags(root, flags)
-	for _, t := range root.sections("benchmark") {
-		f.readBenchmark(t)
+	d := &document{path: path, lines: findLines(text.Bytes())}
+	f := File{
+		Flags:    d.flags(top, flags),
+		Variants: map[string]Variant{},
+		Policy:   compare.Policy{Metrics: map[string]compare.MetricRule{}},
 	}
-	for _, t := range root.sections("accept") {
-		f.readAcceptance(t)
+	var s sections
+	d.decode(text.Bytes(), &s)
+	for i, section := range s.Benchmark {
+		f.addBenchmark(d, "benchmark."+strconv.Itoa(i), section)
 	}
-	root.named("metric", f.readMetric)
-	root.named("variant", f.readVariant)
-	return f, root.err
+	for i, section := range s.Accept {
+		f.Policy.Accept = append(f.Policy.Accept, d.acceptance("accept."+strconv.Itoa(i), section))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Metric)) {
+		f.Policy.Metrics[name] = d.metricRule(name, s.Metric[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Variant)) {
+		f.Variants[name] = d.variant(name, s.Variant[name])
+	}
+	return f, d.err
 }
 
-func (f *File) readFlags(t table, flags []string) {
-	sections := []string{"benchmark", "accept", "metric", "variant"}
-	keys := slices.Clone(sections)
-	for _, name := range flags {
+func (d *document) flags(top map[string]any, allowed []string) (flags []Flag) {
+	keys := slices.Sorted(maps.Keys(sectionKeys))
+	for _, name := range allowed {
 		keys = append(keys, strings.ReplaceAll(name, "-", "_"))
 	}
-	if flags != nil {
-		t.allow(keys...)
-	}
-	for _, key := range slices.Sorted(maps.Keys(t.values)) {
-		if slices.Contains(sections, key) {
+	for _, key := range slices.Sorted(maps.Keys(top)) {
+		if sectionKeys[key] != nil {
 			continue
 		}
-		flag := Flag{Name: strings.ReplaceAll(key, "_", "-"), Place: t.place(key)}
-		_, flag.List = t.values[key].([]any)
-		for _, value := range list[any](t, key, "a value") {
+		if allowed != nil {
+			d.check(key, OneOf("key", key, keys...))
+		}
+		flag := Flag{Name: strings.ReplaceAll(key, "_", "-"), Place: d.place(d.line(key))}
+		_, flag.List = top[key].([]any)
+		for _, value := range list[any](d, key, top[key], "a value") {
 			switch value.(type) {
 			case string, bool, int64, float64:
 				flag.Values = append(flag.Values, fmt.Sprint(value))
 			default:
-				t.check(key, fmt.Errorf("%s must be a value or a list of values", key))
+				d.check(key, fmt.Errorf("%s must be a value or a list of values", key))
 			}
 		}
-		f.Flags = append(f.Flags, flag)
+		flags = append(flags, flag)
 	}
+	return flags
 }
 
-func selector(t table, section string) compare.Selector {
-	s := compare.Selector{Group: t.word("package"), Name: t.word("name"), Metric: t.word("metric")}
-	if s.Group == "" && s.Name == "" {
-		t.check(section, fmt.Errorf(`[[%s]] needs a name or a package; name = "*" matches all`, section))
+func (d *document) selector(at string, s selectorKeys) compare.Selector {
+	if s.Package == "" && s.Name == "" {
+		section, _, _ := strings.Cut(at, ".")
+		d.check(at, fmt.Errorf(`[[%s]] needs a name or a package; name = "*" matches all`, section))
 	}
-	return s
+	return compare.Selector{Group: s.Package, Name: s.Name, Metric: s.Metric}
 }
 
-func (f *File) readBenchmark(t table) {
-	t.allow("package", "name", "metric", "threshold", "exclude", "cpu", "iterations", "method")
-	s := selector(t, "benchmark")
-	b := Benchmark{
-		Group: s.Group, Name: s.Name, Exclude: get[bool](t, "exclude", "true or false"),
-		CPU: t.counts("cpu"), Method: t.word("method", "alternating", "in_turn"),
+func (f *File) addBenchmark(d *document, at string, s benchmarkSection) {
+	selector := d.selector(at, s.selectorKeys)
+	b := Benchmark{Group: s.Package, Name: s.Name, Exclude: s.Exclude, Method: s.Method}
+	for _, n := range list[int64](d, at+".cpu", s.CPU, "a whole number") {
+		b.CPU = append(b.CPU, d.count(at+".cpu", n))
 	}
-	if get[int64](t, "iterations", "a whole number"); len(t.counts("iterations")) > 0 {
-		b.Iterations = t.counts("iterations")[0]
+	if s.Iterations != nil {
+		b.Iterations = d.count(at+".iterations", *s.Iterations)
+	}
+	if s.Method != "" {
+		d.check(at+".method", OneOf("method", s.Method, "alternating", "in_turn"))
 	}
 	if b.Exclude || b.CPU != nil || b.Method != "" || b.Iterations != 0 {
-		if f.Benchmarks = append(f.Benchmarks, b); s.Metric != "" {
-			t.check("metric", errors.New(`metric goes only with threshold; to leave a metric unjudged, give it direction = "none"`))
+		f.Benchmarks = append(f.Benchmarks, b)
+		if s.Metric != "" {
+			d.check(at+".metric", errors.New(
+				`metric goes only with threshold; to leave a metric unjudged, give it direction = "none"`))
 		}
 	}
-	if threshold := t.percent("threshold"); threshold != 0 {
-		f.Policy.Thresholds = append(f.Policy.Thresholds, compare.CaseThreshold{Selector: s, Threshold: threshold})
+	if threshold := d.percent(at+".threshold", s.Threshold); threshold != 0 {
+		rule := compare.CaseThreshold{Selector: selector, Threshold: threshold}
+		f.Policy.Thresholds = append(f.Policy.Thresholds, rule)
 	}
 }
 
-func (f *File) readAcceptance(t table) {
-	t.allow("package", "name", "metric", "up_to", "reason")
-	a := compare.Acceptance{Selector: selector(t, "accept"), UpTo: t.percent("up_to"), Reason: t.word("reason")}
-	if strings.TrimSpace(a.Reason) == "" {
-		t.check("accept", errors.New("an accepted slowdown needs a reason"))
+func (d *document) acceptance(at string, s acceptSection) compare.Acceptance {
+	selector := d.selector(at, s.selectorKeys)
+	if strings.TrimSpace(s.Reason) == "" {
+		d.check(at, errors.New("an accepted slowdown needs a reason"))
 	}
-	f.Policy.Accept = append(f.Policy.Accept, a)
+	return compare.Acceptance{Selector: selector, UpTo: d.percent(at+".up_to", s.UpTo), Reason: s.Reason}
 }
 
-func (f *File) readMetric(name string, t table) {
-	t.allow("direction", "threshold", "floor")
-	rule := compare.MetricRule{Direction: report.Direction(t.word("direction", "lower", "higher", "none")), Threshold: t.percent("threshold")}
-	if whole, ok := t.values["floor"].(int64); ok {
-		rule.Floor = new(float64(whole))
-	} else if t.values["floor"] != nil {
-		rule.Floor = new(get[float64](t, "floor", "a number, in the metric's unit"))
+func (d *document) metricRule(name string, s metricSection) compare.MetricRule {
+	at := "metric." + name
+	if s.Direction != "" {
+		d.check(at+".direction", OneOf("direction", s.Direction, "lower", "higher", "none"))
 	}
-	t.check("floor", compare.Policy{Metrics: map[string]compare.MetricRule{name: rule}}.Validate())
-	f.Policy.Metrics[name] = rule
+	threshold := d.percent(at+".threshold", s.Threshold)
+	rule := compare.MetricRule{Direction: report.Direction(s.Direction), Threshold: threshold, Floor: s.Floor}
+	d.check(at+".floor", compare.Policy{Metrics: map[string]compare.MetricRule{name: rule}}.Validate())
+	return rule
 }
 
 // PlainVariant names the build without any variant.
 const PlainVariant = "default"
 
-func (f *File) readVariant(name string, t table) {
-	t.allow("tags", "go_flags", "env")
+func (d *document) variant(name string, s variantSection) Variant {
+	at := "variant." + name
 	if name == "" || name == PlainVariant {
-		t.check(name, fmt.Errorf("a variant cannot be named %q", name))
+		d.check(at, fmt.Errorf("a variant cannot be named %q", name))
 	}
-	const kind = "a list of text in quotes"
-	v := Variant{Tags: list[string](t, "tags", kind), Flags: list[string](t, "go_flags", kind), Env: list[string](t, "env", kind)}
-	if line, ok := t.values["go_flags"].(string); ok {
+	const want = "a list of text in quotes"
+	v := Variant{
+		Tags:  list[string](d, at+".tags", s.Tags, want),
+		Flags: list[string](d, at+".go_flags", s.GoFlags, want),
+		Env:   list[string](d, at+".env", s.Env, want),
+	}
+	if line, ok := s.GoFlags.(string); ok {
 		var err error
 		v.Flags, err = Words(line)
-		t.check("go_flags", err)
+		d.check(at+".go_flags", err)
 	}
-	f.Variants[name] = v
+	return v
 }
+
+// list returns the values of the key at a path. A single one counts as a list.
+func list[T any](d *document, at string, value any, want string) (values []T) {
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		items = []any{value}
+	}
+	for _, item := range items {
+		typed, ok := item.(T)
+		if !ok {
+			d.check(at, fmt.Errorf("%s must be %s", lastKey(at), want))
+		}
+		values = append(values, typed)
+	}
+	return values
+}
+
+func (d *document) percent(at string, value any) float64 {
+	if value == nil {
+		return 0
+	}
+	fraction, err := Percent(fmt.Sprint(value))
+	if err != nil {
+		d.check(at, fmt.Errorf("%s: %w", lastKey(at), err))
+	}
+	return fraction
+}
+
+func (d *document) count(at string, n int64) int {
+	if n < 1 || n > 1e9 {
+		d.check(at, fmt.Errorf("%s must be between 1 and a billion", lastKey(at)))
+	}
+	return int(n)
+}
+
+func lastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

@@ -76,6 +76,19 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`reason = "checks more"`, "", "tare.toml:18: an accepted slowdown needs a reason"},
 		{`name = "Decode"`, "", "tare.toml:18: [[accept]] needs a name or a package"},
 		{`"10%"`, `"10%`, "tare.toml:20: "},
+		{"ö", "\xf6", "tare.toml: line 5 is not valid text; save the file as UTF-8"},
+		{"direction", "dirction", `tare.toml:11: unknown key "dirction"; did you mean "direction"?`},
+		{"floor = 3", `floor = "3"`, "tare.toml:12: floor must be a number"},
+		{`name = "Decode"`, "name = 3", "tare.toml:19: name must be text in quotes"},
+		{`tags = "purego"`, "tags = [1]", "tare.toml:15: tags must be a list of text"},
+		{"[variant.purego]", "[variant]", "tare.toml:15: variant must be written as [variant.NAME] sections"},
+		{"[variant.purego]", "[variant.default]", "tare.toml:14: a variant cannot be named"},
+		{"[[accept]]", "[[benchmark]]\nname = 'x'\ncpu = 0\n[[accept]]", "tare.toml:20: cpu must be between 1"},
+		{"[[accept]]", "[[accept]]\n[accept.more]", `tare.toml:19: unknown key "more"`},
+		{sample, "\naccept = [{name = 'x', reson = 'y'}]", `tare.toml:2: unknown key "reson"; did you mean "reason"?`},
+		{sample, "\nmetric = {a = {flor = 1}}", `tare.toml:2: unknown key "flor"; did you mean "floor"?`},
+		{sample, "\nmetric.a.threshold = 1", `tare.toml:2: threshold: "1" is not a percentage`},
+		{sample, "\n[accept]\nname = 'x'", "tare.toml:2: an accepted slowdown needs a reason"},
 	} {
 		if _, err := load(t, strings.Replace(sample, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: %v\nwant %s", c[1], err, c[2])

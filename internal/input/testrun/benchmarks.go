@@ -55,7 +55,7 @@ func (r *run) benchmark(c report.Case, figures func(*report.Metric) []Figure) (n
 		a.Message = r.message(c.Message)
 	}
 	for _, m := range c.Metrics {
-		m.Name, m.Unit = cmp.Or(validText(m.Name), "value"), validText(m.Unit)
+		m.Name = cmp.Or(m.Name, "value")
 		a.Figures = append(a.Figures, figures(&m)...)
 	}
 	name, a.cpu = benchmarkName(c)

@@ -17,12 +17,13 @@ type junit struct {
 	*run
 	meter   *meter
 	decoder *limit.XMLDecoder
+	input   *textin.Input
 	suites  []string
 }
 
 // readJUnit reads the XML at which in stands, or no further than its root if that is not JUnit's.
-func readJUnit(m *meter, in *textin.Scanner) (found bool, err error) {
-	j := &junit{run: m.run, meter: m, decoder: m.tally.NewXMLDecoder(&xmlText{in: in, tally: m.tally})}
+func readJUnit(m *meter, input *textin.Input, in *textin.Scanner) (found bool, err error) {
+	j := &junit{run: m.run, meter: m, input: input, decoder: m.tally.NewXMLDecoder(&xmlText{in: in, tally: m.tally})}
 	for err == nil && !found {
 		var token xml.Token
 		token, err = j.decoder.Token()
@@ -73,7 +74,11 @@ func attribute(e xml.StartElement, name string) string {
 
 // element takes one that is in no test case.
 func (j *junit) element(e xml.StartElement) error {
-	switch name := attribute(e, "name"); e.Name.Local {
+	name := attribute(e, "name")
+	if err := j.input.CheckNames(name, attribute(e, "classname")); err != nil {
+		return err
+	}
+	switch e.Name.Local {
 	case "testcase":
 		return j.testCase(e)
 	case "failure", "error":

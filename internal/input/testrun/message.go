@@ -30,11 +30,12 @@ func (r *run) message(text string) string {
 	}
 	var e excerpt
 	e.write(text)
-	if text = r.hide(validText(e.String())); len(text) <= longestMessage {
-		return text
+	text = r.hide(e.String())
+	if len(text) > longestMessage {
+		const half = (longestMessage - len(gap)) / 2
+		text = text[:half] + gap + text[len(text)-half:]
 	}
-	const half = (longestMessage - len(gap)) / 2
-	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
+	return strings.ToValidUTF8(text, "") // a cut may have gone through a character
 }
 
 func (r *run) hide(text string) string { return r.secrets.Text(text) }

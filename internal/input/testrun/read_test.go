@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -231,7 +232,7 @@ func TestOddRuns(t *testing.T) {
 		"suite's own error":   {`<testsuite name="a"><error message="no database"/></testsuite>`, "a (suite): fail error", ""},
 		"interrupted pytest":  {`<testsuite name="a"><testcase time="0"/></testsuite>`, "a (unnamed): fail incomplete", ""},
 		"status attribute":    {`<testsuite name="a"><testcase name="x" status="notrun"/><testcase name="y" status="fail"/></testsuite>`, "a x: skip\na y: fail failure", ""},
-		"Latin-1, controls":   {`<?xml version="1.1" encoding="ISO-8859-1"?><testsuite name="a"><testcase name="gr` + "\xfc" + `n&#1;"/></testsuite>`, "a grün\ufffd: pass", ""},
+		"declared, controls":  {`<?xml version="1.1" encoding="ISO-8859-1"?><testsuite name="a"><testcase name="grün&#1;"/></testsuite>`, "a grün\ufffd: pass", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cases, warnings := readText(t, c.text)
@@ -240,6 +241,26 @@ func TestOddRuns(t *testing.T) {
 				t.Errorf("warnings: %q", got)
 			}
 		})
+	}
+}
+
+func TestOnlyNamesMustBeText(t *testing.T) {
+	const inXML = "<?xml version='1.0' encoding='ISO-8859-1'?>\n<testsuite name='p'>\n" +
+		"<testcase name='%s'>\n<system-out>%s</system-out></testcase></testsuite>"
+	const inEvents = "\n\n" + `{"Action":"run","Package":"p","Test":"%s"}` + "\n%s\n"
+	for _, layout := range []string{inXML, inEvents} {
+		cases, _ := readText(t, fmt.Sprintf(layout, "grün", "\xfc"))
+		firstAttempt(t, cases, "grün")
+		// Go gives such a name to the subtest for an invalid string.
+		cases, _ = readText(t, fmt.Sprintf(layout, "\ufffd", ""))
+		firstAttempt(t, cases, "\ufffd")
+
+		r := &reader{run: run{seen: map[[3]string]struct{}{}}}
+		r.meter = &meter{run: &r.run, tally: limit.NewTally()}
+		_, err := r.newScan("f").read(strings.NewReader(fmt.Sprintf(layout, "gr\xfcn", "")))
+		if want := "f:3: \"gr\ufffdn\" is not valid text; save the file as UTF-8"; fmt.Sprint(err) != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

@@ -75,12 +75,10 @@ type run struct {
 
 // add takes an attempt, which its reader may still complete.
 func (r *run) add(item, name string, a *Attempt) *Attempt {
-	a.item, a.name = cmp.Or(validText(item), rootItem), validText(name)
+	a.item, a.name = cmp.Or(item, rootItem), name
 	r.attempts, r.seen[[3]string{a.item, a.name, a.cpu}] = append(r.attempts, a), struct{}{}
 	return a
 }
-
-func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
 func (r *run) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, r.hide(fmt.Sprintf(format, args...)))

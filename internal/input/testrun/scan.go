@@ -21,6 +21,7 @@ type scan struct {
 	*run
 	meter   *meter
 	path    string
+	input   *textin.Input
 	in      *textin.Scanner
 	parser  *jsontree.Parser
 	events  *goEvents
@@ -49,6 +50,7 @@ func (s *scan) read(source io.Reader) (*textin.Input, error) {
 	} else if err != nil {
 		return nil, ioError(s.path, err)
 	}
+	s.input = input
 	s.in = textin.NewScanner(text)
 	s.parser = jsontree.NewParser(s.in, s.meter.tally)
 	for err == nil && !s.foreign && len(s.in.Peek(1)) > 0 {
@@ -80,7 +82,7 @@ func (s *scan) step() error {
 	// Indented XML is what a test has logged.
 	if (first || len(bytes.TrimPrefix(line, []byte("\ufeff"))) == len(text)) && opensXML(text, first) {
 		s.in.Skip(indent)
-		found, err := readJUnit(s.meter, s.in)
+		found, err := readJUnit(s.meter, s.input, s.in)
 		s.junit, s.foreign = s.junit || found, first && !found
 		return err
 	}
@@ -156,6 +158,8 @@ func (s *scan) event(line int) error {
 		}
 	case !s.events.take(v):
 		s.skip(line)
+	default:
+		return s.input.CheckNames(v.Get("Package").Text(), v.Get("Test").Text())
 	}
 	return nil
 }

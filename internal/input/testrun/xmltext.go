@@ -2,32 +2,26 @@ package testrun
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
 )
 
-// xmlText gives a decoder legal UTF-8, whatever the tests printed. It reads
+// xmlText gives a decoder legal XML, whatever the tests printed. It reads
 // up to one ">" at a time, and so leaves what follows the document alone.
 type xmlText struct {
-	in    *textin.Scanner
-	tally *limit.Tally
-	// charset is the declared one, which a file that was saved again may no longer be in.
-	charset     string
+	in          *textin.Scanner
+	tally       *limit.Tally
 	begun       bool
 	piece, rest []byte
 }
 
 var (
-	declaration = regexp.MustCompile(`^<\?xml\s(?:[^>]*encoding\s*=\s*["']([^"']*))?[^>]*>$`)
+	declaration = regexp.MustCompile(`^<\?xml\s[^>]*>$`)
 	reference   = regexp.MustCompile(`&#(x[0-9a-fA-F]+|[0-9]+);`)
 )
 
@@ -59,24 +53,11 @@ func (x *xmlText) fill() error {
 	if len(text) == 0 {
 		return io.EOF
 	}
-	// The decoder would refuse version 1.1, and most encodings.
-	if !x.begun {
-		x.begun = true
-		if match := declaration.FindSubmatch(text); match != nil {
-			x.charset = strings.ToLower(string(match[1]))
-			return nil
-		}
+	// The decoder would refuse version 1.1, and an encoding that the text is no longer in.
+	if x.begun || !declaration.Match(text) {
+		x.rest = legalXML(text)
 	}
-	if !utf8.Valid(text) && x.charset != "" && !strings.HasPrefix(x.charset, "utf") {
-		encoding, err := htmlindex.Get(x.charset)
-		if err == nil {
-			text, err = encoding.NewDecoder().Bytes(text)
-		}
-		if err != nil {
-			return fmt.Errorf("the encoding %.40q is not known; save the file as UTF-8", x.charset)
-		}
-	}
-	x.rest = legalXML(text)
+	x.begun = true
 	return nil
 }
 
@@ -105,7 +86,6 @@ func legalXML(text []byte) []byte {
 	})
 }
 
-// illegal includes the rune that stands for bytes that are no UTF-8.
 func illegal(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= utf8.RuneError && r <= 0xffff || r > utf8.MaxRune
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff || r > utf8.MaxRune
 }

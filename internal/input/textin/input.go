@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 
 	"github.com/tare-bench/tare/internal/input/limit"
 )
@@ -14,7 +15,10 @@ import (
 // An Input is the bytes of a file or a pipe, which are known to be within the
 // limit of size. It can be read more than once.
 type Input struct {
-	raw *io.SectionReader
+	raw   *io.SectionReader
+	tally limit.Tally
+	// validate reports the first byte that is no valid text.
+	validate func() error
 	// Size is the number of bytes once they are unpacked.
 	Size int
 	// Held is the number of bytes that are in memory, since they came from a pipe.
@@ -26,7 +30,8 @@ type Input struct {
 // all of a pipe. A file must stay open while the Input is in use.
 func Admit(source io.Reader, tally *limit.Tally) (*Input, error) {
 	enough := int64(tally.Left(limit.FileSize)) + 1
-	in := &Input{raw: unread(source)}
+	in := &Input{raw: unread(source), tally: *tally}
+	in.validate = sync.OnceValue(in.findStrayByte)
 	if in.raw == nil {
 		data, err := io.ReadAll(io.LimitReader(source, enough))
 		if err != nil {
@@ -35,6 +40,9 @@ func Admit(source io.Reader, tally *limit.Tally) (*Input, error) {
 		in.raw, in.Held = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), len(data)
 	}
 	// This comes first, so that a large profile among results is passed over as no text.
+	if _, err := in.Text(io.Discard); err != nil {
+		return nil, err
+	}
 	unpacked, isPacked, err := unpack(in.Bytes())
 	if err != nil {
 		return nil, err
@@ -88,11 +96,13 @@ func unread(source io.Reader) *io.SectionReader {
 func (in *Input) Bytes() io.Reader { return io.NewSectionReader(in.raw, 0, in.raw.Size()) }
 
 // Text reads the clean text from its start. The bytes behind it go to raw as they are read.
-func (in *Input) Text(raw io.Writer) (io.Reader, error) { return clean(io.TeeReader(in.Bytes(), raw)) }
+func (in *Input) Text(raw io.Writer) (io.Reader, error) {
+	return clean(io.TeeReader(in.Bytes(), raw), in.tally)
+}
 
 // ReadAll returns all of the clean text.
 func (in *Input) ReadAll() ([]byte, error) {
-	text, err := clean(in.Bytes())
+	text, err := in.Text(io.Discard)
 	if err != nil {
 		return nil, err
 	}
@@ -107,27 +117,40 @@ func Clean(r io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return clean(in.Bytes())
+	return in.Text(io.Discard)
 }
 
-// ReadFile returns the clean text of a file. Its errors leave the path out.
-func ReadFile(path string) ([]byte, error) { return readFile(path, limit.NewTally()) }
+// ReadFile returns the clean text of a file that may hold logs. Its errors leave the path out.
+func ReadFile(path string) ([]byte, error) { return readFile(path, limit.NewTally(), (*Input).ReadAll) }
 
-// ReadSmallFile is ReadFile for a file that is written by hand.
+// ReadDocument is ReadFile for a file without logs, in which any stray byte is an error.
+func ReadDocument(path string) ([]byte, error) {
+	return readFile(path, limit.NewTally(), (*Input).readValid)
+}
+
+// ReadSmallFile is ReadDocument for a file that is written by hand.
 func ReadSmallFile(path string) ([]byte, error) {
 	tally := limit.NewTally()
-	return readFile(path, tally.With(limit.FileSize, tally.Left(limit.SmallFile)))
+	return readFile(path, tally.With(limit.FileSize, tally.Left(limit.SmallFile)), (*Input).readValid)
 }
 
-func readFile(path string, tally *limit.Tally) ([]byte, error) {
-	data, err := openAndRead(path, tally)
+func (in *Input) readValid() ([]byte, error) {
+	text, err := in.ReadAll()
+	if err == nil && bytes.Contains(text, []byte(replacement)) {
+		err = in.validate()
+	}
+	return text, err
+}
+
+func readFile(path string, tally *limit.Tally, read func(*Input) ([]byte, error)) ([]byte, error) {
+	data, err := openAndRead(path, tally, read)
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, inner.Err
 	}
 	return data, err
 }
 
-func openAndRead(path string, tally *limit.Tally) ([]byte, error) {
+func openAndRead(path string, tally *limit.Tally, read func(*Input) ([]byte, error)) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -137,5 +160,5 @@ func openAndRead(path string, tally *limit.Tally) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.ReadAll()
+	return read(in)
 }

@@ -1,59 +1,58 @@
 // Package textin gives a file as people save it the form of a clean one:
 // unpacked, in UTF-8, with plain line ends, and without colours or a CI
-// system's timestamps.
+// system's timestamps. Every reader of results stands behind it.
 package textin
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
 	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/tare-bench/tare/internal/input/limit"
 )
 
 // ErrBinary refuses a file that is no text.
-var ErrBinary = errors.New("it is not text, or is UTF-16 without a byte order mark")
+var ErrBinary = errors.New("it is not text; if it should be, save the file as UTF-8")
 
+// chunk is how much is read at a time: enough to make the cost of a call nothing, and little enough for the cache.
 const chunk = 64 << 10
 
-// unpack undoes gzip, if r is in it, and refuses what is no text.
-func unpack(r io.Reader) (unpacked *bufio.Reader, isPacked bool, err error) {
-	unpacked = bufio.NewReader(r)
-	if start, _ := unpacked.Peek(2); string(start) == "\x1f\x8b" {
-		inner, err := gzip.NewReader(unpacked)
-		if err != nil {
-			return nil, false, err
-		}
-		unpacked, isPacked = bufio.NewReader(inner), true
+// unpack undoes gzip, if r is in it.
+func unpack(r io.Reader) (unpacked io.Reader, isPacked bool, err error) {
+	buffered := bufio.NewReader(r)
+	if start, _ := buffered.Peek(2); string(start) != "\x1f\x8b" {
+		return buffered, false, nil
 	}
-	start, _ := unpacked.Peek(512)
-	if !mayHaveBOM(start) && bytes.Count(start, []byte{0}) > len(start)/64 {
-		return nil, false, ErrBinary
-	}
-	return unpacked, isPacked, nil
+	unpacked, err = gzip.NewReader(buffered)
+	return unpacked, true, err
 }
 
-func mayHaveBOM(start []byte) bool { return len(start) > 0 && (start[0] == 0xef || start[0] >= 0xfe) }
-
-func clean(r io.Reader) (io.Reader, error) {
+// clean returns the text of r, in which a stray byte is U+FFFD. It refuses a file that is no text at all.
+func clean(r io.Reader, tally limit.Tally) (io.Reader, error) {
 	unpacked, _, err := unpack(r)
 	if err != nil {
 		return nil, err
 	}
-	r = unpacked
-	if start, _ := unpacked.Peek(1); mayHaveBOM(start) {
-		r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text := bufio.NewReader(decode(unpacked, unicode.UTF8.NewDecoder()))
+	// A log may have a few zeros, but programs and profiles begin with many.
+	const looked, bytesPerZero = 512, 64
+	if start, _ := text.Peek(looked); bytes.Count(start, []byte{0}) > len(start)/bytesPerZero {
+		return nil, ErrBinary
 	}
-	return &cleaner{source: r, raw: make([]byte, 0, 2*chunk), lineStart: true}, nil
+	return &cleaner{source: text, tally: tally, lineStart: true}, nil
 }
 
 type cleaner struct {
 	source io.Reader
 	err    error
+	// tally counts the text, which can be three times as long as its bytes.
+	tally limit.Tally
 	// raw is read but not cleaned. ready is the part of out that is yet to be returned.
 	raw, out, ready []byte
 	lineStart       bool
@@ -73,10 +72,14 @@ func (c *cleaner) Read(p []byte) (int, error) {
 
 // fill cleans whole lines, or a piece of one that is very long.
 func (c *cleaner) fill() {
+	if c.raw == nil {
+		c.raw = make([]byte, 0, 2*chunk)
+	}
 	for len(c.raw) < cap(c.raw) && c.err == nil {
 		var n int
 		n, c.err = c.source.Read(c.raw[len(c.raw):cap(c.raw)])
 		c.raw = c.raw[:len(c.raw)+n]
+		c.err = cmp.Or(c.tally.Add(limit.FileSize, n), c.err)
 	}
 	end := len(c.raw)
 	if last := bytes.LastIndexByte(c.raw, '\n'); last >= 0 && c.err == nil {

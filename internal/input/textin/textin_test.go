@@ -5,9 +5,6 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-	"math"
-	"math/rand/v2"
-	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -53,9 +50,7 @@ func TestTheLimitHoldsAfterUnpacking(t *testing.T) {
 
 func TestScannerCountsLinesAcrossRefills(t *testing.T) {
 	text := strings.Repeat("short\n", 20_000) + strings.Repeat("x", 3*chunk) + "\nlast"
-	ahead := ReadAhead(iotest.HalfReader(strings.NewReader(text)))
-	defer ahead.Close()
-	s, number := NewScanner(ahead), 0
+	s, number := NewScanner(iotest.HalfReader(strings.NewReader(text))), 0
 	for want := range strings.Lines(text) {
 		got := s.PeekLine(1 << 20)
 		if number++; string(got) != want || s.Line() != number {
@@ -80,28 +75,23 @@ func FuzzClean(f *testing.F) {
 	})
 }
 
-func FuzzFloat(f *testing.F) {
-	for _, seed := range []string{"0", "12.5", "1.", ".5", "1.2.3", "1..", "999999999999999", "0.1234567890123", "1e3", "NaN", "-1", "100.49876543210987", "9007199254740993", "9999999999999999999", "0.90071992547409935"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		want, err := strconv.ParseFloat(text, 64)
-		if got, ok := Float([]byte(text)); ok != (err == nil) || ok && math.Float64bits(got) != math.Float64bits(want) {
-			t.Errorf("%q: %v, %v", text, got, ok)
+func TestAStrayByteSpoilsNothingElse(t *testing.T) {
+	for _, mark := range []string{"", "\ufeff"} {
+		in, err := Admit(strings.NewReader(mark+"größe\nlog \xff\n"), limit.NewTally())
+		if err != nil {
+			t.Fatal(err)
 		}
-	})
-}
-
-func TestLongDecimalsAreRoundedAsByStrconv(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
-	for range 200_000 {
-		digits := strconv.FormatUint(r.Uint64N(1e18)>>r.IntN(12), 10)
-		point := 1 + r.IntN(len(digits))
-		text := digits[:point] + "." + digits[point:]
-		if want, _ := strconv.ParseFloat(text, 64); first(Float([]byte(text))) != want {
-			t.Fatal(text)
+		if text, err := in.ReadAll(); string(text) != "größe\nlog \ufffd\n" || err != nil {
+			t.Errorf("%q, %v", text, err)
+		}
+		if _, err := in.readValid(); !errors.Is(err, ErrNotUTF8) || !strings.HasPrefix(err.Error(), "line 2 ") {
+			t.Errorf("as a document: %v", err)
 		}
 	}
 }
 
-func first(x float64, _ bool) float64 { return x }
+func TestTheLimitHoldsAfterDecoding(t *testing.T) {
+	if _, err := cleaned(strings.NewReader(strings.Repeat("\xff", 100)), 200); !errors.Is(err, limit.ErrExceeded) {
+		t.Errorf("got %v", err)
+	}
+}

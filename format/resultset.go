@@ -3,11 +3,13 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -15,10 +17,11 @@ import (
 type file struct {
 	path    string
 	options ReadOptions
+	input   *textin.Input
 	formats []string
 	err     error
 	notes   []string
-	unsaid  int
+	unshown int
 }
 
 func (f *file) place(line int) string {
@@ -34,24 +37,41 @@ func (f *file) fail(kind error, line int, format string, args ...any) {
 	}
 }
 
+// checkNames fails the file if a name or a unit had a byte that is no text.
+func (f *file) checkNames(line int, names ...string) {
+	if err := f.input.CheckNames(names...); err != nil {
+		f.fail(report.ErrSyntax, line, "%w", err)
+	}
+}
+
+func (f *file) checkCase(line int, c *report.Case) {
+	f.checkNames(line, c.Group, c.Name)
+	for _, key := range slices.Sorted(maps.Keys(c.Params)) {
+		f.checkNames(line, key, c.Params[key])
+	}
+	for i := range c.Metrics {
+		f.checkNames(line, c.Metrics[i].Name, c.Metrics[i].Unit)
+	}
+}
+
 func (f *file) warn(line int, format string, args ...any) {
 	const most = 10
 	if len(f.notes) == most {
-		f.unsaid++
+		f.unshown++
 	} else {
 		f.notes = append(f.notes, f.place(line)+": "+fmt.Sprintf(format, args...))
 	}
 }
 
 func (f *file) warnings() []string {
-	if f.unsaid > 0 {
-		return append(f.notes, fmt.Sprintf("%s: %d more warnings are not shown", f.path, f.unsaid))
+	if f.unshown > 0 {
+		return append(f.notes, fmt.Sprintf("%s: %d more warnings are not shown", f.path, f.unshown))
 	}
 	return f.notes
 }
 
-// A sheet gathers the results of one run of one harness.
-type sheet struct {
+// A resultSet gathers the results of one run of one harness.
+type resultSet struct {
 	*file
 	format  string
 	context report.Context
@@ -64,12 +84,12 @@ type sheet struct {
 	guessed map[string]bool
 }
 
-func (f *file) newSheet(format string) *sheet {
-	return &sheet{file: f, format: format, seen: map[string]int{}, guessed: map[string]bool{}}
+func (f *file) newResultSet(format string) *resultSet {
+	return &resultSet{file: f, format: format, seen: map[string]int{}, guessed: map[string]bool{}}
 }
 
 // record adds to the provenance, unless the value is blank.
-func (s *sheet) record(key, value string) {
+func (s *resultSet) record(key, value string) {
 	if value = strings.TrimSpace(value); value == "" {
 		return
 	}
@@ -79,7 +99,7 @@ func (s *sheet) record(key, value string) {
 	s.context.Provenance[key] = value
 }
 
-func (s *sheet) recordTime(text string) {
+func (s *resultSet) recordTime(text string) {
 	if unix, err := strconv.ParseUint(text, 10, 35); err == nil {
 		s.context.Time = time.Unix(int64(unix), 0).UTC()
 	} else if t, err := time.Parse(time.RFC3339, text); err == nil && t.Year() > 1 && t.Year() < 9999 {
@@ -90,7 +110,7 @@ func (s *sheet) recordTime(text string) {
 }
 
 // add takes a case that a reader has found at a line.
-func (s *sheet) add(line int, c report.Case) {
+func (s *resultSet) add(line int, c report.Case) {
 	if c.Name == "" {
 		s.fail(report.ErrStructure, line, "a result has no name")
 	}
@@ -131,8 +151,8 @@ func with(params map[string]string, key, value string) map[string]string {
 	return params
 }
 
-// report returns the sheet as a valid report, or nil if it is empty.
-func (s *sheet) report() *report.Report {
+// report returns the result set as a valid report, or nil if it is empty.
+func (s *resultSet) report() *report.Report {
 	if len(s.cases) == 0 {
 		return nil
 	}
