@@ -1,4 +1,4 @@
-package tare
+package tare_test
 
 import (
 	"context"
@@ -10,26 +10,27 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
 // shopOptions compares the shop's two versions, with forks as short as can be.
-func shopOptions(t *testing.T, bench, flags string) ABOptions {
+func shopOptions(t *testing.T, bench, flags string) tare.ABOptions {
 	if testing.Short() {
 		t.Skip("it runs JVMs")
 	}
-	opts := ABOptions{Options: Options{Dir: t.TempDir(), Bench: bench, Budget: time.Hour, JMH: strings.Fields("-wi 0 -i 1 -r 10ms " + flags)}}
+	opts := tare.ABOptions{Options: tare.Options{Dir: t.TempDir(), Bench: bench, Budget: time.Hour, JMH: strings.Fields("-wi 0 -i 1 -r 10ms " + flags)}}
 	opts.Base.Jar = jmhtest.Build(t, jmhtest.Shop(t, 1, jmhtest.NewJMH))
 	opts.Head.Jar = jmhtest.Build(t, jmhtest.Shop(t, 2, jmhtest.NewJMH))
 	return opts
 }
 
 // stopAfter runs AB for a number of rounds.
-func stopAfter(t *testing.T, rounds int, opts ABOptions, measuring func()) *compare.Analysis {
+func stopAfter(t *testing.T, rounds int, opts tare.ABOptions, measuring func()) *compare.Analysis {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	opts.Progress = func(p Progress) {
+	opts.Progress = func(p tare.Progress) {
 		if p.Stage == "measuring" {
 			if measuring(); rounds == 0 {
 				stop()
@@ -37,7 +38,7 @@ func stopAfter(t *testing.T, rounds int, opts ABOptions, measuring func()) *comp
 			rounds--
 		}
 	}
-	a, err := AB(ctx, opts)
+	a, err := tare.AB(ctx, opts)
 	if a == nil || !errors.Is(err, context.Canceled) || a.Gate.Passed {
 		t.Fatalf("%+v, %v", a, err)
 	}
@@ -79,14 +80,14 @@ func TestJarsOneSidedAndBroken(t *testing.T) {
 	hung := added
 	hung.Timeout = time.Millisecond
 	for _, c := range []struct {
-		opts    ABOptions
+		opts    tare.ABOptions
 		verdict compare.Verdict
 		reason  string
 	}{
 		{added, compare.Added, ""}, {removed, compare.Removed, ""}, {hung, compare.Failed, "--timeout"},
 		{broken, compare.Failed, "java.lang.IllegalStateException: the arguments of @Fork were lost\n\tat shop.bench.CartBench.open"},
 	} {
-		a, err := AB(t.Context(), c.opts)
+		a, err := tare.AB(t.Context(), c.opts)
 		if err != nil || len(a.Cases) != 1 {
 			t.Fatalf("%+v, %v", a, err)
 		}
@@ -99,8 +100,8 @@ func TestJarsOneSidedAndBroken(t *testing.T) {
 func TestJarsWithNothingInCommonDoNotPass(t *testing.T) {
 	opts := shopOptions(t, "FillBench|Ledger", "-p szie=1")
 	opts.Head.Jar = jmhtest.Pack(t, withoutLines(jmhtest.Unpack(t, opts.Head.Jar), "Ledger"))
-	a, err := AB(t.Context(), opts)
-	if !errors.Is(err, ErrNothingMeasured) || a.Gate.Passed || !strings.Contains(strings.Join(a.Notes, "\n"), "has the parameter szie") {
+	a, err := tare.AB(t.Context(), opts)
+	if !errors.Is(err, tare.ErrNothingMeasured) || a.Gate.Passed || !strings.Contains(strings.Join(a.Notes, "\n"), "has the parameter szie") {
 		t.Errorf("%v, %+v", err, a)
 	}
 }
@@ -134,7 +135,7 @@ func TestJarShardsSplitTheBenchmarks(t *testing.T) {
 func TestIdenticalJars(t *testing.T) {
 	opts := shopOptions(t, "rate", "")
 	opts.Head.Jar = opts.Base.Jar
-	if _, err := AB(t.Context(), opts); !errors.Is(err, ErrIdentical) {
+	if _, err := tare.AB(t.Context(), opts); !errors.Is(err, tare.ErrIdentical) {
 		t.Error(err)
 	}
 	opts.All = true

@@ -1,4 +1,4 @@
-package tare
+package tare_test
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/tare-bench/tare"
 )
 
 func TestInterruptedBisectionGivesItsRange(t *testing.T) {
@@ -26,13 +28,13 @@ func TestInterruptedBisectionGivesItsRange(t *testing.T) {
 	newestFirst := strings.Fields(string(out))
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	afterFirstStep := func(p Progress) {
+	afterFirstStep := func(p tare.Progress) {
 		if strings.HasPrefix(p.Warning, newestFirst[2][:7]) {
 			stop()
 		}
 	}
-	r, err := Bisect(ctx, BisectOptions{
-		Options: Options{Dir: dir, CacheDir: t.TempDir(), Progress: afterFirstStep}, Good: "HEAD~4", Commands: []Command{{Line: "cat time", Parse: true}},
+	r, err := tare.Bisect(ctx, tare.BisectOptions{
+		Options: tare.Options{Dir: dir, CacheDir: t.TempDir(), Progress: afterFirstStep}, Good: "HEAD~4", Commands: []tare.Command{{Line: "cat time", Parse: true}},
 	})
 	if !errors.Is(err, context.Canceled) || !r.Interrupted || r.Confirmed || r.Range == nil {
 		t.Fatalf("%+v, %v", r, err)

@@ -1,13 +1,8 @@
 package tare
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/sys/secret"
-	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/internal/job"
 )
 
 // CompareOptions are the settings of Compare.
@@ -21,41 +16,13 @@ type CompareOptions struct {
 // Compare compares two sets of results. If they have no benchmark in common, it
 // returns a Result along with ErrNothingMeasured.
 func Compare(opts CompareOptions) (*Result, error) {
-	if opts.Base == "-" && opts.Head == "-" {
-		return nil, errors.New("only one side can come from standard input")
-	}
-	if err := errors.Join(opts.Policy.Validate(), opts.Compare.Validate()); err != nil {
-		return nil, err
-	}
-	var reports [2]*report.Report
-	err := onBothSides(func(side int) (err error) {
-		reports[side], err = format.Read(format.ReadOptions{KeepSecrets: true}, []string{opts.Base, opts.Head}[side])
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Blanked together, names that differ only in a secret pair whichever of them a side has.
-	blanker := secret.Inherited()
-	blanker.Reports(reports[:]...)
-	result := &Result{}
-	if err = result.compare(reports[0], reports[1], opts.Compare, opts.Policy); result.Analysis == nil {
-		return nil, blanker.Error(fmt.Errorf("%s and %s: %w", opts.Base, opts.Head, err))
-	}
-	return result, err
+	result, err := job.Compare(job.CompareSettings(opts))
+	return (*Result)(result), err
 }
 
-func (r *Result) compare(base, head *report.Report, opts compare.Options, policy compare.Policy) (err error) {
-	// A first run is all added, however strict.
-	opts.Strict = opts.Strict && len(base.Cases) > 0
-	if r.Comparison, err = compare.Compare(base, head, opts); err != nil {
-		return err
-	}
-	if r.Analysis, err = policy.Apply(r.Comparison); err != nil {
-		return err
-	}
-	if len(base.Cases) == 0 {
-		return nil
-	}
-	return refuseEmptyPass(r.Analysis, nil)
+// Open reads a saved analysis as it was judged. A comparison is judged by the
+// policy, and so are results of any other known format, as one side by itself.
+// What an older release left of secrets is blanked.
+func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
+	return job.Open(path, policy)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/history"
 	historyjob "github.com/tare-bench/tare/internal/history"
+	"github.com/tare-bench/tare/internal/job"
 )
 
 // ErrNoHistory is a store to which nothing was ever added.
@@ -76,7 +77,7 @@ type AddHistoryOptions struct {
 
 // AddHistory adds the runs of all the files that the store does not yet have, or none.
 func AddHistory(ctx context.Context, opts AddHistoryOptions) (*Stored, error) {
-	decode := func(data []byte) (*compare.Analysis, error) { return decodeAnalysis(data, compare.Policy{}) }
+	decode := func(data []byte) (*compare.Analysis, error) { return job.DecodeAnalysis(data, compare.Policy{}) }
 	stored, err := historyjob.Add(ctx, historyjob.AddOptions(opts), decode)
 	return (*Stored)(stored), err
 }

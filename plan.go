@@ -1,15 +1,61 @@
 package tare
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
-	"github.com/tare-bench/tare/internal/coverage/planfile"
+	"github.com/tare-bench/tare/internal/coverage"
+	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/plan"
 )
+
+// CoverOptions are the settings of Cover. Of Options it heeds those that choose and build benchmarks.
+type CoverOptions struct {
+	Options
+	// Jar has JMH benchmarks to cover, instead of the working tree's.
+	Jar string
+	// File has a coverage to read, instead of finding one: tare's JSON, or bencher's text.
+	File string
+	// Source is "vta", "rta", or for a JAR "cha", for a call graph; or "dynamic" to run the benchmarks.
+	// The default is "vta", and for a JAR, where that can take minutes, "rta".
+	Source string
+	// Each gives every benchmark a call graph of its own. NoReflection keeps a JAR's from following constant names.
+	Each, NoReflection bool
+	// Units is "function", "line" or "both". The default is "function", and all of a File.
+	// Lines and Subs need the source "dynamic".
+	Units string
+	// Subs covers each sub-benchmark, or combination of parameters, by itself too.
+	Subs bool
+	// Include has patterns for the import paths, or prefixes of the classes, whose code is listed.
+	// The default is the repository's packages, or all of the JAR but JMH.
+	Include []string
+	// JaCoCo is its folder, or one of its JARs. By default it is looked for in the local Maven repository.
+	JaCoCo string
+	// Note, if set, is told what is incomplete, or had no effect.
+	Note func(string)
+}
+
+// Cover finds the code that each benchmark of the working tree, or of a JAR, reaches. One that
+// fails or does not build is listed with the error, unless that is so for all.
+func Cover(ctx context.Context, opts CoverOptions) (*plan.Coverage, error) {
+	cover, err := opts.coverOptions()
+	if err != nil {
+		return nil, err
+	}
+	return coverage.Cover(ctx, cover)
+}
+
+func (o CoverOptions) coverOptions() (coverage.CoverOptions, error) {
+	ab := ABOptions{Options: o.Options, Head: Side{Jar: o.Jar}}
+	_, err := ab.subject()
+	return coverage.CoverOptions{
+		Settings: ab.settings(), Go: ab.goOptions(), JVM: ab.jvmOptions(), Jar: o.Jar, File: o.File, Note: o.Note,
+		Options: reach.Options{
+			Source: o.Source, Units: o.Units, Each: o.Each, NoReflection: o.NoReflection,
+			Subs: o.Subs, Include: o.Include, JaCoCo: o.JaCoCo,
+		},
+	}, err
+}
 
 // PlanOptions are the settings of Plan. Coverage is found as by Cover, except that with a base
 // and no setting that asks for other coverage, it is that of the changed code alone.
@@ -32,87 +78,15 @@ type PlanOptions struct {
 	ForkTime time.Duration
 }
 
-func (o PlanOptions) validate() error {
-	switch {
-	case o.BaseJar != "" && o.Jar == "":
-		return errors.New("--base-jar needs --jar")
-	case o.Base != "" && o.Jar != "":
-		return errors.New("--base is for Go benchmarks; a JAR's is --base-jar")
-	case o.ChangedOnly && o.Base+o.BaseJar == "":
-		return errors.New("--changed-only needs --base or --base-jar")
-	case o.Previous != "" && o.Changes == "":
-		return errors.New("--previous needs --changes FILE")
-	case o.Order.Reverse && !o.Subs:
-		return errors.New("--reverse needs --subs")
-	}
-	return nil
-}
-
-// ownCoverage reports that the coverage of the changed code alone will not do.
-func (o PlanOptions) ownCoverage() bool {
-	return o.Base+o.BaseJar == "" || o.File+o.Source+o.Units+o.Weights != "" || o.Each || o.NoReflection || len(o.Include) > 0 || o.Subs && o.Jar == ""
-}
-
 // Plan orders the benchmarks of the working tree, of a JAR, or of a coverage file.
 func Plan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
-	blanker := newBlanker(ABOptions{Options: opts.Options})
-	opts.Note = blankNotes(blanker, opts.Note)
-	p, err := makePlan(ctx, opts)
-	blankPlan(blanker, p, opts.Note)
-	return p, blanker.Error(err)
-}
-
-func makePlan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
-	if err := opts.validate(); err != nil {
-		return nil, err
-	}
-	opts.Order.Subs = opts.Subs
-	if opts.Jar != "" {
-		return planJar(ctx, opts)
-	}
-	var c *plan.Coverage
-	var err error
-	if opts.Base != "" {
-		if c, opts.Order.Change, err = affected(ctx, opts.Options, opts.Base); err == nil && !opts.ChangedOnly {
-			opts.Order.Change.Only = nil
-		}
-	}
-	if err == nil && opts.ownCoverage() {
-		// Only running them tells a benchmark's sub-benchmarks.
-		if opts.Subs && opts.File == "" {
-			opts.Source = cmp.Or(opts.Source, "dynamic")
-		}
-		c, err = findCoverage(ctx, opts.CoverOptions)
-	}
-	if err == nil {
-		err = opts.readFiles(ctx, c)
-	}
+	cover, err := opts.coverOptions()
 	if err != nil {
 		return nil, err
 	}
-	return plan.Order(c, opts.Order)
-}
-
-func (o *PlanOptions) readFiles(ctx context.Context, c *plan.Coverage) (err error) {
-	var unmatched []string
-	warn := func(path, what string) {
-		if len(unmatched) > 0 && err == nil {
-			o.Note(fmt.Sprintf("%d rows of %s name no %s, such as %s", len(unmatched), path, what, unmatched[0]))
-		}
-	}
-	if o.Weights != "" {
-		o.Order.Weight, unmatched, err = planfile.Weights(o.Weights, o.LogWeights, c.Units)
-		warn(o.Weights, "covered function")
-	}
-	if o.Changes != "" && err == nil {
-		o.Order.PastChange, unmatched, err = planfile.PastChanges(o.Changes, o.Previous, c)
-		warn(o.Changes, "benchmark")
-	}
-	if o.Durations != "" && err == nil {
-		o.Order.Seconds, err = planfile.Durations(o.Durations)
-	}
-	if err != nil {
-		return err
-	}
-	return o.readStore(ctx)
+	return coverage.Plan(ctx, coverage.PlanOptions{
+		CoverOptions: cover, Order: opts.Order, Base: opts.Base, BaseJar: opts.BaseJar, ChangedOnly: opts.ChangedOnly,
+		Weights: opts.Weights, Changes: opts.Changes, Durations: opts.Durations, Store: opts.Store,
+		LogWeights: opts.LogWeights, Previous: opts.Previous, ForkTime: opts.ForkTime,
+	})
 }

@@ -1,19 +1,34 @@
 package tare
 
 import (
-	"fmt"
-	"math"
 	"time"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/job"
 )
 
-// Progress is the state of a run.
+// A Stage is what a job is mainly doing.
+type Stage string
+
+// The stages. Preparing and Analysing come first. A job may then go back and forth between the others.
+const (
+	Preparing = Stage(job.Preparing)
+	Analysing = Stage(job.Analysing)
+	Building  = Stage(job.Building)
+	// Exploring and Measuring are AB's, and Running is Run's.
+	Exploring = Stage(engine.Exploring)
+	Measuring = Stage(engine.Sampling)
+	Running   = Stage(engine.Running)
+	// These are the stages of Cover, Explain and Bisect.
+	Covering  = Stage(job.Covering)
+	Profiling = Stage(job.Profiling)
+	Bisecting = Stage(job.Bisecting)
+)
+
+// Progress is the state of a job.
 type Progress struct {
-	// Stage is "preparing" and "analysing", and then, in any order, "building", "exploring"
-	// and "measuring" in AB or "running" in Run. Cover has "covering".
-	Stage string
+	Stage Stage
 	// Done and Total count the cases that are known so far, and in Run the processes.
 	Done, Total int
 	// Current names what is being worked on.
@@ -27,35 +42,9 @@ type Progress struct {
 	Finding         *compare.Case
 }
 
-func (j *job) observer() engine.Observer {
-	return engine.Observer{
-		Progress: j.measuring,
-		Planned:  j.announcePlan,
-		Found:    func(c compare.Case) { j.Progress(Progress{Finding: &c}) },
+func progressOf(p job.Progress) Progress {
+	return Progress{
+		Stage: Stage(p.Stage), Done: p.Done, Total: p.Total, Current: p.Current, Left: p.Left,
+		Warning: p.Warning, Notice: p.Notice, Finding: p.Finding,
 	}
-}
-
-func (j *job) measuring(p engine.Progress) {
-	state := Progress{Stage: string(p.Activity), Done: p.Done, Total: p.Total, Current: p.Current}
-	// The budget does not pay for builds, so it must not seem to run down during one.
-	if p.Activity != engine.Building {
-		state.Left = max(0, p.Left)
-	}
-	j.Progress(state)
-}
-
-func (j *job) announcePlan(p engine.Plan) {
-	expected := p.Expected.Round(time.Second)
-	if p.Fits() {
-		j.Progress(Progress{Notice: fmt.Sprintf("the budget is %v, for a plan of about %v; top-level benchmarks: %d",
-			p.Budget, max(time.Second, expected), p.Benchmarks)})
-		return
-	}
-	// A plan's cost is a rough figure, so leave some room.
-	needed := p.Expected * 3 / 2
-	shards := int(math.Ceil(float64(needed)/float64(p.Budget))) * max(1, j.Shards)
-	j.Progress(Progress{Warning: fmt.Sprintf(
-		"the plan needs about %v, and the budget is %v, so the run may end inconclusive. "+
-			"It would fit with --budget %v, or in %d shards (--shard I/%[4]d); --pkg and --bench narrow it",
-		expected, p.Budget, (needed + time.Minute).Truncate(time.Minute), shards)})
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,20 +85,11 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 }
 
 func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
-	typed := given(cmd.Flags(), goOnly...)
-	if cmd.ArgsLenAtDash() >= 0 {
-		typed = append(typed, "args")
-	}
 	repeated := repeatedFlags(cmd, args)
-	notForJars := slices.Concat(typed, given(cmd.Flags(), commandOnly...), given(cmd.Flags(), "prepare", "share"))
-	forJars := given(cmd.Flags(), "jar", "base-jar", "jmh", "java")
-	// A command or JAR that is typed replaces all that the settings say of commands, and a command or revision, their JARs.
-	var except []string
-	if len(given(cmd.Flags(), "cmd", "base-cmd", "head-cmd", "jar", "base-jar")) > 0 {
-		except = commandOnly
-	}
-	if len(forJars) == 0 && len(args)+len(except) > 0 {
-		except = slices.Concat(except, []string{"jar", "base-jar"})
+	except := []string{loneJar}
+	// A revision that is typed replaces the settings' JARs.
+	if len(args) > 0 {
+		except = append(except, "base-jar")
 	}
 	root := "."
 	repo, noRepo := git.Open(cmd.Context(), ".")
@@ -109,23 +99,11 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if args, err = f.complete(cmd, root, args, except...); err != nil {
 		return err
 	}
-	// The settings may name a JAR for other commands alone.
-	if len(forJars) == 0 && f.ab.Base.Jar == "" {
-		f.ab.Head.Jar = ""
-	}
-	jars := f.ab.Base.Jar+f.ab.Head.Jar != ""
-	if jars && len(notForJars) > 0 {
-		return fmt.Errorf("--%s cannot be combined with JARs", notForJars[0])
-	} else if !jars && len(forJars) > 0 {
-		return fmt.Errorf("--%s needs two JARs: --base-jar and --jar", forJars[0])
-	}
-	if f.ab.Commands, err = f.commands.commands(cmd.Flags(), typed); err != nil {
+	jars := f.ab.Base.Jar != "" || f.ab.Head.Jar != ""
+	if f.ab.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
 	inPlace := len(args) == 0 && f.commands.base != ""
-	if noRepo != nil && !inPlace && !jars {
-		return noRepo
-	}
 	if err := f.output.check(); err != nil {
 		return err
 	}

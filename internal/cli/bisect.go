@@ -50,13 +50,9 @@ func (f *bisectFlags) declare(flags *pflag.FlagSet) {
 	flags.Var((*durationValue)(&f.Budget), "budget", "time for the whole search, builds included")
 	flags.Var((*percentValue)(&f.policy.Threshold), "threshold", "the least change that matters")
 	flags.BoolVar(&f.opts.All, "all", false, "also measure the commits that cannot reach the benchmark")
-	// Every commit runs the same command, so neither side has one of its own.
-	shared := pflag.NewFlagSet("", pflag.ContinueOnError)
-	f.commands.declare(shared)
-	for _, name := range []string{"cmd", "name", "parse", "result"} {
-		flags.AddFlag(shared.Lookup(name))
-	}
-	flags.Lookup("cmd").Usage = "measure this shell `command` at each commit, instead of Go benchmarks; may be repeated"
+	f.commands.declareShared(flags, "measure this shell `command` at each commit")
+	flags.StringVar(&f.opts.Jar, "jar", "", "measure the JMH JAR that --prepare builds at this `path` in each commit")
+	declareJVM(flags, &f.Options)
 	f.output.declare(flags, "text", "markdown", "json")
 	f.declareMeasuring(flags)
 	flags.Lookup("timeout").Usage += ", or for one run of a command (default a tenth of the budget, and at least 1m)"
@@ -66,13 +62,7 @@ func (f *bisectFlags) declare(flags *pflag.FlagSet) {
 }
 
 func (f *bisectFlags) setUp(cmd *cobra.Command, args []string) error {
-	typed, except := given(cmd.Flags(), goOnly...), append([]string{"metric"}, ownKeys...)
-	if cmd.ArgsLenAtDash() >= 0 {
-		typed = append(typed, "args")
-	}
-	if cmd.Flags().Changed("cmd") {
-		except = append(except, commandOnly...)
-	}
+	except := append([]string{"metric", loneJar}, ownKeys...)
 	repo, err := git.Open(cmd.Context(), ".")
 	if err != nil {
 		return err
@@ -89,7 +79,7 @@ func (f *bisectFlags) setUp(cmd *cobra.Command, args []string) error {
 	if method := f.method.String(); method != "" {
 		f.Rules = append(f.Rules, tare.Rule{Method: method})
 	}
-	if f.opts.Commands, err = f.commands.commands(cmd.Flags(), typed); err != nil {
+	if f.opts.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
 	return f.output.check()

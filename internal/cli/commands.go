@@ -19,16 +19,8 @@ type commandFlags struct {
 	results      []string
 }
 
-var commandOnly = []string{"cmd", "base-cmd", "head-cmd", "name", "parse", "result"}
-
 // runWide are the flags with one value that a user might repeat, one for each command.
 var runWide = []string{"bench", "budget", "timeout", "threshold", "tolerance", "accept", "metric"}
-
-// goOnly are the flags that mean nothing to a command or a JAR.
-var goOnly = []string{
-	"pkg", "tag", "vs", "cpu", "counters", "isolate", "variant", "lanes", "args",
-	"tags", "go-flags", "base-go", "head-go", "base-tags", "head-tags", "base-flags", "head-flags",
-}
 
 func (f *commandFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.lines, "cmd", nil, "measure this shell `command` in both versions, instead of Go benchmarks; may be repeated")
@@ -45,8 +37,8 @@ func given(flags *pflag.FlagSet, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !flags.Changed(name) })
 }
 
-// commands takes the flags of goOnly that were typed. Those from the settings may be meant for other runs.
-func (f *commandFlags) commands(flags *pflag.FlagSet, typed []string) ([]tare.Command, error) {
+// commands returns those that the flags describe.
+func (f *commandFlags) commands(flags *pflag.FlagSet) ([]tare.Command, error) {
 	if name := overwritten(flags, "base-cmd", "head-cmd"); name != "" {
 		return nil, fmt.Errorf("--%s can be given only once", name)
 	}
@@ -71,8 +63,6 @@ func (f *commandFlags) commands(flags *pflag.FlagSet, typed []string) ([]tare.Co
 		return nil, fmt.Errorf("--%s needs a command: --cmd, or --base-cmd and --head-cmd", lone[0])
 	case len(commands) == 0:
 		return nil, nil
-	case len(typed) > 0:
-		return nil, fmt.Errorf("--%s is for Go benchmarks, and cannot be combined with a command", typed[0])
 	case len(f.names) > 0 && len(f.names) != len(commands):
 		return nil, fmt.Errorf("--name must be given once for each command, or not at all; there are %d and %d", len(f.names), len(commands))
 	case len(f.results) > 1 && len(f.results) != len(commands):
@@ -88,4 +78,14 @@ func (f *commandFlags) commands(flags *pflag.FlagSet, typed []string) ([]tare.Co
 		}
 	}
 	return commands, nil
+}
+
+// declareShared is declare for a job in which every version runs the same command.
+func (f *commandFlags) declareShared(flags *pflag.FlagSet, usage string) {
+	all := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.declare(all)
+	for _, name := range []string{"cmd", "name", "parse", "result"} {
+		flags.AddFlag(all.Lookup(name))
+	}
+	flags.Lookup("cmd").Usage = usage + ", instead of Go benchmarks; may be repeated"
 }

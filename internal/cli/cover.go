@@ -64,14 +64,15 @@ func (f *coverFlags) declare(flags *pflag.FlagSet, formats ...string) {
 
 // setUp reads the settings. inputs are the flags with files that no output may write over.
 func (f *coverFlags) setUp(cmd *cobra.Command, root string, args []string, inputs ...*string) error {
-	typed, except := given(cmd.Flags(), "pkg", "tags", "go-flags", "args", "prepare", "share"), ownKeys
+	typed := given(cmd.Flags(), "prepare", "share")
+	except := ownKeys
 	if len(given(cmd.Flags(), "static", "dynamic", "source")) > 0 {
 		except = append([]string{"static", "dynamic", "source"}, except...)
 	}
 	// The flags choose between Go and a JAR, whatever the settings hold for the other.
 	if len(given(cmd.Flags(), "jar", "base-jar")) > 0 {
 		except = append([]string{"base"}, except...)
-	} else if len(given(cmd.Flags(), "base", "pkg")) > 0 {
+	} else if len(given(cmd.Flags(), "base")) > 0 {
 		except = append([]string{"jar", "base-jar"}, except...)
 	}
 	args, err := f.complete(cmd, root, args, except...)

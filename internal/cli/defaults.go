@@ -25,11 +25,17 @@ func flagNames(flags *pflag.FlagSet) []string {
 	return names
 }
 
-// loadSettings reads the tare.toml in root, and gives the command's flags their
-// defaults, but for those in except. All commands share the file and the variables.
-func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.File, error) {
+// defaults are what the TARE_ variables and tare.toml hold for a command's flags. All commands share them.
+type defaults struct {
+	flags     *pflag.FlagSet
+	variables settings.Variables
+	file      settings.File
+}
+
+// readDefaults reads the variables, and the tare.toml in root.
+func readDefaults(cmd *cobra.Command, root string) (d defaults, err error) {
 	if err := checkRepository(cmd); err != nil {
-		return settings.File{}, err
+		return d, err
 	}
 	var all []string
 	for _, c := range cmd.Root().Commands() {
@@ -37,21 +43,37 @@ func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.F
 			all = append(all, flagNames(c.Flags())...)
 		}
 	}
-	file, err := settings.Load(filepath.Join(root, "tare.toml"), all)
-	if err != nil {
-		return file, err
+	d.flags = cmd.Flags()
+	if d.file, err = settings.Load(filepath.Join(root, "tare.toml"), all); err != nil {
+		return d, err
 	}
-	open := func(name string) bool {
-		return cmd.Flags().Lookup(name) != nil && !cmd.Flags().Changed(name) && !slices.Contains(except, name)
+	if d.variables, err = settings.ReadVariables(os.Environ(), all); err != nil {
+		return d, err
 	}
-	variables, err := settings.ReadVariables(os.Environ(), all)
-	if err != nil {
-		return file, err
-	}
-	for _, name := range variables.Foreign {
+	for _, name := range d.variables.Foreign {
 		say(cmd.ErrOrStderr(), "note: the variable %s is no setting of tare's, and is ignored", name)
 	}
-	return file, applyDefaults(cmd.Flags(), variables, file, open)
+	return d, nil
+}
+
+// has reports whether any of the named flags is typed, or has a default that is not among except.
+func (d defaults) has(except []string, names ...string) bool {
+	named := func(f settings.Flag) bool { return slices.Contains(names, f.Name) && d.open(f.Name, except) }
+	return len(given(d.flags, names...)) > 0 || slices.ContainsFunc(slices.Concat(d.variables.Flags, d.file.Flags), named)
+}
+
+// open reports a flag of the command that may still take a default.
+func (d defaults) open(name string, except []string) bool {
+	return d.flags.Lookup(name) != nil && !d.flags.Changed(name) && !slices.Contains(except, name)
+}
+
+// loadSettings reads the tare.toml in root, and gives the command's flags their defaults, but for those in except.
+func loadSettings(cmd *cobra.Command, root string, except ...string) (settings.File, error) {
+	d, err := readDefaults(cmd, root)
+	if err != nil {
+		return d.file, err
+	}
+	return d.file, d.apply(except)
 }
 
 // settingsRoot is where a command that needs no repository looks for tare.toml.
@@ -62,21 +84,21 @@ func settingsRoot(cmd *cobra.Command) string {
 	return "."
 }
 
-// applyDefaults sets each open flag from its TARE_ variable, or else from the settings file.
-func applyDefaults(flags *pflag.FlagSet, variables settings.Variables, file settings.File, open func(name string) bool) error {
-	for _, v := range variables.Flags {
-		if !open(v.Name) {
+// apply sets each open flag from its TARE_ variable, or else from the settings file.
+func (d defaults) apply(except []string) error {
+	for _, v := range d.variables.Flags {
+		if !d.open(v.Name, except) {
 			continue
 		}
-		if err := flags.Set(v.Name, v.Values[0]); err != nil {
+		if err := d.flags.Set(v.Name, v.Values[0]); err != nil {
 			return fmt.Errorf("%s: %w", v.Place, err)
 		}
 	}
-	for _, f := range file.Flags {
-		if !open(f.Name) {
+	for _, f := range d.file.Flags {
+		if !d.open(f.Name, except) {
 			continue
 		}
-		if err := setFromFile(flags.Lookup(f.Name), f); err != nil {
+		if err := setFromFile(d.flags.Lookup(f.Name), f); err != nil {
 			return fmt.Errorf("%s: %s: %w", f.Place, strings.ReplaceAll(f.Name, "-", "_"), err)
 		}
 	}

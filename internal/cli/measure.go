@@ -13,7 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/git"
 )
 
-// measureFlags are what the commands that measure Go benchmarks share.
+// measureFlags are what the commands that run benchmarks share.
 type measureFlags struct {
 	tare.Options
 	policy   policyFlags
@@ -24,7 +24,7 @@ type measureFlags struct {
 
 func (f *measureFlags) declareSelection(flags *pflag.FlagSet) {
 	flags.SortFlags = false
-	flags.StringSliceVar(&f.Packages, "pkg", []string{"./..."}, "`packages` whose benchmarks to take; ./... includes nested modules")
+	flags.StringSliceVar(&f.Packages, "pkg", nil, "`packages` whose benchmarks to take (default ./..., which includes nested modules)")
 	flags.StringVar(&f.Bench, "bench", ".", "benchmarks to take, a `regexp` as for go test")
 }
 
@@ -55,26 +55,34 @@ func (f *measureFlags) declareBuilding(flags *pflag.FlagSet) {
 	flags.StringVar(&f.CacheDir, "cache-dir", "", "`folder` for the copies of the code (default tare in the user's cache)")
 }
 
-func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, goFlags, env, whom string) {
+func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, buildFlags, env, whom string) {
 	flags.StringSliceVar(&b.Tags, tags, nil, "build `tags` for "+whom)
-	flags.Var((*wordsValue)(&b.Flags), goFlags, "go build `flags` for "+whom)
+	flags.Var((*wordsValue)(&b.Flags), buildFlags, "go build `flags` for "+whom)
 	flags.StringArrayVar(&b.Env, env, nil, "`KEY=VALUE` for "+whom+"; may be repeated")
 }
 
 // complete adds the settings to the options, and returns the arguments that are not the test binary's.
 func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, except ...string) ([]string, error) {
-	file, err := loadSettings(cmd, root, except...)
+	d, err := readDefaults(cmd, root)
 	if err != nil {
 		return nil, err
 	}
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.Args = args[:dash], append(f.Args, args[dash:]...)
+	foreign := d.foreignSettings(except)
+	if err := d.apply(slices.Concat(except, foreign)); err != nil {
+		return nil, err
 	}
-	for _, b := range file.Benchmarks {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		f.Args = append(f.Args, args[dash:]...)
+		args = args[:dash]
+	}
+	for _, b := range d.file.Benchmarks {
 		f.Rules = append(f.Rules, tare.Rule(b))
 	}
-	f.Policy, err = f.policy.over(file)
-	return args, errors.Join(err, f.takeVariants(file))
+	if len(f.variants) == 0 && slices.Contains(foreign, "variant") {
+		f.variants = []string{settings.PlainVariant}
+	}
+	f.Policy, err = f.policy.over(d.file)
+	return args, errors.Join(err, f.takeVariants(d.file))
 }
 
 // checkRepository refuses to go on in a repository that git cannot read. Its tare.toml would be missed.

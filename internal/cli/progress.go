@@ -63,8 +63,12 @@ func (p *progress) update(state tare.Progress) {
 	}
 	p.state, p.updated = state, time.Now()
 	// Stages come and go many times, and a log needs only the first.
-	if !slices.Contains(p.stages, state.Stage) {
-		p.stages = append(p.stages, state.Stage)
+	stage := string(state.Stage)
+	if state.Stage == tare.Bisecting {
+		stage = state.Current // each step of a search is news
+	}
+	if !slices.Contains(p.stages, stage) {
+		p.stages = append(p.stages, stage)
 		p.draw(true)
 	}
 }
@@ -103,8 +107,11 @@ func (p *progress) draw(newStage bool) {
 	}
 	p.written = time.Now()
 	s := p.state
-	line := s.Stage
-	if s.Total > 0 && slices.Contains([]string{"measuring", "exploring"}, s.Stage) {
+	line := string(s.Stage)
+	if s.Stage == tare.Bisecting {
+		line, s.Current = s.Current, ""
+	}
+	if s.Total > 0 && (s.Stage == tare.Measuring || s.Stage == tare.Exploring) {
 		line += fmt.Sprintf(": %d of %d decided", s.Done, s.Total)
 	} else if s.Total > 0 {
 		line += fmt.Sprintf(" %d of %d", s.Done+1, s.Total)

@@ -11,7 +11,8 @@ import (
 
 type runFlags struct {
 	measureFlags
-	opts tare.RunOptions
+	opts     tare.RunOptions
+	commands commandFlags
 }
 
 func runCommand() *cobra.Command {
@@ -19,8 +20,8 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Measure the working tree, save a report, and compare it with the last",
-		Long: `Measure the Go benchmarks of the working tree, save a report in .tare, and
-compare it with the latest compatible one.
+		Long: `Measure the Go benchmarks of the working tree, a command or a JMH JAR. Save a
+report in .tare, and compare it with the latest compatible one.
 
 The two runs meet the machine at different times, so by default only a benchmark
 that fails also fails the gate. For a verdict to rely on, use tare ab.
@@ -32,6 +33,9 @@ that fails also fails the gate. For a verdict to rely on, use tare ab.
 	}
 	flags := cmd.Flags()
 	f.declareChoice(flags)
+	f.commands.declareShared(flags, "measure this shell `command`")
+	flags.StringVar(&f.opts.Jar, "jar", "", "measure the JMH benchmarks of this JAR `file`")
+	declareJVM(flags, &f.Options)
 	flags.IntVar(&f.opts.Processes, "processes", tare.DefaultProcesses, "`number` of fresh processes for each benchmark")
 	flags.StringVar(&f.opts.Baseline, "baseline", "", "`file` or folder to compare with (default the latest compatible report)")
 	flags.BoolVar(&f.opts.NoCompare, "no-compare", false, "compare with nothing")
@@ -53,13 +57,16 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if args, err = f.complete(cmd, repo.Root, args); err != nil {
+	if args, err = f.complete(cmd, repo.Root, args, loneJar); err != nil {
 		return err
 	} else if len(args) > 0 {
 		return fmt.Errorf("run takes no argument such as %q; packages go after --pkg, and the test binary's arguments after --", args[0])
 	}
+	if f.opts.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
+		return err
+	}
 	// An empty path is a variable that was not set, and must not fall back in silence.
-	for _, name := range []string{"baseline", "output", "context-file"} {
+	for _, name := range []string{"baseline", "output", "context-file", "jar"} {
 		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty; is a variable unset?", name)
 		}

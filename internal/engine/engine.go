@@ -15,9 +15,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/fnv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -79,6 +81,17 @@ func (p Plan) Fits() bool { return p.Expected <= p.Budget }
 
 // A Key names a top-level benchmark.
 type Key struct{ Group, Name string }
+
+// KeyOf returns the key of the top-level benchmark that a case belongs to.
+func KeyOf(group, name string) Key {
+	top, _, _ := strings.Cut(name, "/")
+	return Key{group, top}
+}
+
+// Compare orders keys by group, and then by name.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Group, other.Group), cmp.Compare(k.Name, other.Name))
+}
 
 // An Outcome is what a run found, whether or not it was stopped.
 type Outcome struct {

@@ -1,0 +1,39 @@
+package cli
+
+import "slices"
+
+// These are the flags that only one subject has.
+var (
+	goFlags = []string{
+		"pkg", "tag", "vs", "cpu", "counters", "isolate", "variant", "args",
+		"tags", "go-flags", "base-go", "head-go", "base-tags", "head-tags", "base-flags", "head-flags",
+	}
+	commandFlagNames = []string{"cmd", "base-cmd", "head-cmd", "name", "parse", "result"}
+	jarFlags         = []string{"jar", "base-jar", "jmh", "java"}
+)
+
+// loneJar, among the settings that a command does not take, stands for a jar without a base_jar.
+// That is there for cover and plan.
+const loneJar = "lone jar"
+
+// foreignSettings lists the flags that must not take their defaults, since those are meant for another
+// subject than this run's. What is typed chooses the subject, and otherwise the settings do.
+// A typed flag that does not apply is left for the job to refuse.
+func (d defaults) foreignSettings(except []string) []string {
+	typed := func(names ...string) bool { return len(given(d.flags, names...)) > 0 }
+	forJars := slices.Concat(goFlags, commandFlagNames)
+	forCommands := slices.Concat(goFlags, jarFlags)
+	switch {
+	case typed("jar", "base-jar"):
+		return forJars
+	case typed("cmd", "base-cmd", "head-cmd"):
+		// A typed command replaces all that the settings say of commands.
+		return slices.Concat(forCommands, commandFlagNames)
+	case typed(goFlags...) || d.flags.ArgsLenAtDash() >= 0:
+	case d.has(except, "jar") && (!slices.Contains(except, loneJar) || d.has(except, "base-jar")):
+		return forJars
+	case d.has(except, "cmd", "base-cmd", "head-cmd"):
+		return forCommands
+	}
+	return slices.Concat(commandFlagNames, jarFlags)
+}

@@ -1,0 +1,50 @@
+package coverage
+
+import (
+	"slices"
+
+	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
+)
+
+// blankCoverage keeps the sub-benchmarks apart. It takes nil too.
+func blankCoverage(b *secret.Blanker, c *plan.Coverage) {
+	for i := 0; c != nil && i < len(c.Benchmarks); i++ {
+		subs := c.Benchmarks[i].Subs
+		identities := make([]*report.Identity, len(subs))
+		for k, sub := range subs {
+			identities[k] = &report.Identity{Name: sub.Name, Params: sub.Params}
+		}
+		b.Identities(identities)
+		for k, id := range identities {
+			subs[k].Name, subs[k].Params = id.Name, id.Params
+		}
+	}
+	b.Document(c)
+}
+
+// blankPlan keeps the entries apart, and says if a command can no longer be run as it is. It takes nil too.
+func blankPlan(b *secret.Blanker, p *plan.Plan, note func(string)) {
+	if p == nil {
+		return
+	}
+	var identities []*report.Identity
+	spoilt := false
+	for _, entries := range [][]plan.Entry{p.Benchmarks, p.LeftOut} {
+		for i, e := range entries {
+			identities = append(identities, &entries[i].Identity)
+			spoilt = spoilt || slices.ContainsFunc(e.Command, func(word string) bool { return b.Name(word) != word })
+		}
+	}
+	for _, solution := range p.Front {
+		for i := range solution.Order {
+			identities = append(identities, &solution.Order[i])
+		}
+	}
+	b.Identities(identities)
+	b.Anonymous().Document(p)
+	if spoilt {
+		note("a JMH command has " + secret.Blank + " where a secret was; put the value back before running it")
+	}
+}

@@ -1,0 +1,103 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/report"
+)
+
+// identify finds the commit of a side's revision, and describes the side. Without a revision it is the working tree.
+func (j *Job) identify(ctx context.Context, s *Side) (err error) {
+	if s.Revision == "" {
+		j.Describe(s, "working tree", j.workingTree(ctx))
+		return nil
+	}
+	if s.commit, err = j.Repo.Resolve(ctx, s.Revision); err != nil {
+		return err
+	}
+	label := fmt.Sprintf("%.7s", s.commit)
+	if !strings.HasPrefix(s.commit, s.Revision) {
+		label = fmt.Sprintf("%s (%s)", s.Revision, label)
+	}
+	j.Describe(s, label, map[string]string{"commit": s.commit})
+	return nil
+}
+
+// identifyMergeBase is identify for a base that the user has not named.
+func (j *Job) identifyMergeBase(ctx context.Context, s *Side) error {
+	commit, branch, err := j.Repo.MergeBase(ctx)
+	if err != nil {
+		return err
+	}
+	s.commit = commit
+	j.Describe(s, fmt.Sprintf("merge base with %s (%.7s)", branch, commit), map[string]string{"commit": commit})
+	return nil
+}
+
+// workingTree is the provenance of the checkout. A new repository has no commit, and a detached one no branch.
+func (j *Job) workingTree(ctx context.Context) map[string]string {
+	provenance := map[string]string{"source": "working tree"}
+	if branch := j.Repo.Branch(ctx); branch != "" {
+		provenance["branch"] = branch
+	}
+	if commit, _ := j.Repo.Resolve(ctx, "HEAD"); commit != "" {
+		provenance["commit"] = commit
+		// A history must know of edits that are undone before the analysis is added.
+		if j.Alone() {
+			provenance["dirty"] = strconv.FormatBool(j.Repo.Dirty(ctx))
+		} else if len(j.Repo.Edited(ctx)) > 0 {
+			provenance["dirty"] = "true"
+		}
+	}
+	return provenance
+}
+
+// Describe sets a side's context. A subject calls it for sides that are no copies of a repository.
+func (j *Job) Describe(s *Side, label string, provenance map[string]string) {
+	if extras := s.extras(); extras != "" {
+		label += " with " + extras
+	}
+	started := j.Started.UTC()
+	s.Context = report.Context{
+		Label: label, Time: started.Truncate(time.Second), Provenance: provenance,
+		Runner: hostName(), CPU: proc.CPUModel(),
+		Method: "paired", Pairing: fmt.Sprintf("%s/%d", started.Format("20060102T150405Z"), j.Seed),
+	}
+}
+
+// extras describes what sets a version apart. Values that could be secret are left out.
+func (v Version) extras() string {
+	var words []string
+	if v.Toolchain != "" {
+		words = append(words, v.Toolchain)
+	}
+	if len(v.Build.Tags) > 0 {
+		words = append(words, "-tags="+strings.Join(v.Build.Tags, ","))
+	}
+	for _, flag := range v.Build.Flags {
+		if before, _, found := strings.Cut(flag, "-X"); found {
+			flag = before + "-X…"
+		}
+		words = append(words, flag)
+	}
+	for _, entry := range v.Build.Env {
+		if key, _, _ := strings.Cut(entry, "="); !secret.Public(key) {
+			entry = key + "=…"
+		}
+		words = append(words, entry)
+	}
+	return strings.Join(words, " ")
+}
+
+func hostName() string {
+	host, _ := os.Hostname()
+	return cmp.Or(host, os.Getenv("HOSTNAME"), os.Getenv("COMPUTERNAME"), report.UnknownRunner)
+}

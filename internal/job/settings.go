@@ -1,0 +1,123 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/engine"
+)
+
+const (
+	// DefaultTimeout is far beyond the call of any benchmark that could be measured in rounds.
+	DefaultTimeout = time.Minute
+	// DefaultLanes is few enough that the pairs do not compete for caches and memory.
+	DefaultLanes = 4
+	// mostSeed keeps a seed short enough to type, and exact in JSON.
+	mostSeed = 1e9
+)
+
+// Settings are those that hold for any subject. Package tare's options describe them.
+type Settings struct {
+	Dir, CacheDir string
+	Base, Head    Version
+	Build         Build
+	Prepare       string
+	Share         []string
+	// SubjectEnv has the variables that the subject's own options set. Their values may be secret.
+	SubjectEnv []string
+
+	Bench  string
+	All    bool
+	Rules  Rules
+	Policy compare.Policy
+
+	// Budget is 0 if it is to follow the plan, and Timeout if the subject is to choose.
+	Budget, Timeout time.Duration
+	Seed            uint64
+	Lanes           int
+
+	Shard, Shards int
+	Costs         string
+	SettingsFile  string
+	Remember      bool
+
+	Progress func(Progress)
+	// Steer, if set, has the last word on whether a case gets another round.
+	Steer func(c compare.Case, undecided bool) bool
+}
+
+// A Version is what the user has said of one side.
+type Version struct {
+	Revision string
+	// Toolchain is the command that builds this side, if that is not the usual one.
+	Toolchain string
+	Build     Build
+}
+
+// Build holds additions to how code is built and run.
+type Build struct {
+	Tags, Flags, Env []string
+}
+
+// Join returns the additions of several builds together. Later ones override earlier ones.
+func Join(builds ...Build) (all Build) {
+	for _, b := range builds {
+		all.Tags = append(all.Tags, b.Tags...)
+		all.Flags = append(all.Flags, b.Flags...)
+		all.Env = append(all.Env, b.Env...)
+	}
+	return all
+}
+
+// Equal reports whether two builds make the same additions.
+func (b Build) Equal(other Build) bool {
+	return slices.Equal(b.Tags, other.Tags) && slices.Equal(b.Flags, other.Flags) && slices.Equal(b.Env, other.Env)
+}
+
+// WithDefaults fills in what is the same for every subject.
+func (s Settings) WithDefaults() Settings {
+	s.Bench = cmp.Or(s.Bench, ".")
+	s.Lanes = cmp.Or(s.Lanes, DefaultLanes)
+	s.Seed = cmp.Or(s.Seed, 1+rand.Uint64N(mostSeed))
+	if s.Progress == nil {
+		s.Progress = func(Progress) {}
+	}
+	return s
+}
+
+// Validate finds what is wrong before any time is spent.
+func (s Settings) Validate() error {
+	sharded := s.Shard != 0 || s.Shards != 0
+	if sharded && (s.Shard < 1 || s.Shard > s.Shards) {
+		return fmt.Errorf("there is no shard %d of %d; they count from 1", s.Shard, s.Shards)
+	}
+	if s.Budget < 0 || s.Timeout < 0 || s.Lanes < 0 {
+		return errors.New("the budget, the timeout and the number of lanes must be positive")
+	}
+	for _, r := range s.Rules {
+		if slices.ContainsFunc(r.CPU, func(n int) bool { return n < 1 }) || r.Iterations < 0 {
+			return errors.New("CPU and iteration counts must be at least 1")
+		}
+		if r.Method != "" && r.Method != engine.Alternating && r.Method != engine.InTurn {
+			return fmt.Errorf("the method %q cannot be forced; %q and %q can",
+				r.Method, engine.Alternating, engine.InTurn)
+		}
+	}
+	for _, entry := range s.addedEnv() {
+		if strings.Index(entry, "=") < 1 {
+			return errors.New("an environment entry must have the form KEY=VALUE")
+		}
+	}
+	return s.Policy.Validate()
+}
+
+// addedEnv has all variables that the settings give to any side.
+func (s Settings) addedEnv() []string {
+	return slices.Concat(s.Build.Env, s.Base.Build.Env, s.Head.Build.Env, s.SubjectEnv)
+}

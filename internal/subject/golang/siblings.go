@@ -1,0 +1,44 @@
+package golang
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+)
+
+// sibling describes a benchmark for one side of --vs. The two siblings get one
+// name, in which the part that tells them apart is written {old,new}.
+func (j *Subject) sibling(side int, name string) gosuite.Description {
+	if len(j.Versus) == 0 {
+		return gosuite.Description{Name: name}
+	}
+	own, ownEnd := findPart(name, caseName(j.Versus[side]))
+	other, otherEnd := findPart(name, caseName(j.Versus[1-side]))
+	switch {
+	// Of "Sort" and "FastSort", the longer one is meant.
+	case other >= 0 && (own < 0 || other < own || other == own && otherEnd > ownEnd):
+		return gosuite.Description{Name: name, Exclude: true}
+	case own < 0:
+		return gosuite.Description{Name: name, ParentOnly: true}
+	}
+	return gosuite.Description{Name: name[:own] + "{" + strings.Join(j.Versus, ",") + "}" + name[ownEnd:]}
+}
+
+// findPart finds part as the end of a level of name: "old" is in "A/old",
+// "A/impl=old/big", "Parse_old" and "ParseOld", but not in "Threshold".
+func findPart(name, part string) (start, end int) {
+	for start := 0; start+len(part) <= len(name); start++ {
+		end := start + len(part)
+		if end < len(name) && name[end] != '/' {
+			continue
+		}
+		found := name[start:end]
+		topLevel := !strings.Contains(name[:start], "/")
+		word := start == 0 || strings.ContainsRune("/=_-", rune(name[start-1]))
+		if word && found == part || topLevel && strings.EqualFold(found, part) && (word || unicode.IsUpper(rune(found[0]))) {
+			return start, end
+		}
+	}
+	return -1, -1
+}

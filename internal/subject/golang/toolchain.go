@@ -1,0 +1,92 @@
+package golang
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/workspace"
+)
+
+// goCommand sets the go command up for a module in one of a side's trees.
+func (j *Subject) goCommand(ctx context.Context, s *job.Side, tree *workspace.Tree, module string, variant job.Build) (gotool.Go, error) {
+	build := job.Join(j.Build, variant, s.Build)
+	g := gotool.Go{Path: s.Toolchain, Dir: filepath.Join(tree.Root, module), Env: append(tree.RedirectAll(j.Environment(s, variant)), tree.Ceiling())}
+	if gotool.Getenv(build.Env, "GOWORK") != "off" {
+		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
+	}
+	// A stamp of the commit would make the binaries of the same code differ, and costs a git status.
+	flags := append([]string{"-buildvcs=false"}, build.Flags...)
+	g.Flags = gotool.WithTags(flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
+	return g.Resolve(ctx, j.Space.CacheDir)
+}
+
+// noteToolchains says when a difference may be the toolchain's, and when a
+// change of toolchain was not put to the test.
+func (j *Subject) noteToolchains(base, head *target) {
+	if base.goCommand.Version != head.goCommand.Version {
+		j.Note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code", base.goCommand.Version, head.goCommand.Version))
+		return
+	}
+	before, after := j.Sides[engine.Base].Tree.GoVersions(base.Module), j.Sides[engine.Head].Tree.GoVersions(head.Module)
+	for _, file := range slices.Sorted(maps.Keys(after)) {
+		if before[file] != after[file] && base.Module == head.Module {
+			j.Note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",
+				file, cmp.Or(before[file], "none"), cmp.Or(after[file], "none"), head.goCommand.Version))
+		}
+	}
+}
+
+// baseBuilds reports whether base's Go code compiles, as far as one command can tell.
+func (j *Subject) baseBuilds(ctx context.Context) bool {
+	base := j.Sides[engine.Base]
+	packages, _, err := base.Tree.Packages(j.Packages)
+	if err != nil {
+		return false
+	}
+	dirs := map[string][]string{}
+	for _, p := range packages {
+		if p.Benchmarks {
+			dirs[p.Module] = append(dirs[p.Module], filepath.Join(base.Tree.Root, p.Dir))
+		}
+	}
+	for module, some := range dirs {
+		g, err := j.goCommand(ctx, base, base.Tree, module, job.Build{})
+		if err == nil {
+			// Listing the export data compiles the packages and their tests, and links nothing.
+			_, err = g.Output(ctx, "list", slices.Concat([]string{"-test", "-export"}, some)...)
+		}
+		if err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// findGo gives a side the path of its go command. A job that has only head has a nil base.
+func (j *Subject) findGo(s *job.Side) error {
+	if s == nil {
+		return nil
+	}
+	path, err := exec.LookPath(cmp.Or(s.Toolchain, "go"))
+	if err != nil {
+		return fmt.Errorf("%s's go command: %w", s.Name, err)
+	}
+	if s.Toolchain, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	if j.Base.Toolchain != "" || j.Head.Toolchain != "" {
+		// Each go command knows its own root, and a prepare step should find the same one.
+		search := filepath.Dir(s.Toolchain) + string(filepath.ListSeparator) + os.Getenv("PATH")
+		s.ToolEnv = []string{"GOROOT=", "PATH=" + search}
+	}
+	return nil
+}
