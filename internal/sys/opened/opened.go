@@ -1,5 +1,9 @@
 // Package opened sees which files a command and all its descendants open or
-// run, whatever language they are written in.
+// run, whatever language they are written in. The subjects use it to learn what
+// a benchmark depends on, and whether a side has used the other's files.
+//
+// A seccomp filter stops each system call that takes a path until tare has noted the path.
+// Run puts it on any command, from start to end. A Watch follows a program that installs it by itself.
 package opened
 
 import (
@@ -18,6 +22,16 @@ type Record struct {
 	// Links has those of their paths, as the command gave them, that lead through a link.
 	Links []string
 	// Stops is how often it had to wait for the watcher.
+	Stops int
+}
+
+// An Activity is what a Watch has seen.
+type Activity struct {
+	// Paths has the absolute paths that were looked at, and whether their contents may have been read.
+	Paths map[string]bool
+	// Started says that a program was started, and Incomplete that some paths could not be recorded.
+	Started, Incomplete bool
+	// Stops is how often a process had to wait for the watcher.
 	Stops int
 }
 

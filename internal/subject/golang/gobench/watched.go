@@ -4,25 +4,27 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+
+	"github.com/tare-bench/tare/internal/sys/opened"
 )
 
 // A watchedProcess is one whose system calls are watched too.
 type watchedProcess struct {
 	Process
-	watch *systemWatch
+	watch *opened.Watch
 	warn  func(string)
 }
 
 func startWatched(ctx context.Context, b binary, launch Launch) (Process, error) {
 	p := &watchedProcess{warn: b.builder.Warn}
 	var err error
-	b.prepare = func(cmd *exec.Cmd) { p.watch, err = newSystemWatch(cmd) }
+	b.prepare = func(cmd *exec.Cmd) { p.watch, err = opened.NewWatch(cmd) }
 	process, startErr := startHooked(ctx, b, launch)
 	if p.watch == nil {
 		p.warnOf(err)
 		return process, startErr
 	}
-	p.watch.begin()
+	p.watch.Begin()
 	if startErr != nil {
 		return nil, startErr
 	}
@@ -37,21 +39,23 @@ func (p *watchedProcess) warnOf(cause error) {
 
 func (p *watchedProcess) Contact() Contact {
 	contact := p.Process.Contact()
-	seen, err := p.watch.take()
+	seen, err := p.watch.Take()
 	if err != nil {
 		p.warnOf(err)
 		return contact
 	}
-	for path, opened := range seen.Files {
-		contact.addFile(path, opened)
+	for path, read := range seen.Paths {
+		contact.addFile(path, read)
 	}
 	contact.Started = contact.Started || seen.Started
 	// The kernel shows all that the process's own log has lost.
-	contact.Unknown, contact.Complete, contact.Stops = seen.Unknown, true, seen.Stops
+	contact.Unknown = seen.Incomplete
+	contact.Complete = true
+	contact.Stops = seen.Stops
 	return contact
 }
 
 func (p *watchedProcess) Close() {
 	p.Process.Close()
-	p.watch.close()
+	p.watch.Close()
 }
