@@ -1,5 +1,8 @@
 // Package git reads a repository with the user's own git, and makes checkouts
 // of it elsewhere. It never writes to the repository.
+//
+// The jobs ask it which commits to compare, package workspace has it write their
+// files, and the history asks it where a run belongs.
 package git
 
 import (
@@ -140,7 +143,8 @@ func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 
 // Branch is the current branch, or "" if there is none.
 func (r *Repo) Branch(ctx context.Context) string {
-	return r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	// With --short, a branch that shares its name with a tag would be "heads/NAME".
+	return strings.TrimPrefix(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 }
 
 // Tracks reports whether a path relative to Root is in the index.
@@ -194,7 +198,8 @@ func (r *Repo) defaultBranch(ctx context.Context) (name string, refs []string) {
 		strings.TrimPrefix(r.ask(ctx, "symbolic-ref", "--quiet", remote+"HEAD"), remote),
 		"main", "master", "trunk", r.ask(ctx, "config", "init.defaultBranch"),
 	}
-	if branches := strings.Fields(r.ask(ctx, "for-each-ref", "--format=%(refname:short)", "refs/heads")); len(branches) == 1 && r.ask(ctx, "remote") == "" {
+	branches := strings.Fields(r.ask(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"))
+	if len(branches) == 1 && r.ask(ctx, "remote") == "" {
 		names = append(names, branches[0])
 	}
 	for _, name := range names {
