@@ -1,5 +1,6 @@
 // Package proc starts child processes that cannot outlive tare, and steers
-// where and when they run.
+// where and when they run. Every process of tare's starts here: git, builds,
+// and the benchmarks whose time and memory the subjects report.
 package proc
 
 import (

@@ -1,4 +1,5 @@
 // Package saved keeps tare's own files, in .tare at the root of a repository.
+// The jobs that measure save their results there, and later ones find baselines and the default store.
 package saved
 
 import (

@@ -1,5 +1,8 @@
 // Package workspace keeps private copies of the code under comparison, so that
 // nothing that tare runs can touch the user's checkout.
+//
+// It comes between package git, which names and writes the versions, and the subjects,
+// which build and run in a Tree. A Guard checks that each side then kept to its own.
 package workspace
 
 import (
