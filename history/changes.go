@@ -1,11 +1,5 @@
 package history
 
-// The kind and the schema version of Changes.
-const (
-	Kind          = "tare.changes"
-	SchemaVersion = 1
-)
-
 // Changes is what Find finds.
 type Changes struct {
 	Kind          string `json:"kind"`

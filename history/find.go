@@ -48,7 +48,7 @@ func Find(h *History, opts Options) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Changes{Kind: Kind, SchemaVersion: SchemaVersion, Series: make([]Findings, len(h.Series))}
+	c := &Changes{Kind: "tare.changes", SchemaVersion: 1, Series: make([]Findings, len(h.Series))}
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range h.Series {

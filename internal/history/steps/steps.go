@@ -1,4 +1,5 @@
 // Package steps finds where a series of values changed its level. See docs/changes.md.
+// It sees only numbers: the public package history hands it each series, and judges what it finds.
 //
 // It clips spikes, proposes too many cuts, and removes the weakest until all are real.
 // A cut at which the values jump is a step. The others add up to drifts.

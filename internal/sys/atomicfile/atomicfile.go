@@ -1,4 +1,5 @@
 // Package atomicfile writes files so that a reader sees all of one or none of it.
+// It is the last step for the reports, pages and records that tare saves.
 package atomicfile
 
 import (

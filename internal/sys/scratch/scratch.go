@@ -1,4 +1,5 @@
 // Package scratch keeps folders that last as long as one run, and clears those that a killed run has left.
+// The copies of a tree and the temporary files of a job lie in them.
 //
 // Beside each folder lies a file, NAME.lock, which its run holds locked. The
 // system unlocks it however the run ends, so a folder whose lock can be taken is nobody's.

@@ -1,6 +1,7 @@
 // Package surroundings tells a fault of the machine, such as a full disk or a
 // failed download, from a fault of the code. Taken for broken code, such a
-// fault would let a change pass that was never compared.
+// fault would let a change pass that was never compared. So the output of a
+// failed build comes here before a benchmark is called broken.
 package surroundings
 
 import (
