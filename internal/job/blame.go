@@ -39,7 +39,8 @@ func IsProse(file string) bool {
 // PathsIn returns the words of a command or a message, as paths relative to the copies' roots.
 func (j *Job) PathsIn(text string) (paths []string) {
 	for _, word := range Words(j.Shorten(text)) {
-		if word = path.Clean(filepath.ToSlash(word)); word != "." && filepath.IsLocal(word) {
+		word = path.Clean(filepath.ToSlash(word))
+		if word != "." && filepath.IsLocal(word) {
 			paths = append(paths, strings.TrimSuffix(word, "."))
 		}
 	}
@@ -75,9 +76,13 @@ func (j *Job) FaultIn(s *Side, message string) error {
 	return nil
 }
 
+// NamesOthersFile reports whether a line names a file that the other side has, and s lacks.
 func (j *Job) NamesOthersFile(s *Side, line string) bool {
 	other := j.Other(s)
-	return other != nil && slices.ContainsFunc(j.PathsIn(line), func(rel string) bool { return other.Tree.Has(rel) && !s.Tree.Has(rel) })
+	if other == nil {
+		return false
+	}
+	return slices.ContainsFunc(j.PathsIn(line), func(rel string) bool { return other.Tree.Has(rel) && !s.Tree.Has(rel) })
 }
 
 // Gains reports whether the change brings a word: in a new file's path, or into a file that lacked it.

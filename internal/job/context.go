@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -26,10 +27,12 @@ func suppliedContext(given report.Context, file string) (report.Context, error) 
 		return given, fmt.Errorf("the context file %s: %w", file, err)
 	}
 	given.Runner = cmp.Or(given.Runner, strings.TrimSpace(read.Runner))
-	given.Environment, given.Provenance = overlay(read.Environment, given.Environment), overlay(read.Provenance, given.Provenance)
+	given.Environment = overlay(read.Environment, given.Environment)
+	given.Provenance = overlay(read.Provenance, given.Provenance)
 	return given, nil
 }
 
+// overlay returns a new map with the entries of both. Those of over win.
 func overlay(under, over map[string]string) map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, under)
@@ -44,7 +47,8 @@ func readContext(file string) (c report.Context, err error) {
 	}
 	var fields map[string]json.RawMessage
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &fields)); ok {
-		return c, fmt.Errorf("%w in line %d: %w", report.ErrSyntax, 1+strings.Count(string(data[:syntax.Offset]), "\n"), syntax)
+		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		return c, fmt.Errorf("%w in line %d: %w", report.ErrSyntax, line, syntax)
 	} else if fields == nil {
 		return c, fmt.Errorf("%w: it is not a JSON object", report.ErrStructure)
 	}

@@ -60,7 +60,8 @@ func (j *Job) noteLapsed(a *compare.Analysis) {
 			return matches && c.Verdict == compare.Worse && !c.Accepted
 		}
 		if slices.ContainsFunc(a.Cases, blocked) {
-			j.Note(fmt.Sprintf("the [[accept]] for %s belongs to another change; to accept this slowdown too, give it a new reason",
+			j.Note(fmt.Sprintf("the [[accept]] for %s belongs to another change; "+
+				"to accept this slowdown too, give it a new reason",
 				settings.Describe(lapsed.Selector)))
 		}
 	}

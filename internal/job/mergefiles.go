@@ -30,7 +30,8 @@ func openShards(paths []string) ([]*compare.Analysis, error) {
 		if err != nil {
 			return nil, err
 		} else if a.Run == nil || a.Run.Shard == nil || a.Design != compare.Paired {
-			return nil, fmt.Errorf("%w: %s is no shard; those come from `tare ab --shard I/N`", report.ErrIncompatible, file)
+			return nil, fmt.Errorf("%w: %s is no shard; those come from `tare ab --shard I/N`",
+				report.ErrIncompatible, file)
 		}
 		if err := countShard(tally, a); err != nil {
 			return nil, fmt.Errorf("the run of %s: %w", file, err)
@@ -40,15 +41,18 @@ func openShards(paths []string) ([]*compare.Analysis, error) {
 		if s.Index < 1 || s.Index > s.Count {
 			return nil, fmt.Errorf("%s: %w: there is no shard %d of %d", file, report.ErrStructure, s.Index, s.Count)
 		} else if why := foreign(first, a); why != "" {
-			return nil, fmt.Errorf("%w: %s and %s are of different plans: %s", report.ErrIncompatible, files[0], file, why)
+			return nil, fmt.Errorf("%w: %s and %s are of different plans: %s",
+				report.ErrIncompatible, files[0], file, why)
 		} else if shards[s.Index] != nil {
-			return nil, fmt.Errorf("%w: shard %d of %d is repeated, in %s and %s", report.ErrIncompatible, s.Index, s.Count, names[s.Index], file)
+			return nil, fmt.Errorf("%w: shard %d of %d is repeated, in %s and %s",
+				report.ErrIncompatible, s.Index, s.Count, names[s.Index], file)
 		}
 		shards[s.Index], names[s.Index] = a, file
 	}
+	const mostShown = 20 // a damaged file may claim any number of shards
 	var missing []string
 	count := first.Run.Shard.Count
-	for i := 1; i <= count && len(missing) < 20; i++ {
+	for i := 1; i <= count && len(missing) < mostShown; i++ {
 		if shards[i] == nil {
 			missing = append(missing, strconv.Itoa(i))
 		}
@@ -56,7 +60,8 @@ func openShards(paths []string) ([]*compare.Analysis, error) {
 	if len(missing) > 0 {
 		return nil, fmt.Errorf("%w: missing shard %s of %d", report.ErrIncompatible, strings.Join(missing, ", "), count)
 	}
-	return slices.SortedFunc(maps.Values(shards), func(a, b *compare.Analysis) int { return a.Run.Shard.Index - b.Run.Shard.Index }), nil
+	byIndex := func(a, b *compare.Analysis) int { return a.Run.Shard.Index - b.Run.Shard.Index }
+	return slices.SortedFunc(maps.Values(shards), byIndex), nil
 }
 
 // countShard adds a shard to the tally of all, since they are held together.
@@ -72,7 +77,11 @@ func countShard(tally *limit.Tally, a *compare.Analysis) error {
 			}
 		}
 	}
-	return cmp.Or(tally.Add(limit.Cases, len(a.Cases)), tally.Add(limit.Metrics, metrics), tally.Add(limit.Samples, max(samples[0], samples[1])))
+	return cmp.Or(
+		tally.Add(limit.Cases, len(a.Cases)),
+		tally.Add(limit.Metrics, metrics),
+		tally.Add(limit.Samples, max(samples[Base], samples[Head])),
+	)
 }
 
 // foreign says how two shards' plans differ, if they do.

@@ -121,7 +121,8 @@ func checkSeries(c compare.Case, m compare.Metric) error {
 		}
 		s.Samples = cmp.Or(s.Samples, &report.Samples{})
 		one := report.Metric{Direction: m.Direction, Samples: *s.Samples, Summary: s.Summary}
-		if err := report.New(report.Context{}, report.Case{Identity: report.Identity{Name: c.Name}, Status: report.Measured, Metrics: []report.Metric{one}}).Validate(); err != nil {
+		alone := report.Case{Identity: report.Identity{Name: c.Name}, Status: report.Measured, Metrics: []report.Metric{one}}
+		if err := report.New(report.Context{}, alone).Validate(); err != nil {
 			return err
 		}
 	}

@@ -22,6 +22,7 @@ func (j *Job) PrepareSide(ctx context.Context, s *Side) error {
 	return j.blame(s, j.runPrepare(ctx, s, j.Prepare))
 }
 
+// runPrepare runs a command line in a side's copy, and refuses one that uses the other side's files or the checkout's.
 func (j *Job) runPrepare(ctx context.Context, s *Side, line string) error {
 	if err := s.Tree.Renew(); err != nil {
 		return err
@@ -60,7 +61,7 @@ func (j *Job) blame(s *Side, err error) error {
 	return err
 }
 
-// PrepareBase is prepare for a base that may be older than the prepare command.
+// PrepareBase is PrepareSide for a base that may be older than the prepare command.
 // Such a base is prepared as it was in its time: by its own tare.toml, or not at
 // all. If works denies that this is enough, it borrows the files that it lacks.
 func (j *Job) PrepareBase(ctx context.Context, works func() bool) error {
