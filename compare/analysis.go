@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -113,7 +112,7 @@ func summarise(cases []Case) Summary {
 		s.Counts[c.Verdict]++
 		s.Unstable += min(1, len(c.Findings))
 		tests := c.tests()
-		if verdict, _ := c.byStatus(); verdict != "" || !benchtext.Gates(c.Tags) || len(tests) == 0 {
+		if verdict, _ := c.byStatus(); verdict != "" || !report.Gates(c.Tags) || len(tests) == 0 {
 			continue
 		}
 		if m := tests[0]; m.Change != nil && m.Base.level() > 0 && *m.Change > -1 {

@@ -12,7 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -114,7 +113,7 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 		c.note("%s", note)
 	}
 	for i, m := range matches {
-		if m[0] != nil && benchtext.Gates(m[0].Tags) && !benchtext.Gates(c.Cases[i].Tags) {
+		if m[0] != nil && report.Gates(m[0].Tags) && !report.Gates(c.Cases[i].Tags) {
 			c.Loosened = append(c.Loosened, fmt.Sprintf("head's tags take %s out of the gate", c.Cases[i].Name))
 		}
 	}
@@ -161,7 +160,7 @@ func compareCase(base, head *report.Case, together bool) Case {
 	if base != nil && head != nil && !together && differ(base.Method.Name, head.Method.Name) {
 		c.Notes = append(c.Notes, fmt.Sprintf("the way of measuring changed from %q to %q", base.Method.Name, head.Method.Name))
 	}
-	if base != nil && benchtext.Gates(base.Tags) && !benchtext.Gates(c.Tags) {
+	if base != nil && report.Gates(base.Tags) && !report.Gates(c.Tags) {
 		c.Notes = append(c.Notes, "head's tags take it out of the gate; in base it is a measurement")
 	}
 	c.Metrics = compareMetrics(baseMetrics, headMetrics, together, c.Method.Noise)

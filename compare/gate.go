@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -29,7 +28,7 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 	g := Gate{Reasons: []string{}}
 	open, failed := false, false
 	for _, c := range cases {
-		if !benchtext.Gates(c.Tags) {
+		if !report.Gates(c.Tags) {
 			continue
 		}
 		inconclusive := design == Paired && c.Inconclusive()
@@ -62,7 +61,7 @@ func (p Policy) failsOn(c Case) bool {
 func (p Policy) bound(cases []Case) *float64 {
 	var worst *float64
 	for _, c := range cases {
-		if !benchtext.Gates(c.Tags) {
+		if !report.Gates(c.Tags) {
 			continue
 		}
 		if c.Verdict == Unmeasured {

@@ -3,8 +3,8 @@ package compare
 import (
 	"math"
 
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
 )
 
 // mostGrowth caps the rounds that an unproved estimate is expected to need, as a
@@ -17,7 +17,7 @@ func secondsNeeded(cases []Case) (toDecide, toConclude float64) {
 	var wholeCases, singleRounds float64
 	var sampled, unsampled, unsampledGating float64
 	for _, c := range cases {
-		tests, gates := c.tests(), benchtext.Gates(c.Tags)
+		tests, gates := c.tests(), report.Gates(c.Tags)
 		if len(tests) == 0 || tests[0].Rounds == 0 {
 			if c.Verdict == Unmeasured {
 				unsampled++

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/input/benchtext"
+	"github.com/tare-bench/tare/report"
 )
 
 // mostNamed is how many cases a line of the conclusion names. The table has them all.
@@ -32,7 +32,7 @@ func boundClause(a *compare.Analysis) string {
 	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return c.Accepted || whyUnchecked(c) != "" }) {
 		which = "other " + which
 	}
-	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return !benchtext.Gates(c.Tags) }) {
+	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return !report.Gates(c.Tags) }) {
 		which += " in the gate"
 	}
 	return fmt.Sprintf("; no %s is more than %s worse", which, upperPercent(*a.Gate.Bound))
@@ -53,7 +53,7 @@ func inconclusiveLines(a *compare.Analysis) []string {
 	unmeasured, unproved := 0, 0
 	for _, c := range a.Cases {
 		switch {
-		case !benchtext.Gates(c.Tags):
+		case !report.Gates(c.Tags):
 		case c.Verdict == compare.Unmeasured:
 			unmeasured++
 		case c.Unproved != "":
@@ -116,7 +116,7 @@ func noisyLine(a *compare.Analysis) string {
 	}
 	var noisy []compare.Case
 	for _, c := range a.Cases {
-		if c.Verdict != compare.Unsure || c.Inconclusive() || !benchtext.Gates(c.Tags) {
+		if c.Verdict != compare.Unsure || c.Inconclusive() || !report.Gates(c.Tags) {
 			continue
 		}
 		if bound := c.Bound(); bound != nil && *bound > max(a.Policy.Tolerance, c.Metrics[0].Threshold) {

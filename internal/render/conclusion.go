@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -34,7 +33,7 @@ func headline(a *compare.Analysis) string {
 			brokenBefore++
 		} else if c.SkipsOnlyInHead() {
 			newlySkipped++
-		} else if !benchtext.Gates(c.Tags) {
+		} else if !report.Gates(c.Tags) {
 			aside[c.Verdict]++
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -246,7 +245,7 @@ func footnotes(c compare.Case) []string {
 		notes = append(notes, "inconclusive: the estimate of "+c.Unproved+" is worse than the tolerance, but not proved")
 	}
 	notes = append(notes, methodNotes(c)...)
-	if !benchtext.Gates(c.Tags) && (c.Verdict == compare.Worse || c.Verdict == compare.Failed) {
+	if !report.Gates(c.Tags) && (c.Verdict == compare.Worse || c.Verdict == compare.Failed) {
 		notes = append(notes, "only measurements can fail the gate")
 	}
 	if c.Verdict == compare.Worse && c.Reach != "" && !strings.Contains(c.Reach, "own code") {

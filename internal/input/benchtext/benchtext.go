@@ -215,14 +215,8 @@ func Lines(c report.Case, name string, written []string) string {
 
 // Selects applies a filter such as {"measurement", "!slow"} to a benchmark's tags.
 func Selects(filter, tags []string) bool {
-	has := func(tag string) bool { return slices.Contains(tags, tag) || tag == "measurement" && Gates(tags) }
+	has := func(tag string) bool { return slices.Contains(tags, tag) || tag == "measurement" && report.Gates(tags) }
 	wanted := slices.DeleteFunc(slices.Clone(filter), func(entry string) bool { return strings.HasPrefix(entry, "!") })
 	refused := slices.ContainsFunc(filter, func(entry string) bool { return strings.HasPrefix(entry, "!") && has(entry[1:]) })
 	return !refused && (len(wanted) == 0 || slices.ContainsFunc(wanted, has))
-}
-
-// Gates reports whether a case with these tags is a measurement, and so can
-// fail a gate. It is unless it has the tag "perspective" or "diagnostic".
-func Gates(tags []string) bool {
-	return !slices.Contains(tags, "perspective") && !slices.Contains(tags, "diagnostic")
 }
