@@ -55,8 +55,8 @@ func addCase(run *store.Run, k report.Case, pair *compare.Case) bool {
 	for _, m := range k.Metrics {
 		value, low, high, ok := store.Point(&m)
 		// Another view of a metric that is there, such as MB/s beside ns/op, would repeat its series.
-		repeats := m.ViewOf != "" && slices.ContainsFunc(k.Metrics, func(o report.Metric) bool { return o.Name == m.ViewOf })
-		if !ok || repeats {
+		viewed := func(other report.Metric) bool { return m.ViewOf != "" && other.Name == m.ViewOf }
+		if !ok || slices.ContainsFunc(k.Metrics, viewed) {
 			continue
 		}
 		metric := store.Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction}

@@ -64,7 +64,8 @@ func (l *log) record() Record {
 	var links []string
 	for path := range paths {
 		// What these lead to depends on who asks.
-		if strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/dev/std") {
+		if strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd/") ||
+			strings.HasPrefix(path, "/dev/std") {
 			continue
 		}
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
