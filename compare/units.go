@@ -26,9 +26,14 @@ type replication struct {
 }
 
 func replicate(s *report.Samples) (r replication) {
-	levels := [][]uint32{s.Instance, s.Trial, s.Process, s.Batch}
-	r.processes = slices.ContainsFunc(levels[:3], varies)
-	switch levels = slices.DeleteFunc(levels, func(level []uint32) bool { return !varies(level) }); {
+	r.processes = varies(s.Instance) || varies(s.Trial) || varies(s.Process)
+	var levels [][]uint32
+	for _, level := range [][]uint32{s.Instance, s.Trial, s.Process, s.Batch} {
+		if varies(level) {
+			levels = append(levels, level)
+		}
+	}
+	switch {
 	case len(levels) > 0:
 		t := newTree(s, levels)
 		t.each(0, 0, s.Len(), func(from, to int) {

@@ -44,6 +44,7 @@ func (m *Metric) estimateApart() {
 	}
 	var means [2]stats.Mean
 	var scaled [2][]float64
+	var room [2][stats.MostRanked]float64 // on the stack, since a large comparison comes here thousands of times
 	for i, r := range []replication{base, head} {
 		s := []*Series{m.Base, m.Head}[i]
 		// The logarithm's slope turns a variance into one of logarithms.
@@ -53,8 +54,9 @@ func (m *Metric) estimateApart() {
 		}
 		switch {
 		case len(r.values) > 1:
-			for _, v := range r.values {
-				scaled[i] = append(scaled[i], scale(v))
+			scaled[i] = room[i][:len(r.values)]
+			for k, v := range r.values {
+				scaled[i][k] = scale(v)
 			}
 			means[i] = stats.MeanOf(scaled[i], max(r.inner*slope*slope, finest*finest))
 		case s.N == 0 && s.Summary.Error != nil:

@@ -167,10 +167,14 @@ func isDigits(text []byte) bool {
 }
 
 func (s *goStream) caseNamed(number int, name []byte) *goCase {
+	// Under -count a name comes many times in a row.
+	if n := len(s.order); n > 0 && s.order[n-1].name == string(name) && s.order[n-1].pkg == s.pkg {
+		return s.order[n-1]
+	}
 	c := s.cases[string(name)]
 	if c == nil {
 		c = &goCase{pkg: s.pkg, name: string(name), line: number}
-		s.cases[string(name)] = c
+		s.cases[c.name] = c
 		s.order = append(s.order, c)
 		s.within(number, limit.Cases, len(s.order))
 	}

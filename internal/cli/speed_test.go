@@ -23,7 +23,9 @@ import (
 
 func buildTools(b *testing.B) (dir string) {
 	dir = b.TempDir()
-	if out, err := exec.Command("go", "build", "-o", dir, "github.com/tare-bench/tare/cmd/tare", "golang.org/x/perf/cmd/benchstat").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", dir, "github.com/tare-bench/tare/cmd/tare", "golang.org/x/perf/cmd/benchstat")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as tare is released
+	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	return dir
@@ -45,7 +47,7 @@ func generate(b *testing.B, path string, write func(io.Writer)) (megabytes float
 }
 
 // A cost is the least time and the most memory of several runs.
-type cost struct{ seconds, megabytes float64 }
+type cost struct{ seconds, cpuSeconds, megabytes float64 }
 
 func (c *cost) measure(b *testing.B, dir, tool string, args ...string) {
 	cmd := exec.Command(filepath.Join(dir, tool), args...)
@@ -56,6 +58,7 @@ func (c *cost) measure(b *testing.B, dir, tool string, args ...string) {
 	}
 	if took := time.Since(began).Seconds(); c.seconds == 0 || took < c.seconds {
 		c.seconds = took
+		c.cpuSeconds = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 	}
 	c.megabytes = max(c.megabytes, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6)
 }
@@ -74,7 +77,7 @@ func goResults(seed uint64, lines, count int) func(io.Writer) {
 
 func BenchmarkCompareGoText(b *testing.B) {
 	dir := buildTools(b)
-	for _, count := range []int{10, 100, 5000} {
+	for _, count := range []int{10, 50, 100, 5000} {
 		b.Run(fmt.Sprint("count=", count), func(b *testing.B) {
 			for seed, name := range []string{"base", "head"} {
 				generate(b, filepath.Join(dir, name), goResults(uint64(seed), 500_000, count))
@@ -87,7 +90,14 @@ func BenchmarkCompareGoText(b *testing.B) {
 				benchstat.measure(b, dir, "benchstat", "base", "head")
 			}
 			for unit, value := range map[string]float64{
-				"ns/op": 0, "tare-s": tare.seconds, "tare-MB": tare.megabytes, "benchstat-s": benchstat.seconds, "benchstat-MB": benchstat.megabytes,
+				"ns/op":         0,
+				"tare-s":        tare.seconds,
+				"tare-cpu-s":    tare.cpuSeconds,
+				"tare-MB":       tare.megabytes,
+				"benchstat-s":   benchstat.seconds,
+				"benchstat-MB":  benchstat.megabytes,
+				"time-ratio":    tare.seconds / benchstat.seconds,
+				"memory-ratio":  tare.megabytes / benchstat.megabytes,
 				"times-a-tenth": tare.seconds / tenth.seconds,
 			} {
 				b.ReportMetric(value, unit)

@@ -72,6 +72,7 @@ func (r row) references() string {
 func newTable(a *compare.Analysis, nested bool) *table {
 	t := &table{}
 	cases := tabled(a.Cases)
+	t.rows = make([]row, 0, len(cases))
 	name, numbers := t.namer(cases), map[string]int{}
 	if nested {
 		cases = gather(cases)

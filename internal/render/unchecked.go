@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
@@ -10,6 +11,9 @@ import (
 
 // uncheckedLine names the benchmarks that both sides have, and that neither fail the gate nor were compared.
 func uncheckedLine(a *compare.Analysis) string {
+	if !slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return whyUnchecked(c) != "" }) {
+		return "" // without copying and sorting them all
+	}
 	cases := tabled(a.Cases)
 	name := new(table).namer(cases)
 	var named []string

@@ -33,7 +33,10 @@ func RankSum(base, head []float64, alpha float64) (d Difference, apart bool) {
 	}
 	outside := max(0, sort.Search(len(tail), func(u int) bool { return tail[u] > alpha/2 })-1)
 	lower := nthDifference(base, head, (pairs-1)/2)
-	upper := nthDifference(base, head, pairs/2)
+	upper := lower
+	if count, _, next := splitDifferences(base, head, lower); count == pairs/2 {
+		upper = next
+	}
 	d.Centre = lower + (upper-lower)/2
 	d.Low = nthDifference(base, head, outside)
 	d.High = nthDifference(base, head, pairs-1-outside)
@@ -93,20 +96,27 @@ func rankTail(n, m int) []float64 {
 }
 
 // nthDifference returns the difference of rank k, from 0, among all those of a value of head and a value of base.
-// Both are sorted. It bisects, which is several times faster than listing the differences.
+// Both are sorted. It narrows a range of values, which is several times faster than listing the differences.
 func nthDifference(base, head []float64, k int) float64 {
+	// The differences from low to high have the ranks from first to just below end.
 	low := head[0] - base[len(base)-1]
 	high := head[len(head)-1] - base[0]
-	for low < high {
-		middle := low/2 + high/2
-		if !(low <= middle && middle < high) { // rounded away, or not a number after an overflow
-			middle = low
+	first, end := 0, len(base)*len(head)
+	for step := 1; low < high; step++ {
+		// Interpolation is quickest. Outliers mislead it, so every third step halves the range.
+		share := (float64(k-first) + 0.5) / float64(end-first)
+		if step%3 == 0 {
+			share = 0.5
 		}
-		count, before, after := splitDifferences(base, head, middle)
+		guess := low*(1-share) + high*share
+		if inside := low <= guess && guess < high; !inside { // by rounding, or an overflow
+			guess = low
+		}
+		count, before, after := splitDifferences(base, head, guess)
 		if count > k {
-			high = before
+			high, end = before, count
 		} else {
-			low = after
+			low, first = after, count
 		}
 	}
 	return low
@@ -122,11 +132,11 @@ func splitDifferences(base, head []float64, limit float64) (count int, before, a
 			i++
 		}
 		count += len(base) - i
-		if i < len(base) && h-base[i] > before {
-			before = h - base[i]
+		if i < len(base) {
+			before = max(before, h-base[i])
 		}
-		if i > 0 && h-base[i-1] < after {
-			after = h - base[i-1]
+		if i > 0 {
+			after = min(after, h-base[i-1])
 		}
 	}
 	return count, before, after

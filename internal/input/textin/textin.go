@@ -25,7 +25,7 @@ const chunk = 64 << 10
 
 // unpack undoes gzip, if r is in it.
 func unpack(r io.Reader) (unpacked io.Reader, isPacked bool, err error) {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReaderSize(r, chunk)
 	if start, _ := buffered.Peek(2); string(start) != "\x1f\x8b" {
 		return buffered, false, nil
 	}
