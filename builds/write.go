@@ -9,7 +9,7 @@ import (
 
 // Write writes a document as JSON, with each row on a line of its own.
 func Write[D Cube | Comparison | Index](w io.Writer, document *D) error {
-	out := &liner{out: bufio.NewWriterSize(w, 1<<16)}
+	out := &lineBreaker{out: bufio.NewWriterSize(w, 1<<16)}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(document); err != nil {
@@ -18,8 +18,8 @@ func Write[D Cube | Comparison | Index](w io.Writer, document *D) error {
 	return out.out.Flush()
 }
 
-// A liner breaks compact JSON into lines, except within the items of arrays.
-type liner struct {
+// A lineBreaker breaks compact JSON into lines, except within the items of arrays.
+type lineBreaker struct {
 	out *bufio.Writer
 	// depth counts the open brackets, and array is the depth within the outermost array.
 	depth, array    int
@@ -27,7 +27,7 @@ type liner struct {
 	last            byte
 }
 
-func (l *liner) Write(text []byte) (int, error) {
+func (l *lineBreaker) Write(text []byte) (int, error) {
 	written := 0
 	for i, c := range text {
 		if l.breaksBefore(c) {
@@ -45,7 +45,7 @@ func (l *liner) Write(text []byte) (int, error) {
 var indent = bytes.Repeat([]byte{' '}, 8)
 
 // breaksBefore also leaves the level that c closes.
-func (l *liner) breaksBefore(c byte) bool {
+func (l *lineBreaker) breaksBefore(c byte) bool {
 	if l.quoted {
 		return false
 	}
@@ -60,7 +60,7 @@ func (l *liner) breaksBefore(c byte) bool {
 	return loose && !opened
 }
 
-func (l *liner) enter(c byte) {
+func (l *lineBreaker) enter(c byte) {
 	l.last = c
 	switch {
 	case l.escaped:

@@ -1,4 +1,5 @@
-// Package covtext reads and writes coverage in bencher's text format.
+// Package covtext reads and writes coverage in bencher's text format. It is the other form,
+// beside tare's JSON, in which coverage leaves `tare cover` and comes back to `tare plan`.
 package covtext
 
 import (

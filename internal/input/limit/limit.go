@@ -1,4 +1,5 @@
 // Package limit says how much input tare reads, and counts an input against that.
+// Every reader takes a Tally, from the bytes of a file to the report or cube made of them.
 //
 // The limits are chosen together. A process whose address space is capped at
 // 4 GB has about 2.3 GB left for its heap, and two inputs that are within all
