@@ -25,6 +25,8 @@ type goText struct {
 	// better and exact hold what the Unit lines say.
 	better map[string]report.Direction
 	exact  map[string]bool
+	// byUnit has an empty metric for each unit, so that it is parsed only once.
+	byUnit map[string]report.Metric
 	// books has what package bench says, by package.
 	books map[string]*benchtext.Book
 	// config has the "key: value" lines. changes counts their changes, and change is the latest.
@@ -40,7 +42,7 @@ func newGoText(s *resultSet) *goText {
 	g := &goText{
 		resultSet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
 		better: map[string]report.Direction{}, exact: map[string]bool{}, config: map[string]string{},
-		books: map[string]*benchtext.Book{},
+		books: map[string]*benchtext.Book{}, byUnit: map[string]report.Metric{},
 	}
 	g.plain = g.newStream("")
 	g.plain.open = false
@@ -179,7 +181,11 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 	metrics := make([]report.Metric, len(c.columns))
 	for i, column := range c.columns {
 		unit := column.unit
-		m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+		m, known := g.byUnit[unit]
+		if !known {
+			m = report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+			g.byUnit[unit] = m
+		}
 		if i == 0 {
 			if m = primary(unit); g.better[unit] == "" && first == units.Time {
 				m = g.guess(unit)

@@ -75,6 +75,10 @@ func (s *resultSet) tidyMetrics(metrics []report.Metric, declared bool) {
 		if s.options.KeepUnits || declared || i > 0 && (m.Name == m.Unit || !strings.Contains(m.Unit, "/")) {
 			continue
 		}
+		// Go's usual units need no parsing, and a large file has them tens of thousands of times.
+		if m.Unit == units.Time || m.Unit == units.Bytes || m.Unit == units.Allocs {
+			continue
+		}
 		unit, factor := units.Canonical(m.Unit)
 		// The samples are the reader's own, and may be too many to copy.
 		samples := m.Samples

@@ -90,15 +90,16 @@ func BenchmarkCompareGoText(b *testing.B) {
 				benchstat.measure(b, dir, "benchstat", "base", "head")
 			}
 			for unit, value := range map[string]float64{
-				"ns/op":         0,
-				"tare-s":        tare.seconds,
-				"tare-cpu-s":    tare.cpuSeconds,
-				"tare-MB":       tare.megabytes,
-				"benchstat-s":   benchstat.seconds,
-				"benchstat-MB":  benchstat.megabytes,
-				"time-ratio":    tare.seconds / benchstat.seconds,
-				"memory-ratio":  tare.megabytes / benchstat.megabytes,
-				"times-a-tenth": tare.seconds / tenth.seconds,
+				"ns/op":           0,
+				"tare-s":          tare.seconds,
+				"tare-cpu-s":      tare.cpuSeconds,
+				"tare-MB":         tare.megabytes,
+				"benchstat-s":     benchstat.seconds,
+				"benchstat-cpu-s": benchstat.cpuSeconds,
+				"benchstat-MB":    benchstat.megabytes,
+				"time-ratio":      tare.seconds / benchstat.seconds,
+				"memory-ratio":    tare.megabytes / benchstat.megabytes,
+				"times-a-tenth":   tare.seconds / tenth.seconds,
 			} {
 				b.ReportMetric(value, unit)
 			}
@@ -176,7 +177,12 @@ func BenchmarkConvertJMH(b *testing.B) {
 					tenth.measure(b, dir, "tare", "convert", "tenth", "--format", format)
 				}
 				for unit, value := range map[string]float64{
-					"ns/op": 0, "input-MB": size, "MB/s": size / whole.seconds, "peak-MB": whole.megabytes, "times-a-tenth": whole.seconds / tenth.seconds,
+					"ns/op":         0,
+					"input-MB":      size,
+					"MB/s":          size / whole.seconds,
+					"MB/cpu-s":      size / whole.cpuSeconds,
+					"peak-MB":       whole.megabytes,
+					"times-a-tenth": whole.seconds / tenth.seconds,
 				} {
 					b.ReportMetric(value, unit)
 				}

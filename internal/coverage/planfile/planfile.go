@@ -1,5 +1,5 @@
 // Package planfile reads the files that a plan is made from: coverage, and tables of
-// durations and changes. It stands between the user's files and package plan, which orders the benchmarks.
+// weights, durations and changes. It stands between the user's files and package plan, which orders the benchmarks.
 package planfile
 
 import (

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -21,7 +22,19 @@ const replacement = "\ufffd"
 // decode is the one place where bytes become text. They are UTF-8, unless a byte
 // order mark says UTF-16. invalid deals with what is then no valid UTF-8.
 func decode(r io.Reader, invalid transform.Transformer) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), invalid))
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), quickIfValid{invalid}))
+}
+
+// quickIfValid changes no result: it copies a piece of valid UTF-8, as the library would. The library goes byte by
+// byte, which took up to a fifth of the CPU time of comparing two large files.
+// Such a comparison must take at most half of benchstat's time.
+type quickIfValid struct{ transform.Transformer }
+
+func (q quickIfValid) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if len(src) > len(dst) || !utf8.Valid(src) {
+		return q.Transformer.Transform(dst, src, atEOF)
+	}
+	return copy(dst, src), len(src), nil
 }
 
 // Decode copies the text of r to w, for a file that holds no logs. A stray byte is an error that gives its line.
