@@ -19,46 +19,24 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/cli"
+	"github.com/tare-bench/tare/internal/testutil"
 )
-
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tare": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
-}
-
-// environment lets the tests share Go's caches, and nothing of the user's git settings.
-// The budget is so large that no verdict depends on the machine's speed.
-func environment(t *testing.T) []string {
-	out, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	caches := strings.Split(strings.TrimSpace(string(out)), "\n")
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return []string{
-		"ROOT=" + root, "GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOFLAGS=", "GOPROXY=off", "GOTOOLCHAIN=local", "GOMAXPROCS=2",
-		"TARE_CACHE_DIR=" + t.TempDir(), "TARE_BUDGET=1h",
-		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=protocol.file.allow", "GIT_CONFIG_VALUE_0=always",
-		"GIT_CONFIG_KEY_1=init.defaultBranch", "GIT_CONFIG_VALUE_1=main",
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
-	}
-}
 
 // TestScripts runs the real command on real repositories. Their benchmarks
 // report made-up times, so that the verdicts are certain.
 func TestScripts(t *testing.T) {
-	env := environment(t)
+	env := scriptEnvironment(t)
 	params := testscript.Params{
 		Dir:   "testdata/script",
-		Setup: func(e *testscript.Env) error { e.Vars = append(e.Vars, env...); return nil },
+		Setup: func(e *testscript.Env) error {
+			e.Vars = append(e.Vars, env...)
+			e.Values[scriptTest{}] = e.T()
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ab": judged("ab"), "run": judged("run"), "compare": judged("compare"), "merge": judged("merge"),
 			"verdicts": verdicts, "valid": valid, "commit": commit, "replace": replace, "reports": reports, "metrics": metrics,
-			"light": light, "seconds": seconds,
+			"light": light, "seconds": seconds, "need": need,
 		},
 	}
 	if testing.Short() {
@@ -66,6 +44,19 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, params)
 }
+
+// need PROGRAM ends the script as [testutil.Need] ends a test. The program cgo stands for a C compiler.
+func need(ts *testscript.TestScript, _ bool, args []string) {
+	t := ts.Value(scriptTest{}).(testing.TB)
+	if args[0] == "cgo" {
+		testutil.NeedCgo(t)
+		return
+	}
+	testutil.Need(t, args[0])
+}
+
+// scriptTest is the key under which a script keeps its own test.
+type scriptTest struct{}
 
 // judged makes COMMAND STATUS ARGS..., which expects the exit status, and keeps the analysis in $WORK/last.json.
 func judged(command string) func(*testscript.TestScript, bool, []string) {
