@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // A job has a repository in origin's place, and a checkout of it.
@@ -21,11 +23,12 @@ type job struct {
 }
 
 func newJob(t *testing.T) *job {
+	testutil.Need(t, "bash")
 	j := &job{t: t, origin: t.TempDir(), checkout: t.TempDir(), temp: t.TempDir()}
 	// These tests may themselves run in Actions, whose token and addresses they must not see.
 	j.env = slices.DeleteFunc(os.Environ(), regexp.MustCompile(`^(GIT|GH_|TARE_)`).MatchString)
-	j.env = append(j.env, "RUNNER_TEMP="+j.temp, "GITHUB_API_URL=unset", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org")
+	j.env = slices.Concat(j.env, testutil.GitEnv(), testutil.GoEnv())
+	j.env = append(j.env, "RUNNER_TEMP="+j.temp, "GITHUB_API_URL=unset")
 	j.git(j.origin, "init", "-qb", "main")
 	j.git(j.origin, "config", "uploadpack.allowAnySHA1InWant", "true")
 	return j

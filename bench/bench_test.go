@@ -16,6 +16,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/tare-bench/tare/format"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -31,7 +32,9 @@ var subjectPath = sync.OnceValues(func() (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(workDir, "subject.exe")
-	if out, err := exec.Command("go", "test", "-c", "-o", path, "./testdata/subject").CombinedOutput(); err != nil {
+	build := exec.Command("go", "test", "-c", "-o", path, "./testdata/subject")
+	build.Env = append(os.Environ(), testutil.GoEnv()...)
+	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return path, nil
@@ -270,7 +273,8 @@ func TestCountersAreRealOrExplained(t *testing.T) {
 		t.Log("this machine has no hardware counters")
 	}
 	faults := value(cases["faults"], "page-faults/op")
-	if math.IsNaN(faults) && (runtime.GOOS != "linux" || os.Getenv("CI") != "true") {
+	// Every Linux has the software counters, but many allow them only to root, and few in a container.
+	if math.IsNaN(faults) && (runtime.GOOS != "linux" || strings.Contains(note, "not allowed here")) {
 		t.Skip("no software counters: " + note)
 	}
 	if !(faults >= 100 && faults < 101) || !(value(cases["faults"], "task-clock-ns/op") > 0) {

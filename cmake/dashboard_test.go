@@ -19,21 +19,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 const token = "made-up-token"
-
-// need skips without one of the programs, but CI must not pass for lack of them.
-func need(t *testing.T, anyOf ...string) {
-	t.Helper()
-	if slices.ContainsFunc(anyOf, func(name string) bool { _, err := exec.LookPath(name); return err == nil }) {
-		return
-	}
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("CI must install %s", strings.Join(anyOf, " or "))
-	}
-	t.Skipf("needs %s", strings.Join(anyOf, " or "))
-}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -89,7 +79,8 @@ func (p *project) run(succeeds bool, program string, args ...string) string {
 	cmd := exec.CommandContext(p.Context(), program, args...)
 	cmd.Dir = p.source
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TARE_") || strings.HasPrefix(v, "CDASH_") })
-	cmd.Env = append(cmd.Env, "no_proxy=*", "GIT_CONFIG_GLOBAL="+os.DevNull, "PROJECT_DASHBOARD="+p.address())
+	cmd.Env = append(cmd.Env, "no_proxy=*", "PROJECT_DASHBOARD="+p.address())
+	cmd.Env = append(cmd.Env, testutil.GitEnv()...)
 	if program == "ctest" {
 		cmd.Env = append(cmd.Env, "CDASH_TOKEN="+token)
 	}
@@ -186,11 +177,13 @@ func (p *project) says(text, want string) {
 }
 
 func TestDashboard(t *testing.T) {
-	need(t, "cmake")
-	need(t, "ctest")
-	need(t, "ninja", "make")
+	testutil.Need(t, "cmake")
+	testutil.Need(t, "ctest")
+	testutil.Need(t, "ninja", "make")
 	tare := filepath.Join(t.TempDir(), "tare.exe")
-	if out, err := exec.Command("go", "build", "-o", tare, "../cmd/tare").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", tare, "../cmd/tare")
+	build.Env = append(os.Environ(), testutil.GoEnv()...)
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	t.Run("made-up timings", func(t *testing.T) { madeUp(newProject(t, tare, "cmake/testdata/madeup")) })
@@ -252,7 +245,7 @@ func madeUp(p *project) {
 }
 
 func example(p *project) {
-	need(p.T, "c++")
+	testutil.Need(p.T, "c++")
 	// Real timings must decide nothing here.
 	p.run(true, "cmake", "-S", ".", "-B", p.build, "-DCMAKE_BUILD_TYPE=Release", "-DTARE_EXECUTABLE="+p.tare,
 		"-DTARE_PERFTEST_RUNS=2", "-DTARE_PERFTEST_THRESHOLD=100000000%")

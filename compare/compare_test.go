@@ -94,7 +94,6 @@ func TestChangeIsNotFlippedByDirection(t *testing.T) {
 	}
 }
 
-// Trap 4.
 func TestUnitsAreConvertedOrNotCompared(t *testing.T) {
 	in := func(unit string, value float64) report.Case { return measured(metric(unit, value)) }
 	if c, _ := judge(t, compare.Policy{}, in("us/op", 990), in("ms/op", 1.01)); math.Abs(*c.Metrics[0].Change-0.0202) > 1e-4 {
@@ -106,7 +105,6 @@ func TestUnitsAreConvertedOrNotCompared(t *testing.T) {
 	}
 }
 
-// Trap 5.
 func TestRiseFromZero(t *testing.T) {
 	c, _ := judge(t, compare.Policy{}, measured(metric(units.Allocs, 0)), measured(metric(units.Allocs, 1)))
 	if m := c.Metrics[0]; m.Change != nil || m.Low != nil || *m.Delta != 1 {

@@ -78,7 +78,7 @@ func TestStatisticsFollowTheData(t *testing.T) {
 		"no allocation":                  {allocs(0, 0), allocs(0, 0), compare.Same, compare.Exact},
 		"allocations that flicker":       {allocs(3, 4, 3), allocs(4, 4, 3), compare.Unsure, compare.Samples},
 		"no time at all":                 {run(0, 0, 0), run(0, 0, 0), compare.Same, compare.Samples},
-		"trap 6: a rate that falls":      {forks("ops/s", steady(1000)), forks("ops/s", steady(700)), compare.Worse, compare.Samples},
+		"a rate that falls":              {forks("ops/s", steady(1000)), forks("ops/s", steady(700)), compare.Worse, compare.Samples},
 	} {
 		a := apart(t, compare.Policy{}, suite(c.base), suite(c.head))
 		if got := a.Cases[0]; got.Verdict != c.verdict || got.Metrics[0].Basis != c.basis || (a.Design == compare.Independent) != (c.basis == compare.Processes) {

@@ -15,6 +15,7 @@ func TestCoverAndPlanJars(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it starts JVMs")
 	}
+	t.Parallel()
 	jars := map[string]string{
 		"v1.jar": jmhtest.Build(t, jmhtest.Shop(t, 1, jmhtest.NewJMH)), "v2.jar": jmhtest.Build(t, jmhtest.Shop(t, 2, jmhtest.NewJMH)),
 		"old.jar":                jmhtest.Build(t, jmhtest.Shop(t, 1, jmhtest.OldJMH)),

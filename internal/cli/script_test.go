@@ -25,9 +25,10 @@ import (
 // TestScripts runs the real command on real repositories. Their benchmarks
 // report made-up times, so that the verdicts are certain.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	env := scriptEnvironment(t)
 	params := testscript.Params{
-		Dir:   "testdata/script",
+		Dir: "testdata/script",
 		Setup: func(e *testscript.Env) error {
 			e.Vars = append(e.Vars, env...)
 			e.Values[scriptTest{}] = e.T()

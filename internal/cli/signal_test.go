@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // Once it is in a round, Stuck starts a child, says who they both are and which version it is, and hangs.
@@ -51,8 +53,9 @@ printf 'package p\nconst version = "at the start: " + untracked\n' >p.go
 printf 'package p\nconst untracked = "untracked"\n' >new.go
 `
 
-// Trap 9.
 func TestStoppingLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	testutil.Need(t, "ps")
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			dir, pids := t.TempDir(), t.TempDir()
@@ -112,6 +115,8 @@ func TestStoppingLeavesNoTrace(t *testing.T) {
 }
 
 func TestHangUp(t *testing.T) {
+	t.Parallel()
+	testutil.Need(t, "nohup")
 	// The command hangs up on tare, and is stopped only if tare listens.
 	const script = `exec $0 tare ab -q --budget 1h --timeout $1 --base-cmd true --head-cmd "kill -HUP $$; sleep 1000"`
 	for _, c := range []struct{ wrapper, timeout, want string }{{"env", "1h", "STOPPED"}, {"nohup", "2s", "did not end within"}} {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +20,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // patience only ends a test that hangs. No passing test comes near it.
@@ -39,7 +40,7 @@ type Tab struct {
 }
 
 // Open starts Chromium, and shows the page from a file in a light window of 1200 × 900.
-// Without Chromium it skips the test, or fails it if CI is "true".
+// Without Chromium it calls [testutil.Missing].
 func Open(t testing.TB, page []byte) *Tab {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "page.html")
@@ -62,13 +63,11 @@ func FileAddress(path string) string {
 
 func open(t testing.TB, address, folder string) *Tab {
 	t.Helper()
+	program := testutil.Need(t, "chromium", "chromium-browser", "google-chrome")
+	// The sandbox does not start for root or in most containers, and the pages are the tests' own.
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(find(t)), chromedp.StartTimeout(patience),
+		chromedp.ExecPath(program), chromedp.StartTimeout(patience), chromedp.NoSandbox,
 	})
-	// Chromium does not start as root with its sandbox.
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
 	tab := &Tab{t: t, address: address, folder: folder}
 	// The test's own context ends before its cleanup, which still needs the browser.
 	ctx, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), patience)
@@ -85,25 +84,13 @@ func open(t testing.TB, address, folder string) *Tab {
 			t.Errorf("the page: %s", problem)
 		}
 	})
-	tab.do(chromedp.EmulateViewport(1200, 900))
+	// The first action starts the browser. Ubuntu has a program of that name which only says how to install it.
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1200, 900)); err != nil {
+		testutil.Missing(t, fmt.Sprintf("a Chromium that starts (%v)", err))
+	}
 	tab.Dark(false)
 	tab.Load("")
 	return tab
-}
-
-func find(t testing.TB) string {
-	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const reason = "this test needs chromium or google-chrome on the PATH"
-	if os.Getenv("CI") == "true" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-	return ""
 }
 
 func (tab *Tab) watch(event any) {

@@ -1,5 +1,5 @@
 // Package jmhtest builds real JARs for tests, with Maven or with javac alone.
-// Without those it skips the test, or fails it if CI is "true".
+// Without those, or if Maven cannot download what it needs, it calls [testutil.Missing].
 package jmhtest
 
 import (
@@ -15,14 +15,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"text/template"
 
 	"github.com/gofrs/flock"
 
 	"github.com/tare-bench/tare/internal/sys/atomicfile"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // The releases that tests use. OldJMH writes parameter values as they are, and AncientJMH has the first form of the list.
@@ -32,6 +35,9 @@ const (
 	AncientJMH = "1.12"
 	JaCoCo     = "0.8.14"
 )
+
+// oldestJDK knows all the syntax in the tests' sources.
+const oldestJDK = "17"
 
 //go:embed pom.xml
 var pom string
@@ -44,18 +50,6 @@ type Project struct {
 	JMH string
 	// Dependencies are written group:artifact:version.
 	Dependencies []string
-}
-
-// Need skips a test if a command is missing.
-func Need(t testing.TB, commands ...string) {
-	t.Helper()
-	for _, command := range commands {
-		if _, err := exec.LookPath(command); err != nil && os.Getenv("CI") == "true" {
-			t.Fatalf("this test needs %s on the PATH", command)
-		} else if err != nil {
-			t.Skipf("this test needs %s on the PATH", command)
-		}
-	}
 }
 
 // Files reads folders. A later one's files replace an earlier one's.
@@ -78,7 +72,8 @@ func Files(t testing.TB, folders ...fs.FS) map[string]string {
 // Build returns the path of a project's JAR, which the test must not change.
 func Build(t testing.TB, p Project) string {
 	t.Helper()
-	Need(t, "java", "mvn")
+	needJDK(t)
+	testutil.Need(t, "mvn")
 	var text strings.Builder
 	p.JMH = cmp.Or(p.JMH, NewJMH)
 	split := template.FuncMap{"split": func(s string) []string { return strings.Split(s, ":") }}
@@ -96,7 +91,7 @@ func Build(t testing.TB, p Project) string {
 // Compile returns the path of a JAR with nothing but the files, which the test must not change. It is quicker than Build.
 func Compile(t testing.TB, files map[string]string, javacFlags ...string) string {
 	t.Helper()
-	Need(t, "javac")
+	needJDK(t)
 	return cached(t, files, fmt.Sprint("javac", javacFlags), func(dir string) string {
 		args, resources := append([]string{"-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "out"}, javacFlags...), map[string]string{}
 		for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -106,7 +101,8 @@ func Compile(t testing.TB, files map[string]string, javacFlags ...string) string
 				resources[path] = files[path]
 			}
 		}
-		run(t, dir, "javac", args...)
+		output, err := run(t, dir, "javac", args...)
+		checkBuild(t, err, output)
 		maps.Copy(resources, Files(t, os.DirFS(filepath.Join(dir, "out"))))
 		return Pack(t, resources)
 	})
@@ -141,7 +137,8 @@ func Unpack(t testing.TB, path string) map[string]string {
 // Maven also leaves it in the local repository.
 func Artifact(t testing.TB, name string) string {
 	t.Helper()
-	Need(t, "java", "mvn")
+	needJDK(t)
+	testutil.Need(t, "mvn")
 	return cached(t, nil, name, func(dir string) string {
 		maven(t, dir, "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy", "-Dartifact="+name, "-DoutputDirectory="+dir)
 		found, _ := filepath.Glob(filepath.Join(dir, "*.jar"))
@@ -183,19 +180,51 @@ func cached(t testing.TB, files map[string]string, recipe string, build func(dir
 	return path
 }
 
-func maven(t testing.TB, dir string, args ...string) {
+func needJDK(t testing.TB) {
 	t.Helper()
-	run(t, dir, "mvn", append([]string{"--batch-mode", "--quiet"}, args...)...)
+	testutil.Need(t, "java")
+	testutil.Need(t, "javac")
 }
 
-func run(t testing.TB, dir, name string, args ...string) {
+// notDownloaded matches what Maven says when it has no network, or is set to stay offline.
+var notDownloaded = regexp.MustCompile(`Could not transfer|failed to transfer|in offline mode`)
+
+// offline is set once a download has failed, since each further attempt could take a time-out.
+var offline atomic.Bool
+
+func maven(t testing.TB, dir string, args ...string) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), name, args...)
-	// So short a run does not repay the optimising compiler.
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+os.Getenv("MAVEN_OPTS"))
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v\n%s", name, err, output)
+	const repository = "a repository that Maven can download from"
+	if offline.Load() {
+		testutil.Missing(t, repository)
 	}
+	output, err := run(t, dir, "mvn", append([]string{"--batch-mode", "--quiet"}, args...)...)
+	if err != nil && notDownloaded.Match(output) {
+		offline.Store(true)
+		testutil.Missing(t, repository)
+	}
+	checkBuild(t, err, output)
+}
+
+func run(t testing.TB, dir, name string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir = dir
+	// So short a run does not repay the optimising compiler.
+	cmd.Env = append(os.Environ(), "MAVEN_OPTS=-XX:TieredStopAtLevel=1 "+os.Getenv("MAVEN_OPTS"))
+	return cmd.CombinedOutput()
+}
+
+// checkBuild fails a test whose build has failed, unless the JDK is at fault: it may be
+// too old, and macOS has a javac that only says how to install one.
+func checkBuild(t testing.TB, err error, output []byte) {
+	t.Helper()
+	if err == nil {
+		return
+	}
+	if _, jdkErr := run(t, ".", "javac", "--release", oldestJDK, "--version"); jdkErr != nil {
+		testutil.Missing(t, "JDK "+oldestJDK+" or later")
+	}
+	t.Fatalf("%v\n%s", err, output)
 }
 
 func check(t testing.TB, err error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // bouncerSettings hand each transaction the next of a few connections, and wipe
@@ -28,14 +29,8 @@ server_reset_query_always = 1
 
 // Bouncer starts PgBouncer in transaction mode before a server, and returns its address.
 func Bouncer(t testing.TB, server string) string {
-	program, err := exec.LookPath("pgbouncer")
-	if err != nil {
-		// Debian puts it where only root's PATH looks.
-		program, err = exec.LookPath("/usr/sbin/pgbouncer")
-	}
-	if err != nil {
-		missing(t, "PgBouncer is not installed")
-	}
+	// Debian puts it where only root's PATH looks.
+	program := testutil.Need(t, "pgbouncer", "/usr/sbin/pgbouncer")
 	config, err := pgx.ParseConfig(server)
 	if err != nil {
 		t.Fatal(err)
@@ -53,6 +48,7 @@ func Bouncer(t testing.TB, server string) string {
 	cmd := exec.Command(program, file)
 	if os.Getuid() == 0 {
 		// It refuses to run as root.
+		needServerUser(t)
 		if out, err := exec.Command("chown", "-R", "postgres", dir).CombinedOutput(); err != nil {
 			t.Fatalf("chown: %v\n%s", err, out)
 		}

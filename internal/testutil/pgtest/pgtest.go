@@ -7,11 +7,14 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // Server returns the address in TARE_TEST_POSTGRES, or else that of a server which it starts for the test.
@@ -24,7 +27,7 @@ func Server(t testing.TB) string {
 		found = append(found, path)
 	}
 	if len(found) == 0 {
-		missing(t, "PostgreSQL is not installed, and TARE_TEST_POSTGRES names no server")
+		testutil.Missing(t, "PostgreSQL, or a server in TARE_TEST_POSTGRES")
 	}
 	dir := socketFolder(t)
 	run := func(args ...string) {
@@ -37,6 +40,7 @@ func Server(t testing.TB) string {
 	control := []string{found[len(found)-1], "-D", filepath.Join(dir, "data")}
 	if os.Getuid() == 0 {
 		// The server refuses to run as root.
+		needServerUser(t)
 		run("chown", "postgres", dir)
 		control = append([]string{"runuser", "-u", "postgres", "--"}, control...)
 	}
@@ -46,12 +50,11 @@ func Server(t testing.TB) string {
 	return "postgres:///postgres?user=tare&host=" + dir
 }
 
-// missing skips a test, except in CI, which has to install what the tests need.
-func missing(t testing.TB, reason string) {
-	if os.Getenv("CI") == "true" {
-		t.Fatal(reason)
+// needServerUser ends a test that runs as root, if there is no user to run a server as.
+func needServerUser(t testing.TB) {
+	if _, err := user.Lookup("postgres"); err != nil {
+		testutil.Missing(t, "the user postgres")
 	}
-	t.Skip(reason)
 }
 
 func socketFolder(t testing.TB) string {

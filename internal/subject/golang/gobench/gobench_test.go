@@ -16,6 +16,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 const benchmarks = `package p
@@ -86,7 +87,8 @@ func build(t *testing.T, source string, tamper func(*gotool.Go)) (*program, []st
 			t.Fatal(err)
 		}
 	}
-	g := must(gotool.Go{Path: "go", Dir: dir, Env: append(os.Environ(), "GOWORK=off")}.Resolve(t.Context(), cacheDir))
+	env := slices.Concat(os.Environ(), testutil.GoEnv(), []string{"GOWORK=off"})
+	g := must(gotool.Go{Path: "go", Dir: dir, Env: env}.Resolve(t.Context(), cacheDir))
 	if tamper != nil {
 		tamper(&g)
 	}
@@ -124,7 +126,7 @@ func walk(t *testing.T, p *program, procs int) (lines []string) {
 	return lines
 }
 
-// Traps 1, 2 and 16, with the hook and on each way of losing it.
+// Any name, in any order, at each number of CPUs: with the hook and on each way of losing it.
 func TestBenchmarksRunAsTheyAre(t *testing.T) {
 	copyOfTesting := func(g *gotool.Go) {
 		source := must(os.ReadFile(filepath.Join(g.Root, "src", "testing", "benchmark.go")))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/subject/golang/gochange"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // all stands for every benchmark of a module.
@@ -45,7 +46,9 @@ func newModule(t *testing.T, name string) *module {
 	return m
 }
 
-func environment() []string { return append(os.Environ(), "GOWORK=off", "GOFLAGS=") }
+func environment() []string {
+	return slices.Concat(os.Environ(), testutil.GoEnv(), []string{"GOWORK=off"})
+}
 
 // analyse makes the edits in before on both sides, and those in edit in head alone.
 // Edits are joined by " && ", and each is "file | old text | new text".

@@ -1,8 +1,9 @@
 package gochange_test
 
 import (
-	"os/exec"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 func TestAssembly(t *testing.T) {
@@ -118,9 +119,7 @@ func TestFileOfABuildFlag(t *testing.T) {
 }
 
 func TestIncludes(t *testing.T) {
-	if _, err := exec.LookPath("gcc"); err != nil {
-		t.Skip("cgo needs gcc")
-	}
+	testutil.NeedCgo(t)
 	m := newModule(t, "marks.txtar")
 	const files = "c.go |  | package m\n// See notes.txt.\n// #include \"../x/a.def\"\nimport \"C\"" +
 		" && x/a.def |  | #define T \"b.tbl\"\n#include T && y/b.tbl |  | 1 && notes.txt |  | 1"

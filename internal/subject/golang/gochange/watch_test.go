@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/internal/subject/golang/gochange"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // Each edit lists the marks that the selected benchmarks meet, as "benchmark:site". A caller's mark is in brackets.
@@ -112,24 +113,26 @@ func TestWhatRunningCannotClear(t *testing.T) {
 		{reads, "in.txt | 1 | 2", data},
 		{spawns, "in.txt | 1 | 2", watched},
 	} {
-		if _, err := exec.LookPath("gcc"); err != nil && c.before == cgo {
-			continue
-		}
-		effects, root := m.analyse(t, c.before, c.edit)
-		e, got := effects["BenchmarkCall"], watched
-		switch {
-		case e.Reason == "":
-			got = "unaffected"
-		case e.Watch == nil:
-			got = blind
-		case e.StartUp:
-			got = startUp
-		case !e.Late && e.Watch.Files.Touches(filepath.Join(root, "in.txt"), true):
-			got = data
-		}
-		if got != c.want {
-			t.Errorf("%q after %q is %s, want %s: %s", c.edit, c.before, got, c.want, e.Reason)
-		}
+		t.Run(c.want, func(t *testing.T) {
+			if c.before == cgo {
+				testutil.NeedCgo(t)
+			}
+			effects, root := m.analyse(t, c.before, c.edit)
+			e, got := effects["BenchmarkCall"], watched
+			switch {
+			case e.Reason == "":
+				got = "unaffected"
+			case e.Watch == nil:
+				got = blind
+			case e.StartUp:
+				got = startUp
+			case !e.Late && e.Watch.Files.Touches(filepath.Join(root, "in.txt"), true):
+				got = data
+			}
+			if got != c.want {
+				t.Errorf("%q after %q is %s, want %s: %s", c.edit, c.before, got, c.want, e.Reason)
+			}
+		})
 	}
 }
 

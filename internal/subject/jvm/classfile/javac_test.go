@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
@@ -126,7 +127,8 @@ func operands(in classfile.Instruction) (numbers []int) {
 }
 
 func TestInstructionsAgreeWithJavap(t *testing.T) {
-	if jmhtest.Need(t, "javap"); testing.Short() {
+	testutil.Need(t, "javap")
+	if testing.Short() {
 		t.Skip("this runs a JVM")
 	}
 	jar := compileSample(t)
