@@ -51,6 +51,11 @@ func (a *Annotation) Get(name string) (Value, bool) {
 	return Value{}, false
 }
 
+// annotations reads a list of them, in the attribute of the given name.
+func (p *parser) annotations(attribute string) []Annotation {
+	return list(p, 4, func() Annotation { return p.annotation(strings.HasPrefix(attribute, "RuntimeVisible"), 0) })
+}
+
 func (p *parser) annotation(visible bool, depth int) Annotation {
 	a := Annotation{Type: strings.TrimSuffix(strings.TrimPrefix(p.text(UTF8), "L"), ";"), Visible: visible}
 	a.Elements = list(p, 5, func() Element { return Element{p.text(UTF8), p.value(visible, depth+1)} })

@@ -1,5 +1,6 @@
 // Package classfile reads Java class files, and the JARs that hold them.
 // Names are in the class file's own form, such as a/b/Outer$Inner.
+// It is the lowest package of the JVM subject: jmh, jarreach, jarchange and jacoco read JARs through it.
 package classfile
 
 // Flags are access flags. Some bits mean one thing on a class and another on a member.
@@ -7,18 +8,17 @@ type Flags uint16
 
 // The flags.
 const (
-	Public       Flags = 0x0001
-	Private      Flags = 0x0002
-	Protected    Flags = 0x0004
-	Static       Flags = 0x0008
-	Final        Flags = 0x0010
-	Synchronized Flags = 0x0020
-	Bridge       Flags = 0x0040
-	Native       Flags = 0x0100
-	Interface    Flags = 0x0200
-	Abstract     Flags = 0x0400
-	Synthetic    Flags = 0x1000
-	Enum         Flags = 0x4000
+	Public    Flags = 0x0001
+	Private   Flags = 0x0002
+	Protected Flags = 0x0004
+	Static    Flags = 0x0008
+	Final     Flags = 0x0010
+	Bridge    Flags = 0x0040
+	Native    Flags = 0x0100
+	Interface Flags = 0x0200
+	Abstract  Flags = 0x0400
+	Synthetic Flags = 0x1000
+	Enum      Flags = 0x4000
 )
 
 // Has reports whether any of the flags is set.
@@ -41,6 +41,8 @@ type Class struct {
 	Data string
 	// pool has the offset of each constant's tag, and 0 where there is none.
 	pool []uint32
+	// innerClasses is the attribute of that name. Its indexes are not checked.
+	innerClasses string
 }
 
 // Attributes are what both a class and a member can have.
@@ -48,12 +50,16 @@ type Attributes struct {
 	// Signature is the generic one.
 	Signature   string
 	Annotations []Annotation
-	// Others have no field of their own. Their indexes are not checked.
-	Others []Attribute
+	// OnParameters and Default are a method's. Default is nil unless it is an annotation's element that has one.
+	OnParameters []ParameterAnnotation
+	Default      *Value
 }
 
-// An Attribute is an attribute's name and bytes.
-type Attribute struct{ Name, Data string }
+// A ParameterAnnotation is an annotation of a method's parameter.
+type ParameterAnnotation struct {
+	Index uint8
+	Annotation
+}
 
 // A Member is a field or a method.
 type Member struct {

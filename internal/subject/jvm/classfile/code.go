@@ -42,12 +42,7 @@ const (
 	aStore3         Op = 78
 	AAStore         Op = 83
 	Pop             Op = 87
-	Pop2            Op = 88
 	Dup             Op = 89
-	DupX1           Op = 90
-	DupX2           Op = 91
-	Dup2            Op = 92
-	Dup2X1          Op = 93
 	Dup2X2          Op = 94
 	Swap            Op = 95
 	IInc            Op = 132
@@ -57,7 +52,6 @@ const (
 	Ret             Op = 169
 	TableSwitch     Op = 170
 	LookupSwitch    Op = 171
-	IReturn         Op = 172
 	AReturn         Op = 176
 	Return          Op = 177
 	GetStatic       Op = 178

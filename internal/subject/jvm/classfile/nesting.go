@@ -4,11 +4,10 @@ package classfile
 func (c *Class) Canonical() string {
 	type nested struct{ outer, name string }
 	inner := map[string]nested{}
-	for _, a := range c.Others {
-		for i := 2; a.Name == "InnerClasses" && i+8 <= len(a.Data); i += 8 {
-			text := func(offset int) string { return c.Constant(be2(a.Data[i+offset:])).Text }
-			inner[text(0)] = nested{text(2), text(4)}
-		}
+	// After the count, each entry has the class, its outer class, its simple name and its flags.
+	for i := 2; i+8 <= len(c.innerClasses); i += 8 {
+		text := func(offset int) string { return c.Constant(be2(c.innerClasses[i+offset:])).Text }
+		inner[text(0)] = nested{text(2), text(4)}
 	}
 	name, suffix := c.Name, ""
 	for range deepestNesting {

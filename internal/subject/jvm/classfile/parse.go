@@ -9,7 +9,7 @@ import (
 var ErrDamaged = errors.New("damaged")
 
 // oldestMajor is Java 1.0's. No newest is set: what a later Java adds is either
-// an attribute, which is kept, or a constant or an instruction, which is refused by itself.
+// an attribute, which is passed over, or a constant or an instruction, which is refused by itself.
 const oldestMajor = 45
 
 // damage is what a parser panics with, so that each read needs no check of its own.
@@ -51,6 +51,8 @@ func Parse(data string) (c *Class, err error) {
 		switch name {
 		case "SourceFile":
 			p.SourceFile = p.text(UTF8)
+		case "InnerClasses":
+			p.innerClasses = p.rest
 		case "BootstrapMethods":
 			p.Bootstraps = list(p, 4, p.bootstrap)
 		default:
@@ -143,9 +145,15 @@ func (p *parser) attributes(into *Attributes, own func(name string) bool) {
 		case name == "Signature":
 			into.Signature = p.text(UTF8)
 		case name == "RuntimeVisibleAnnotations", name == "RuntimeInvisibleAnnotations":
-			into.Annotations = append(into.Annotations, list(p, 4, func() Annotation { return p.annotation(name == "RuntimeVisibleAnnotations", 0) })...)
-		default:
-			into.Others = append(into.Others, Attribute{name, data})
+			into.Annotations = append(into.Annotations, p.annotations(name)...)
+		case name == "RuntimeVisibleParameterAnnotations", name == "RuntimeInvisibleParameterAnnotations":
+			for index := range p.u1() {
+				for _, a := range p.annotations(name) {
+					into.OnParameters = append(into.OnParameters, ParameterAnnotation{index, a})
+				}
+			}
+		case name == "AnnotationDefault":
+			into.Default = new(p.value(true, 0))
 		}
 		p.rest = after
 	}

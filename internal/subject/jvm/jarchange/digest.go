@@ -70,7 +70,7 @@ func (d *digester) key(ref cf.Ref) cf.Ref {
 func (d *digester) header() string {
 	// The JVM ignores ACC_SUPER.
 	const super = 0x20
-	return digest(d.Name, d.Flags&^super, d.Super, d.Interfaces, d.attributes(d.Attributes))
+	return digest(d.Name, d.Flags&^super, d.Super, d.Interfaces, attributes(d.Attributes))
 }
 
 // fields keeps their order, which decides which of them share a cache line. Static fields lie apart from the others.
@@ -78,7 +78,7 @@ func (d *digester) fields() string {
 	byStatic := map[bool][]string{}
 	for _, f := range d.Fields {
 		static := f.Flags.Has(cf.Static)
-		byStatic[static] = append(byStatic[static], digest(f.Name, f.Descriptor, f.Flags, d.constant(f.Value), d.attributes(f.Attributes)))
+		byStatic[static] = append(byStatic[static], digest(f.Name, f.Descriptor, f.Flags, d.constant(f.Value), attributes(f.Attributes)))
 	}
 	return digest(byStatic[false], byStatic[true])
 }
@@ -86,7 +86,7 @@ func (d *digester) fields() string {
 func (d *digester) method(m *cf.Member) string {
 	// Compilers stopped writing ACC_STRICT with Java 17, which made it the rule.
 	const strict = 0x800
-	return digest(m.Flags&^strict, slices.Sorted(slices.Values(m.Exceptions)), d.attributes(m.Attributes), d.code(m.Code))
+	return digest(m.Flags&^strict, slices.Sorted(slices.Values(m.Exceptions)), attributes(m.Attributes), d.code(m.Code))
 }
 
 // code gives jumps by the number of their target, as its offset depends on the width of constants' indexes.
@@ -133,24 +133,16 @@ func (d *digester) constant(index uint16) string {
 	return d.dynamics[index]
 }
 
-func (d *digester) attributes(a cf.Attributes) string {
+func attributes(a cf.Attributes) string {
 	var parts []string
 	for i := range a.Annotations {
 		parts = append(parts, annotation(&a.Annotations[i]))
 	}
-	for _, other := range a.Others {
-		r := rawAnnotations{digester: d, rest: other.Data}
-		switch other.Name {
-		case "AnnotationDefault":
-			r.value(0)
-		case "RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations":
-			for range r.number(1) {
-				r.each(func() { r.annotation(0) })
-			}
-		default:
-			continue
-		}
-		parts = append(parts, digest(other.Name, r.parts))
+	for _, on := range a.OnParameters {
+		parts = append(parts, digest(on.Index, annotation(&on.Annotation)))
+	}
+	if a.Default != nil {
+		parts = append(parts, value(*a.Default))
 	}
 	slices.Sort(parts)
 	return digest(a.Signature, parts)
@@ -174,57 +166,4 @@ func value(v cf.Value) string {
 		parts = append(parts, value(item))
 	}
 	return digest(parts...)
-}
-
-// rawAnnotations resolves the indexes in attributes that the parser leaves unchecked. It stops where they are damaged.
-type rawAnnotations struct {
-	*digester
-	rest  string
-	parts []any
-}
-
-func (r *rawAnnotations) take(size int) (n int) {
-	for ; size > 0 && r.rest != ""; size-- {
-		n, r.rest = n<<8|int(r.rest[0]), r.rest[1:]
-	}
-	return n
-}
-
-func (r *rawAnnotations) number(size int) int {
-	n := r.take(size)
-	r.parts = append(r.parts, n)
-	return n
-}
-
-func (r *rawAnnotations) index() { r.parts = append(r.parts, r.constant(uint16(r.take(2)))) }
-
-func (r *rawAnnotations) each(item func()) {
-	for n := r.number(2); n > 0 && r.rest != ""; n-- {
-		item()
-	}
-}
-
-func (r *rawAnnotations) annotation(depth int) {
-	r.index()
-	r.each(func() {
-		r.index()
-		r.value(depth + 1)
-	})
-}
-
-func (r *rawAnnotations) value(depth int) {
-	const deepest = 200
-	switch kind := r.number(1); {
-	case depth > deepest:
-		r.parts, r.rest = append(r.parts, r.rest), ""
-	case kind == '@':
-		r.annotation(depth)
-	case kind == '[':
-		r.each(func() { r.value(depth + 1) })
-	case kind == 'e':
-		r.index()
-		r.index()
-	default:
-		r.index()
-	}
 }
