@@ -27,7 +27,8 @@
 // It can add further figures with [B.Report] and [B.Diagnose].
 //
 // go test -bench prints standard result lines, which benchstat reads. tare run
-// and tare ab take the samples themselves.
+// and tare ab take the samples themselves. The package is linked into the
+// project's test binaries, so it imports only the standard library.
 //
 // Three variables apply to every suite. They are the ones that set tare's flags
 // of the same names:

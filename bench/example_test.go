@@ -60,6 +60,24 @@ func ExampleB_Calls() {
 	// Output: true
 }
 
+func ExampleB_Memory() {
+	fmt.Println(try(func(b *bench.B) {
+		var cache map[string]int
+		for heap := range b.Memory() {
+			rows := strings.Fields("a b c")
+			heap.Before(rows) // keeps them alive, or they would be subtracted
+			cache = map[string]int{}
+			for i, row := range rows {
+				cache[row] = i
+			}
+			heap.While(cache)
+			cache = nil
+			heap.After() // optional
+		}
+	}))
+	// Output: true
+}
+
 func ExampleMaxLeak() {
 	var forgotten [][]byte
 	tidy := func(b *bench.B) { b.Retained(func() any { return make([]byte, 4096) }) }

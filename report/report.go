@@ -1,5 +1,6 @@
 // Package report is tare's one model of benchmark results: a report holds
 // cases, a case holds metrics, and a metric holds its samples in run order.
+// The engine and package format make reports, and compare and the history take them. It imports no other package of tare.
 package report
 
 import (

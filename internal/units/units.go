@@ -1,4 +1,5 @@
-// Package units knows what a benchmark's unit measures.
+// Package units knows what a benchmark's unit measures: its dimension, its direction, and how it converts.
+// Readers use it to describe a metric, and package compare to bring two sides to one unit.
 package units
 
 import (

@@ -1,5 +1,6 @@
 // Package glob matches the benchmark and package patterns of tare.toml. Only
 // "*" and "..." are special, so names full of brackets need no escaping.
+// Jobs, subjects and package compare use it to find the settings that apply to a case.
 package glob
 
 import "strings"

@@ -1,4 +1,5 @@
-// Package gotool drives the go command and its linker.
+// Package gotool drives the go command and its linker. It is the lowest package of the Go subject:
+// all that list, build or link code go through it, and it tells the code's faults from those of the surroundings.
 package gotool
 
 import (

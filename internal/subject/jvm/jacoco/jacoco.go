@@ -1,4 +1,5 @@
 // Package jacoco finds what JMH benchmarks cover, by running each once under JaCoCo's agent.
+// It gives package jvm the dynamic coverage of tare cover.
 package jacoco
 
 import (

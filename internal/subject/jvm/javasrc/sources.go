@@ -1,5 +1,6 @@
 // Package javasrc reads the declarations of Java source, and gives those that bear on JMH the form of
 // class files. It passes over the bodies of methods, and does not check that the source compiles.
+// jmh.FindInSource resolves its classes as it would those of a JAR.
 package javasrc
 
 import (
