@@ -16,14 +16,12 @@ type CoverOptions struct {
 	Jar string
 	// File has a coverage to read, instead of finding one: tare's JSON, or bencher's text.
 	File string
-	// Source is "vta", "rta", or for a JAR "cha", for a call graph; or "dynamic" to run the benchmarks.
-	// The default is "vta", and for a JAR, where that can take minutes, "rta".
-	Source string
+	// Source defaults to plan.VTA, and for a JAR, where that can take minutes, to plan.RTA. plan.CHA needs a JAR.
+	Source plan.Source
 	// Each gives every benchmark a call graph of its own. NoReflection keeps a JAR's from following constant names.
 	Each, NoReflection bool
-	// Units is "function", "line" or "both". The default is "function", and all of a File.
-	// Lines and Subs need the source "dynamic".
-	Units string
+	// Units defaults to plan.Functions, and to all of a File. Lines and Subs need the source plan.Dynamic.
+	Units plan.Units
 	// Subs covers each sub-benchmark, or combination of parameters, by itself too.
 	Subs bool
 	// Include has patterns for the import paths, or prefixes of the classes, whose code is listed.
@@ -31,7 +29,7 @@ type CoverOptions struct {
 	Include []string
 	// JaCoCo is its folder, or one of its JARs. By default it is looked for in the local Maven repository.
 	JaCoCo string
-	// Note, if set, is told what is incomplete, or had no effect.
+	// Note, if set, is told the result's Notes when the job ends, even if it fails.
 	Note func(string)
 }
 
@@ -49,7 +47,7 @@ func (o CoverOptions) coverOptions() (coverage.CoverOptions, error) {
 	ab := ABOptions{Options: o.Options, Head: Side{Jar: o.Jar}}
 	_, err := ab.subject()
 	return coverage.CoverOptions{
-		Settings: ab.settings(), Go: ab.goOptions(), JVM: ab.jvmOptions(), Jar: o.Jar, File: o.File, Note: o.Note,
+		Settings: ab.settings(), Go: ab.goOptions(), JVM: ab.jvmOptions(), File: o.File, Note: o.Note,
 		Options: reach.Options{
 			Source: o.Source, Units: o.Units, Each: o.Each, NoReflection: o.NoReflection,
 			Subs: o.Subs, Include: o.Include, JaCoCo: o.JaCoCo,

@@ -1,5 +1,6 @@
 // Package plan orders benchmarks by what they cover, so that the most telling
-// run first, and fits them into a time budget. It knows no language.
+// run first, and fits them into a time budget. It knows no language:
+// tare.Cover or any other source gives it a Coverage, and tare ab and tare plan follow its Plan.
 package plan
 
 import (
@@ -21,11 +22,33 @@ const (
 type Coverage struct {
 	Kind          string `json:"kind"`
 	SchemaVersion int    `json:"schema_version"`
-	// Source is "dynamic", or the name of a call graph's algorithm.
-	Source     string      `json:"source"`
+	Source        Source `json:"source"`
+	// Notes say what is incomplete, or had no effect.
+	Notes      []string    `json:"notes,omitempty"`
 	Units      []Unit      `json:"units"`
 	Benchmarks []Benchmark `json:"benchmarks"`
 }
+
+// A Source says how a coverage is found. One that was read from another tool's file has that tool's name.
+type Source string
+
+// Dynamic runs the benchmarks. The others are algorithms for a call graph, the tightest first.
+const (
+	Dynamic Source = "dynamic"
+	VTA     Source = "vta"
+	RTA     Source = "rta"
+	CHA     Source = "cha"
+)
+
+// Units says which kinds of Unit a coverage is to list.
+type Units string
+
+// The choices of units.
+const (
+	Functions Units = "function"
+	Lines     Units = "line"
+	Both      Units = "both"
+)
 
 // A Unit is a function, or one of its lines.
 type Unit struct {

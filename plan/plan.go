@@ -68,6 +68,8 @@ type Plan struct {
 	BudgetSeconds float64  `json:"budget_seconds,omitempty"`
 	// All says that the unaffected benchmarks are to run too.
 	All bool `json:"all,omitempty"`
+	// Notes say what is incomplete, or had no effect.
+	Notes []string `json:"notes,omitempty"`
 	// Front holds the orders that MultiObjective chose from.
 	Front []Solution `json:"front,omitempty"`
 	// LeftOut did not fit the budget. Its entries keep their ranks.
@@ -226,7 +228,7 @@ func (o Options) newItem(b *Benchmark, id report.Identity, reach *Reach) *item {
 	it := &item{Entry: Entry{Identity: id, Declaration: b.Declaration, Affected: true, Reason: "no change was analysed"}, reach: reach, past: o.PastChange[id.ID()]}
 	if o.Change != nil {
 		reason, known := o.Change.Reasons[b.ID()]
-		if it.Affected, it.Reason = reason != "" || !known, cmp.Or(reason, "the change cannot reach it"); !known {
+		if it.Affected, it.Reason = reason != "" || !known, cmp.Or(reason, report.Unreachable); !known {
 			it.Reason = "the analysis of the change does not know it"
 		}
 		if !it.Affected {

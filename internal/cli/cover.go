@@ -12,6 +12,7 @@ import (
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/coverage/covtext"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/plan"
 )
 
 // coverFlags say how coverage is found, for tare cover and tare plan.
@@ -76,7 +77,7 @@ func (f *coverFlags) setUp(cmd *cobra.Command, root string, args []string, input
 		except = append([]string{"jar", "base-jar"}, except...)
 	}
 	args, err := f.complete(cmd, root, args, except...)
-	source := f.source.String()
+	source := plan.Source(f.source.String())
 	switch {
 	case err != nil:
 		return err
@@ -86,16 +87,18 @@ func (f *coverFlags) setUp(cmd *cobra.Command, root string, args []string, input
 		return errors.New("--jar is empty; is a variable unset?")
 	case f.opts.Jar != "" && len(typed) > 0:
 		return fmt.Errorf("--%s is for Go benchmarks, and cannot be combined with a JAR", typed[0])
-	case f.static && (f.dynamic || source == "dynamic"), f.dynamic && source != "" && source != "dynamic":
+	case f.static && (f.dynamic || source == plan.Dynamic), f.dynamic && source != "" && source != plan.Dynamic:
 		return errors.New("coverage is either static or dynamic")
 	case f.static && f.opts.Jar != "":
-		source = cmp.Or(source, "rta")
+		source = cmp.Or(source, plan.RTA)
 	case f.static:
-		source = cmp.Or(source, "vta")
+		source = cmp.Or(source, plan.VTA)
 	case f.dynamic:
-		source = "dynamic"
+		source = plan.Dynamic
 	}
-	f.opts.Source, f.opts.Units, f.opts.NoReflection = source, f.units.String(), f.reflection.String() == "off"
+	f.opts.Source = source
+	f.opts.Units = plan.Units(f.units.String())
+	f.opts.NoReflection = f.reflection.String() == "off"
 	if f.opts.File != "" && f.opts.Jar == "" && len(given(cmd.Flags(), "pkg", "bench")) > 0 {
 		say(cmd.ErrOrStderr(), "note: --pkg and --bench do not narrow a coverage file")
 	}
@@ -111,7 +114,8 @@ func (f *coverFlags) start(cmd *cobra.Command) (done func()) {
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	var notes []string
 	f.Progress = progress.update
-	f.opts.Options, f.opts.Note = f.Options, func(note string) { notes = append(notes, note) }
+	f.opts.Options = f.Options
+	f.opts.Note = func(note string) { notes = append(notes, note) }
 	return func() {
 		progress.stop()
 		for _, note := range notes {
@@ -126,7 +130,8 @@ func (f *coverFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	done := f.start(cmd)
 	c, err := tare.Cover(cmd.Context(), f.opts)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	return f.output.writeAll(cmd, func(w io.Writer, format string) error {

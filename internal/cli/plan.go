@@ -76,7 +76,8 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 	done := f.start(cmd)
 	o.CoverOptions = f.opts
 	p, err := tare.Plan(cmd.Context(), *o)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	return f.output.writeAll(cmd, func(w io.Writer, format string) (err error) {

@@ -1,5 +1,8 @@
-// Package coverage holds the jobs cover and plan. A subject finds what its benchmarks reach,
-// and package plan orders them by that.
+// Package coverage holds the jobs cover and plan. It stands between package tare and the subjects:
+// a subject finds what its benchmarks reach, and package plan orders them by that. Nothing is measured.
+//
+// Below it, reach has what the subjects' analyses share, planfile reads the files that a plan
+// is given, and covtext reads and writes bencher's text.
 package coverage
 
 import (
@@ -21,45 +24,114 @@ import (
 type CoverOptions struct {
 	Settings job.Settings
 	Go       golang.Options
-	JVM      jvm.Options
+	// JVM is the subject if it has a JAR for head.
+	JVM jvm.Options
 	reach.Options
-	Jar, File string
-	Note      func(string)
+	File string
+	Note func(string)
 }
+
+func (o CoverOptions) hasJar() bool { return o.JVM.Jars[job.Head] != "" }
 
 // Cover finds the code that each benchmark of the working tree, or of a JAR, reaches.
-func Cover(ctx context.Context, opts CoverOptions) (*plan.Coverage, error) {
+func Cover(ctx context.Context, opts CoverOptions) (_ *plan.Coverage, err error) {
 	j := job.NewAlone(opts.Settings)
-	defer j.Close()
-	defer tellNotes(j, opts.Note)
-	c, err := findCoverage(ctx, j, opts)
+	defer finish(j, opts.Note, &err)
+	var jar *jvm.Jar
+	if opts.hasJar() {
+		if jar, err = opts.JVM.Open(j); err != nil {
+			return nil, err
+		}
+		defer jar.Close()
+	}
+	c, err := opts.coverage(ctx, j, jar)
+	if err != nil {
+		return nil, err
+	}
 	blankCoverage(j.Blanker, c)
-	return c, j.Blanker.Error(err)
+	c.Notes = j.Notes()
+	return c, nil
 }
 
-func tellNotes(j *job.Job, tell func(string)) {
-	for _, note := range j.Notes() {
-		if tell != nil {
+// finish closes a job, and blanks the secrets in its error. It tells the notes even
+// if the job failed, since there is then no document to hold them.
+func finish(j *job.Job, tell func(string), err *error) {
+	j.Close()
+	*err = j.Blanker.Error(*err)
+	if tell != nil {
+		for _, note := range j.Notes() {
 			tell(note)
 		}
 	}
 }
 
-// findCoverage is Cover, with names as the benchmarks have them.
-func findCoverage(ctx context.Context, j *job.Job, opts CoverOptions) (*plan.Coverage, error) {
-	if opts.Jar == "" {
-		return cover(ctx, j, opts, jvm.Jar{})
-	}
-	jar, err := opts.jvmSubject(j).OpenHeadJar(opts.Jar)
+// coverage is Cover, with no secret blanked yet. jar is nil for Go benchmarks.
+func (o CoverOptions) coverage(ctx context.Context, j *job.Job, jar *jvm.Jar) (*plan.Coverage, error) {
+	c, err := o.withDefaults().findOrRead(ctx, j, jar)
 	if err != nil {
 		return nil, err
 	}
-	defer jar.Close()
-	return cover(ctx, j, opts, jar)
+	incomplete := slices.DeleteFunc(slices.Clone(c.Benchmarks), func(b plan.Benchmark) bool { return b.Error == "" })
+	if len(incomplete) == 0 {
+		return c, nil
+	}
+	example := incomplete[0].Name + ": " + incomplete[0].Error
+	if len(incomplete) == len(c.Benchmarks) && len(c.Units) == 0 {
+		return nil, errors.New("no benchmark could be covered; " + example)
+	}
+	j.Note(fmt.Sprintf("the coverage of %d of %d benchmarks is incomplete; %s", len(incomplete), len(c.Benchmarks), example))
+	return c, nil
 }
 
-func (o CoverOptions) jvmSubject(j *job.Job) *jvm.Subject {
-	return &jvm.Subject{Job: j, Options: o.JVM}
+func (o CoverOptions) withDefaults() CoverOptions {
+	if o.File != "" {
+		o.Units = cmp.Or(o.Units, plan.Both)
+	}
+	if o.hasJar() {
+		o.Source = cmp.Or(o.Source, plan.RTA) // vta can take minutes for a large JAR
+	}
+	o.Source = cmp.Or(o.Source, plan.VTA)
+	o.Units = cmp.Or(o.Units, plan.Functions)
+	return o
+}
+
+func (o CoverOptions) validate() error {
+	switch {
+	case !slices.Contains([]plan.Units{plan.Functions, plan.Lines, plan.Both}, o.Units):
+		return fmt.Errorf("unknown units of coverage %q", o.Units)
+	case o.File != "":
+		return nil // the other options say how to find a coverage
+	case o.Source == plan.CHA && !o.hasJar():
+		return errors.New("--source cha is for JARs")
+	case !slices.Contains([]plan.Source{plan.Dynamic, plan.VTA, plan.RTA, plan.CHA}, o.Source):
+		return fmt.Errorf("unknown source of coverage %q", o.Source)
+	case o.Source != plan.Dynamic && (o.Units != plan.Functions || o.Subs):
+		return errors.New("only --dynamic can cover lines, sub-benchmarks and combinations of parameters")
+	case o.Source == plan.Dynamic && o.Each:
+		return errors.New("--each is for call graphs, not for --dynamic")
+	}
+	return nil
+}
+
+func (o CoverOptions) findOrRead(ctx context.Context, j *job.Job, jar *jvm.Jar) (*plan.Coverage, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	if o.File != "" {
+		c, err := o.readFile(j)
+		if err != nil || jar == nil {
+			return c, err
+		}
+		return jar.Adopt(c), nil
+	}
+	if jar != nil {
+		return jar.Cover(ctx, o.Options)
+	}
+	subject, err := o.goSubject(j)
+	if err != nil {
+		return nil, err
+	}
+	return subject.Cover(ctx, o.Options)
 }
 
 func (o CoverOptions) goSubject(j *job.Job) (*golang.Subject, error) {
@@ -69,68 +141,21 @@ func (o CoverOptions) goSubject(j *job.Job) (*golang.Subject, error) {
 	return golang.New(j, o.Go)
 }
 
-func (o CoverOptions) validate() error {
-	switch dynamic := o.Source == "dynamic"; {
-	case !slices.Contains([]string{"function", "line", "both"}, o.Units):
-		return fmt.Errorf("unknown units of coverage %q", o.Units)
-	case o.File != "":
-	case o.Source == "cha" && o.Jar == "":
-		return errors.New("--source cha is for JARs")
-	case !slices.Contains([]string{"dynamic", "vta", "rta", "cha"}, o.Source):
-		return fmt.Errorf("unknown source of coverage %q", o.Source)
-	case !dynamic && (o.Units != "function" || o.Subs):
-		return errors.New("only --dynamic can cover lines, sub-benchmarks and combinations of parameters")
-	case dynamic && o.Each:
-		return errors.New("--each is for call graphs, not for --dynamic")
-	}
-	return nil
-}
-
-// cover takes opts.Jar open, so that a plan parses it once.
-func cover(ctx context.Context, j *job.Job, opts CoverOptions, jar jvm.Jar) (*plan.Coverage, error) {
-	if opts.File != "" {
-		opts.Units = cmp.Or(opts.Units, "both")
-	}
-	if opts.Jar != "" {
-		opts.Source = cmp.Or(opts.Source, "rta")
-	}
-	opts.Source, opts.Units = cmp.Or(opts.Source, "vta"), cmp.Or(opts.Units, "function")
-	var c *plan.Coverage
-	err := opts.validate()
-	switch {
-	case err != nil:
-	case opts.File != "":
-		if c, err = readCoverage(opts.File, opts.Units); err == nil && opts.Jar != "" {
-			c = jar.Adopt(c)
-		}
-	case opts.Jar != "":
-		c, err = opts.jvmSubject(j).Cover(ctx, jar, opts.Options)
-	default:
-		var subject *golang.Subject
-		if subject, err = opts.goSubject(j); err == nil {
-			c, err = subject.Cover(ctx, opts.Options)
-		}
-	}
+// readFile keeps the units that are asked for. The file's notes become the job's.
+func (o CoverOptions) readFile(j *job.Job) (*plan.Coverage, error) {
+	c, err := planfile.Coverage(o.File)
 	if err != nil {
 		return nil, err
 	}
-	incomplete := slices.DeleteFunc(slices.Clone(c.Benchmarks), func(b plan.Benchmark) bool { return b.Error == "" })
-	if n := len(incomplete); n > 0 && n == len(c.Benchmarks) && len(c.Units) == 0 {
-		return nil, fmt.Errorf("no benchmark could be covered; %s: %s", incomplete[0].Name, incomplete[0].Error)
-	} else if n > 0 {
-		j.Note(fmt.Sprintf("the coverage of %d of %d benchmarks is incomplete; %s: %s", n, len(c.Benchmarks), incomplete[0].Name, incomplete[0].Error))
+	for _, note := range c.Notes {
+		j.Note(note)
 	}
-	return c, nil
-}
-
-func readCoverage(path, units string) (*plan.Coverage, error) {
-	c, err := planfile.Coverage(path)
-	if err != nil || units == "both" {
-		return c, err
+	if o.Units == plan.Both {
+		return c, nil
 	}
-	keep := func(u plan.Unit) bool { return (u.Line > 0) == (units == "line") }
+	keep := func(u plan.Unit) bool { return (u.Line > 0) == (o.Units == plan.Lines) }
 	if len(c.Units) > 0 && !slices.ContainsFunc(c.Units, keep) {
-		return nil, fmt.Errorf("%s has no units of the kind %s", path, units)
+		return nil, fmt.Errorf("%s has no units of the kind %s", o.File, o.Units)
 	}
 	return reach.Coverage(c.Source, c.Benchmarks, reach.Unpack(c, keep)), nil
 }

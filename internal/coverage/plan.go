@@ -17,20 +17,21 @@ type PlanOptions struct {
 	CoverOptions
 	Order                              plan.Options
 	Base, BaseJar                      string
-	ChangedOnly                        bool
+	ChangedOnly, LogWeights            bool
 	Weights, Changes, Durations, Store string
-	LogWeights                         bool
 	Previous                           string
 	ForkTime                           time.Duration
 }
 
+func (o PlanOptions) hasBase() bool { return o.Base != "" || o.BaseJar != "" }
+
 func (o PlanOptions) validate() error {
 	switch {
-	case o.BaseJar != "" && o.Jar == "":
+	case o.BaseJar != "" && !o.hasJar():
 		return errors.New("--base-jar needs --jar")
-	case o.Base != "" && o.Jar != "":
+	case o.Base != "" && o.hasJar():
 		return errors.New("--base is for Go benchmarks; a JAR's is --base-jar")
-	case o.ChangedOnly && o.Base+o.BaseJar == "":
+	case o.ChangedOnly && !o.hasBase():
 		return errors.New("--changed-only needs --base or --base-jar")
 	case o.Previous != "" && o.Changes == "":
 		return errors.New("--previous needs --changes FILE")
@@ -40,86 +41,118 @@ func (o PlanOptions) validate() error {
 	return nil
 }
 
-// ownCoverage reports that the coverage of the changed code alone will not do.
-func (o PlanOptions) ownCoverage() bool {
-	return o.Base+o.BaseJar == "" || o.File+o.Source+o.Units+o.Weights != "" || o.Each || o.NoReflection || len(o.Include) > 0 || o.Subs && o.Jar == ""
+// needsFullCoverage reports whether the coverage of the changed code alone, which comes with a base, will not do.
+func (o PlanOptions) needsFullCoverage() bool {
+	asksForCoverage := o.File != "" || o.Source != "" || o.Units != "" || o.Each || o.NoReflection || len(o.Include) > 0
+	return !o.hasBase() || asksForCoverage || o.Weights != "" || o.Subs && !o.hasJar()
 }
 
 // Plan orders the benchmarks of the working tree, of a JAR, or of a coverage file.
-func Plan(ctx context.Context, opts PlanOptions) (*plan.Plan, error) {
+func Plan(ctx context.Context, opts PlanOptions) (_ *plan.Plan, err error) {
 	j := job.NewAlone(opts.Settings)
-	defer j.Close()
-	defer tellNotes(j, opts.Note)
-	opts.Note = j.Note
-	p, err := makePlan(ctx, j, opts)
-	blankPlan(j.Blanker, p, j.Note)
-	return p, j.Blanker.Error(err)
+	defer finish(j, opts.Note, &err)
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	opts.Order.Subs = opts.Subs
+	order := opts.planGo
+	if opts.hasJar() {
+		order = opts.planJar
+	}
+	p, err := order(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	blankPlan(j, p)
+	p.Notes = j.Notes()
+	return p, nil
 }
 
-// affected is the coverage of the code that the working tree's change from the base revision touches.
-func affected(ctx context.Context, opts PlanOptions) (*plan.Coverage, *plan.Change, error) {
-	opts.Settings.Base.Revision = opts.Base
-	j := job.New(opts.Settings)
-	defer j.Close()
-	defer tellNotes(j, opts.Note)
-	subject, err := opts.goSubject(j)
+// planGo also takes a coverage file by itself, whatever its language.
+func (o PlanOptions) planGo(ctx context.Context, j *job.Job) (_ *plan.Plan, err error) {
+	var c *plan.Coverage
+	if o.Base != "" {
+		if c, o.Order.Change, err = o.affected(ctx, j.Note); err != nil {
+			return nil, err
+		}
+	}
+	if o.needsFullCoverage() {
+		if o.Subs {
+			o.Source = cmp.Or(o.Source, plan.Dynamic) // only running a benchmark tells its sub-benchmarks
+		}
+		if c, err = o.coverage(ctx, j, nil); err != nil {
+			return nil, err
+		}
+	}
+	if err := o.completeOrder(ctx, j, c); err != nil {
+		return nil, err
+	}
+	return plan.Order(c, o.Order)
+}
+
+// affected analyses the working tree's change from the base revision. That takes a job of its own, with two sides.
+func (o PlanOptions) affected(ctx context.Context, note func(string)) (_ *plan.Coverage, _ *plan.Change, err error) {
+	o.Settings.Base.Revision = o.Base
+	j := job.New(o.Settings)
+	defer finish(j, note, &err)
+	subject, err := o.goSubject(j)
 	if err != nil {
 		return nil, nil, err
 	}
 	return subject.Affected(ctx)
 }
 
-func makePlan(ctx context.Context, j *job.Job, opts PlanOptions) (*plan.Plan, error) {
-	if err := opts.validate(); err != nil {
-		return nil, err
-	}
-	opts.Order.Subs = opts.Subs
-	if opts.Jar != "" {
-		return planJar(ctx, j, opts)
-	}
-	var c *plan.Coverage
-	var err error
-	if opts.Base != "" {
-		if c, opts.Order.Change, err = affected(ctx, opts); err == nil && !opts.ChangedOnly {
-			opts.Order.Change.Only = nil
-		}
-	}
-	if err == nil && opts.ownCoverage() {
-		// Only running them tells a benchmark's sub-benchmarks.
-		if opts.Subs && opts.File == "" {
-			opts.Source = cmp.Or(opts.Source, "dynamic")
-		}
-		c, err = findCoverage(ctx, j, opts.CoverOptions)
-	}
-	if err == nil {
-		err = opts.readFiles(ctx, c)
-	}
+func (o PlanOptions) planJar(ctx context.Context, j *job.Job) (*plan.Plan, error) {
+	jar, err := o.JVM.Open(j)
 	if err != nil {
 		return nil, err
 	}
-	return plan.Order(c, opts.Order)
+	defer jar.Close()
+	var c *plan.Coverage
+	if o.needsFullCoverage() {
+		o.Subs = o.Subs && o.Source == plan.Dynamic // the JAR itself tells the combinations
+		if c, err = o.coverage(ctx, j, jar); err != nil {
+			return nil, err
+		}
+	}
+	if o.BaseJar != "" {
+		if c, o.Order.Change, err = jar.ChangeFrom(ctx, o.BaseJar, c); err != nil {
+			return nil, err
+		}
+	}
+	if err := o.completeOrder(ctx, j, c); err != nil {
+		return nil, err
+	}
+	return jar.Order(c, o.Order, o.ForkTime)
 }
 
-func (o *PlanOptions) readFiles(ctx context.Context, c *plan.Coverage) (err error) {
+// completeOrder fills o.Order in from the other options, the files that they name, and the history.
+func (o *PlanOptions) completeOrder(ctx context.Context, j *job.Job, c *plan.Coverage) (err error) {
+	if o.hasBase() && !o.ChangedOnly {
+		o.Order.Change.Only = nil
+	}
 	var unmatched []string
-	warn := func(path, what string) {
-		if len(unmatched) > 0 && err == nil {
-			o.Note(fmt.Sprintf("%d rows of %s name no %s, such as %s", len(unmatched), path, what, unmatched[0]))
+	noteUnmatched := func(path, what string) {
+		if len(unmatched) > 0 {
+			j.Note(fmt.Sprintf("%d rows of %s name no %s, such as %s", len(unmatched), path, what, unmatched[0]))
 		}
 	}
 	if o.Weights != "" {
-		o.Order.Weight, unmatched, err = planfile.Weights(o.Weights, o.LogWeights, c.Units)
-		warn(o.Weights, "covered function")
+		if o.Order.Weight, unmatched, err = planfile.Weights(o.Weights, o.LogWeights, c.Units); err != nil {
+			return err
+		}
+		noteUnmatched(o.Weights, "covered function")
 	}
-	if o.Changes != "" && err == nil {
-		o.Order.PastChange, unmatched, err = planfile.PastChanges(o.Changes, o.Previous, c)
-		warn(o.Changes, "benchmark")
+	if o.Changes != "" {
+		if o.Order.PastChange, unmatched, err = planfile.PastChanges(o.Changes, o.Previous, c); err != nil {
+			return err
+		}
+		noteUnmatched(o.Changes, "benchmark")
 	}
-	if o.Durations != "" && err == nil {
-		o.Order.Seconds, err = planfile.Durations(o.Durations)
+	if o.Durations != "" {
+		if o.Order.Seconds, err = planfile.Durations(o.Durations); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return o.readStore(ctx)
+	return o.readHistory(ctx, j)
 }

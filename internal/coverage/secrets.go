@@ -3,15 +3,16 @@ package coverage
 import (
 	"slices"
 
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )
 
-// blankCoverage keeps the sub-benchmarks apart. It takes nil too.
+// blankCoverage blanks the secrets in a coverage. Sub-benchmarks that differ only in one stay apart.
 func blankCoverage(b *secret.Blanker, c *plan.Coverage) {
-	for i := 0; c != nil && i < len(c.Benchmarks); i++ {
-		subs := c.Benchmarks[i].Subs
+	for _, benchmark := range c.Benchmarks {
+		subs := benchmark.Subs
 		identities := make([]*report.Identity, len(subs))
 		for k, sub := range subs {
 			identities[k] = &report.Identity{Name: sub.Name, Params: sub.Params}
@@ -24,11 +25,9 @@ func blankCoverage(b *secret.Blanker, c *plan.Coverage) {
 	b.Document(c)
 }
 
-// blankPlan keeps the entries apart, and says if a command can no longer be run as it is. It takes nil too.
-func blankPlan(b *secret.Blanker, p *plan.Plan, note func(string)) {
-	if p == nil {
-		return
-	}
+// blankPlan does the same for a plan, and notes if a command can no longer be run as it is.
+func blankPlan(j *job.Job, p *plan.Plan) {
+	b := j.Blanker
 	var identities []*report.Identity
 	spoilt := false
 	for _, entries := range [][]plan.Entry{p.Benchmarks, p.LeftOut} {
@@ -45,6 +44,6 @@ func blankPlan(b *secret.Blanker, p *plan.Plan, note func(string)) {
 	b.Identities(identities)
 	b.Anonymous().Document(p)
 	if spoilt {
-		note("a JMH command has " + secret.Blank + " where a secret was; put the value back before running it")
+		j.Note("a JMH command has " + secret.Blank + " where a secret was; put the value back before running it")
 	}
 }

@@ -29,7 +29,7 @@ func CoverageText(w io.Writer, c *plan.Coverage) error {
 		labels[i] = unitLabel(u)
 	}
 	figures := map[[2]uint64]string{}
-	_, _ = fmt.Fprintf(out, "The coverage of %s has %s of code (%s).\n", count(len(c.Benchmarks), "benchmark"), count(len(c.Units), "unit"), oneLine(c.Source))
+	_, _ = fmt.Fprintf(out, "The coverage of %s has %s of code (%s).\n", count(len(c.Benchmarks), "benchmark"), count(len(c.Units), "unit"), oneLine(string(c.Source)))
 	list := func(group, name string, r *plan.Reach, problem string) {
 		_, _ = fmt.Fprintf(out, "\n%s: %s\n", oneLine(group+"."+name), count(len(r.Units), "unit"))
 		if problem != "" {

@@ -37,7 +37,7 @@ func written(c *plan.Coverage) string {
 func TestBenchersOwnFilesKeepTheirBytes(t *testing.T) {
 	for _, test := range [][3]string{{"all", "", "all"}, {"method", "", "method"}, {"line", "", "line"}, {"all", "function", "method"}, {"all", "line", "line"}} {
 		path, _ := corpus(t, test[0])
-		c, err := tare.Cover(t.Context(), tare.CoverOptions{File: path, Units: test[1]})
+		c, err := tare.Cover(t.Context(), tare.CoverOptions{File: path, Units: plan.Units(test[1])})
 		if err != nil {
 			t.Fatal(err)
 		}

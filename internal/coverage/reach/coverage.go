@@ -10,24 +10,45 @@ import (
 
 // Add keeps the likelier of two hits on a unit, and of equals the nearer.
 func Add[Unit comparable](hits map[Unit]Hit, unit Unit, hit Hit) {
-	if old, ok := hits[unit]; !ok || cmp.Or(cmp.Compare(hit.Probability, old.Probability), cmp.Compare(old.Depth, hit.Depth)) > 0 {
+	old, known := hits[unit]
+	if !known || hit.Probability > old.Probability || hit.Probability == old.Probability && hit.Depth < old.Depth {
 		hits[unit] = hit
 	}
 }
 
 // Coverage gives each benchmark, which has only its names, what was found at its index.
-func Coverage(source string, benchmarks []plan.Benchmark, found []Found) *plan.Coverage {
-	table := NewTable(found)
-	c := &plan.Coverage{Kind: plan.CoverageKind, SchemaVersion: plan.SchemaVersion, Source: source, Units: table.Units, Benchmarks: slices.Clone(benchmarks)}
+func Coverage(source plan.Source, benchmarks []plan.Benchmark, found []Found) *plan.Coverage {
+	numbers := map[plan.Unit]int32{}
+	for _, f := range found {
+		for _, f := range append([]Found{f}, f.Subs...) {
+			for unit := range f.Hits {
+				numbers[unit] = 0
+			}
+		}
+	}
+	c := &plan.Coverage{Kind: plan.CoverageKind, SchemaVersion: plan.SchemaVersion, Source: source}
+	c.Units = SortedUnits(maps.Keys(numbers))
+	for i, unit := range c.Units {
+		numbers[unit] = int32(i)
+	}
+	reachOf := func(f Found) plan.Reach {
+		units := make([]int32, 0, len(f.Hits))
+		for unit := range f.Hits {
+			units = append(units, numbers[unit])
+		}
+		return listed(units, func(u int32) Hit { return f.Hits[c.Units[u]] })
+	}
+	c.Benchmarks = slices.Clone(benchmarks)
 	for i, f := range found {
 		b := &c.Benchmarks[i]
-		b.Reach, b.Error, b.Subs = table.Reach(f.Hits), f.Error, nil
+		b.Reach, b.Error, b.Subs = reachOf(f), f.Error, nil
 		for _, s := range f.Subs {
 			sub := plan.Sub{Name: s.Name, Params: s.Params}
 			if s.Hits != nil && s.Error == "" {
-				sub.Reach = new(table.Reach(s.Hits))
+				sub.Reach = new(reachOf(s))
 			}
-			b.Subs, b.Error = append(b.Subs, sub), cmp.Or(b.Error, s.Error)
+			b.Subs = append(b.Subs, sub)
+			b.Error = cmp.Or(b.Error, s.Error)
 		}
 	}
 	return c

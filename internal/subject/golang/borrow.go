@@ -7,9 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
@@ -24,6 +22,7 @@ type borrower struct {
 	variant    job.Build
 }
 
+// build returns nil if head's tests and their data are the same as base's.
 func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
 	tests, err := b.testsForBase()
 	if err != nil {
@@ -38,7 +37,7 @@ func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
 	if err := b.prepareBlend(tests); err != nil {
 		return nil, err
 	}
-	g, err := b.goCommand(ctx, b.Sides[engine.Base], b.blend, b.base.Module, b.variant)
+	g, err := b.goCommand(ctx, b.Sides[job.Base], b.blend, b.base.Module, b.variant)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +57,7 @@ func (b *borrower) build(ctx context.Context) (gobench.Program, error) {
 	return t.buildSome(ctx, b.head.benchmarks)
 }
 
-// testsForBase returns head's tests in base's words: with the names that base has for the package and for what they measure.
+// testsForBase returns head's tests, with the names that base has for the package and for what they measure.
 func (b *borrower) testsForBase() (*gosrc.Tests, error) {
 	// Generated test files are the output of the code under test.
 	generated := b.base.tests.Files()
@@ -72,15 +71,16 @@ func (b *borrower) testsForBase() (*gosrc.Tests, error) {
 	var own, changed [2]gosrc.Code
 	err := job.OnBothSides(func(side int) (err error) {
 		dir := []*target{b.base, b.head}[side].Dir
-		if own[side], err = b.readCode(side, b.Sides[side].Tree.FilesIn(dir)); err == nil {
-			changed[side], err = b.readCode(side, b.difference.rest)
+		if own[side], err = b.readCode(side, b.Sides[side].Tree.FilesIn(dir)); err != nil {
+			return err
 		}
+		changed[side], err = b.readCode(side, b.difference.rest)
 		return err
 	})
 	oldNames := map[string]string{}
 	for _, name := range b.head.benchmarks {
-		before := b.base.tests.Likeness(name, own[engine.Base], changed[engine.Base])
-		after := b.head.tests.Likeness(name, own[engine.Head], changed[engine.Head])
+		before := b.base.tests.Likeness(name, own[job.Base], changed[job.Base])
+		after := b.head.tests.Likeness(name, own[job.Head], changed[job.Head])
 		maps.Copy(oldNames, gosrc.OldNames(before, after))
 	}
 	return tests.Renamed(oldNames), err
@@ -92,7 +92,7 @@ func (t *target) place() gosrc.Place {
 
 // prepareBlend gives the copy of base the data that head's tests of the package may read.
 func (b *borrower) prepareBlend(tests *gosrc.Tests) (err error) {
-	base, head := b.Sides[engine.Base].Tree, b.Sides[engine.Head].Tree
+	base, head := b.Sides[job.Base].Tree, b.Sides[job.Head].Tree
 	if b.blend == nil {
 		if b.blend, err = b.Space.Blend(base); err != nil {
 			return err
@@ -112,7 +112,7 @@ func (b *borrower) prepareBlend(tests *gosrc.Tests) (err error) {
 // newInputs picks the new files outside the folders of test data that the tests name, or whose
 // new folder they name. Any other new file may be what makes head slower, and base must not get it.
 func (b *borrower) newInputs(tests *gosrc.Tests) []string {
-	base := b.Sides[engine.Base].Tree
+	base := b.Sides[job.Base].Tree
 	source := bytes.Join(slices.Collect(maps.Values(tests.Files())), nil)
 	named := func(file string) bool {
 		for ; !base.Has(file); file = path.Dir(file) {
@@ -122,5 +122,5 @@ func (b *borrower) newInputs(tests *gosrc.Tests) []string {
 		}
 		return false
 	}
-	return slices.DeleteFunc(slices.Clone(b.difference.rest), func(file string) bool { return strings.HasSuffix(file, ".go") || !named(file) })
+	return filter(b.difference.rest, func(file string) bool { return path.Ext(file) != ".go" && named(file) })
 }

@@ -2,11 +2,9 @@ package golang
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/tare-bench/tare/internal/coverage/reach"
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/input/glob"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/goreach"
@@ -14,85 +12,83 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// Cover finds the code that each of head's benchmarks reaches.
-func (j *Subject) Cover(ctx context.Context, opts reach.Options) (*plan.Coverage, error) {
-	if err := j.setUpSides(ctx); err != nil {
+// Cover finds the code that each benchmark reaches, in a job that has only head.
+func (s *Subject) Cover(ctx context.Context, opts reach.Options) (*plan.Coverage, error) {
+	if err := s.setUpSides(ctx); err != nil {
 		return nil, err
 	}
-	targets, include, err := j.coverTargets(ctx, opts.Include)
+	builds, err := s.loadPlain(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var groups []string
+	for _, b := range builds {
+		b.head().benchmarks = s.notExcluded(b.group, b.head().benchmarks)
+	}
+	builds = slices.DeleteFunc(builds, packageBuild.empty)
+	if len(builds) == 0 {
+		return nil, s.NothingSelected()
+	}
+	include, err := s.includes(opts.Include)
+	if err != nil {
+		return nil, err
+	}
+	var names []plan.Benchmark
 	var found []reach.Found
-	for i, t := range targets {
-		j.Progress(job.Progress{Stage: job.Covering, Done: i, Total: len(targets), Current: t.ImportPath})
-		for _, f := range j.coverPackage(ctx, t, include, opts) {
-			groups, found = append(groups, t.ImportPath), append(found, f)
+	for i, b := range builds {
+		s.Progress(job.Progress{Stage: job.Covering, Done: i, Total: len(builds), Current: b.group})
+		for _, f := range s.coverPackage(ctx, b.head(), include, opts) {
+			names = append(names, plan.Benchmark{Identity: report.Identity{Group: b.group, Name: caseName(f.Name)}})
+			found = append(found, s.forUser(b.group, f))
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
-	return j.coverage(opts.Source, groups, found), nil
+	return reach.Coverage(opts.Source, names, found), nil
 }
 
-func (j *Subject) coverTargets(ctx context.Context, patterns []string) (targets []*target, include func(string) bool, err error) {
-	pairs, err := j.findPackages()
-	if err == nil {
-		targets, err = j.loadTargets(ctx, engine.Head, pairs, job.Build{})
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, group := range groupNames(pairs) {
-		targets[i].ImportPath = group
-	}
-	targets = slices.DeleteFunc(targets, func(t *target) bool {
-		rules := j.rulesFor(t.ImportPath)
-		t.benchmarks = slices.DeleteFunc(t.benchmarks, func(source string) bool { return rules.Of(caseName(source)).Exclude })
-		return len(t.benchmarks) == 0
-	})
-	if len(targets) == 0 {
-		return nil, nil, j.NothingSelected()
-	}
+// includes returns whether a package's code is listed: by the patterns, or without any, if it is the repository's.
+func (s *Subject) includes(patterns []string) (func(importPath string) bool, error) {
 	if len(patterns) > 0 {
-		return targets, func(path string) bool {
+		return func(path string) bool {
 			return slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Path(pattern, path) })
 		}, nil
 	}
-	packages, _, err := j.Sides[engine.Head].Tree.Packages([]string{"..."})
+	packages, _, err := s.Sides[job.Head].Tree.Packages([]string{"..."})
 	own := map[string]bool{}
 	for _, p := range packages {
-		own[p.ImportPath], own[p.ImportPath+"_test"] = true, true
+		own[p.ImportPath] = true
+		own[p.ImportPath+"_test"] = true
 	}
-	return targets, func(path string) bool { return own[path] }, err
+	return func(path string) bool { return own[path] }, err
 }
 
-func (j *Subject) coverPackage(ctx context.Context, t *target, include func(string) bool, opts reach.Options) (found []reach.Found) {
-	subject, err := goreach.Target{Go: t.goCommand, Dir: filepath.Join(j.Sides[engine.Head].Tree.Root, t.Dir), Benchmarks: t.benchmarks, Include: include}, t.broken
-	if err == nil && opts.Source == "dynamic" {
-		found, err = goreach.Dynamic{
-			Functions: opts.Units != "line", Lines: opts.Units != "function", Subs: opts.Subs, Args: j.Args, Timeout: j.Timeout, WorkDir: j.Space.WorkDir,
-		}.Cover(ctx, subject)
-	} else if err == nil {
-		found, err = goreach.Static(ctx, subject, opts.Source, opts.Each)
+// coverPackage lists each benchmark with the error, if the package cannot be covered.
+func (s *Subject) coverPackage(
+	ctx context.Context, t *target, include func(string) bool, opts reach.Options,
+) (found []reach.Found) {
+	err := t.broken
+	if err == nil {
+		found, err = goreach.Cover(ctx, goreach.Target{
+			Go: t.goCommand, Dir: t.absDir, Benchmarks: t.benchmarks, Include: include,
+			Args: s.Args, Timeout: s.Timeout, WorkDir: s.Space.WorkDir,
+		}, opts)
 	}
-	for i := 0; err != nil && i < len(t.benchmarks); i++ {
-		found = append(found, reach.Found{Name: t.benchmarks[i], Error: err.Error()})
+	if err != nil {
+		for _, function := range t.benchmarks {
+			found = append(found, reach.Found{Name: function, Error: err.Error()})
+		}
 	}
 	return found
 }
 
-func (j *Subject) coverage(source string, groups []string, found []reach.Found) *plan.Coverage {
-	names := make([]plan.Benchmark, len(found))
-	for i := range found {
-		f := &found[i]
-		names[i].Identity, f.Error = report.Identity{Group: groups[i], Name: caseName(f.Name)}, j.Shorten(f.Error)
-		for k, s := range f.Subs {
-			f.Subs[k].Name, f.Subs[k].Error = caseName(s.Name), j.Shorten(s.Error)
-		}
-		f.Subs = slices.DeleteFunc(f.Subs, func(s reach.Found) bool { return j.Excludes(groups[i], s.Name) })
+// forUser gives a benchmark's coverage the names and paths that the user knows, and drops what the settings exclude.
+func (s *Subject) forUser(group string, f reach.Found) reach.Found {
+	f.Name = caseName(f.Name)
+	f.Error = s.Shorten(f.Error)
+	for i, sub := range f.Subs {
+		f.Subs[i] = s.forUser(group, sub)
 	}
-	return reach.Coverage(source, names, found)
+	f.Subs = slices.DeleteFunc(f.Subs, func(sub reach.Found) bool { return s.Excludes(group, sub.Name) })
+	return f
 }

@@ -8,15 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
-	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 const (
 	onlyTestsChanged = "only benchmarks or test data changed, so the code is no slower"
-	ownVersionsNote  = "the benchmark's own code changed, and base cannot run head's version, so a difference need not come from the code that it measures"
+	ownVersionsNote  = "the benchmark's own code changed, and base cannot run head's version, " +
+		"so a difference need not come from the code that it measures"
+	ownDataNote = "test data changed, and base cannot run with head's, so a difference need not come from the code"
 )
 
 // A difference has the files in which the two copies differ, by what they are for.
@@ -26,13 +27,13 @@ type difference struct {
 	rest []string
 }
 
-// findDifference is empty for a job that has only one copy.
-func (j *Subject) findDifference(pairs [][2]*workspace.Package) (d difference, err error) {
-	base, head := j.Sides[engine.Base], j.Sides[engine.Head]
+// findDifference sorts the changed files. There are none in a job that has only one copy.
+func (s *Subject) findDifference(pairs []packagePair) (d difference, err error) {
+	base, head := s.Sides[job.Base], s.Sides[job.Head]
 	if base == nil || base.Tree == head.Tree {
 		return d, nil
 	}
-	changed := j.Changed
+	changed := s.Changed
 	if changed == nil {
 		if changed, err = base.Tree.Changes(head.Tree); err != nil {
 			return d, err
@@ -40,13 +41,13 @@ func (j *Subject) findDifference(pairs [][2]*workspace.Package) (d difference, e
 	}
 	var measured []string
 	for _, pair := range pairs {
-		measured = append(measured, cmp.Or(pair[engine.Head], pair[engine.Base]).Dir)
+		measured = append(measured, cmp.Or(pair[job.Head], pair[job.Base]).Dir)
 	}
 	inBase, inHead := base.Tree.TestData(changed, measured), head.Tree.TestData(changed, measured)
 	for _, file := range changed {
 		// A file that the code uses on either side is a part of it.
 		switch {
-		case j.isGenerated(file):
+		case s.isGenerated(file):
 			d.rest = append(d.rest, file)
 		case (inBase[file] || !base.Tree.Has(file)) && (inHead[file] || !head.Tree.Has(file)):
 			d.testData = append(d.testData, file)
@@ -60,14 +61,15 @@ func (j *Subject) findDifference(pairs [][2]*workspace.Package) (d difference, e
 }
 
 // isGenerated reports a changed file that may be the output of the code under test, wherever it lies.
-func (j *Subject) isGenerated(file string) bool {
-	if _, wasSource := slices.BinarySearch(j.ChangedSources(), file); j.Prepare != "" && !wasSource {
+func (s *Subject) isGenerated(file string) bool {
+	_, changedBeforePrepare := slices.BinarySearch(s.ChangedSources(), file)
+	if s.Prepare != "" && !changedBeforePrepare {
 		return true
 	}
 	if !isTestCode(file) {
 		return false
 	}
-	path := filepath.Join(j.Sides[engine.Head].Tree.Root, file)
+	path := filepath.Join(s.Sides[job.Head].Tree.Root, file)
 	header, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
 	return err == nil && ast.IsGenerated(header)
 }
@@ -75,19 +77,21 @@ func (j *Subject) isGenerated(file string) bool {
 // showsOwnVersions reports a change to benchmarks or their data alone. With head's
 // version of those, the sides would be equal. So each runs its own, which shows
 // what the edit does, and a slowdown does not gate. A search for a commit has no use for that.
-func (j *Subject) showsOwnVersions() bool {
-	d := j.difference
-	return len(d.testCode)+len(d.testData) > 0 && len(d.rest) == 0 && j.BuiltAlike() && j.Steer == nil
+func (s *Subject) showsOwnVersions() bool {
+	d := s.difference
+	testsChanged := len(d.testCode) > 0 || len(d.testData) > 0
+	return testsChanged && len(d.rest) == 0 && s.BuiltAlike() && s.Steer == nil
 }
 
 // editions says of a package's top-level benchmarks how their versions on the two sides relate.
-func (j *Subject) editions(base, head *target) map[string]gosuite.Description {
+func (s *Subject) editions(b packageBuild) map[string]gosuite.Description {
 	editions := map[string]gosuite.Description{}
-	for _, t := range slices.DeleteFunc([]*target{base, head}, func(t *target) bool { return t == nil }) {
+	for _, t := range b.present() {
 		for _, name := range t.benchmarks {
 			editions[name] = gosuite.Description{Loops: t.tests.Loops(name)}
 		}
 	}
+	base, head := b.base(), b.head()
 	if base == nil || head == nil {
 		return editions
 	}
@@ -95,14 +99,14 @@ func (j *Subject) editions(base, head *target) map[string]gosuite.Description {
 		e := editions[name]
 		e.Origin = base.origins[name]
 		edited := base.tests.Digest(name) != head.tests.Digest(name)
-		e.SameSizes = len(j.Versus) == 0 && (!edited || gosrc.SameNumbers(base.tests, head.tests, name))
+		e.SameSizes = len(s.Versus) == 0 && (!edited || gosrc.SameNumbers(base.tests, head.tests, name))
 		switch {
-		case len(j.Versus) > 0 || j.showsOwnVersions():
+		case len(s.Versus) > 0 || s.showsOwnVersions():
 			// The two versions differ on purpose.
 		case edited:
 			e.HeadsVersion, e.Note = true, ownVersionsNote
-		case len(j.difference.testData) > 0:
-			e.HeadsVersion, e.Note = true, "test data changed, and base cannot run with head's, so a difference need not come from the code"
+		case len(s.difference.testData) > 0:
+			e.HeadsVersion, e.Note = true, ownDataNote
 		}
 		editions[name] = e
 	}

@@ -31,26 +31,26 @@ func modulePath(repo *git.Repo) string {
 }
 
 // selection describes how the run is narrowed, as from the repository's root.
-func (j *Subject) selection(prefix string) string {
+func (s *Subject) selection(prefix string) string {
 	var words []string
-	for _, pattern := range j.Packages {
+	for _, pattern := range s.Packages {
 		if modfile.IsDirectoryPath(pattern) && !filepath.IsAbs(pattern) {
 			pattern = "./" + path.Join(prefix, filepath.ToSlash(pattern))
 		}
-		if pattern != "./..." {
+		if pattern != allPackages {
 			words = append(words, "--pkg "+pattern)
 		}
 	}
-	if j.Bench != "." {
-		words = append(words, "--bench "+j.Bench)
+	if s.Bench != "." {
+		words = append(words, "--bench "+s.Bench)
 	}
-	if len(j.Tags) > 0 {
-		words = append(words, "--tag "+strings.Join(j.Tags, ","))
+	if len(s.Tags) > 0 {
+		words = append(words, "--tag "+strings.Join(s.Tags, ","))
 	}
-	for _, n := range j.CPU {
+	for _, n := range s.CPU {
 		words = append(words, "--cpu "+strconv.Itoa(n))
 	}
-	if names := slices.Sorted(maps.Keys(j.Variants)); !slices.Equal(names, []string{""}) {
+	if names := slices.Sorted(maps.Keys(s.Variants)); !slices.Equal(names, []string{""}) {
 		names[0] = cmp.Or(names[0], settings.PlainVariant)
 		words = append(words, "--variant "+strings.Join(names, ","))
 	}
@@ -58,22 +58,22 @@ func (j *Subject) selection(prefix string) string {
 }
 
 // selects returns whether this run would have measured a case, if it still existed.
-func (j *Subject) selects(head *report.Report) func(report.Case) bool {
-	groups, builds, tops := map[string]bool{}, map[string]bool{}, map[engine.Key]bool{}
-	parts := func(c report.Case) (build, top string) {
-		top, _, _ = strings.Cut(c.Name, "/")
-		return report.Identity{Params: c.Params}.ID(), "Benchmark" + top
-	}
+func (s *Subject) selects(head *report.Report) func(report.Case) bool {
+	paramsOf := func(c report.Case) string { return report.Identity{Params: c.Params}.ID() }
+	groups, params := map[string]bool{}, map[string]bool{}
+	ran := map[engine.Key]bool{}
 	for _, c := range head.Cases {
-		build, top := parts(c)
-		groups[c.Group], builds[build], tops[engine.Key{Group: c.Group, Name: top}] = true, true, true
+		groups[c.Group] = true
+		params[paramsOf(c)] = true
+		ran[engine.KeyOf(c.Group, c.Name)] = true
 	}
-	matches, _ := gobench.TopLevelMatcher(j.Bench)
+	everyPackage := !strings.Contains(head.Context.Selection, "--pkg ")
+	matches, _ := gobench.TopLevelMatcher(s.Bench) // New has checked the pattern
 	return func(c report.Case) bool {
-		build, top := parts(c)
+		top := engine.KeyOf(c.Group, c.Name)
 		// Only the test binary knows which sub-benchmarks a pattern with levels takes.
-		filtered := strings.Contains(j.Bench, "/") && tops[engine.Key{Group: c.Group, Name: top}]
-		return (groups[c.Group] || !strings.Contains(head.Context.Selection, "--pkg ")) && builds[build] && matches(top) && !filtered &&
-			benchtext.Selects(j.Tags, c.Tags)
+		filtered := strings.Contains(s.Bench, "/") && ran[top]
+		byName := matches("Benchmark"+top.Name) && !filtered
+		return (everyPackage || groups[c.Group]) && params[paramsOf(c)] && byName && benchtext.Selects(s.Tags, c.Tags)
 	}
 }

@@ -9,12 +9,12 @@ import (
 
 // sibling describes a benchmark for one side of --vs. The two siblings get one
 // name, in which the part that tells them apart is written {old,new}.
-func (j *Subject) sibling(side int, name string) gosuite.Description {
-	if len(j.Versus) == 0 {
+func (s *Subject) sibling(side int, name string) gosuite.Description {
+	if len(s.Versus) == 0 {
 		return gosuite.Description{Name: name}
 	}
-	own, ownEnd := findPart(name, caseName(j.Versus[side]))
-	other, otherEnd := findPart(name, caseName(j.Versus[1-side]))
+	own, ownEnd := findPart(name, caseName(s.Versus[side]))
+	other, otherEnd := findPart(name, caseName(s.Versus[1-side]))
 	switch {
 	// Of "Sort" and "FastSort", the longer one is meant.
 	case other >= 0 && (own < 0 || other < own || other == own && otherEnd > ownEnd):
@@ -22,7 +22,7 @@ func (j *Subject) sibling(side int, name string) gosuite.Description {
 	case own < 0:
 		return gosuite.Description{Name: name, ParentOnly: true}
 	}
-	return gosuite.Description{Name: name[:own] + "{" + strings.Join(j.Versus, ",") + "}" + name[ownEnd:]}
+	return gosuite.Description{Name: name[:own] + "{" + strings.Join(s.Versus, ",") + "}" + name[ownEnd:]}
 }
 
 // findPart finds part as the end of a level of name: "old" is in "A/old",
@@ -36,7 +36,8 @@ func findPart(name, part string) (start, end int) {
 		found := name[start:end]
 		topLevel := !strings.Contains(name[:start], "/")
 		word := start == 0 || strings.ContainsRune("/=_-", rune(name[start-1]))
-		if word && found == part || topLevel && strings.EqualFold(found, part) && (word || unicode.IsUpper(rune(found[0]))) {
+		inCamelCase := topLevel && strings.EqualFold(found, part) && (word || unicode.IsUpper(rune(found[0])))
+		if word && found == part || inCamelCase {
 			return start, end
 		}
 	}

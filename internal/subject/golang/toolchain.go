@@ -10,45 +10,50 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // goCommand sets the go command up for a module in one of a side's trees.
-func (j *Subject) goCommand(ctx context.Context, s *job.Side, tree *workspace.Tree, module string, variant job.Build) (gotool.Go, error) {
-	build := job.Join(j.Build, variant, s.Build)
-	g := gotool.Go{Path: s.Toolchain, Dir: filepath.Join(tree.Root, module), Env: append(tree.RedirectAll(j.Environment(s, variant)), tree.Ceiling())}
+func (s *Subject) goCommand(
+	ctx context.Context, side *job.Side, tree *workspace.Tree, module string, variant job.Build,
+) (gotool.Go, error) {
+	build := job.Join(s.Build, variant, side.Build)
+	g := gotool.Go{Path: side.Toolchain, Dir: filepath.Join(tree.Root, module)}
+	g.Env = append(tree.RedirectAll(s.Environment(side, variant)), tree.Ceiling())
 	if gotool.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}
 	// A stamp of the commit would make the binaries of the same code differ, and costs a git status.
 	flags := append([]string{"-buildvcs=false"}, build.Flags...)
 	g.Flags = gotool.WithTags(flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
-	return g.Resolve(ctx, j.Space.CacheDir)
+	return g.Resolve(ctx, s.Space.CacheDir)
 }
 
 // noteToolchains says when a difference may be the toolchain's, and when a
 // change of toolchain was not put to the test.
-func (j *Subject) noteToolchains(base, head *target) {
+func (s *Subject) noteToolchains(base, head *target) {
 	if base.goCommand.Version != head.goCommand.Version {
-		j.Note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code", base.goCommand.Version, head.goCommand.Version))
+		s.Note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code",
+			base.goCommand.Version, head.goCommand.Version))
 		return
 	}
-	before, after := j.Sides[engine.Base].Tree.GoVersions(base.Module), j.Sides[engine.Head].Tree.GoVersions(head.Module)
+	before := s.Sides[job.Base].Tree.GoVersions(base.Module)
+	after := s.Sides[job.Head].Tree.GoVersions(head.Module)
 	for _, file := range slices.Sorted(maps.Keys(after)) {
 		if before[file] != after[file] && base.Module == head.Module {
-			j.Note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",
+			s.Note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; "+
+				"to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",
 				file, cmp.Or(before[file], "none"), cmp.Or(after[file], "none"), head.goCommand.Version))
 		}
 	}
 }
 
 // baseBuilds reports whether base's Go code compiles, as far as one command can tell.
-func (j *Subject) baseBuilds(ctx context.Context) bool {
-	base := j.Sides[engine.Base]
-	packages, _, err := base.Tree.Packages(j.Packages)
+func (s *Subject) baseBuilds(ctx context.Context) bool {
+	base := s.Sides[job.Base]
+	packages, _, err := base.Tree.Packages(s.Packages)
 	if err != nil {
 		return false
 	}
@@ -59,12 +64,12 @@ func (j *Subject) baseBuilds(ctx context.Context) bool {
 		}
 	}
 	for module, some := range dirs {
-		g, err := j.goCommand(ctx, base, base.Tree, module, job.Build{})
-		if err == nil {
-			// Listing the export data compiles the packages and their tests, and links nothing.
-			_, err = g.Output(ctx, "list", slices.Concat([]string{"-test", "-export"}, some)...)
-		}
+		g, err := s.goCommand(ctx, base, base.Tree, module, job.Build{})
 		if err != nil {
+			return false
+		}
+		// Listing the export data compiles the packages and their tests, and links nothing.
+		if _, err := g.Output(ctx, "list", slices.Concat([]string{"-test", "-export"}, some)...); err != nil {
 			return false
 		}
 	}
@@ -72,21 +77,21 @@ func (j *Subject) baseBuilds(ctx context.Context) bool {
 }
 
 // findGo gives a side the path of its go command. A job that has only head has a nil base.
-func (j *Subject) findGo(s *job.Side) error {
-	if s == nil {
+func (s *Subject) findGo(side *job.Side) error {
+	if side == nil {
 		return nil
 	}
-	path, err := exec.LookPath(cmp.Or(s.Toolchain, "go"))
+	path, err := exec.LookPath(cmp.Or(side.Toolchain, "go"))
 	if err != nil {
-		return fmt.Errorf("%s's go command: %w", s.Name, err)
+		return fmt.Errorf("%s's go command: %w", side.Name, err)
 	}
-	if s.Toolchain, err = filepath.Abs(path); err != nil {
+	if side.Toolchain, err = filepath.Abs(path); err != nil {
 		return err
 	}
-	if j.Base.Toolchain != "" || j.Head.Toolchain != "" {
+	if s.Base.Toolchain != "" || s.Head.Toolchain != "" {
 		// Each go command knows its own root, and a prepare step should find the same one.
-		search := filepath.Dir(s.Toolchain) + string(filepath.ListSeparator) + os.Getenv("PATH")
-		s.ToolEnv = []string{"GOROOT=", "PATH=" + search}
+		search := filepath.Dir(side.Toolchain) + string(filepath.ListSeparator) + os.Getenv("PATH")
+		side.ToolEnv = []string{"GOROOT=", "PATH=" + search}
 	}
 	return nil
 }

@@ -45,39 +45,35 @@ func (t trimmer) buildSome(ctx context.Context, benchmarks []string) (gobench.Pr
 	}
 	if message := compileMessage(err); message != "" {
 		return gobench.Broken(benchmarks, t.prefix+message), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 
+	// Bisect: a half that compiles together with those accepted so far is accepted, and any other is split again.
 	var accepted []string
 	refused := map[string]string{}
-	var add func(some []string) error
-	addHalves := func(some []string) error {
-		if err := add(some[:len(some)/2]); err != nil {
-			return err
-		}
-		return add(some[len(some)/2:])
-	}
-	add = func(some []string) error {
-		with := slices.Concat(accepted, some)
-		built, err := try(with)
+	pending := halves(benchmarks)
+	for len(pending) > 0 {
+		some := pending[0]
+		pending = pending[1:]
+		built, err := try(slices.Concat(accepted, some))
 		switch message := compileMessage(err); {
 		case err == nil:
-			program, accepted = built, with
+			program = built
+			accepted = append(accepted, some...)
 		case message == "":
-			return err
+			return nil, err
 		case len(some) == 1:
 			refused[some[0]] = t.prefix + message
 		default:
-			return addHalves(some)
+			pending = append(halves(some), pending...)
 		}
-		return nil
-	}
-	if err := addHalves(benchmarks); err != nil {
-		return nil, err
 	}
 	return gobench.Partial(program, refused), nil
 }
+
+func halves(list []string) [][]string { return [][]string{list[:len(list)/2], list[len(list)/2:]} }
 
 // packageNames has the name of each package that the tests import, by its path.
 func (t trimmer) packageNames(ctx context.Context) (map[string]string, error) {

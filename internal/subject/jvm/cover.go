@@ -16,43 +16,42 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A Jar is a JAR with its selected benchmarks.
+// A Jar is an open JAR with its selected benchmarks, for the jobs cover and plan.
 type Jar struct {
 	*classfile.Jar
-	Benchmarks []jmh.Benchmark
+	benchmarks []jmh.Benchmark
+	subject    *Subject
 }
 
-func (j *Subject) openJar(path string) (jar Jar, err error) {
-	if jar.Benchmarks, err = j.findInJar(path); err == nil {
-		jar.Jar, err = classfile.Open(path)
-	}
-	return jar, err
-}
-
-// OpenHeadJar opens a JAR that must have a benchmark that is selected.
-func (j *Subject) OpenHeadJar(path string) (Jar, error) {
-	jar, err := j.openJar(path)
-	if err == nil && len(jar.Benchmarks) == 0 {
+// Open opens head's JAR, which must have a benchmark that is selected. The caller must close it.
+func (o Options) Open(j *job.Job) (*Jar, error) {
+	subject := &Subject{Job: j, Options: o}
+	jar, err := subject.openJar(o.Jars[job.Head])
+	if err == nil && len(jar.benchmarks) == 0 {
 		jar.Close()
-		return Jar{}, j.NothingSelected()
+		return nil, j.NothingSelected()
 	}
 	return jar, err
 }
 
-// Cover finds the code that each of a JAR's benchmarks reaches.
-func (j *Subject) Cover(ctx context.Context, jar Jar, opts reach.Options) (*plan.Coverage, error) {
-	var prefixes []string
-	for _, prefix := range opts.Include {
-		prefixes = append(prefixes, classfile.Dotted(strings.TrimSuffix(strings.TrimSpace(prefix), "*")))
-		if last := classfile.Slashed(prefixes[len(prefixes)-1]); !slices.ContainsFunc(jar.Names(), func(name string) bool { return strings.HasPrefix(name, last) }) {
-			j.Note("no class of " + jar.Path + " begins with " + prefix)
-		}
+func (j *Subject) openJar(path string) (*Jar, error) {
+	benchmarks, err := j.findInJar(path)
+	if err != nil {
+		return nil, err
 	}
+	opened, err := classfile.Open(path)
+	return &Jar{Jar: opened, benchmarks: benchmarks, subject: j}, err
+}
+
+// Cover finds the code that each benchmark reaches.
+func (jar *Jar) Cover(ctx context.Context, opts reach.Options) (*plan.Coverage, error) {
+	s := jar.subject
+	prefixes := jar.classPrefixes(opts.Include)
 	progress := func(done, total int, current string) {
-		j.Progress(job.Progress{Stage: job.Covering, Done: done, Total: total, Current: current})
+		s.Progress(job.Progress{Stage: job.Covering, Done: done, Total: total, Current: current})
 	}
-	if opts.Source != "dynamic" {
-		c, err := jarreach.Cover(ctx, jar.Jar, jar.Benchmarks, jarreach.Options{
+	if opts.Source != plan.Dynamic {
+		c, err := jarreach.Cover(ctx, jar.Jar, jar.benchmarks, jarreach.Options{
 			Algorithm: opts.Source, Each: opts.Each, Reflection: !opts.NoReflection,
 			Include:  func(class string) bool { return reach.Includes(prefixes, class) },
 			Progress: func(done, total int) { progress(done, total, "") },
@@ -62,9 +61,10 @@ func (j *Subject) Cover(ctx context.Context, jar Jar, opts reach.Options) (*plan
 		}
 		return jar.describe(c), nil
 	}
-	found, err := jacoco.Cover(ctx, jar.Jar, jar.Benchmarks, jacoco.Options{
-		Functions: opts.Units != "line", Lines: opts.Units != "function", Subs: opts.Subs, Include: prefixes,
-		JaCoCo: opts.JaCoCo, Java: j.java(), Env: j.Build.Env, Timeout: cmp.Or(j.Timeout, job.DefaultTimeout), Progress: progress,
+	found, err := jacoco.Cover(ctx, jar.Jar, jar.benchmarks, jacoco.Options{
+		Functions: opts.Units != plan.Lines, Lines: opts.Units != plan.Functions, Subs: opts.Subs, Include: prefixes,
+		JaCoCo: opts.JaCoCo, Java: s.java(), Env: s.Build.Env, Timeout: cmp.Or(s.Timeout, job.DefaultTimeout),
+		Progress: progress,
 	})
 	if err != nil {
 		return nil, err
@@ -72,19 +72,35 @@ func (j *Subject) Cover(ctx context.Context, jar Jar, opts reach.Options) (*plan
 	return jar.describe(reach.Coverage(opts.Source, make([]plan.Benchmark, len(found)), found)), nil
 }
 
+// classPrefixes reads --include, where "a/b/*" means "a.b.". It notes those that match nothing.
+func (jar *Jar) classPrefixes(include []string) (prefixes []string) {
+	for _, written := range include {
+		prefix := classfile.Slashed(strings.TrimSuffix(strings.TrimSpace(written), "*"))
+		if !slices.ContainsFunc(jar.Names(), func(name string) bool { return strings.HasPrefix(name, prefix) }) {
+			jar.subject.Note("no class of " + jar.Path + " begins with " + written)
+		}
+		prefixes = append(prefixes, classfile.Dotted(prefix))
+	}
+	return prefixes
+}
+
 // describe gives c's benchmarks, which are in the JAR's order, the JAR's names and combinations.
-func (jar Jar) describe(c *plan.Coverage) *plan.Coverage {
-	for i, b := range jar.Benchmarks {
-		covered, known := &c.Benchmarks[i], map[string]*plan.Reach{}
-		for _, s := range covered.Subs {
+func (jar *Jar) describe(c *plan.Coverage) *plan.Coverage {
+	for i, b := range jar.benchmarks {
+		covered := plan.Benchmark{
+			Identity: b.Identity, Declaration: declaration(b), Reach: c.Benchmarks[i].Reach, Error: c.Benchmarks[i].Error,
+		}
+		known := map[string]*plan.Reach{}
+		for _, s := range c.Benchmarks[i].Subs {
 			known[report.Identity{Params: s.Params}.ID()] = s.Reach
 		}
-		covered.Identity, covered.Declaration, covered.Subs = b.Identity, declaration(b), nil
-		for _, combination := range b.Combinations() {
-			if len(combination) > 0 {
-				covered.Subs = append(covered.Subs, plan.Sub{Name: b.Name, Params: combination, Reach: known[report.Identity{Params: combination}.ID()]})
+		for _, params := range b.Combinations() {
+			if len(params) > 0 {
+				own := known[report.Identity{Params: params}.ID()]
+				covered.Subs = append(covered.Subs, plan.Sub{Name: b.Name, Params: params, Reach: own})
 			}
 		}
+		c.Benchmarks[i] = covered
 	}
 	return c
 }
@@ -101,25 +117,26 @@ func declaration(b jmh.Benchmark) *plan.Declaration {
 
 // Adopt looks the JAR's benchmarks up in a coverage that may be older, or bencher's.
 // That lists a @Group's methods one by one, and an inherited benchmark under the class that declares it.
-func (jar Jar) Adopt(c *plan.Coverage) *plan.Coverage {
+func (jar *Jar) Adopt(c *plan.Coverage) *plan.Coverage {
 	known := map[string]plan.Benchmark{}
 	for _, b := range c.Benchmarks {
 		known[b.ID()] = b
 	}
 	adopted := *c
 	adopted.Benchmarks = nil
-	for _, b := range jar.Benchmarks {
+	for _, b := range jar.benchmarks {
 		own, found := known[b.ID()]
-		for i := 0; i < len(b.Methods) && (b.Grouped || !found); i++ {
-			member, ok := known[report.Identity{Group: strings.ReplaceAll(b.Methods[i].Class, "$", "."), Name: b.Methods[i].Name}.ID()]
-			if ok && found {
-				own.Reach, own.Subs = reach.Union(own.Reach, member.Reach), nil
-			} else if ok {
+		for _, m := range b.Methods {
+			member, listed := known[report.Identity{Group: strings.ReplaceAll(m.Class, "$", "."), Name: m.Name}.ID()]
+			if listed && !found {
 				own, found = member, true
+			} else if listed && b.Grouped {
+				own.Reach = reach.Union(own.Reach, member.Reach)
+				own.Subs = nil
 			}
 		}
 		if !found {
-			own.Units, own.Error = []int32{}, "the coverage file lacks it"
+			own = plan.Benchmark{Reach: plan.Reach{Units: []int32{}}, Error: "the coverage file lacks it"}
 		}
 		adopted.Benchmarks = append(adopted.Benchmarks, own)
 	}

@@ -14,7 +14,9 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/internal/subject/golang/gochange"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/plan"
 )
@@ -127,7 +129,7 @@ func (s *subject) addFunctions(p listed) (err error) {
 		}
 		for _, declaration := range file.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
-				unit := plan.Unit{Group: p.ImportPath, Name: gochange.FuncName(f)}
+				unit := plan.Unit{Group: p.ImportPath, Name: gosrc.FuncName(f)}
 				index := int32(slices.Index(s.dynamic.Units, unit))
 				s.functions = append(s.functions, function{unit, index, name, set.Position(f.Body.Lbrace).Offset + 1})
 			}
@@ -150,11 +152,12 @@ func (s *subject) analyse(ctx context.Context, edited ...function) (*plan.Covera
 	for i, found := range s.analyser.Analyse(ctx, s.change) {
 		effects[s.change.Packages[i].ImportPath] = found
 	}
-	var outcomes []gochange.Outcome
+	var outcomes []reach.Effect
 	for _, b := range s.dynamic.Benchmarks {
-		outcomes = append(outcomes, gochange.Outcome{Identity: b.Identity, Effect: effects[b.Group]["Benchmark"+b.Name]})
+		effect := effects[b.Group]["Benchmark"+b.Name]
+		outcomes = append(outcomes, reach.Effect{Identity: b.Identity, Reason: effect.Reason, Steps: effect.Distances})
 	}
-	coverage, change := gochange.ForPlan(outcomes)
+	coverage, change := reach.OfChange(outcomes)
 	return coverage, change, nil
 }
 

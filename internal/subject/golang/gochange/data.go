@@ -161,16 +161,11 @@ func (s *dataScope) useBy(name string) (total use, reason string) {
 // reach returns all that a benchmark depends on, if that may include an access. The first inPlay nodes
 // may run while it does. The rest are reached only by the initialisers of variables that it does not use.
 func (s *dataScope) reach(benchmark *node) (r *reached, inPlay int) {
-	r = &reached{dispatcher: s.newDispatcher(), ways: map[*node]way{}}
 	if !s.leadsToAccess[benchmark] && !slices.ContainsFunc(s.starts, func(n *node) bool { return s.leadsToAccess[n] }) {
-		return r, 0
-	}
-	if benchmark != nil {
-		r.visit(benchmark, way{steps: 1})
-		r.expand()
+		return &reached{}, 0
 	}
 	isVariable := func(n *node) bool { return !n.function && !n.opaque && n.name != "_" }
-	r.addStartUp(slices.DeleteFunc(slices.Clone(s.starts), isVariable))
+	r = s.reachOf(benchmark, slices.DeleteFunc(slices.Clone(s.starts), isVariable))
 	inPlay = len(r.order)
 	r.addStartUp(s.starts)
 	return r, inPlay

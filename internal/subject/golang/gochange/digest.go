@@ -17,6 +17,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 )
 
 // Besides its declarations, a package has these parts that can change.
@@ -74,17 +76,26 @@ func diff(p, other *pkg, own, theirs listing) {
 	}
 }
 
-// mayCall tells from syntax alone whether an initialiser could have an effect.
-func mayCall(expr ast.Expr) (found bool) {
+// evaluates reports whether an expression has a part that matches, outside the bodies of its function literals.
+func evaluates(expr ast.Expr, matches func(ast.Node) bool) (found bool) {
 	ast.Inspect(expr, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok {
-			name := types.ExprString(call.Fun)
-			found = found || !slices.Contains(harmless, name) && !slices.Contains(formatting, name) && types.Universe.Lookup(name) == nil
-		}
+		found = found || matches(n)
 		_, literal := n.(*ast.FuncLit)
 		return !literal && !found
 	})
 	return found
+}
+
+// mayCall tells from syntax alone whether an initialiser could have an effect.
+func mayCall(expr ast.Expr) bool {
+	return evaluates(expr, func(n ast.Node) bool {
+		call, isCall := n.(*ast.CallExpr)
+		if !isCall {
+			return false
+		}
+		name := types.ExprString(call.Fun)
+		return !slices.Contains(harmless, name) && !slices.Contains(formatting, name) && types.Universe.Lookup(name) == nil
+	})
 }
 
 // runsAtStartUp reports whether linking a package at all can have an effect.
@@ -184,7 +195,7 @@ func (d *digester) commentsBefore(end token.Pos) []*ast.CommentGroup {
 }
 
 func (d *digester) function(decl *ast.FuncDecl, docs []*ast.CommentGroup) {
-	name := FuncName(decl)
+	name := gosrc.FuncName(decl)
 	d.add([]string{name}, docs, decl)
 	if decl.Recv != nil {
 		d.add([]string{name + signaturePart}, nil, decl.Recv, decl.Type)
@@ -206,7 +217,7 @@ func (d *digester) group(decl *ast.GenDecl, shared []*ast.CommentGroup) {
 				}
 			}
 		case *ast.TypeSpec:
-			d.add(specNames(spec), docs, spec)
+			d.add(gosrc.SpecNames(spec), docs, spec)
 		case *ast.ValueSpec:
 			// A constant without a value repeats the last one, with its own iota.
 			if len(spec.Values) > 0 || decl.Tok != token.CONST || repeated == nil {
@@ -222,7 +233,7 @@ func (d *digester) group(decl *ast.GenDecl, shared []*ast.CommentGroup) {
 				d.calling = append(d.calling, spec.Names[0].Name+" "+types.ExprString(spec.Values[0]))
 			}
 			d.reserving = d.reserving || slices.ContainsFunc(spec.Values, makesWithSize)
-			d.add(specNames(spec), docs, decl.Tok, spec.Names, repeated.Type, repeated.Values, iota)
+			d.add(gosrc.SpecNames(spec), docs, decl.Tok, spec.Names, repeated.Type, repeated.Values, iota)
 		}
 	}
 }
@@ -298,28 +309,4 @@ func directives(group *ast.CommentGroup) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// FuncName is "F" or "T.M".
-func FuncName(f *ast.FuncDecl) string {
-	if f.Recv != nil && len(f.Recv.List) > 0 {
-		for node := range ast.Preorder(f.Recv.List[0].Type) {
-			if ident, ok := node.(*ast.Ident); ok {
-				return ident.Name + "." + f.Name.Name
-			}
-		}
-	}
-	return f.Name.Name
-}
-
-func specNames(spec ast.Spec) (names []string) {
-	switch spec := spec.(type) {
-	case *ast.TypeSpec:
-		names = append(names, spec.Name.Name)
-	case *ast.ValueSpec:
-		for _, name := range spec.Names {
-			names = append(names, name.Name)
-		}
-	}
-	return names
 }

@@ -83,22 +83,9 @@ func (f *stringFlow) assign(place any, value ast.Expr) {
 func (f *stringFlow) noteAssignments(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.AssignStmt:
-		for i, target := range n.Lhs {
-			var value ast.Expr
-			// What += appends is the new ending.
-			if len(n.Lhs) == len(n.Rhs) {
-				value = n.Rhs[i]
-			}
-			f.assign(f.placeOf(target), value)
-		}
+		assignEach(f, n.Lhs, n.Rhs) // what += appends is the new ending
 	case *ast.ValueSpec:
-		for i, name := range n.Names {
-			var value ast.Expr
-			if len(n.Names) == len(n.Values) {
-				value = n.Values[i]
-			}
-			f.assign(f.placeOf(name), value)
-		}
+		assignEach(f, n.Names, n.Values)
 	case *ast.RangeStmt:
 		f.assign(f.placeOf(n.Key), nil)
 		f.assign(f.placeOf(n.Value), n.X)
@@ -114,13 +101,21 @@ func (f *stringFlow) noteAssignments(n ast.Node) {
 	}
 }
 
+// assignEach notes that the targets can hold anything, unless each has a value of its own.
+func assignEach[T ast.Expr](f *stringFlow, targets []T, values []ast.Expr) {
+	if len(values) != len(targets) {
+		values = make([]ast.Expr, len(targets))
+	}
+	for i, target := range targets {
+		f.assign(f.placeOf(target), values[i])
+	}
+}
+
 // forget notes that some parameters or results can hold anything.
 func (f *stringFlow) forget(lists ...*ast.FieldList) {
 	for _, list := range lists {
 		for i := 0; list != nil && i < len(list.List); i++ {
-			for _, name := range list.List[i].Names {
-				f.assign(f.placeOf(name), nil)
-			}
+			assignEach(f, list.List[i].Names, nil)
 		}
 	}
 }

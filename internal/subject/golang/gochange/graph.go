@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 )
 
 // A node is a declaration. It depends on all that it names, whether it calls
@@ -184,7 +186,7 @@ func (w *walker) assembly() {
 }
 
 func (w *walker) function(decl *ast.FuncDecl) {
-	n := w.own.node(FuncName(decl))
+	n := w.own.node(gosrc.FuncName(decl))
 	n.function = true
 	n.runs = n.runs || n.name == "TestMain"
 	w.begin(n)
@@ -268,7 +270,7 @@ func (w *walker) group(decl *ast.GenDecl) {
 			repeated = spec
 		}
 		runsCode := decl.Tok == token.VAR && slices.ContainsFunc(value.Values, w.runsCode)
-		for _, name := range specNames(spec) {
+		for _, name := range gosrc.SpecNames(spec) {
 			// Blank declarations share a node, and one that only asserts a type has no bearing.
 			if name == "_" && !runsCode {
 				continue

@@ -51,15 +51,11 @@ func (w *walker) callSize(call *ast.CallExpr) float64 {
 }
 
 // makesWithSize tells from syntax alone whether an initialiser could take much of the heap without calling a function.
-func makesWithSize(expr ast.Expr) (found bool) {
-	ast.Inspect(expr, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok {
-			found = found || types.ExprString(call.Fun) == "make" && len(call.Args) > 1
-		}
-		_, literal := n.(*ast.FuncLit)
-		return !literal && !found
+func makesWithSize(expr ast.Expr) bool {
+	return evaluates(expr, func(n ast.Node) bool {
+		call, isCall := n.(*ast.CallExpr)
+		return isCall && types.ExprString(call.Fun) == "make" && len(call.Args) > 1
 	})
-	return found
 }
 
 func isString(t types.Type) bool {

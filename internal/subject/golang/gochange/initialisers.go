@@ -23,21 +23,16 @@ var (
 )
 
 // runsCode reports whether evaluating an expression calls a function that is not known to be harmless, or allocates much.
-func (w *walker) runsCode(expr ast.Expr) (found bool) {
-	ast.Inspect(expr, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok {
-			found = found || !w.isHarmless(call)
-		}
-		found = found || w.allocatesMuch(n)
-		_, literal := n.(*ast.FuncLit)
-		return !literal && !found
+func (w *walker) runsCode(expr ast.Expr) bool {
+	return evaluates(expr, func(n ast.Node) bool {
+		call, isCall := n.(*ast.CallExpr)
+		return isCall && !w.isHarmless(call) || w.allocatesMuch(n)
 	})
-	return found
 }
 
 func (w *walker) isHarmless(call *ast.CallExpr) bool {
-	switch kind, name := w.info.Types[call.Fun], types.ExprString(ast.Unparen(call.Fun)); {
-	case kind.IsType() || kind.IsBuiltin():
+	if kind := w.info.Types[call.Fun]; kind.IsType() || kind.IsBuiltin() {
+		name := types.ExprString(ast.Unparen(call.Fun))
 		return name != "copy" && name != "append"
 	}
 	f := w.callee(call)
@@ -50,7 +45,7 @@ func (w *walker) isHarmless(call *ast.CallExpr) bool {
 			return !basic
 		})
 	}
-	return slices.Contains(harmless, f.FullName()) || slices.Contains(arithmetic, f.Pkg().Path())
+	return isKnown(f)
 }
 
 // callee returns the function or method that a call names, or nil.

@@ -4,10 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 )
 
 // A summary has the use of each declaration of a closed box, worked out from its syntax, and under startUp that of linking it.
@@ -70,7 +73,7 @@ func (c *checker) summarise(k *checked, files []*ast.File) summary {
 func (s *summariser) declare(declaration ast.Decl) {
 	switch decl := declaration.(type) {
 	case *ast.FuncDecl:
-		name := FuncName(decl)
+		name := gosrc.FuncName(decl)
 		if receiver, _, isMethod := strings.Cut(name, "."); isMethod {
 			s.mention(name, receiver, true)
 			s.mention(receiver, name, true)
@@ -86,7 +89,7 @@ func (s *summariser) declare(declaration ast.Decl) {
 		for _, spec := range decl.Specs {
 			value, isValue := spec.(*ast.ValueSpec)
 			runsCode := isValue && decl.Tok == token.VAR && slices.ContainsFunc(value.Values, mayCall)
-			for _, name := range specNames(spec) {
+			for _, name := range gosrc.SpecNames(spec) {
 				if runsCode {
 					s.read(startUp, spec)
 				}
@@ -177,11 +180,7 @@ func holdsExecutable(variable string, root ast.Node) bool {
 
 // propagate hands each declaration's use on to those that mention it.
 func (s *summariser) propagate() {
-	var queue []string
-	for name := range s.summary {
-		queue = append(queue, name)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Collect(maps.Keys(s.summary)); len(queue) > 0; queue = queue[1:] {
 		for _, m := range s.mentions[queue[0]] {
 			grown := s.summary[m.user].or(s.summary[queue[0]].deferredIf(m.deferred))
 			if grown != s.summary[m.user] {

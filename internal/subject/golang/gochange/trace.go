@@ -129,7 +129,7 @@ func (b *binary) effectOn(name string) Effect {
 	if !b.leadsToChange[benchmark] && !slices.ContainsFunc(b.starts, func(n *node) bool { return b.leadsToChange[n] }) {
 		return Effect{}
 	}
-	r := b.reachOf(benchmark)
+	r := b.reachOf(benchmark, b.starts)
 	var e Effect
 	for _, n := range r.order {
 		if !n.changed() {
@@ -177,14 +177,14 @@ type waitingEdge struct {
 	edge
 }
 
-// reachOf goes breadth first from a benchmark, which may be nil, and then from the start-up code.
-func (b *binary) reachOf(benchmark *node) *reached {
+// reachOf goes breadth first from a benchmark, which may be nil, and then from some start-up code.
+func (b *binary) reachOf(benchmark *node, starts []*node) *reached {
 	r := &reached{dispatcher: b.newDispatcher(), ways: map[*node]way{}}
 	if benchmark != nil {
 		r.visit(benchmark, way{steps: 1})
 		r.expand()
 	}
-	r.addStartUp(b.starts)
+	r.addStartUp(starts)
 	return r
 }
 

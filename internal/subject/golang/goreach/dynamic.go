@@ -13,30 +13,21 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/tools/cover"
 
 	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/plan"
 )
 
-// A Dynamic runs each benchmark for one iteration, in a binary with Go's coverage instrumentation.
-type Dynamic struct {
-	Functions, Lines bool
-	// Subs also runs each sub-benchmark by itself.
-	Subs    bool
-	Args    []string
-	Timeout time.Duration
-	WorkDir string
-}
-
+// A runner builds a target with Go's coverage instrumentation, and runs it.
 type runner struct {
-	Dynamic
 	Target
+	units  plan.Units
 	binary string
 	// dirs has each instrumented package's folder, and spans each file's functions.
 	dirs  map[string]string
@@ -48,9 +39,10 @@ type span struct {
 	from, to token.Position
 }
 
-// Cover builds and runs a target. A benchmark that fails costs no other its result.
-func (d Dynamic) Cover(ctx context.Context, t Target) ([]reach.Found, error) {
-	r := &runner{Dynamic: d, Target: t, binary: filepath.Join(d.WorkDir, gotool.Executable("cover.test")), dirs: map[string]string{}, spans: map[string][]span{}}
+// dynamic runs each benchmark for one iteration. One that fails costs no other its result.
+func dynamic(ctx context.Context, t Target, opts reach.Options) ([]reach.Found, error) {
+	r := &runner{Target: t, units: opts.Units, dirs: map[string]string{}, spans: map[string][]span{}}
+	r.binary = filepath.Join(t.WorkDir, gotool.Executable("cover.test"))
 	if err := r.build(ctx); err != nil {
 		return nil, err
 	}
@@ -59,7 +51,7 @@ func (d Dynamic) Cover(ctx context.Context, t Target) ([]reach.Found, error) {
 		found, ran := r.run(ctx, name)
 		for _, name := range slices.DeleteFunc(ran, func(sub string) bool { return sub == name }) {
 			sub := reach.Found{Name: name}
-			if d.Subs {
+			if opts.Subs {
 				sub, _ = r.run(ctx, name)
 			}
 			found.Subs = append(found.Subs, sub)
@@ -151,10 +143,10 @@ func (r *runner) read(profile string) (map[plan.Unit]reach.Hit, error) {
 				continue
 			}
 			unit := plan.Unit{Group: group, Name: r.function(filepath.Join(r.dirs[group], base), block)}
-			if r.Functions {
+			if r.units != plan.Lines {
 				hits[unit] = reach.Hit{}
 			}
-			for unit.File, unit.Line = base, block.StartLine; r.Lines && unit.Line <= block.EndLine; unit.Line++ {
+			for unit.File, unit.Line = base, block.StartLine; r.units != plan.Functions && unit.Line <= block.EndLine; unit.Line++ {
 				hits[unit] = reach.Hit{}
 			}
 		}
@@ -187,21 +179,9 @@ func functionsOf(file string) (spans []span) {
 		return nil
 	}
 	for _, declaration := range parsed.Decls {
-		f, ok := declaration.(*ast.FuncDecl)
-		if !ok {
-			continue
+		if f, ok := declaration.(*ast.FuncDecl); ok {
+			spans = append(spans, span{gosrc.FuncName(f), set.PositionFor(f.Pos(), false), set.PositionFor(f.End(), false)})
 		}
-		name := f.Name.Name
-		if f.Recv != nil {
-			// The first name in the receiver's type is the type's own.
-			for node := range ast.Preorder(f.Recv.List[0].Type) {
-				if ident, ok := node.(*ast.Ident); ok {
-					name = ident.Name + "." + name
-					break
-				}
-			}
-		}
-		spans = append(spans, span{name, set.PositionFor(f.Pos(), false), set.PositionFor(f.End(), false)})
 	}
 	return spans
 }

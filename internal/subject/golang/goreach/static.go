@@ -19,9 +19,9 @@ import (
 	"github.com/tare-bench/tare/plan"
 )
 
-// Static walks a call graph, "rta" or "vta", from each benchmark. With each
+// static walks a call graph from each benchmark. With each
 // set, every benchmark gets a graph of its own, which is slower and tighter.
-func Static(ctx context.Context, t Target, algorithm string, each bool) ([]reach.Found, error) {
+func static(ctx context.Context, t Target, algorithm plan.Source, each bool) ([]reach.Found, error) {
 	program, own, err := load(ctx, t)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ type call struct {
 	probability float64
 }
 
-func newGraph(roots []*ssa.Function, algorithm string) *graph {
+func newGraph(roots []*ssa.Function, algorithm plan.Source) *graph {
 	result := rta.Analyze(roots, true)
 	g, reachable := &graph{Graph: result.CallGraph, calls: map[*ssa.Function][]call{}}, map[*ssa.Function]bool{}
 	for f := range result.CallGraph.Nodes {
@@ -100,7 +100,7 @@ func newGraph(roots []*ssa.Function, algorithm string) *graph {
 	for _, f := range roots {
 		reachable[f] = true
 	}
-	if algorithm == "vta" {
+	if algorithm == plan.VTA {
 		g.Graph = vta.CallGraph(reachable, result.CallGraph)
 	}
 	for f := range reachable {

@@ -1,9 +1,11 @@
 // Package gosrc reads a package's test files: which benchmarks they declare,
 // and which other test code each one uses. It works on names alone, so it needs
-// no type checking and errs towards "uses".
+// no type checking and errs towards "uses". Package golang asks it which benchmarks
+// there are, which were edited or moved, and for head's tests in a form that base can build.
 package gosrc
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -118,8 +120,8 @@ func (t *Tests) index(f *file, base token.Pos, decl ast.Decl) {
 	}
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if decl.Recv != nil && len(decl.Recv.List) > 0 {
-			method := span(decl, decl.Doc, firstName(decl.Recv.List[0].Type))
+		if receiver, _, isMethod := strings.Cut(FuncName(decl), "."); isMethod {
+			method := span(decl, decl.Doc, receiver)
 			t.methods[method] = decl.Name.Name
 			add(method)
 			return
@@ -127,51 +129,31 @@ func (t *Tests) index(f *file, base token.Pos, decl ast.Decl) {
 		t.addBenchmark(decl.Name.Name)
 		add(span(decl, decl.Doc, decl.Name.Name))
 	case *ast.GenDecl:
-		// Constants stay together for iota's sake.
-		whole := decl.Tok == token.CONST || !decl.Lparen.IsValid()
-		var all []string
+		if decl.Tok != token.IMPORT && (decl.Tok == token.CONST || !decl.Lparen.IsValid()) {
+			// Constants stay together for iota's sake.
+			var names []string
+			for _, spec := range decl.Specs {
+				names = append(names, SpecNames(spec)...)
+			}
+			add(span(decl, decl.Doc, names...))
+			return
+		}
 		for _, spec := range decl.Specs {
-			names, doc := specNames(spec)
-			switch all = append(all, names...); {
-			case decl.Tok == token.IMPORT && whole:
-				f.imports = append(f.imports, span(decl, nil, names...))
-			case decl.Tok == token.IMPORT:
-				f.imports = append(f.imports, span(spec, nil, names...))
-			case !whole:
-				add(span(spec, doc, names...))
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				add(span(spec, spec.Doc, SpecNames(spec)...))
+			case *ast.ValueSpec:
+				add(span(spec, spec.Doc, SpecNames(spec)...))
+			case *ast.ImportSpec:
+				var node ast.Node = spec
+				if !decl.Lparen.IsValid() {
+					node = decl // blanking it must take the keyword too
+				}
+				name := cmp.Or(spec.Name, &ast.Ident{}).Name
+				f.imports = append(f.imports, span(node, nil, name, strings.Trim(spec.Path.Value, "\"`")))
 			}
 		}
-		if whole && decl.Tok != token.IMPORT {
-			add(span(decl, decl.Doc, all...))
-		}
 	}
-}
-
-func specNames(spec ast.Spec) (names []string, doc *ast.CommentGroup) {
-	switch spec := spec.(type) {
-	case *ast.ImportSpec:
-		names = []string{"", strings.Trim(spec.Path.Value, "\"`")}
-		if spec.Name != nil {
-			names[0] = spec.Name.Name
-		}
-	case *ast.TypeSpec:
-		return []string{spec.Name.Name}, spec.Doc
-	case *ast.ValueSpec:
-		for _, name := range spec.Names {
-			names = append(names, name.Name)
-		}
-		doc = spec.Doc
-	}
-	return names, doc
-}
-
-func firstName(expr ast.Expr) string {
-	for node := range ast.Preorder(expr) {
-		if id, ok := node.(*ast.Ident); ok {
-			return id.Name
-		}
-	}
-	return ""
 }
 
 // uses collects the names in node. The x of each x.y is also entered as "x.",

@@ -1,4 +1,5 @@
 // Package jarchange compares the bytecode of two JARs, and says which JMH benchmarks the difference can reach.
+// Package jvm asks it before anything is measured, and for a plan with a base.
 package jarchange
 
 import (
@@ -26,35 +27,28 @@ type analysis struct {
 	everywhere string
 }
 
-// An effect is what the change does to one benchmark.
-type effect struct {
-	reason string
-	hits   map[plan.Unit]reach.Hit
-}
-
-// Analyse gives a coverage of the changed methods alone, in which a method's probability is 1 over the
-// steps to it, and why each benchmark is affected. The coverage lists the benchmarks of head, and the reasons those of both sides.
+// Analyse gives the coverage of the changed methods, as from reach.OfChange, and why each benchmark is affected.
+// The coverage lists the benchmarks of head, and the reasons those of both sides.
 func Analyse(ctx context.Context, base, head *cf.Jar, baseBenchmarks, headBenchmarks []jmh.Benchmark) (*plan.Coverage, *plan.Change, error) {
 	a, err := newAnalysis(ctx, base, head)
 	if err != nil {
 		return nil, nil, err
 	}
-	change := &plan.Change{Reasons: map[string]string{}, Only: map[plan.Unit]bool{}}
 	before := map[string]*jmh.Benchmark{}
 	for i, b := range baseBenchmarks {
-		before[b.ID()], change.Reasons[b.ID()] = &baseBenchmarks[i], onlyOn[baseSide]
+		before[b.ID()] = &baseBenchmarks[i]
 	}
-	found, names := make([]reach.Found, len(headBenchmarks)), make([]plan.Benchmark, len(headBenchmarks))
+	effects := make([]reach.Effect, len(headBenchmarks))
 	for i, b := range headBenchmarks {
-		e, err := a.effectOn(ctx, [2]*jmh.Benchmark{before[b.ID()], &b})
-		if err != nil {
+		if effects[i], err = a.effectOn(ctx, [2]*jmh.Benchmark{before[b.ID()], &b}); err != nil {
 			return nil, nil, err
 		}
-		change.Reasons[b.ID()], found[i].Hits, names[i].Identity = e.reason, e.hits, b.Identity
 	}
-	c := reach.Coverage("change", names, found)
-	for _, unit := range c.Units {
-		change.Only[unit] = true
+	c, change := reach.OfChange(effects)
+	for id := range before {
+		if _, inHead := change.Reasons[id]; !inHead {
+			change.Reasons[id] = onlyOn[baseSide]
+		}
 	}
 	return c, change, nil
 }
@@ -75,8 +69,9 @@ func newAnalysis(ctx context.Context, base, head *cf.Jar) (*analysis, error) {
 	return a, err
 }
 
-func (a *analysis) effectOn(ctx context.Context, sides [2]*jmh.Benchmark) (effect, error) {
-	e := effect{reason: redefined(sides[baseSide], sides[headSide]), hits: map[plan.Unit]reach.Hit{}}
+func (a *analysis) effectOn(ctx context.Context, sides [2]*jmh.Benchmark) (reach.Effect, error) {
+	e := reach.Effect{Identity: sides[headSide].Identity, Steps: map[plan.Unit]int{}}
+	e.Reason = redefined(sides[baseSide], sides[headSide])
 	var traced [2]*jarreach.Dependencies
 	var group errgroup.Group
 	for side, b := range sides {
@@ -105,7 +100,7 @@ func (a *analysis) effectOn(ctx context.Context, sides [2]*jmh.Benchmark) (effec
 			doubt = cmp.Or(doubt, fmt.Sprintf("uses %s, which may reach the change to %s", opaque, what))
 		}
 	}
-	e.reason = cmp.Or(e.reason, a.everywhere, doubt)
+	e.Reason = cmp.Or(e.Reason, a.everywhere, doubt)
 	return e, nil
 }
 
@@ -146,7 +141,7 @@ func (a *analysis) opaqueArgument(side int, s jmh.Settings) string {
 }
 
 // collect notes the changes among what a benchmark uses on one side. The nearest gives the reason.
-func (a *analysis) collect(e *effect, side int, uses *jarreach.Dependencies) {
+func (a *analysis) collect(e *reach.Effect, side int, uses *jarreach.Dependencies) {
 	for _, use := range uses.Methods {
 		how := a.methods[side][use.Ref]
 		if how == "" && (a.hints[cf.Ref{Class: use.Class, Name: use.Name}] || a.hints[cf.Ref{Class: use.Class, Name: "*"}]) {
@@ -156,22 +151,22 @@ func (a *analysis) collect(e *effect, side int, uses *jarreach.Dependencies) {
 			continue
 		}
 		unit := reach.Method(use.Ref)
-		if old, known := e.hits[unit]; !known || int32(use.Steps) < old.Depth {
-			e.hits[unit] = reach.Hit{Probability: 1 / float64(use.Steps), Depth: int32(use.Steps)}
+		if old, known := e.Steps[unit]; !known || use.Steps < old {
+			e.Steps[unit] = use.Steps
 		}
 		switch name := unit.Group + "." + unit.Name; {
-		case how == "" || e.reason != "":
+		case how == "" || e.Reason != "":
 		case use.Around:
-			e.reason = "depends on " + name + ", which " + how
+			e.Reason = "depends on " + name + ", which " + how
 		case use.Steps == 1:
-			e.reason = name + " " + how
+			e.Reason = name + " " + how
 		default:
-			e.reason = "calls " + name + ", which " + how
+			e.Reason = "calls " + name + ", which " + how
 		}
 	}
 	for _, name := range uses.Classes {
-		if how := a.shapes[name]; how != "" && e.reason == "" {
-			e.reason = "uses " + cf.Dotted(name) + ", " + how
+		if how := a.shapes[name]; how != "" && e.Reason == "" {
+			e.Reason = "uses " + cf.Dotted(name) + ", " + how
 		}
 	}
 }

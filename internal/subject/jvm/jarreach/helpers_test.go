@@ -13,7 +13,7 @@ import (
 	"github.com/tare-bench/tare/plan"
 )
 
-var algorithms = []string{"vta", "rta", "cha"}
+var algorithms = []plan.Source{"vta", "rta", "cha"}
 
 type hits = map[plan.Unit]reach.Hit
 

@@ -1,4 +1,6 @@
-// Package jarreach finds the methods that JMH benchmarks may call, from a JAR alone.
+// Package jarreach finds the methods that JMH benchmarks may call, from a JAR alone. It gives package jvm
+// the call graphs of tare cover, and package jarchange what each benchmark depends on.
+//
 // All code that the JAR lacks, the JDK above all, is one node that may call back whatever it was handed.
 package jarreach
 
@@ -15,8 +17,8 @@ import (
 
 // Options say how graphs are built.
 type Options struct {
-	// Algorithm is "cha", "rta" or "vta". It defaults to "rta".
-	Algorithm string
+	// Algorithm is that of a call graph. It defaults to plan.RTA.
+	Algorithm plan.Source
 	// Each builds a graph for each benchmark, which is more precise than one for all. It means nothing to cha.
 	Each bool
 	// Include picks the classes to list, by their dotted names. Nil lists all. The others are still walked through.
@@ -29,20 +31,20 @@ type Options struct {
 
 // Cover returns the coverage of the benchmarks, in order. Each has its Identity, its Reach, and perhaps an Error.
 func Cover(ctx context.Context, jar *classfile.Jar, benchmarks []jmh.Benchmark, opts Options) (*plan.Coverage, error) {
-	algorithm := cmp.Or(opts.Algorithm, "rta")
-	if !slices.Contains([]string{"cha", "rta", "vta"}, algorithm) {
+	algorithm := cmp.Or(opts.Algorithm, plan.RTA)
+	if !slices.Contains([]plan.Source{plan.CHA, plan.RTA, plan.VTA}, algorithm) {
 		return nil, fmt.Errorf("the algorithm %q is unknown: use cha, rta or vta", algorithm)
 	}
-	p := newProgram(jar, algorithm == "vta", opts.Reflection)
+	p := newProgram(jar, algorithm == plan.VTA, opts.Reflection)
 	size := max(1, len(benchmarks))
-	if opts.Each && algorithm != "cha" {
+	if opts.Each && algorithm != plan.CHA {
 		size = 1
 	}
 	c := &plan.Coverage{Kind: plan.CoverageKind, SchemaVersion: plan.SchemaVersion, Source: algorithm}
 	l := &listing{include: opts.Include, numbers: map[plan.Unit]int32{}}
 	for part := range slices.Chunk(benchmarks, size) {
 		g := p.newGraph()
-		if algorithm == "cha" {
+		if algorithm == plan.CHA {
 			g.instantiateAll()
 		}
 		var entrances []*entrance

@@ -103,7 +103,7 @@ func BenchmarkMisses(b *testing.B) {
 	benchmarks = slices.DeleteFunc(benchmarks, func(b jmh.Benchmark) bool { return b.Name != "run0" })
 	seen := observe(b, benchmarks, path)
 	for _, algorithm := range algorithms {
-		b.Run(algorithm, func(b *testing.B) {
+		b.Run(string(algorithm), func(b *testing.B) {
 			all, listed := map[string]hits{}, 0
 			for b.Loop() {
 				found, err := Static(b.Context(), open(b, path), benchmarks, Options{Algorithm: algorithm, Each: true, Reflection: true})

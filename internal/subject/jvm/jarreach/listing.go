@@ -1,6 +1,7 @@
 package jarreach
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tare-bench/tare/internal/coverage/reach"
@@ -56,14 +57,10 @@ func (l *listing) sort(c *plan.Coverage) {
 			used.add(int(number))
 		}
 	}
-	all := map[plan.Unit]reach.Hit{}
-	for unit, number := range l.numbers {
-		if used.has(int(number)) {
-			all[unit] = reach.Hit{}
-		}
-	}
-	c.Units = reach.NewTable([]reach.Found{{Hits: all}}).Units
-	indexes, hits := make([]int, len(l.numbers)+1), make([]hit, len(c.Units))
+	indexes := make([]int, len(l.numbers)+1)
+	maps.DeleteFunc(l.numbers, func(_ plan.Unit, number int32) bool { return !used.has(int(number)) })
+	c.Units = reach.SortedUnits(maps.Keys(l.numbers))
+	hits := make([]hit, len(c.Units))
 	for i, unit := range c.Units {
 		indexes[l.numbers[unit]] = i
 	}

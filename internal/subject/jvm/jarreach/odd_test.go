@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/plan"
 )
 
 func TestMultiRelease(t *testing.T) {
@@ -21,7 +22,7 @@ func TestMultiRelease(t *testing.T) {
 	files["META-INF/versions/11/tricky/Language$Square.class"] = strings.Replace(square, utf8("area"), utf8("other"), 1)
 	for _, manifest := range []string{"Multi-Release: true\n", ""} {
 		files["META-INF/MANIFEST.MF"] = manifest
-		for _, algorithm := range []string{"rta", "vta"} {
+		for _, algorithm := range []plan.Source{"rta", "vta"} {
 			got := byName(static(t, jmhtest.Pack(t, files), Options{Algorithm: algorithm})["Language.flows"])
 			if got["Square.area"].Depth != 1 || (got["Unmade.area"].Depth == 1) != (manifest != "") {
 				t.Errorf("%s with the manifest %q gave %v", algorithm, manifest, got)

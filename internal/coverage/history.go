@@ -9,35 +9,44 @@ import (
 	"github.com/tare-bench/tare/internal/coverage/planfile"
 	historyjob "github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/history/store"
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/plan"
 )
 
-// readStore takes from the history what no file has given. Only the default store may be absent.
-func (o *PlanOptions) readStore(ctx context.Context) (err error) {
-	from := historyjob.LoadOptions{Dir: o.Settings.Dir, Store: o.Store, Note: o.Note}
-	if s := o.Order.Strategy; o.Order.PastChange == nil && (s == plan.History || s == plan.MultiObjective) {
+// readHistory takes from the history what no file has given. Only the default store may be absent.
+func (o *PlanOptions) readHistory(ctx context.Context, j *job.Job) (err error) {
+	from := historyjob.LoadOptions{Dir: o.Settings.Dir, Store: o.Store, Note: j.Note}
+	usesChanges := o.Order.Strategy == plan.History || o.Order.Strategy == plan.MultiObjective
+	if usesChanges && o.Order.PastChange == nil {
 		o.Order.PastChange, err = pastChanges(ctx, from)
 	}
 	// What tare ab took says nothing of the JMH commands in a JAR's plan.
-	if err == nil && o.Order.Seconds == nil && o.Jar == "" {
-		var recorded []historyjob.Duration
-		recorded, err = historyjob.Durations(ctx, from)
-		o.Order.Seconds = map[string]float64{}
-		for _, d := range recorded {
-			for _, id := range planfile.Entries(d.Identity) {
-				o.Order.Seconds[id] += d.Seconds
-			}
-		}
+	if err == nil && o.Order.Seconds == nil && !o.hasJar() {
+		o.Order.Seconds, err = durations(ctx, from)
 	}
 	if !errors.Is(err, store.ErrMissing) || o.Store != "" {
 		return err
-	} else if o.Order.Strategy == plan.History && o.Order.PastChange == nil {
+	}
+	if o.Order.Strategy == plan.History && o.Order.PastChange == nil {
 		return errors.New("--strategy history needs --changes FILE, or runs in the store; see tare history add")
 	}
 	return nil
 }
 
-// pastChanges gives each benchmark the percent by which it has stepped, on average at each commit, in the series that moved most.
+// durations gives each entry of a plan the seconds that its cases took together.
+func durations(ctx context.Context, from historyjob.LoadOptions) (map[string]float64, error) {
+	recorded, err := historyjob.Durations(ctx, from)
+	seconds := map[string]float64{}
+	for _, d := range recorded {
+		for _, id := range planfile.Entries(d.Identity) {
+			seconds[id] += d.Seconds
+		}
+	}
+	return seconds, err
+}
+
+// pastChanges gives each benchmark the percent by which it has stepped, on
+// average at each commit, in the series that moved most.
 func pastChanges(ctx context.Context, from historyjob.LoadOptions) (map[string]float64, error) {
 	h, err := historyjob.Load(ctx, from)
 	if err != nil {
