@@ -8,9 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tare-bench/tare/bisect"
@@ -91,7 +88,7 @@ func newBisector(ctx context.Context, ab job.Settings, subject job.SubjectOption
 		return nil, err
 	}
 	r := &bisect.Result{Kind: bisect.Kind, SchemaVersion: bisect.SchemaVersion, Verdict: compare.Unmeasured, BudgetSeconds: ab.Budget.Seconds(), Seed: ab.Seed}
-	b = &bisector{ctx: ctx, opts: ab, subject: subject, metric: opts.Metric, result: r, started: time.Now(), seeds: rand.New(rand.NewPCG(ab.Seed, 0))}
+	b = &bisector{ctx: ctx, opts: ab, subject: subject, metric: opts.Metric, explain: map[[2]string][]string{}, result: r, started: time.Now(), seeds: rand.New(rand.NewPCG(ab.Seed, 0))}
 	if b.repo, err = git.Open(ctx, ab.Dir); err != nil {
 		return nil, err
 	}
@@ -130,28 +127,10 @@ func (b *bisector) record(f search.Finding) {
 			b.note("the culprit costs more than the whole change, so other commits made up for some of it, and may hide another slowdown")
 		}
 		r.Confirmed = p.Confirmed
-		if o, isGo := b.subject.(golang.Options); isGo && p.Confirmed {
-			r.Explain = b.explainCommand(o, p.From, p.To)
+		if p.Confirmed {
+			r.Explain = b.explain[[2]string{p.From, p.To}]
 		}
 	default:
 		r.Range = new(span(p))
 	}
-}
-
-// explainCommand leaves out the settings that could hold a secret.
-func (b *bisector) explainCommand(o golang.Options, parent, culprit string) []string {
-	words := []string{"tare", "explain", parent[:12], culprit[:12], "--bench", b.opts.Bench}
-	if len(o.Packages) > 0 && !slices.Equal(o.Packages, []string{"./..."}) {
-		words = append(words, "--pkg", strings.Join(o.Packages, ","))
-	}
-	if len(b.opts.Build.Tags) > 0 {
-		words = append(words, "--tags", strings.Join(b.opts.Build.Tags, ","))
-	}
-	if variant := b.target.Params["variant"]; variant != "" {
-		words = append(words, "--variant", variant)
-	}
-	if len(o.CPU) == 1 {
-		words = append(words, "--cpu", strconv.Itoa(o.CPU[0]))
-	}
-	return words
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tare-bench/tare/internal/bisect/search"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
@@ -34,6 +35,7 @@ type bisector struct {
 	seeds   *rand.Rand
 	started time.Time
 	result  *bisect.Result
+	explain map[[2]string][]string
 }
 
 func (b *bisector) left() time.Duration { return b.opts.Budget - time.Since(b.started) }
@@ -158,6 +160,10 @@ func (b *bisector) targetIn(o job.Settings) (c compare.Case, err error) {
 		if reason := b.target.lacking(c, side); reason != "" {
 			return c, b.broken(commits[side], reason)
 		}
+	}
+	if c.Base != nil && c.Head != nil {
+		selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
+		b.explain[commits] = cmdline.Explain(a.Head.Provenance[cmdline.ArgumentsKey], selection)
 	}
 	return c, nil
 }

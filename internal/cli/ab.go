@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,7 +22,7 @@ import (
 type abFlags struct {
 	measureFlags
 	ab       tare.ABOptions
-	method   choicesValue
+	method   methodFlag
 	commands commandFlags
 }
 
@@ -75,17 +76,50 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.declareMeasuring(flags)
 	flags.Lookup("timeout").Usage += ", or for one run of a command, or for a fork beyond its iterations (default the budget, and at least 1m)"
 	flags.IntVar(&f.ab.Lanes, "lanes", tare.DefaultLanes, "most `pairs` to run at once, one to a core")
-	f.method = choicesValue{what: "method", allowed: []string{"alternating", "in_turn"}}
-	flags.Var(&f.method, "method", "force a wall-clock method: alternating, or in_turn for one process at a time")
-	for i, side := range []*tare.Side{&f.ab.Base, &f.ab.Head} {
-		name := []string{"base", "head"}[i]
+	f.method.declare(flags)
+	declareSides(flags, &f.ab.Base, &f.ab.Head)
+}
+
+// A methodFlag is --method.
+type methodFlag struct{ choicesValue }
+
+func (m *methodFlag) declare(flags *pflag.FlagSet) {
+	m.choicesValue = choicesValue{what: "method", allowed: []string{"alternating", "in_turn"}}
+	flags.Var(&m.choicesValue, "method", "force a wall-clock method: alternating, or in_turn for one process at a time")
+}
+
+// after returns the rules, and last the flag's own, which overrides them.
+func (m *methodFlag) after(rules []tare.Rule) []tare.Rule {
+	if m.String() == "" {
+		return rules
+	}
+	return append(rules, tare.Rule{Method: m.String()})
+}
+
+func declareSides(flags *pflag.FlagSet, base, head *tare.Side) {
+	declare := func(side *tare.Side, name string) {
 		flags.StringVar(&side.Go, name+"-go", "", "go `command` for "+name)
 		declareBuild(flags, &side.Build, name+"-tags", name+"-flags", name+"-env", name)
 	}
+	declare(base, "base")
+	declare(head, "head")
+}
+
+// takeRevisions reads up to two arguments.
+func takeRevisions(args []string, first, second *string) error {
+	if slices.Contains(args, "") {
+		return errors.New("a revision is empty; is a variable unset?")
+	}
+	if len(args) > 0 {
+		*first = args[0]
+	}
+	if len(args) > 1 {
+		*second = args[1]
+	}
+	return nil
 }
 
 func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
-	repeated := repeatedFlags(cmd, args)
 	except := []string{loneJar}
 	// A revision that is typed replaces the settings' JARs.
 	if len(args) > 0 {
@@ -99,7 +133,6 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if args, err = f.complete(cmd, root, args, except...); err != nil {
 		return err
 	}
-	jars := f.ab.Base.Jar != "" || f.ab.Head.Jar != ""
 	if f.ab.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
@@ -110,24 +143,17 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if len(args) > 2 {
 		return fmt.Errorf("ab takes at most two revisions, not %d; packages go after --pkg, and the test binary's arguments after --", len(args))
 	}
-	for i, revision := range args {
-		if revision == "" {
-			return errors.New("a revision is empty; is a variable unset?")
-		}
-		[]*tare.Side{&f.ab.Base, &f.ab.Head}[i].Revision = revision
+	if err := takeRevisions(args, &f.ab.Base.Revision, &f.ab.Head.Revision); err != nil {
+		return err
 	}
-	if method := f.method.String(); method != "" {
-		f.Rules = append(f.Rules, tare.Rule{Method: method})
-	}
+	f.Rules = f.method.after(f.Rules)
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
 	f.ab.Options, f.ab.Remember, f.ab.SettingsFile = f.Options, true, "tare.toml"
 	analysis, err := tare.AB(cmd.Context(), f.ab)
-	if progress.stop(); analysis == nil {
+	progress.stop()
+	if analysis == nil {
 		return err
-	}
-	if !jars && len(f.ab.Commands) == 0 {
-		noteArguments(analysis, f.ab, repeated)
 	}
 	if inPlace || noRepo != nil {
 		return f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)

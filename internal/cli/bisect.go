@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,7 +18,7 @@ import (
 type bisectFlags struct {
 	measureFlags
 	opts     tare.BisectOptions
-	method   choicesValue
+	method   methodFlag
 	commands commandFlags
 }
 
@@ -57,8 +56,7 @@ func (f *bisectFlags) declare(flags *pflag.FlagSet) {
 	f.declareMeasuring(flags)
 	flags.Lookup("timeout").Usage += ", or for one run of a command (default a tenth of the budget, and at least 1m)"
 	flags.IntVar(&f.opts.Lanes, "lanes", tare.DefaultLanes, "most `pairs` to run at once, one to a core")
-	f.method = choicesValue{what: "method", allowed: []string{"alternating", "in_turn"}}
-	flags.Var(&f.method, "method", "force a wall-clock method: alternating, or in_turn for one process at a time")
+	f.method.declare(flags)
 }
 
 func (f *bisectFlags) setUp(cmd *cobra.Command, args []string) error {
@@ -67,18 +65,17 @@ func (f *bisectFlags) setUp(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	switch args, err = f.complete(cmd, repo.Root, args, except...); {
-	case err != nil:
+	if args, err = f.complete(cmd, repo.Root, args, except...); err != nil {
 		return err
-	case len(args) == 0 || len(args) > 2:
-		return fmt.Errorf("bisect takes a good revision and a bad one, as in `tare bisect v1.4.0 HEAD --bench Decode`; got %d", len(args))
-	case slices.Contains(args, ""):
-		return errors.New("a revision is empty; is a variable unset?")
 	}
-	f.opts.Good, f.opts.Bad = args[0], append(args, "")[1]
-	if method := f.method.String(); method != "" {
-		f.Rules = append(f.Rules, tare.Rule{Method: method})
+	if len(args) == 0 || len(args) > 2 {
+		return fmt.Errorf("bisect takes a good revision and a bad one, "+
+			"as in `tare bisect v1.4.0 HEAD --bench Decode`; got %d", len(args))
 	}
+	if err := takeRevisions(args, &f.opts.Good, &f.opts.Bad); err != nil {
+		return err
+	}
+	f.Rules = f.method.after(f.Rules)
 	if f.opts.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
@@ -93,7 +90,8 @@ func (f *bisectFlags) run(cmd *cobra.Command, args []string) error {
 	f.Progress = progress.update
 	f.opts.Options = f.Options
 	result, err := tare.Bisect(cmd.Context(), f.opts)
-	if progress.stop(); result == nil {
+	progress.stop()
+	if result == nil {
 		return err
 	}
 	err = errors.Join(err, f.output.writeAll(cmd, func(w io.Writer, format string) (err error) {

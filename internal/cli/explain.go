@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/input/settings"
@@ -19,11 +20,14 @@ import (
 	"github.com/tare-bench/tare/internal/sys/atomicfile"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/sys/saved"
+	"github.com/tare-bench/tare/internal/sys/secret"
 )
 
 type explainFlags struct {
 	measureFlags
-	job tare.ExplainOptions
+	job    tare.ExplainOptions
+	method methodFlag
+	rules  []string
 }
 
 func explainCommand() *cobra.Command {
@@ -51,12 +55,23 @@ The exit status is 0, or 2 if tare could not do its job.`,
 	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
 	flags.StringSliceVar(&f.variants, "variant", []string{settings.PlainVariant}, "`names` of the variants in tare.toml to profile")
 	f.declareBuilding(flags)
-	for i, side := range []*tare.Side{&f.job.Base, &f.job.Head} {
-		name := []string{"base", "head"}[i]
-		flags.StringVar(&side.Go, name+"-go", "", "go `command` for "+name)
-		declareBuild(flags, &side.Build, name+"-tags", name+"-flags", name+"-env", name)
-	}
+	flags.BoolVar(&f.Isolate, "isolate", false, "give each benchmark processes of its own")
+	f.method.declare(flags)
+	flags.StringArrayVar(&f.rules, "rule", nil,
+		"a further [[benchmark]] table, as `JSON`: {\"name\":\"Big\",\"iterations\":4}; may be repeated")
+	declareSides(flags, &f.job.Base, &f.job.Head)
 	return cmd
+}
+
+// refuseBlanks stops a printed command that would measure something else than tare ab did.
+func refuseBlanks(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != "bench" && strings.Contains(flag.Value.String(), secret.Blank) {
+			err = fmt.Errorf("--%s has %q where tare ab left out a value that may be secret; put the value back",
+				flag.Name, secret.Blank)
+		}
+	})
+	return err
 }
 
 func (f *explainFlags) setUp(cmd *cobra.Command, root string, args []string) error {
@@ -66,14 +81,27 @@ func (f *explainFlags) setUp(cmd *cobra.Command, root string, args []string) err
 	args, err := f.complete(cmd, root, args, slices.Concat(ownKeys, []string{"variant"})...)
 	if err != nil {
 		return err
-	} else if len(args) > 2 {
+	}
+	if len(args) > 2 {
 		return fmt.Errorf("explain takes at most two revisions, not %d; the benchmark goes after --bench", len(args))
-	} else if slices.Contains(args, "") {
-		return errors.New("a revision is empty; is a variable unset?")
 	}
-	for i, revision := range args {
-		[]*tare.Side{&f.job.Base, &f.job.Head}[i].Revision = revision
+	if err := takeRevisions(args, &f.job.Base.Revision, &f.job.Head.Revision); err != nil {
+		return err
 	}
+	// An empty --env stands for none, where the settings have some.
+	for _, build := range []*tare.Build{&f.Build, &f.job.Base.Build, &f.job.Head.Build} {
+		build.Env = slices.DeleteFunc(build.Env, func(entry string) bool { return entry == "" })
+	}
+	for _, text := range f.rules {
+		var rule tare.Rule
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&rule); err != nil {
+			return fmt.Errorf("--rule %s: %w", text, err)
+		}
+		f.Rules = append(f.Rules, rule)
+	}
+	f.Rules = f.method.after(f.Rules)
 	if f.job.Profiles != "" {
 		err = atomicfile.Check(filepath.Join(f.job.Profiles, "head.cpu.pprof"))
 	}
@@ -97,7 +125,8 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	f.Progress = progress.update
 	f.job.Options = f.Options
 	e, err := tare.Explain(cmd.Context(), f.job)
-	if progress.stop(); err != nil {
+	progress.stop()
+	if err != nil {
 		return err
 	}
 	encode := func(w io.Writer, format string) (err error) {
@@ -118,7 +147,8 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if saveErr == nil {
 		saveErr = atomicfile.Stream(stem+".html", func(w io.Writer) error { return encode(w, "html") })
 	}
-	if err = f.output.writeAll(cmd, encode); saveErr != nil {
+	err = f.output.writeAll(cmd, encode)
+	if saveErr != nil {
 		say(cmd.ErrOrStderr(), "the flame graph was not saved: %v", saveErr)
 	} else if !f.quiet {
 		say(cmd.ErrOrStderr(), "saved the flame graph as %s.html", stem)

@@ -25,6 +25,7 @@ const (
 func (j *Job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped error) error {
 	j.noteIdleRules(a)
 	j.noteLapsed(a)
+	j.recordExplainArguments(a)
 	a.Notes = appendNew(a.Notes, j.Notes()...)
 	a.Gate.Loosened = appendNew(a.Gate.Loosened, j.loosened...)
 	a.Run = &compare.Run{

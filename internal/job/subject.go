@@ -46,6 +46,9 @@ type Scope struct {
 	// Selects reports whether a run that gave head would have measured an earlier report's case,
 	// had it still existed. If it is nil, a run with another selection would not.
 	Selects func(head *report.Report) func(report.Case) bool
+	// ExplainArguments, if set, returns the revisions and flags with which tare explain
+	// builds and runs the same two sides. They hold no secrets.
+	ExplainArguments func() []string
 }
 
 // A reachKey is a top-level benchmark in one variant of the build.

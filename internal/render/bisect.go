@@ -53,7 +53,7 @@ func BisectText(r *bisect.Result, colour bool) []byte {
 		writeGrid(&out, append(grid, rows...), 1, 2)
 	}
 	if len(r.Explain) > 0 {
-		fmt.Fprintf(&out, "\nTo see which functions account for it:\n\n    %s\n", Plain(ShellLine(r.Explain...)))
+		fmt.Fprintf(&out, "\n%s\n\n    %s\n", explainLead, explainLine(r.Explain))
 	}
 	return []byte(out.String())
 }
@@ -74,7 +74,7 @@ func BisectMarkdown(r *bisect.Result) []byte {
 		out.printf("| %s |\n", strings.Join(cells, " | "))
 	}
 	if len(r.Explain) > 0 {
-		out.printf("\nTo see which functions account for it: %s\n", out.code(ShellLine(r.Explain...)))
+		out.printf("\n%s %s\n", explainLead, out.code(explainLine(r.Explain)))
 	}
 	return []byte(out.String())
 }

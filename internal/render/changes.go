@@ -13,7 +13,7 @@ import (
 
 	"github.com/tare-bench/tare/history"
 	detector "github.com/tare-bench/tare/internal/history/steps"
-	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/units"
 )
@@ -128,7 +128,7 @@ func ackCommand(commit, store string) string {
 	if store != "" {
 		words = append(words, "--store", store)
 	}
-	return ShellLine(append(words, "--reason", "…")...)
+	return cmdline.Line(append(words, "--reason", "…")...)
 }
 
 // A Go benchmark has no small letter after its prefix, and no space.
@@ -139,11 +139,12 @@ func BisectCommand(key history.Key, from, to string, table bool) string {
 	if !git.IsHash(from) || !git.IsHash(to) || !goName.MatchString(key.Benchmark.Name) {
 		return ""
 	}
-	words := []string{"tare", "bisect", briefCommit(from), briefCommit(to), "--bench", gobench.ExactPattern("Benchmark" + strings.TrimPrefix(key.Benchmark.Name, "Benchmark"))}
+	pattern := cmdline.ExactPattern("Benchmark" + strings.TrimPrefix(key.Benchmark.Name, "Benchmark"))
+	words := []string{"tare", "bisect", briefCommit(from), briefCommit(to), "--bench", pattern}
 	if !table && key.Metric != "time" && key.Metric != "" {
 		words = append(words, "--metric", key.Metric)
 	}
-	return ShellLine(words...)
+	return cmdline.Line(words...)
 }
 
 // changeConclusion returns the headline, the lines below it, and whether anything got worse. All are tare's own words.

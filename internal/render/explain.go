@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/tare-bench/tare/explain"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/units"
 )
 
@@ -128,7 +129,7 @@ func causeRows(m explain.Metric, name func(string) string) (rows [][]string) {
 func pprofCommands(c explain.Case) (commands []string) {
 	for _, m := range c.Metrics {
 		if len(m.Profiles) == 2 && m.Unit != units.Allocs && m.Total.Base+m.Total.Head > 0 {
-			commands = append(commands, oneLine(ShellLine("go", "tool", "pprof", "-diff_base", m.Profiles[0], m.Profiles[1])))
+			commands = append(commands, oneLine(cmdline.Line("go", "tool", "pprof", "-diff_base", m.Profiles[0], m.Profiles[1])))
 		}
 	}
 	return commands

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/input/jsonout"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )
@@ -82,7 +83,7 @@ func pairs(id report.Identity) string {
 func PlanCommands(p *plan.Plan) (out []byte) {
 	for _, e := range p.Benchmarks {
 		if p.Runs(e) && len(e.Command) > 0 {
-			out = append(append(out, ShellLine(e.Command...)...), '\n')
+			out = append(append(out, cmdline.Line(e.Command...)...), '\n')
 		}
 	}
 	return out

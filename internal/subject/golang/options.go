@@ -13,7 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
-	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 )
 
 // Options are those that only Go benchmarks have, as package tare's describe them.
@@ -77,7 +77,14 @@ func (o Options) validate(settings job.Settings) error {
 }
 
 // New implements job.SubjectOptions.
-func (o Options) New(j *job.Job) (job.Subject, error) { return New(j, o) }
+func (o Options) New(j *job.Job) (job.Subject, error) {
+	s, err := New(j, o)
+	if err != nil {
+		return nil, err
+	}
+	j.Scope.ExplainArguments = s.explainArguments
+	return s, nil
+}
 
 // Only implements job.SubjectOptions.
 func (o Options) Only(c compare.Case, anyGroup bool) (job.SubjectOptions, string) {
@@ -90,15 +97,12 @@ func (o Options) Only(c compare.Case, anyGroup bool) (job.SubjectOptions, string
 	}
 	variant := c.Params["variant"]
 	o.Variants = map[string]job.Build{variant: o.Variants[variant]}
-	return o, benchPattern(c.Head.Source)
-}
-
-// benchPattern is the --bench pattern for a benchmark's full name. If a secret was
-// blanked in that, the pattern ends before it, and so selects its siblings too.
-func benchPattern(source string) string {
-	start, blanked := secret.BeforeBlank(source)
-	if !blanked {
-		return gobench.ExactPattern(source)
+	// A level of the name that differs between the sides holds a value from the code, which any version may change.
+	levels := strings.Split(cmdline.BenchPattern(c.Head.Source), "/")
+	for i, inBase := range strings.Split(cmdline.BenchPattern(c.Base.Source), "/") {
+		if i < len(levels) && levels[i] != inBase {
+			levels[i] = "."
+		}
 	}
-	return strings.TrimSuffix(gobench.ExactPattern(start), "$")
+	return o, strings.Join(levels, "/")
 }

@@ -7,10 +7,8 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
-	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
-	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 )
 
 // Profiled is what explain needs of the two sides.
@@ -54,7 +52,7 @@ func (j *Subject) findCases(ctx context.Context) (cases []profiling.Case, err er
 	for _, b := range builds {
 		for i, t := 0, b.targets[engine.Head]; t != nil && i < len(t.benchmarks); i++ {
 			if name := caseName(t.benchmarks[i]); !j.Excludes(b.group, name) {
-				choices = append(choices, render.ShellLine("--pkg", t.ImportPath, "--bench", gobench.ExactPattern(t.benchmarks[i])))
+				choices = append(choices, cmdline.Line("--pkg", t.ImportPath, "--bench", cmdline.ExactPattern(t.benchmarks[i])))
 			}
 		}
 	}
@@ -76,7 +74,7 @@ func (j *Subject) findCases(ctx context.Context) (cases []profiling.Case, err er
 	for _, c := range cases {
 		// A secret could no longer be found once it is part of a pattern.
 		sources := [2]string{j.Blanker.Name(c.Sources[engine.Base]), j.Blanker.Name(c.Sources[engine.Head])}
-		choices = append(choices, render.ShellLine(render.ExplainSelection(report.Identity{Group: c.Group, Params: c.Params}, sources)...))
+		choices = append(choices, cmdline.Line(cmdline.Selection(c.Group, c.Params, sources[0], sources[1])...))
 	}
 	switch {
 	case len(cases) > mostExplained:

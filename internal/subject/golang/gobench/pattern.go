@@ -3,7 +3,6 @@ package gobench
 import (
 	"fmt"
 	"regexp"
-	"strings"
 )
 
 // TopLevelMatcher reads a pattern as go test -bench does, and returns a test
@@ -53,13 +52,4 @@ func splitPattern(pattern string, separator byte) []string {
 		}
 	}
 	return append(parts, pattern[start:])
-}
-
-// ExactPattern matches one benchmark: each level is quoted and anchored by itself.
-func ExactPattern(name string) string {
-	levels := strings.Split(name, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	return strings.Join(levels, "/")
 }

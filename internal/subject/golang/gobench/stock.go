@@ -13,6 +13,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/units"
 )
@@ -65,7 +66,7 @@ func (p *stockProcess) list(top string) error {
 	var skip []string
 	for _, other := range p.binary.benchmarks {
 		if other != top {
-			skip = append(skip, ExactPattern(other))
+			skip = append(skip, cmdline.ExactPattern(other))
 		}
 	}
 	for {
@@ -87,10 +88,10 @@ func (p *stockProcess) list(top string) error {
 			}
 			return &engine.Failure{Gone: true, Message: crashMessage(output, exit)}
 		}
-		if exit == nil || last == "" || last == top || slices.Contains(skip, ExactPattern(last)) {
+		if exit == nil || last == "" || last == top || slices.Contains(skip, cmdline.ExactPattern(last)) {
 			return nil
 		}
-		skip = append(skip, ExactPattern(last))
+		skip = append(skip, cmdline.ExactPattern(last))
 	}
 }
 
@@ -115,7 +116,7 @@ func (p *stockProcess) End() (Result, error) {
 		return Result{Parent: true}, nil
 	}
 	began := time.Now()
-	output, exit := p.run("-test.bench="+ExactPattern(p.at), fmt.Sprintf("-test.benchtime=%dx", p.call.N))
+	output, exit := p.run("-test.bench="+cmdline.ExactPattern(p.at), fmt.Sprintf("-test.benchtime=%dx", p.call.N))
 	if err := p.ctx.Err(); err != nil {
 		return Result{}, err
 	}

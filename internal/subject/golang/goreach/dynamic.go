@@ -17,9 +17,9 @@ import (
 	"golang.org/x/tools/cover"
 
 	"github.com/tare-bench/tare/internal/coverage/reach"
-	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/plan"
 )
@@ -97,7 +97,7 @@ func (r *runner) run(ctx context.Context, name string) (found reach.Found, ran [
 	profile := filepath.Join(r.WorkDir, "cover.out")
 	defer func() { _ = os.Remove(profile) }()
 	cmd := exec.Command(r.binary, append([]string{
-		"-test.run=^$", "-test.bench=" + gobench.ExactPattern(name), "-test.benchtime=1x", "-test.coverprofile=" + profile,
+		"-test.run=^$", "-test.bench=" + cmdline.ExactPattern(name), "-test.benchtime=1x", "-test.coverprofile=" + profile,
 	}, r.Args...)...)
 	// With one thread, names have no suffix.
 	cmd.Dir, cmd.Env = r.Dir, append(slices.Clip(r.Go.Env), "PWD="+r.Dir, "GOMAXPROCS=1")
