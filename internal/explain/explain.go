@@ -1,5 +1,8 @@
-// Package explain is the job that names the functions behind a change. It has the Go subject
-// record profiles of both sides, and package attribution share out their difference.
+// Package explain is the job that names the functions behind a change.
+//
+// The engine measures the Go subject's suites as it does for ab, while package profiling
+// records the samples' profiles. This package says when there are enough of them,
+// and has package attribution share out their difference.
 package explain
 
 import (
@@ -11,18 +14,31 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/explain"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/explain/attribution"
 	"github.com/tare-bench/tare/internal/job"
-	"github.com/tare-bench/tare/internal/measure"
 	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
+	"github.com/tare-bench/tare/report"
 )
 
-const explainBudget = 20 * time.Second
+const (
+	// defaultBudget is a case's. It holds the rounds that name a function with a few percent of the time.
+	defaultBudget = 20 * time.Second
+	// defaultOvertime may be added to that for slow rounds, to reach enoughRounds.
+	defaultOvertime = 40 * time.Second
+	// leastRounds are taken whatever the budget. Fewer say nothing of the noise.
+	leastRounds = 3
+	// With fewer than enoughRounds, only a gross change stands out.
+	enoughRounds = 12
+)
 
 // Explain profiles a Go benchmark on two sides. profiles is the folder for pprof's files, or "".
-func Explain(ctx context.Context, settings job.Settings, opts golang.Options, profiles string) (*explain.Explanation, error) {
+func Explain(
+	ctx context.Context, settings job.Settings, opts golang.Options, profiles string,
+) (*explain.Explanation, error) {
 	// Frames are matched with sources by their paths.
 	settings.Build.Flags = append(slices.Clip(settings.Build.Flags), "-trimpath=false")
 	settings.All = true
@@ -37,7 +53,7 @@ func Explain(ctx context.Context, settings job.Settings, opts golang.Options, pr
 	return e, j.Blanker.Error(err)
 }
 
-func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) (e *explain.Explanation, err error) {
+func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) (*explain.Explanation, error) {
 	if err := j.Validate(); err != nil {
 		return nil, err
 	}
@@ -45,47 +61,137 @@ func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) 
 	if err != nil {
 		return nil, err
 	}
+	defer subject.Close()
 	found, err := subject.FindProfiled(ctx)
 	if err != nil {
 		return nil, err
 	}
-	base, head, cases := j.Sides[job.Base], j.Sides[job.Head], found.Cases
-	sources := attribution.NewSources(found.Roots, found.Changed)
-	e = &explain.Explanation{Kind: explain.Kind, SchemaVersion: explain.SchemaVersion, Base: base.Context, Head: head.Context, Seed: j.Seed}
-	recording := profiling.Options{Dir: j.Space.WorkDir, Seed: j.Seed, Budget: j.Budget / time.Duration(len(cases))}
-	if j.Budget == 0 {
-		recording.Budget, recording.Overtime = explainBudget, 2*explainBudget
+	cases, err := measure(ctx, j, found.Suites)
+	if err != nil {
+		return nil, shortened(ctx, j, err)
 	}
+	e := &explain.Explanation{
+		Kind: explain.Kind, SchemaVersion: explain.SchemaVersion,
+		Base: j.Sides[job.Base].Context, Head: j.Sides[job.Head].Context, Seed: j.Seed,
+	}
+	sources := attribution.NewSources(found.Roots, found.Changed)
 	for i, c := range cases {
-		j.Progress(job.Progress{Stage: job.Profiling, Done: i, Total: len(cases), Current: c.Name, Left: recording.Budget * time.Duration(len(cases)-i)})
-		r, err := profiling.Record(ctx, c, recording)
+		recording, err := c.Record(ctx, c.numbers(), engine.Method(c.judged.Method.Name))
 		if err != nil {
-			return nil, cmp.Or(ctx.Err(), errors.New(j.Shorten(err.Error())))
+			return nil, shortened(ctx, j, err)
 		}
-		out := describeCase(c, r)
+		out := c.describe(&recording)
 		out.Name = j.Blanker.Name(out.Name) // it goes into the profiles too
-		if attribution.Analyse(&out, r, sources); profiles != "" {
+		attribution.Analyse(&out, &recording, sources)
+		if profiles != "" {
 			prefix := filepath.Clean(profiles) + string(filepath.Separator)
 			if len(cases) > 1 {
 				prefix += fmt.Sprintf("%d-", i+1)
 			}
-			if err := attribution.WriteProfiles(&out, prefix, r, sources, j.Repo.Root); err != nil {
+			if err := attribution.WriteProfiles(&out, prefix, &recording, sources, j.Repo.Root); err != nil {
 				return nil, err
 			}
 		}
 		e.Cases = append(e.Cases, out)
 	}
-	e.Notes, e.Seconds = j.Notes(), j.Seconds()
+	e.Notes = j.Notes()
+	e.Seconds = j.Seconds()
 	return e, nil
 }
 
-func describeCase(c profiling.Case, r *profiling.Recording) explain.Case {
-	out := explain.Case{Group: c.Group, Name: c.Name, Params: c.Params, Method: measure.SameCPU, Reason: r.Reason, Notes: r.Notes}
-	if r.Reason != "" {
-		out.Method = cmp.Or(string(c.Method), measure.Alternating)
+func shortened(ctx context.Context, j *job.Job, err error) error {
+	return cmp.Or(ctx.Err(), errors.New(j.Shorten(err.Error())))
+}
+
+// A measured is a case, and how the engine saw it after its latest round.
+type measured struct {
+	*profiling.Case
+	id     string
+	judged compare.Case
+}
+
+// measure takes rounds until every case has had its time.
+func measure(ctx context.Context, j *job.Job, profiled []*profiling.Suite) (cases []*measured, err error) {
+	var suites []engine.Suite
+	for _, s := range profiled {
+		suites = append(suites, s)
+		for _, c := range s.Cases {
+			cases = append(cases, &measured{Case: c, id: report.Identity{Group: s.Group, Name: c.Name, Params: s.Params}.ID()})
+		}
 	}
-	if c.Note != "" {
-		out.Notes = append(out.Notes, c.Note)
+	budget, overtime := j.Budget, time.Duration(0)
+	if budget == 0 {
+		count := time.Duration(len(cases))
+		budget, overtime = count*defaultBudget, count*defaultOvertime
+	}
+	end := time.Now().Add(budget)
+	wantsRound := func(c *measured) bool {
+		rounds, late := c.rounds(), time.Since(end)
+		return rounds < leastRounds || late < 0 || rounds < enoughRounds && late < overtime
+	}
+	// The engine would go on for the sake of a verdict, which nobody asks for here.
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var failure error
+	steer := func(judged compare.Case) bool {
+		c := cases[slices.IndexFunc(cases, func(c *measured) bool { return c.id == judged.ID })]
+		if running.Err() == nil {
+			c.judged = judged
+			failure = c.failure()
+		}
+		if failure != nil || !slices.ContainsFunc(cases, wantsRound) {
+			stop()
+		}
+		return wantsRound(c)
+	}
+	if err := cmp.Or(j.Profile(running, suites, steer, end), ctx.Err(), failure); err != nil {
+		return nil, err
+	}
+	for _, c := range cases {
+		if c.rounds() < leastRounds {
+			return nil, fmt.Errorf("%s is too slow to be profiled", c.Name)
+		}
+	}
+	return cases, nil
+}
+
+func (c *measured) failure() error {
+	for side, o := range []*compare.Outcome{c.judged.Base, c.judged.Head} {
+		if o.Status != report.Measured {
+			return profiling.Failure(side, o.Source, o.Message)
+		}
+	}
+	return nil
+}
+
+// numbers has each side's samples of the metric that names their profiles. They are nil before the first.
+func (c *measured) numbers() [2]*report.Samples {
+	for _, m := range c.judged.Metrics {
+		if m.Unit == profiling.Unit && m.Base != nil && m.Head != nil {
+			return [2]*report.Samples{m.Base.Samples, m.Head.Samples}
+		}
+	}
+	return [2]*report.Samples{}
+}
+
+func (c *measured) rounds() int {
+	if samples := c.numbers()[job.Head]; samples != nil {
+		return len(slices.Compact(slices.Clone(samples.Round)))
+	}
+	return 0
+}
+
+func (c *measured) describe(r *profiling.Recording) explain.Case {
+	out := explain.Case{
+		Group: c.judged.Group, Name: c.Name, Params: c.judged.Params,
+		Method: c.judged.Method.Name, Notes: slices.Concat(r.Notes, c.judged.Notes),
+	}
+	if engine.Method(out.Method) != engine.SameCPU {
+		out.Reason = c.judged.Method.Reason
+	}
+	if len(r.CPU) < enoughRounds {
+		out.Notes = append(out.Notes,
+			"there was time for few rounds, so only a large change in CPU time can be told from noise; raise --budget")
 	}
 	return out
 }

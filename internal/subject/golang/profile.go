@@ -13,7 +13,7 @@ import (
 
 // Profiled is what explain needs of the two sides.
 type Profiled struct {
-	Cases []profiling.Case
+	Suites []*profiling.Suite
 	// Roots are the copies of the code, and Changed the files in which the sides differ.
 	Roots, Changed []string
 }
@@ -21,7 +21,7 @@ type Profiled struct {
 // mostExplained keeps the profiles within a minute or two.
 const mostExplained = 3
 
-// FindProfiled builds what --bench selects, for profiling.
+// FindProfiled takes the place of Suites for explain. It builds what --bench selects, for profiling.
 func (j *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 	if err := j.setUpSides(ctx); err != nil {
 		return p, err
@@ -34,7 +34,17 @@ func (j *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 	if len(p.Changed) == 0 && len(j.Versus) == 0 && j.BuiltAlike() {
 		j.Note("the two sides have the same files and settings")
 	}
-	p.Cases, err = j.findCases(ctx)
+	builds, err := j.planBuilds(ctx)
+	if err != nil {
+		return p, err
+	}
+	// With a slash or --vs, only running them shows which have a case.
+	if len(j.Versus) == 0 && !strings.Contains(j.Bench, "/") {
+		if err := j.refuseTooMany(j.topLevelChoices(builds)); err != nil {
+			return p, err
+		}
+	}
+	p.Suites, err = j.profiledSuites(ctx, builds)
 	p.Roots = []string{base.Tree.Root, head.Tree.Root}
 	if j.blend != nil {
 		p.Roots = append(p.Roots, j.blend.Root)
@@ -42,59 +52,61 @@ func (j *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 	return p, err
 }
 
-// findCases builds what --bench selects, and refuses too many cases before it has built them all.
-func (j *Subject) findCases(ctx context.Context) (cases []profiling.Case, err error) {
-	builds, err := j.planBuilds(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var choices, problems []string
+// topLevelChoices has the flags that select each of head's top-level benchmarks.
+func (j *Subject) topLevelChoices(builds []packageBuild) (choices []string) {
 	for _, b := range builds {
-		for i, t := 0, b.targets[engine.Head]; t != nil && i < len(t.benchmarks); i++ {
-			if name := caseName(t.benchmarks[i]); !j.Excludes(b.group, name) {
-				choices = append(choices, cmdline.Line("--pkg", t.ImportPath, "--bench", cmdline.ExactPattern(t.benchmarks[i])))
+		head := b.targets[engine.Head]
+		if head == nil {
+			continue
+		}
+		for _, source := range head.benchmarks {
+			if !j.Excludes(b.group, caseName(source)) {
+				choices = append(choices, cmdline.Line(cmdline.Selection(b.group, nil, source, source)...))
 			}
 		}
 	}
-	// With a slash or --vs, only running them shows which have a case.
-	if len(choices) > mostExplained && len(j.Versus) == 0 && !strings.Contains(j.Bench, "/") {
-		return nil, j.tooMany(choices)
-	}
-	choices = nil
+	return choices
+}
+
+func (j *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (suites []*profiling.Suite, err error) {
+	var choices, problems []string
 	for i, b := range builds {
 		j.Progress(job.Progress{Stage: job.Building, Done: i, Total: len(builds), Current: b.group})
-		for _, suite := range j.suitesOf(b) {
-			found, more, err := profiling.Find(ctx, suite)
+		for _, source := range j.suitesOf(b) {
+			suite, more, err := profiling.NewSuite(ctx, source)
 			if err != nil {
 				return nil, err
 			}
-			cases, problems = append(cases, found...), append(problems, more...)
+			suites = append(suites, suite)
+			problems = append(problems, more...)
+			for _, c := range suite.Cases {
+				// A secret could no longer be found once it is part of a pattern.
+				base, head := j.Blanker.Name(c.Sides[engine.Base].Source), j.Blanker.Name(c.Sides[engine.Head].Source)
+				choices = append(choices, cmdline.Line(cmdline.Selection(suite.Group, suite.Params, base, head)...))
+			}
 		}
 	}
-	for _, c := range cases {
-		// A secret could no longer be found once it is part of a pattern.
-		sources := [2]string{j.Blanker.Name(c.Sources[engine.Base]), j.Blanker.Name(c.Sources[engine.Head])}
-		choices = append(choices, cmdline.Line(cmdline.Selection(c.Group, c.Params, sources[0], sources[1])...))
-	}
 	switch {
-	case len(cases) > mostExplained:
-		return nil, j.tooMany(choices)
-	case len(cases) == 0 && len(problems) > 0:
+	case len(choices) == 0 && len(problems) > 0:
 		return nil, fmt.Errorf("%w: %s", job.ErrNothingMeasured, j.Shorten(problems[0]))
-	case len(cases) == 0:
+	case len(choices) == 0:
 		return nil, j.NothingSelected()
 	}
 	for _, problem := range problems {
 		j.Note(j.Shorten(problem))
 	}
-	return cases, nil
+	return suites, j.refuseTooMany(choices)
 }
 
-func (j *Subject) tooMany(choices []string) error {
-	const shown = 20
+func (j *Subject) refuseTooMany(choices []string) error {
+	const shown = 20 // about a screen
 	count := len(choices)
+	if count <= mostExplained {
+		return nil
+	}
 	if count > shown {
 		choices = append(choices[:shown], fmt.Sprintf("and %d more", count-shown))
 	}
-	return fmt.Errorf("--bench %q matches %d benchmarks, and at most %d are explained at once; pick one:\n  %s", j.Bench, count, mostExplained, strings.Join(choices, "\n  "))
+	return fmt.Errorf("--bench %q matches %d benchmarks, and at most %d are explained at once; pick one:\n  %s",
+		j.Bench, count, mostExplained, strings.Join(choices, "\n  "))
 }

@@ -104,10 +104,10 @@ func walk(t *testing.T, p *program, procs int) (lines []string) {
 	process := must(binary.Start(t.Context(), Launch{Benchmarks: p.Benchmarks(), Procs: procs}))
 	defer process.Close()
 	for name, err := process.Next(); !errors.Is(err, io.EOF); name, err = process.Next() {
-		if err = errors.Join(err, process.Begin(Call{N: 1000})); err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := process.End()
+		r, err := process.Call(Call{N: 1000})
 		if f, ok := errors.AsType[*engine.Failure](err); ok {
 			for _, cause := range []string{"no GPU", "bad input", "panic: oh no"} {
 				if strings.Contains(f.Message, cause) {
@@ -195,7 +195,7 @@ func TestLayoutsVaryAndTwinsAgree(t *testing.T) {
 	}
 }
 
-func TestProbeSeesWaitingAndHelpers(t *testing.T) {
+func TestTurnsSeeWaitingAndHelpers(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has the clocks")
 	}
@@ -210,17 +210,14 @@ func BenchmarkHelper(b *testing.B) { done := make(chan bool); go func() { spin()
 `, nil)
 	process := must(must(p.Layout(t.Context(), 0)).Start(t.Context(), Launch{Procs: 2}))
 	defer process.Close()
-	for _, holds := range []func(Probe) bool{
-		func(p Probe) bool { return p.Own > 2*p.Other },
-		func(p Probe) bool { return p.Span > 2*(p.Own+p.Other) },
-		func(p Probe) bool { return p.Other > 2*p.Own },
+	for _, holds := range []func(engine.Use) bool{
+		func(u engine.Use) bool { return u.Helped+u.Waiting < u.Seen/3 },
+		func(u engine.Use) bool { return u.Waiting > u.Seen/2 },
+		func(u engine.Use) bool { return u.Helped > u.Seen*2/3 },
 	} {
 		name := must(process.Next())
-		if err := process.Begin(Call{N: 1, Mark: 1, Probe: true}); err != nil {
-			t.Fatal(err)
-		}
-		if r := must(process.End()); !holds(r.Probe) {
-			t.Errorf("%s: %+v", name, r.Probe)
+		if r := must(process.Call(Call{N: 1, Mark: 1, Turn: time.Millisecond})); !holds(r.Use) {
+			t.Errorf("%s: %+v", name, r.Use)
 		}
 	}
 }

@@ -28,8 +28,6 @@ type hookedProcess struct {
 	greeted, entered, gone bool
 	// at is the benchmark whose function awaits a command or is being called.
 	at string
-	// calling and waiting say how far a call has got.
-	calling, waiting bool
 	// parents are the benchmarks whose sub-benchmarks are under way.
 	parents    []string
 	lastFailed string
@@ -189,32 +187,12 @@ func (p *hookedProcess) failure(e event) error {
 	return f
 }
 
-func (p *hookedProcess) Begin(c Call) error {
-	p.calling = true
+func (p *hookedProcess) Call(c Call) (Result, error) {
 	p.watchdog.expect, p.watchdog.partner = c.Expect, c.Partner
 	p.send(formatCall(c))
-	return nil
-}
-
-func (p *hookedProcess) Await() error {
-	e, err := p.read()
-	if p.waiting = e.verb == "ready"; err == nil && !p.waiting {
-		p.unread = &e
-	}
-	return err
-}
-
-func (p *hookedProcess) Release() {
-	if p.waiting {
-		p.waiting = false
-		p.send("go\n")
-	}
-}
-
-func (p *hookedProcess) End() (Result, error) {
 	e, err := p.read()
 	p.watchdog.expect, p.watchdog.partner = 0, 0
-	if p.calling = false; err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	name := p.at
@@ -235,9 +213,6 @@ func (p *hookedProcess) End() (Result, error) {
 
 // Close walks to the end, so that deferred calls and TestMain can clean up.
 func (p *hookedProcess) Close() {
-	if p.calling {
-		p.child.Kill()
-	}
 	for !p.gone {
 		_, err := p.Next()
 		if _, ok := errors.AsType[*engine.Failure](err); err != nil && !ok {

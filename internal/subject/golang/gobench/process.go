@@ -66,14 +66,8 @@ type Process interface {
 	Next() (string, error)
 	// Declared is what a benchmark has said of itself so far.
 	Declared(name string) benchtext.Declaration
-	// Begin starts a call and returns at once.
-	Begin(Call) error
-	// Await returns when a call with Wait set has reached its mark, or has ended.
-	Await() error
-	// Release lets a waiting call go on.
-	Release()
-	// End waits for the call's result.
-	End() (Result, error)
+	// Call calls the benchmark that it stands at.
+	Call(Call) (Result, error)
 	// Contact returns what the process has met since the last time.
 	Contact() Contact
 	// Kill ends the process at once. It may be called from any goroutine.
@@ -99,18 +93,11 @@ type Call struct {
 	Place, Partner int
 	// Pinned says that the process has one CPU. It then uses one P for the whole call, but sees the usual GOMAXPROCS.
 	Pinned bool
-	// Wait holds the call until Release, so that unequal setups do not keep
-	// the two sides' loops from overlapping.
-	Wait bool
-	// OneThread keeps the collector on the benchmark's own thread.
-	OneThread bool
-	// Probe asks for Result.Probe, and spoils the other results.
-	Probe bool
 	// Diagnose adds the benchmark's diagnostic pass to Result.Custom, and Count
 	// the event counts. Either spoils the times.
 	Diagnose, Count bool
-	// Profile names a file for a profile of the timed work: of the CPU at Hertz, or else
-	// of an allocation every HeapRate bytes. The program must have been built for it.
+	// Profile names a file for a profile of the timed work from Mark on: of the CPU at Hertz, or
+	// else of an allocation every HeapRate bytes. The program must have been built for it.
 	Profile         string
 	Hertz, HeapRate int
 }
@@ -137,20 +124,12 @@ type Result struct {
 	Truncated bool
 	// Processed is the number of bytes that one iteration handles, or 0.
 	Processed float64
+	// Operations is b.N when the call ended, which a concurrent scenario sets to the operations that it has done.
+	Operations int
+	// Profiled is the CPU time from the start of a profile to its end, or 0 if unknown.
+	Profiled time.Duration
 	// Custom holds the benchmark's own metrics by unit.
 	Custom map[string]float64
-	Probe  Probe
-}
-
-// A Probe describes a call made without the collector and on a thread of its own.
-type Probe struct {
-	// Span is the probed wall time, and 0 if nothing could be probed.
-	Span time.Duration
-	// Own and Other are the CPU time of the benchmark's thread and of all
-	// others. Queued is how long the former waited for a CPU.
-	Own, Other, Queued time.Duration
-	// Live is the heap in use, and Headroom how many bytes may be allocated between two collections.
-	Live, Headroom float64
 }
 
 // A Contact is what a process has met of the marks in its code.

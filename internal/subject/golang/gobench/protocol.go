@@ -16,7 +16,6 @@ import (
 //	text TEXT                 lines from package bench, for benchtext.Book
 //	met CHANGED TIMED CALLER  marks that have run; see Contact
 //	file PATH OPENED          a file that was looked at; see Contact.addFile
-//	ready                     a call has reached its mark; tare answers go
 //	done NUMBERS [UNIT VALUE]...   a call has ended; tare answers call or leave
 //	failed NAME MESSAGE       a benchmark has failed, and is left
 //	skipped NAME MESSAGE      it has skipped itself, and is left
@@ -42,15 +41,16 @@ func formatLaunch(in, out, shared uintptr, l Launch) string {
 }
 
 func formatCall(c Call) string {
-	return fmt.Sprintf("call %d %d %d %d %d %t %t %t %t %t %t %t %d %d %q\n",
+	return fmt.Sprintf("call %d %d %d %d %d %t %t %t %t %d %d %q\n",
 		c.N, c.Expect, c.Mark, c.Turn, c.Place, c.Pinned,
-		c.Wait, c.OneThread, c.WarmHeap, c.Probe, c.Diagnose, c.Count, c.Hertz, c.HeapRate, c.Profile)
+		c.WarmHeap, c.Diagnose, c.Count, c.Hertz, c.HeapRate, c.Profile)
 }
 
 func parseEvent(line string) (e event, err error) {
 	verb, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-	switch e.verb = verb; verb {
-	case "hello", "ready":
+	e.verb = verb
+	switch verb {
+	case "hello":
 	case "enter", "left":
 		_, err = fmt.Sscanf(rest, "%q", &e.name)
 	case "text":
@@ -73,21 +73,18 @@ func parseEvent(line string) (e event, err error) {
 }
 
 func parseResult(fields *strings.Reader) (r Result, err error) {
-	p := &r.Probe
 	_, err = fmt.Fscan(fields, &r.N, &r.Wall, &r.CPU, &r.Total, &r.Stretches, &r.Mark,
 		&r.Allocs, &r.Bytes, &r.Processed, &r.LiveHeap,
 		&r.Use.Seen, &r.Lost, &r.Use.Helped, &r.Use.Waiting, &r.Use.Background,
-		&p.Span, &p.Own, &p.Other, &p.Queued, &p.Live, &p.Headroom)
+		&r.Operations, &r.Profiled)
 	for err == nil && fields.Len() > 0 {
 		var unit string
 		var value float64
-		if _, err = fmt.Fscanf(fields, " %q %g", &unit, &value); r.Custom == nil {
+		_, err = fmt.Fscanf(fields, " %q %g", &unit, &value)
+		if r.Custom == nil {
 			r.Custom = map[string]float64{}
 		}
 		r.Custom[unit] = value
-	}
-	if p.Own == 0 { // a system without thread clocks
-		*p = Probe{}
 	}
 	return r, err
 }

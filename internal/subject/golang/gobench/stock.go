@@ -33,16 +33,9 @@ type stockProcess struct {
 }
 
 func (p *stockProcess) PID() int         { return 0 }
-func (p *stockProcess) Await() error     { return nil }
-func (p *stockProcess) Release()         {}
 func (p *stockProcess) Close()           {}
 func (p *stockProcess) Kill()            {}
 func (p *stockProcess) Contact() Contact { return Contact{} }
-
-func (p *stockProcess) Begin(c Call) error {
-	p.call = c
-	return nil
-}
 
 func (p *stockProcess) Next() (string, error) {
 	if !p.listed {
@@ -110,7 +103,8 @@ func (p *stockProcess) run(args ...string) (string, error) {
 	return output.String(), err
 }
 
-func (p *stockProcess) End() (Result, error) {
+func (p *stockProcess) Call(c Call) (Result, error) {
+	p.call = c
 	below := func(name string) bool { return strings.HasPrefix(name, p.at+"/") }
 	if slices.ContainsFunc(p.names, below) {
 		return Result{Parent: true}, nil

@@ -55,10 +55,7 @@ func (c *cursor) close() {
 
 func (c *cursor) call(call gobench.Call) (gobench.Result, error) {
 	c.calls++
-	if err := c.process.Begin(call); err != nil {
-		return gobench.Result{}, err
-	}
-	return c.process.End()
+	return c.process.Call(call)
 }
 
 // seek moves to the first of the wanted benchmarks that comes. If the process

@@ -21,13 +21,24 @@ type session struct {
 	layouts [2]*layout
 	cursors [2]*cursor
 	baton   gobench.Baton
+	caller  Caller
 	// at is the case that the processes stand at.
 	at *engine.Case
 }
 
 // Open implements engine.Suite.
 func (s *Suite) Open(ctx context.Context, visit engine.Visit) (engine.Session, error) {
-	n := &session{Suite: s, visit: visit}
+	plain := func(_ int, p gobench.Process, call gobench.Call) (gobench.Result, error) { return p.Call(call) }
+	return s.OpenWith(ctx, visit, plain)
+}
+
+// A Caller makes one side's call of a sample, and may add to what that asks for.
+// It must make the call in any event, since the other side may be waiting for it.
+type Caller func(side int, p gobench.Process, call gobench.Call) (gobench.Result, error)
+
+// OpenWith is Open for a session whose samples are taken by caller.
+func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller) (engine.Session, error) {
+	n := &session{Suite: s, visit: visit, caller: caller}
 	programs := visit.Cases[0].Handle.(*match).programs
 	var linking atomic.Int64
 	errs := atOnce(visit.Sides, func(side int) (err error) {
@@ -181,7 +192,7 @@ func (n *session) sample(m *match, r engine.Request) (sides [2]engine.Observatio
 		return sides, n.blame(errs, []*engine.Case{n.at})
 	}
 	for _, side := range n.visit.Sides {
-		m.sides[side].mark.Store(int64(results[side].Mark))
+		m.sides[side].learnMark(results[side])
 		sides[side] = m.observe(side, results[side], n.cursors[side].number)
 		if r.Diagnose {
 			markDiagnostic(sides[side].Values)
@@ -217,6 +228,12 @@ func (n *session) newCall(m *match, side int, r engine.Request) gobench.Call {
 	return call
 }
 
+func (n *session) call(side int, call gobench.Call) (gobench.Result, error) {
+	c := n.cursors[side]
+	c.calls++
+	return n.caller(side, c.process, call)
+}
+
 // asksForHeap reports whether either side's first call allocated. Both are to be warmed alike.
 func (m *match) asksForHeap() bool {
 	return slices.ContainsFunc(m.sides[:], func(f *finding) bool { return f.ok() && f.first.Bytes > 0 })
@@ -232,7 +249,7 @@ func (n *session) callInLockStep(m *match, r engine.Request) (results [2]gobench
 		call := n.newCall(m, side, r)
 		call.Turn, call.Pinned, call.Partner = r.Turn, r.Method == engine.SameCPU, partner.PID()
 		call.Place = 1 + (side+r.First)%2
-		results[side], err = n.cursors[side].call(call)
+		results[side], err = n.call(side, call)
 		if f, ok := errors.AsType[*engine.Failure](err); ok && failed.Swap(true) {
 			return nil // it was ended for the other's sake
 		} else if ok && f.Gone {
@@ -254,7 +271,7 @@ func (n *session) callInTurn(m *match, r engine.Request) (results [2]gobench.Res
 			other = n.cursors[1-side].process.PID()
 		}
 		proc.Freeze(other, true)
-		results[side], errs[side] = n.cursors[side].call(n.newCall(m, side, r))
+		results[side], errs[side] = n.call(side, n.newCall(m, side, r))
 		proc.Freeze(other, false)
 		if errs[side] != nil {
 			break

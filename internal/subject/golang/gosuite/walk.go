@@ -35,6 +35,16 @@ type finding struct {
 
 func (f *finding) ok() bool { return f != nil && f.failure == nil }
 
+// learnMark takes the start of the timed loop from a call.
+func (f *finding) learnMark(r gobench.Result) {
+	mark := r.Mark
+	// In a loop that stops its timer, the longest stretch may belong to any iteration, and the first is wanted.
+	if r.Stretches > f.first.Stretches {
+		mark = min(mark, f.first.Mark)
+	}
+	f.mark.Store(int64(mark))
+}
+
 func (f *finding) status() report.Status {
 	if f.failure != nil {
 		return f.failure.Status()

@@ -2,97 +2,161 @@ package profiling
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
+	"time"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 )
 
 const (
+	// heapRounds is enough to tell a steady count from one that flickers.
 	heapRounds = 5
-	// Recording an allocation takes microseconds, so a call has about this many at most.
-	mostRecords = 30_000
+	// heapLength is a call's, without the recording. Counts need no long calls.
+	heapLength = 20 * time.Millisecond
+	// Recording an allocation takes microseconds, so a call has about mostRecords.
+	// An operation with over mostExact allocations is sampled.
+	mostRecords, mostExact = 30_000, 150_000
+	// tinyBlock is the size of the runtime's blocks for tiny objects. So many operations fill whole ones.
+	tinyBlock = 16
 )
 
-// recordHeap counts allocations apart from the CPU rounds, which it would slow.
-func (r *recorder) recordHeap(ctx context.Context) error {
-	n, rate, allocates := math.MaxInt, 1, false
-	for _, s := range r.shapes {
-		allocs, bytes := s.last.Allocs/float64(s.last.N), s.last.Bytes/float64(s.last.N)
-		n, allocates = min(n, r.ops(s, rampLength), int(min(mostOps, mostRecords/allocs))), allocates || allocs > 0
-		if allocs > 5*mostRecords {
-			rate = max(rate, int(bytes/mostRecords))
+// A counter counts one side's allocations.
+type counter struct {
+	*Case
+	side int
+	// n is the operations that a round counts, and rate the bytes from one record to the next.
+	n, rate int
+	// oneP keeps the benchmark on one thread. A move to another would miss a
+	// sync.Pool, and record a stray allocation after a stop of the timer.
+	oneP bool
+	// unsized says that it does as many operations whatever it is asked for.
+	unsized bool
+
+	// recorded is all that the process has recorded, and latest what its last call added.
+	process          gobench.Process
+	recorded, latest allocations
+	result           gobench.Result
+}
+
+// recordHeap counts allocations apart from the CPU profiles, which it would slow. known has a result of each side.
+func (c *Case) recordHeap(ctx context.Context, known [2]gobench.Result, method engine.Method) ([][2]Profile, error) {
+	rounds := make([][2]Profile, heapRounds)
+	if known[engine.Base].Allocs == 0 && known[engine.Head].Allocs == 0 {
+		return rounds, nil
+	}
+	n, rate := c.sizeHeapCalls(known)
+	for side, r := range known {
+		stopsTimer := r.Stretches > r.N
+		k := counter{Case: c, side: side, n: n, rate: rate, oneP: method != engine.AllCPUs || stopsTimer}
+		err := k.count(ctx, rounds)
+		if f, ok := errors.AsType[*engine.Failure](err); ok {
+			err = Failure(side, c.Sides[side].Source, f.Message)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	if r.Heap = make([][2]Profile, heapRounds); !allocates {
-		return nil
-	}
-	// A multiple of 16 holds whole blocks of the allocator for tiny objects.
-	if n = max(1, n); n > 16 {
-		n -= n % 16
-	}
-	for side := range r.shapes {
-		if err := r.countAllocations(ctx, side, n, rate); err != nil {
-			return failed(side, err)
+	return rounds, nil
+}
+
+func (c *Case) sizeHeapCalls(known [2]gobench.Result) (n, rate int) {
+	most := math.Inf(1)
+	rate = 1
+	for _, r := range known {
+		ops := float64(r.N)
+		most = min(most, ops, mostRecords*ops/r.Allocs)
+		if c.Limits.Iterations == 0 {
+			most = min(most, ops*float64(heapLength)/float64(r.Wall))
 		}
+		if r.Allocs/ops > mostExact {
+			rate = max(rate, int(r.Bytes/ops/mostRecords))
+		}
+	}
+	n = max(1, int(most))
+	if n > tinyBlock {
+		n -= n % tinyBlock
+	}
+	return n, rate
+}
+
+// count takes a call of one operation from a call of n more. That leaves out what
+// a call allocates only once, even with the timer on.
+func (k *counter) count(ctx context.Context, rounds [][2]Profile) error {
+	visit := engine.Visit{Lane: aloneLane, Cases: []*engine.Case{k.Case.Case}, Sides: []int{k.side}}
+	visit.Linked = func(time.Duration) {}
+	session, err := k.suite.OpenWith(ctx, visit, k.call)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if _, err := session.Next(ctx, visit.Cases); err != nil {
+		return err
+	}
+	sample := func(n int) error {
+		_, err := session.Sample(ctx, engine.Request{Method: engine.InTurn, Iterations: [2]int{n, n}})
+		return err
+	}
+	// The first call may do work that is done only once.
+	if err := sample(1); err != nil {
+		return err
+	}
+	for i := range rounds {
+		var short gobench.Result
+		sum := allocations{}
+		if !k.unsized {
+			if err := sample(1); err != nil {
+				return err
+			}
+			short = k.result
+			sum.add(k.latest, -1)
+		}
+		if err := sample(k.n + 1); err != nil {
+			return err
+		}
+		sum.add(k.latest, 1)
+		rounds[i][k.side] = k.profile(sum, k.result.Operations-short.Operations, k.result.Allocs-short.Allocs)
 	}
 	return nil
 }
 
-// countAllocations takes a call of one operation from a call of n more. That
-// leaves out what a call allocates only once, even with the timer on.
-func (r *recorder) countAllocations(ctx context.Context, side, n, rate int) error {
-	s, procs := r.shapes[side], r.Procs
-	if s.stopsTimer || s.solitary() {
-		// A move to another thread would miss a sync.Pool, and record a stray allocation after a stop.
-		procs = 1
-	}
-	p, err := r.open(ctx, side, 0, procs)
+// call is the counter's gosuite.Caller.
+func (k *counter) call(_ int, p gobench.Process, call gobench.Call) (gobench.Result, error) {
+	call.HeapRate = k.rate
+	call.Pinned = k.oneP
+	result, raw, err := callFor(p, call, k.suite.Workshop.Dir)
 	if err != nil {
-		return err
+		return result, err
 	}
-	defer p.close()
-	var before map[string]Sample
-	// take returns what one call adds to the process's records.
-	take := func(n int, weight float64, sum map[string]Sample) (gobench.Result, error) {
-		result, err := p.call(gobench.Call{N: n, Mark: s.mark(), Profile: r.file(side), HeapRate: rate})
-		if err != nil {
-			return result.Result, err
-		}
-		after, err := readHeap(r.file(side), rate)
-		for key, sample := range after {
-			sample.Bytes = sum[key].Bytes + weight*(sample.Bytes-before[key].Bytes)
-			sample.Objects = sum[key].Objects + weight*(sample.Objects-before[key].Objects)
-			sum[key] = sample
-		}
-		before = after
-		return result.Result, err
+	k.result = result
+	k.unsized = p.Declared(k.Sides[k.side].Source).Unsized
+	k.latest = readAllocations(raw, k.rate)
+	// A benchmark that works only once gets a new process for each call.
+	if p != k.process {
+		k.process = p
+		k.recorded = allocations{}
 	}
-	if _, err := take(1, 0, map[string]Sample{}); err != nil {
-		return err
+	k.latest.add(k.recorded, -1)
+	k.recorded.add(k.latest, 1)
+	return result, nil
+}
+
+// profile takes the allocations of so many operations, and their number by the runtime's own count.
+func (k *counter) profile(sum allocations, operations int, objects float64) Profile {
+	p := Profile{Ops: float64(max(1, operations))}
+	unrecorded := objects
+	for _, key := range slices.Sorted(maps.Keys(sum)) {
+		if sample := sum[key]; sample.Objects > 0 && sample.Bytes > 0 {
+			p.Samples = append(p.Samples, sample)
+			unrecorded -= sample.Objects
+		}
 	}
-	for i := range r.Heap {
-		sum, short := map[string]Sample{}, gobench.Result{}
-		if !s.unsized {
-			if short, err = take(1, -1, sum); err != nil {
-				return err
-			}
-		}
-		long, err := take(n+1, 1, sum)
-		if err != nil {
-			return err
-		}
-		profile, missed := Profile{Ops: max(1, long.Custom[opsUnit]-short.Custom[opsUnit])}, long.Allocs-short.Allocs
-		for _, key := range slices.Sorted(maps.Keys(sum)) {
-			if sample := sum[key]; sample.Objects > 0 && sample.Bytes > 0 {
-				profile.Samples, missed = append(profile.Samples, sample), missed-sample.Objects
-			}
-		}
-		if rate == 1 && missed >= profile.Ops/10 {
-			profile.Samples = append(profile.Samples, Sample{Stack: []Frame{{Name: Tiny}}, Objects: missed})
-		}
-		r.Heap[i][side] = profile
+	// Fewer than one in ten operations may be the runtime's own.
+	if k.rate == 1 && unrecorded >= p.Ops/10 {
+		p.Samples = append(p.Samples, Sample{Stack: []Frame{{Name: Tiny}}, Objects: unrecorded})
 	}
-	return nil
+	return p
 }

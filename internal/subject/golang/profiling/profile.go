@@ -1,11 +1,19 @@
+// Package profiling records what the two sides of a Go benchmark spend, by stack and per operation.
+//
+// It stands between gosuite and the engine. A Suite is an ordinary suite whose samples also
+// leave a CPU profile, so the engine alone decides what runs when, and by which method.
+// Allocations are counted afterwards. Package attribution compares the profiles.
 package profiling
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -22,9 +30,6 @@ const (
 	Deep = "(deep stack)"
 )
 
-// The hook reports these beside a benchmark's own metrics.
-const spanUnit, opsUnit = "tare-span", "tare-operations"
-
 // The CPU profiler keeps 64 frames, of which it may drop the last.
 const deepStack = 63
 
@@ -32,8 +37,8 @@ const deepStack = 63
 type Profile struct {
 	Ops     float64
 	Samples []Sample
-	// unsampled is the share of the CPU time that the fast clock missed.
-	unsampled float64
+	// timed is the wall time of the operations, and idle the part of that in which the process wanted no CPU.
+	timed, idle time.Duration
 }
 
 // A Sample is the cost of a stack, which has the outermost call first.
@@ -51,17 +56,30 @@ type Frame struct {
 }
 
 func (p *Profile) add(other Profile) {
-	p.Ops, p.Samples = p.Ops+other.Ops, append(p.Samples, other.Samples...)
+	p.Ops += other.Ops
+	p.Samples = append(p.Samples, other.Samples...)
+	p.timed += other.timed
+	p.idle += other.idle
 }
 
-func read(path string) (*profile.Profile, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	} else if len(data) == 0 {
-		return nil, fmt.Errorf("the timed loop was not profiled; does the benchmark use its timer differently from call to call?")
+// callFor makes a call that asks for a profile, and returns that too. dir is for the file.
+func callFor(p gobench.Process, call gobench.Call, dir string) (gobench.Result, *profile.Profile, error) {
+	call.Profile = filepath.Join(dir, fmt.Sprintf("%d.pprof", p.PID()))
+	defer func() { _ = os.Remove(call.Profile) }()
+	result, err := p.Call(call)
+	if err != nil || result.Parent {
+		return result, &profile.Profile{}, err
 	}
-	return profile.ParseData(data)
+	data, err := os.ReadFile(call.Profile)
+	if err != nil {
+		return result, nil, err
+	}
+	if len(data) == 0 {
+		return result, nil, errors.New("the timed loop was not profiled; " +
+			"does the benchmark use its timer differently from call to call?")
+	}
+	raw, err := profile.ParseData(data)
+	return result, raw, err
 }
 
 // stackOf leaves out the harness above the benchmark. It returns nil for the
@@ -73,61 +91,66 @@ func stackOf(s *profile.Sample) (stack []Frame, own bool) {
 			if name == "testing.(*B).runN" {
 				slices.Reverse(stack)
 				return stack, true
-			} else if strings.HasPrefix(name, "testing.tare") || strings.HasPrefix(name, "testing.(*tare") || name == "runtime/pprof.profileWriter" {
+			}
+			isHook := strings.HasPrefix(name, "testing.tare") || strings.HasPrefix(name, "testing.(*tare")
+			if isHook || name == "runtime/pprof.profileWriter" {
 				return nil, false
 			}
 			stack = append(stack, Frame{name, line.Function.Filename, int(line.Line)})
 		}
 	}
-	if own = len(stack) >= deepStack; own {
+	own = len(stack) >= deepStack
+	if own {
 		stack = append(stack, Frame{Name: Deep})
 	}
 	slices.Reverse(stack)
 	return stack, own
 }
 
-// readCPU weighs the samples by the CPU time that they span, since the kernel
-// need not keep the rate that it was asked for.
-func (r *recorder) readCPU(call gobench.Call, result gobench.Result) (Profile, error) {
-	raw, err := read(call.Profile)
-	if err != nil {
-		return Profile{}, err
-	}
-	p := Profile{Ops: max(1, result.Custom[opsUnit])}
-	var all, kept float64
-	for _, s := range raw.Sample {
-		all += float64(s.Value[0])
-		// A goroutine that was started with the timer off keeps the label, but may do timed work.
-		if stack, own := stackOf(s); len(stack) > 0 && (!own || len(s.Label["tare"]) == 0) {
-			p.Samples, kept = append(p.Samples, Sample{Stack: stack, Hits: int(s.Value[0])}), kept+float64(s.Value[0])
-		}
-	}
-	span, weight := result.Custom[spanUnit], float64(raw.Period)
-	if span > 0 {
-		weight = span / max(1, all)
-	}
-	if r.fast {
-		p.unsampled = max(0, 1-all*float64(fastPeriod)/max(1, span))
-	}
-	// The survey saw no such share for the kernel, so more than this was lost by chance.
-	kernel := min(p.unsampled, mostUnsampled)
-	weight *= 1 - kernel
-	for i := range p.Samples {
-		p.Samples[i].Nanoseconds = weight * float64(p.Samples[i].Hits)
-	}
-	if kernel > 0 && kept > 0 {
-		p.Samples = append(p.Samples, Sample{Stack: []Frame{{Name: Kernel}}, Nanoseconds: kernel * span * kept / all})
-	}
-	return p, nil
+// unsampled is the share of some CPU time that the fast clock has missed.
+func unsampled(raw *profile.Profile, span time.Duration) float64 {
+	return max(0, 1-hits(raw)*float64(fastPeriod)/float64(max(1, span)))
 }
 
-// readHeap returns all that a process has recorded so far, by stack.
-func readHeap(path string, rate int) (map[string]Sample, error) {
-	raw, err := read(path)
-	if err != nil {
-		return nil, err
+func hits(raw *profile.Profile) (count float64) {
+	for _, s := range raw.Sample {
+		count += float64(s.Value[0])
 	}
-	samples := map[string]Sample{}
+	return count
+}
+
+// cpuSamples weighs the samples by the CPU time that they span, if that is known, since the system
+// need not keep the rate that it was asked for. kernel is the share of it that had no samples.
+func cpuSamples(raw *profile.Profile, span time.Duration, kernel float64) (samples []Sample) {
+	all := hits(raw)
+	weight := float64(raw.Period)
+	if span > 0 {
+		weight = (1 - kernel) * float64(span) / max(1, all)
+	}
+	var kept float64
+	for _, s := range raw.Sample {
+		stack, own := stackOf(s)
+		// A goroutine that was started with the timer off keeps the label, but may do timed work.
+		if untimed := own && len(s.Label["tare"]) > 0; untimed || len(stack) == 0 {
+			continue
+		}
+		count := float64(s.Value[0])
+		samples = append(samples, Sample{Stack: stack, Hits: int(count), Nanoseconds: weight * count})
+		kept += count
+	}
+	if kernel > 0 && kept > 0 {
+		spent := kernel * float64(span) * kept / all
+		samples = append(samples, Sample{Stack: []Frame{{Name: Kernel}}, Nanoseconds: spent})
+	}
+	return samples
+}
+
+// allocations has allocations by the text of their stacks.
+type allocations map[string]Sample
+
+// readAllocations returns all that a process has recorded so far, at one record for every rate bytes.
+func readAllocations(raw *profile.Profile, rate int) allocations {
+	all := allocations{}
 	for _, s := range raw.Sample {
 		stack, _ := stackOf(s)
 		objects, bytes := float64(s.Value[0]), float64(s.Value[1])
@@ -138,12 +161,15 @@ func readHeap(path string, rate int) (map[string]Sample, error) {
 		if rate > 1 {
 			chance = -math.Expm1(-bytes / objects / float64(rate))
 		}
-		var key strings.Builder
-		for _, location := range s.Location {
-			fmt.Fprintf(&key, "%x ", location.Address)
-		}
-		sum := samples[key.String()]
-		samples[key.String()] = Sample{Stack: stack, Objects: sum.Objects + objects/chance, Bytes: sum.Bytes + bytes/chance}
+		all.add(allocations{fmt.Sprint(stack): {Stack: stack, Objects: objects, Bytes: bytes}}, 1/chance)
 	}
-	return samples, nil
+	return all
+}
+
+func (a allocations) add(other allocations, factor float64) {
+	for key, sample := range other {
+		sample.Bytes = a[key].Bytes + factor*sample.Bytes
+		sample.Objects = a[key].Objects + factor*sample.Objects
+		a[key] = sample
+	}
 }
