@@ -1,31 +1,55 @@
-// Package bisect holds the answer of tare.Bisect. See docs/bisect.md.
+// Package bisect holds the answer of tare.Bisect: the commit that made a benchmark worse, and
+// the measurements that led to it. It is data alone, and its JSON is what tare bisect writes.
+// See docs/bisect.md.
 package bisect
 
 import "github.com/tare-bench/tare/compare"
 
-// Kind and SchemaVersion identify a Result's JSON.
+// An Outcome is how a search ended.
+type Outcome string
+
+// The outcomes.
 const (
-	Kind          = "tare.bisect"
-	SchemaVersion = 1
+	// Found has a confirmed commit that explains at least three quarters of the change.
+	Found Outcome = "found"
+	// Partial has a confirmed commit that explains less.
+	Partial Outcome = "partial"
+	// Spread is a change that came in small steps, or as a slow climb.
+	Spread Outcome = "spread"
+	// Hidden is a change within a range of commits at which the benchmark gives no result.
+	Hidden Outcome = "hidden"
+	// Diverged is a gain on the good commit's own branch, which the bad one lacks.
+	Diverged Outcome = "diverged"
+	// Unconfirmed has a suspect that fresh measurements could neither confirm nor clear.
+	Unconfirmed Outcome = "unconfirmed"
+	// NotWorse is a bad commit that was not shown to be worse than the good one.
+	NotWorse Outcome = "not_worse"
+	// Stopped is a search that was interrupted, or ran out of budget.
+	Stopped Outcome = "stopped"
 )
 
-// The outcomes. docs/bisect.md says what each means.
+// A Purpose is why two commits were compared.
+type Purpose string
+
+// The purposes.
 const (
-	Found       = "found"
-	Partial     = "partial"
-	Spread      = "spread"
-	Hidden      = "hidden"
-	Diverged    = "diverged"
-	Unconfirmed = "unconfirmed"
-	NotWorse    = "not_worse"
-	Stopped     = "stopped"
+	// Check compares the bad commit with the good one, before the search.
+	Check Purpose = "check"
+	// Step narrows the range.
+	Step Purpose = "step"
+	// Recheck repeats a rough measurement precisely.
+	Recheck Purpose = "recheck"
+	// Confirm tests a suspect against its parent.
+	Confirm Purpose = "confirm"
+	// Unaffected is a step that needed no measuring, since the change cannot reach the benchmark.
+	Unaffected Purpose = "unaffected"
 )
 
 // A Result is the document of a search.
 type Result struct {
-	Kind          string `json:"kind"`
-	SchemaVersion int    `json:"schema_version"`
-	Outcome       string `json:"outcome"`
+	Kind          string  `json:"kind"`
+	SchemaVersion int     `json:"schema_version"`
+	Outcome       Outcome `json:"outcome"`
 	// Confirmed says that Culprit passed a fresh test against its parent.
 	Confirmed bool     `json:"confirmed"`
 	Culprit   *Culprit `json:"culprit"`
@@ -91,12 +115,11 @@ type Span struct {
 	Confirmed bool `json:"confirmed"`
 }
 
-// A Measurement is one of two commits against each other. Its purpose is
-// "unaffected" if the analysis of the change made it needless.
+// A Measurement is one of two commits against each other.
 type Measurement struct {
-	Purpose string `json:"purpose"`
-	Base    string `json:"base"`
-	Head    string `json:"head"`
+	Purpose Purpose `json:"purpose"`
+	Base    string  `json:"base"`
+	Head    string  `json:"head"`
 	Figure
 	Rounds  int     `json:"rounds"`
 	Seconds float64 `json:"seconds"`

@@ -1,12 +1,19 @@
-// Package explain holds the answer of tare.Explain. See docs/explain.md.
+// Package explain holds the answer of tare.Explain: what each function adds to the difference
+// between two sides of a benchmark. It is data alone, and its JSON is what tare explain writes.
+// See docs/explain.md.
 package explain
 
 import "github.com/tare-bench/tare/report"
 
-// The kind and the schema version of an Explanation.
+// A Cause is the way in which a function accounts for a difference. It is empty if it does not.
+type Cause string
+
+// The causes.
 const (
-	Kind          = "tare.explanation"
-	SchemaVersion = 1
+	// Own is a real change in the function's own cost.
+	Own Cause = "own"
+	// Callees is one in its cumulative cost alone, for a function that the diff touched.
+	Callees Cause = "callees"
 )
 
 // An Explanation names the functions that account for a difference.
@@ -45,7 +52,8 @@ type Metric struct {
 	Functions []Function `json:"functions"`
 	// Profiles are base's and head's files for pprof, if they were written.
 	Profiles []string `json:"profiles,omitempty"`
-	Flame    *Node    `json:"-"`
+	// Flame is the root of the flame graph. The JSON lacks it.
+	Flame *Node `json:"-"`
 }
 
 // A Change is head minus base.
@@ -68,10 +76,8 @@ type Function struct {
 	// Diff is "changed", "added", "removed" or "renamed" if the diff touched it.
 	Diff string `json:"diff,omitempty"`
 	// Was is a renamed function's name in base.
-	Was string `json:"was,omitempty"`
-	// Cause is "own" if its own cost really changed, and "callees" if it was
-	// touched and only its cumulative cost did.
-	Cause string `json:"cause,omitempty"`
+	Was   string `json:"was,omitempty"`
+	Cause Cause  `json:"cause,omitempty"`
 	// Own includes what it has the runtime and libraries do, which Via lists where that changed.
 	Own        Change `json:"own"`
 	Cumulative Change `json:"cumulative"`

@@ -31,7 +31,8 @@ func TestBisect(t *testing.T) {
 // outcome NAME [REVISION] checks the last bisection, and which commit it confirms, if any.
 func bisectOutcome(ts *testscript.TestScript, _ bool, args []string) {
 	r, err := readBisection(filepath.Join(ts.Getenv("WORK"), "last.json"))
-	if ts.Check(err); r.Outcome != args[0] || r.Confirmed != (len(args) > 1) {
+	ts.Check(err)
+	if string(r.Outcome) != args[0] || r.Confirmed != (len(args) > 1) {
 		ts.Fatalf("the outcome is %s, and confirmed is %t", r.Outcome, r.Confirmed)
 	}
 	// The tag's file is read, since running git would replace the output that the script goes on to check.

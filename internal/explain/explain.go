@@ -35,6 +35,9 @@ const (
 	enoughRounds = 12
 )
 
+// These identify an explanation's JSON.
+const kind, schemaVersion = "tare.explanation", 1
+
 // Explain profiles a Go benchmark on two sides. profiles is the folder for pprof's files, or "".
 func Explain(
 	ctx context.Context, settings job.Settings, opts golang.Options, profiles string,
@@ -71,7 +74,7 @@ func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) 
 		return nil, shortened(ctx, j, err)
 	}
 	e := &explain.Explanation{
-		Kind: explain.Kind, SchemaVersion: explain.SchemaVersion,
+		Kind: kind, SchemaVersion: schemaVersion,
 		Base: j.Sides[job.Base].Context, Head: j.Sides[job.Head].Context, Seed: j.Seed,
 	}
 	sources := attribution.NewSources(found.Roots, found.Changed)

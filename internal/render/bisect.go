@@ -98,7 +98,8 @@ func bisectConclusion(r *bisect.Result) (headline, advice string) {
 	case bisect.Unconfirmed:
 		return "NOT CONFIRMED: the search ended at a suspect that a fresh measurement could not confirm.", "A larger --budget or a quieter machine may settle it."
 	case bisect.Stopped:
-		if headline = "STOPPED: the search ended early."; r.Interrupted {
+		headline = "STOPPED: the search ended early."
+		if r.Interrupted {
 			headline = "STOPPED: the search was interrupted."
 		}
 		if r.Range == nil {
@@ -128,7 +129,11 @@ func bisectFacts(r *bisect.Result) (facts [][2]string) {
 		return strings.TrimSuffix(change+" ("+interval+")", " ()")
 	}
 	if c := r.Culprit; c != nil {
-		add(map[bool]string{true: "culprit", false: "suspect"}[r.Confirmed], "%.12s %s (%s)", c.Commit, c.Subject, c.Author)
+		role := "suspect"
+		if r.Confirmed {
+			role = "culprit"
+		}
+		add(role, "%.12s %s (%s)", c.Commit, c.Subject, c.Author)
 		add("change", "%s against its parent %.7s", sized(c.Figure), c.Parent)
 	}
 	if s := r.Range; s != nil && r.Outcome == bisect.Diverged {
@@ -142,7 +147,7 @@ func bisectFacts(r *bisect.Result) (facts [][2]string) {
 	}
 	free := 0
 	for _, m := range r.Measurements {
-		if m.Purpose == string(compare.Unaffected) {
+		if m.Purpose == bisect.Unaffected {
 			free++
 		}
 	}
@@ -187,7 +192,8 @@ func spanRows(r *bisect.Result) (rows [][]string) {
 }
 
 func figureCells(f bisect.Figure, unit string) (change, interval string) {
-	if change = signedQuantity(*f.Delta, unit); f.Change != nil {
+	change = signedQuantity(*f.Delta, unit)
+	if f.Change != nil {
 		change = percent(*f.Change)
 	}
 	switch {

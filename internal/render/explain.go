@@ -82,7 +82,7 @@ func margin(c explain.Change, unit string) string {
 }
 
 func shareOf(f explain.Function) string {
-	if f.Share == nil || f.Cause != "own" {
+	if f.Share == nil || f.Cause != explain.Own {
 		return ""
 	}
 	return fmt.Sprintf("%.0f%%", 100**f.Share)
@@ -115,7 +115,7 @@ func causeRows(m explain.Metric, name func(string) string) (rows [][]string) {
 		for _, p := range f.Via[:min(len(f.Via), mostParts)] {
 			rows = append(rows, []string{"  ↳ in " + name(p.Name), "", signedQuantity(p.Delta, m.Unit), margin(p.Change, m.Unit), "", "", "", ""})
 		}
-		if f.Cause == "own" {
+		if f.Cause == explain.Own {
 			rest -= f.Own.Delta
 		}
 	}
@@ -149,7 +149,7 @@ func finding(c explain.Case, name func(string) string) (text, tone string) {
 			text = percent(m.Total.Delta / m.Total.Base)
 		}
 		for _, f := range causes(m) {
-			if f.Cause == "own" && *f.Share > 0 {
+			if f.Cause == explain.Own && *f.Share > 0 {
 				return fmt.Sprintf("%s %s: %s accounts for %s of it.", text, what, name(f.Name), shareOf(f)), tone
 			}
 		}

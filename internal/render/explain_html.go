@@ -32,7 +32,7 @@ type (
 		Name       string          `json:"name"`
 		Place      string          `json:"place,omitempty"`
 		Diff       string          `json:"diff,omitempty"`
-		Cause      string          `json:"cause,omitempty"`
+		Cause      explain.Cause   `json:"cause,omitempty"`
 		Share      string          `json:"share,omitempty"`
 		Own        explainedChange `json:"own"`
 		Cumulative explainedChange `json:"cumulative,omitzero"`

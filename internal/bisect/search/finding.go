@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/tare-bench/tare/bisect"
@@ -10,7 +9,7 @@ import (
 
 // A Finding is how a search ended.
 type Finding struct {
-	Outcome string
+	Outcome bisect.Outcome
 	Total   Estimate
 	// Largest is the part that the outcome is about.
 	Largest Part
@@ -28,39 +27,47 @@ type Part struct {
 }
 
 func (s *search) finding(stopped bool) Finding {
-	f, gaps := Finding{Total: s.total().Estimate}, s.gaps()
-	for _, g := range gaps {
-		q := s.inquiry(g)
-		p := Part{g.ends().from, g.ends().to, Estimate{Size: g.rise(), Low: math.Inf(-1), High: math.Inf(1)}, g.single(), q.confirmed}
-		if q.fresh != nil && (q.confirmed || q.refuted || !stopped) {
-			p.Estimate = *q.fresh
+	f := Finding{Total: s.total().Estimate}
+	spans := s.spans()
+	for _, sp := range spans {
+		state := s.stateOf(sp)
+		p := Part{From: sp.from(), To: sp.to(), Estimate: unbounded(sp.rise())}
+		p.Single, p.Confirmed = sp.single(), state.confirmed
+		// A test that was cut short says less than the levels do.
+		if state.tested != nil && (state.confirmed || state.refuted || !stopped) {
+			p.Estimate = *state.tested
 		}
 		f.Parts = append(f.Parts, p)
 	}
-	explains := func(p Part) bool { return p.Confirmed && p.Size >= most*f.Total.Size }
-	at := slices.IndexFunc(f.Parts, explains)
+	at := slices.IndexFunc(spans, s.explains)
 	if at < 0 {
 		largest := slices.MaxFunc(f.Parts, func(a, b Part) int { return cmp.Compare(a.Size, b.Size) })
 		at = slices.IndexFunc(f.Parts, func(p Part) bool { return p.Size == largest.Size })
 	}
 	f.Largest = f.Parts[at]
-	switch p, g := f.Largest, gaps[at]; {
-	case s.vanished():
-		f.Outcome = bisect.NotWorse
-	case p.Confirmed && p.Single && explains(p):
-		f.Outcome = bisect.Found
-	case p.Confirmed && p.Single:
-		f.Outcome = bisect.Partial
-	case p.Confirmed && g.line == s.lines[0] && g.hi == 1:
-		f.Outcome = bisect.Diverged
-	case p.Confirmed:
-		f.Outcome = bisect.Hidden
-	case stopped:
-		f.Outcome = bisect.Stopped
-	case s.inquiry(g).tries > 0 && !s.inquiry(g).refuted && p.Size >= f.Total.Size/2:
-		f.Outcome = bisect.Unconfirmed
-	default:
-		f.Outcome = bisect.Spread
-	}
+	f.Outcome = s.outcome(spans[at], f.Largest.Size, stopped)
 	return f
+}
+
+// outcome goes by the span that adds the most, which is size.
+func (s *search) outcome(largest span, size float64, stopped bool) bisect.Outcome {
+	state := s.stateOf(largest)
+	endsAtFork := largest.path == s.paths[0] && largest.hi == 1
+	switch {
+	case s.vanished():
+		return bisect.NotWorse
+	case largest.single() && s.explains(largest):
+		return bisect.Found
+	case largest.single() && state.confirmed:
+		return bisect.Partial
+	case state.confirmed && endsAtFork:
+		return bisect.Diverged
+	case state.confirmed:
+		return bisect.Hidden
+	case stopped:
+		return bisect.Stopped
+	case state.tries > 0 && !state.refuted && size >= s.total().Size/2:
+		return bisect.Unconfirmed
+	}
+	return bisect.Spread
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/internal/stats"
 )
 
@@ -75,7 +76,7 @@ func (w *world) level(commit string) (sum float64) {
 	return sum
 }
 
-func (w *world) Line(a, b string) ([]Commit, error) {
+func (w *world) Path(a, b string) ([]Commit, error) {
 	theirs := w.ancestors(a)
 	common := slices.DeleteFunc(w.ancestors(b), func(c string) bool { return !slices.Contains(theirs, c) })
 	base := common[len(common)-1]
@@ -103,7 +104,7 @@ func (w *world) Measure(r Request) (e Estimate, err error) {
 	}
 	w.requests = append(w.requests, r)
 	truth := w.level(r.Head) - w.level(r.Base)
-	if r.Purpose == Step {
+	if r.Purpose == bisect.Step {
 		if w.steps++; w.steps == w.lie {
 			truth = 0.05 - truth
 		}
@@ -128,8 +129,8 @@ func (w *world) Measure(r Request) (e Estimate, err error) {
 
 // search begins as if the first check had said "worse" after ten rounds, whatever the truth.
 func (w *world) search(good, bad string) (Finding, error) {
-	total, _ := w.Measure(Request{Base: good, Head: bad, Purpose: Check, Enough: func(e Estimate) bool { return len(e.Rounds) >= 10 }})
+	total, _ := w.Measure(Request{Base: good, Head: bad, Purpose: bisect.Check, Enough: func(e Estimate) bool { return len(e.Rounds) >= 10 }})
 	total.Size = max(total.Size, 0.02)
-	path, _ := w.Line(good, bad)
+	path, _ := w.Path(good, bad)
 	return Search(w, good, path, total, 0.02)
 }

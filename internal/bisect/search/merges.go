@@ -2,50 +2,72 @@ package search
 
 import (
 	"errors"
-	"math"
 	"slices"
+
+	"github.com/tare-bench/tare/bisect"
 )
 
-// descend adds a line for each branch that a commit merges, unless the branch is cleared.
-func (s *search) descend(g gap, at int) error {
-	merge, before, q := g.commits[at], g.commits[at-1].ID, s.inquiry(g)
-	if s.opened[merge.ID] || !slices.Contains(merge.Parents, before) {
+// enterBranches adds a path for each branch that a span's commit merges, and that may hold the change.
+func (s *search) enterBranches(sp span, at int) error {
+	merge, before := sp.commits[at], sp.commits[at-1].ID
+	if s.entered[merge.ID] || !slices.Contains(merge.Parents, before) {
 		return nil
 	}
-	s.opened[merge.ID] = true
-	for _, tip := range slices.DeleteFunc(slices.Clone(merge.Parents), func(id string) bool { return id == before }) {
-		path, err := s.lab.Line(before, tip)
-		if err != nil {
-			return err
-		} else if len(path) < 2 {
+	s.entered[merge.ID] = true
+	for _, tip := range merge.Parents {
+		if tip == before {
 			continue
 		}
-		e, guilty, err := s.weigh(path, g.rise())
-		if b, ok := errors.AsType[*BrokenError](err); ok {
-			// Without its own ends, the branch is searched between those of the gap.
-			s.broken[b.Commit] = true
-			from := g.commits[g.lo]
-			path = slices.Concat([]Commit{{ID: from.ID}}, slices.DeleteFunc(path, func(c Commit) bool { return c.ID == from.ID }), []Commit{{ID: g.ends().to}})
-			s.lines = append(s.lines, newLine(path, &level{Estimate: Estimate{Size: g.rise(), Low: math.Inf(-1), High: math.Inf(1)}, careful: true}))
-			q.delegated = true
-		} else if err != nil {
+		branch, err := s.suspectBranch(sp, before, tip)
+		if err != nil {
 			return err
-		} else if guilty {
-			s.lines, q.delegated = append(s.lines, newLine(path, &level{Estimate: e})), true
+		}
+		if branch != nil {
+			s.paths = append(s.paths, branch)
+			s.stateOf(sp).inBranch = true
 		}
 	}
 	return nil
 }
 
-// weigh reports whether a branch may hold half of a rise. No later test would
+// suspectBranch returns the path from a merged branch's fork to its tip, or nil
+// if that cannot hold half of a span's rise. before is the merge's other parent.
+func (s *search) suspectBranch(sp span, before, tip string) (*path, error) {
+	commits, err := s.lab.Path(before, tip)
+	if err != nil || len(commits) < 2 {
+		return nil, err
+	}
+	e, suspect, err := s.measureBranch(commits, sp.rise())
+	if broken, ok := errors.AsType[*BrokenError](err); ok {
+		// Without its own ends, the branch is searched between those of the span.
+		s.broken[broken.Commit] = true
+		inner := slices.DeleteFunc(commits, func(c Commit) bool { return c.ID == sp.from() })
+		commits = slices.Concat([]Commit{{ID: sp.from()}}, inner, []Commit{{ID: sp.to()}})
+		return newPath(commits, &level{Estimate: unbounded(sp.rise()), final: true}), nil
+	}
+	if err != nil || !suspect {
+		return nil, err
+	}
+	return newPath(commits, &level{Estimate: e}), nil
+}
+
+// measureBranch reports whether a branch may hold half of a rise. No later test would
 // undo a wrong answer, so it takes two measurements that agree.
-func (s *search) weigh(branch []Commit, rise float64) (e Estimate, guilty bool, err error) {
+func (s *search) measureBranch(commits []Commit, rise float64) (e Estimate, suspect bool, err error) {
+	half := rise / 2
 	enough := func(e Estimate) bool {
-		return e.High < rise/2 || e.Low > rise/2 || e.Size > rise/2 && precise(rise)(e) || len(e.Rounds) >= firstTryRounds
+		decided := e.High < half || e.Low > half || e.Size > half && untilPrecise(rise)(e)
+		return decided || len(e.Rounds) >= firstTryRounds
 	}
-	for votes := (map[bool]int{}); err == nil && votes[guilty] < 2; votes[guilty]++ {
-		e, err = s.lab.Measure(Request{branch[0].ID, branch[len(branch)-1].ID, Step, enough, len(branch) - 1})
-		guilty = e.High >= rise/2
+	last := len(commits) - 1
+	request := Request{Base: commits[0].ID, Head: commits[last].ID, Purpose: bisect.Step, Enough: enough, Left: last}
+	votes := map[bool]int{}
+	for votes[suspect] < 2 {
+		if e, err = s.lab.Measure(request); err != nil {
+			return e, false, err
+		}
+		suspect = e.High >= half
+		votes[suspect]++
 	}
-	return e, guilty, err
+	return e, suspect, nil
 }

@@ -28,7 +28,7 @@ func TestSimulatedSearches(t *testing.T) {
 		name  string
 		setUp func(*world)
 		// At least this share of the runs must end in want.
-		want  string
+		want  bisect.Outcome
 		share float64
 	}{
 		{"5%, noise 1%", func(w *world) { w.plant(0.05) }, bisect.Found, 0.98},
@@ -65,7 +65,7 @@ func TestSimulatedSearches(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			outcomes, rounds := map[string]int{}, 0
+			outcomes, rounds := map[bisect.Outcome]int{}, 0
 			for seed := range runs {
 				w := straight(seed, 64)
 				c.setUp(w)
@@ -91,7 +91,8 @@ func TestShapesOfHistory(t *testing.T) {
 	for _, c := range []struct {
 		name, good, guilty string
 		setUp              func(*world)
-		outcome, from, to  string
+		outcome            bisect.Outcome
+		from, to           string
 	}{
 		{"neighbours", "c7", "c8", func(*world) {}, bisect.Found, "c7", "c8"},
 		{"in a merged branch", "c0", "s3", merged, bisect.Found, "s2", "s3"},
@@ -155,7 +156,7 @@ func TestRetriesShareOneErrorRate(t *testing.T) {
 	for n := 1; n <= 10000; n++ {
 		sum += newTest(n, 0.02, 0.05).rate
 	}
-	if sum > FalseConfirmationRate {
+	if sum > falseConfirmationRate {
 		t.Errorf("the attempts add up to %v", sum)
 	}
 }

@@ -126,10 +126,10 @@ func attribute(unit string, all rounds) explain.Metric {
 	for f, a := range accounts {
 		m.Functions = append(m.Functions, a.describe(f, m.Total, single, many))
 	}
-	rank := map[string]int{"own": 2, "callees": 1}
+	rank := map[explain.Cause]int{explain.Own: 2, explain.Callees: 1}
 	weight := func(f explain.Function) float64 {
 		delta := f.Own.Delta
-		if f.Cause == "callees" {
+		if f.Cause == explain.Callees {
 			delta = f.Cumulative.Delta
 		}
 		// What went against the whole did not cause it, as when work has moved to another function.
@@ -147,9 +147,9 @@ func attribute(unit string, all rounds) explain.Metric {
 func (a *account) describe(f *function, total explain.Change, single, many judge) explain.Function {
 	out := explain.Function{Name: f.name, File: f.file, Line: f.line, Diff: f.diff, Was: f.was, Own: many.change(&a.own), Cumulative: many.change(&a.cumulative)}
 	if out.Own.Real {
-		out.Cause = "own"
+		out.Cause = explain.Own
 	} else if out.Cumulative.Real && f.diff != "" {
-		out.Cause = "callees"
+		out.Cause = explain.Callees
 	}
 	if total.Real {
 		out.Share = new(out.Own.Delta / total.Delta)

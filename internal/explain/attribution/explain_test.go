@@ -95,7 +95,7 @@ func (l lab) analyse(seed uint64, cpu, bytes map[string][2]float64) explain.Case
 func named(m explain.Metric) (names []string) {
 	for _, f := range m.Functions {
 		if f.Cause != "" {
-			names = append(names, f.Name+" "+f.Cause)
+			names = append(names, f.Name+" "+string(f.Cause))
 		}
 	}
 	return names

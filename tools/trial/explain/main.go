@@ -98,7 +98,7 @@ func (l *lab) try(run int, plant bool, budget time.Duration) (entry, error) {
 	c, cpu := found.Cases[0], found.Cases[0].Metrics[0]
 	e.Method, e.Rounds, e.Samples = c.Method, c.Rounds, c.Samples
 	for _, f := range cpu.Functions {
-		if f.Cause == "own" {
+		if f.Cause == explain.Own {
 			e.Named, e.Shares = append(e.Named, f.Name), append(e.Shares, f.Own.Delta/cpu.Total.Delta)
 		}
 	}
