@@ -10,7 +10,7 @@ import (
 
 // ExplainOptions are the settings of Explain. Bench may select up to three cases, and
 // Budget defaults to 20 seconds for each, or up to a minute if rounds are slow.
-// Tags, Isolate, Counters, Policy and the settings for JARs have no effect.
+// Tags, Counters, Policy and the settings for JARs have no effect.
 type ExplainOptions struct {
 	Options
 	// Base, Head and Versus are as in ABOptions.

@@ -97,7 +97,7 @@ func (f *bisectFlags) run(cmd *cobra.Command, args []string) error {
 	err = errors.Join(err, f.output.writeAll(cmd, func(w io.Writer, format string) (err error) {
 		switch format {
 		case "json":
-			err = render.BisectJSON(w, result)
+			err = render.IndentedJSON(w, result, "  ")
 		case "markdown":
 			_, err = w.Write(render.BisectMarkdown(result))
 		default:

@@ -90,7 +90,7 @@ or 2 if tare could not do its job.`,
 		err = out.writeAll(cmd, func(w io.Writer, format string) (err error) {
 			switch format {
 			case "json":
-				err = render.ChangesJSON(w, changes)
+				err = render.IndentedJSON(w, changes, " ")
 			case "markdown":
 				_, err = w.Write(render.ChangesMarkdown(h, changes, ackStore))
 			default:

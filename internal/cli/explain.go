@@ -134,9 +134,7 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 		case "html":
 			err = render.ExplanationHTML(w, e)
 		case "json":
-			encoder := json.NewEncoder(w)
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(e)
+			err = render.IndentedJSON(w, e, "  ")
 		case "markdown":
 			_, err = w.Write(render.ExplanationMarkdown(e))
 		default:

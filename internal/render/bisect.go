@@ -1,13 +1,9 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"strings"
-
-	"charm.land/lipgloss/v2"
 
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/compare"
@@ -18,42 +14,24 @@ const mostSkips = 8
 
 var spanHeadings = []string{"commits", "", "change", "95% interval", "", "last subject"}
 
-// BisectJSON writes a bisection as its schema has it.
-func BisectJSON(w io.Writer, r *bisect.Result) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
-}
-
 // BisectText is a bisection for a terminal.
 func BisectText(r *bisect.Result, colour bool) []byte {
-	paint := func(style lipgloss.Style, text string) string {
-		if !colour || text == "" {
-			return text
-		}
-		return style.Render(text)
-	}
-	var out strings.Builder
+	out := terminal{colour: colour}
 	mood := wary.Bold(true)
 	if r.Confirmed {
 		mood = good
 	}
 	headline, advice := bisectConclusion(r)
-	fmt.Fprintf(&out, "%s\n%s\n\n", paint(mood, headline), advice)
+	out.printf("%s\n%s\n\n", out.paint(mood, headline), advice)
 	for _, fact := range bisectFacts(r) {
-		fmt.Fprintln(&out, paint(faint, fmt.Sprintf("%-9s", fact[0])), "", oneLine(fact[1]))
+		fmt.Fprintln(&out, out.paint(faint, fmt.Sprintf("%-9s", fact[0])), "", oneLine(fact[1]))
 	}
-	if rows := spanRows(r); len(rows) > 0 {
-		grid := [][]string{nil}
-		for _, heading := range spanHeadings {
-			grid[0] = append(grid[0], paint(faint, heading))
-		}
-		fmt.Fprintln(&out)
-		writeGrid(&out, append(grid, rows...), 1, 2)
+	if rows := spanRows(r, oneLine); len(rows) > 0 {
+		out.printf("\n")
+		out.grid(spanHeadings, rows, 1, 2)
 	}
 	if len(r.Explain) > 0 {
-		fmt.Fprintf(&out, "\n%s\n\n    %s\n", explainLead, explainLine(r.Explain))
+		out.printf("\n%s\n\n    %s\n", explainLead, explainLine(r.Explain))
 	}
 	return []byte(out.String())
 }
@@ -66,12 +44,9 @@ func BisectMarkdown(r *bisect.Result) []byte {
 	for _, fact := range bisectFacts(r) {
 		out.printf("- %s: %s\n", fact[0], out.code(fact[1]))
 	}
-	for i, cells := range spanRows(r) {
-		if i == 0 {
-			out.printf("\n| %s |\n|:--|--:|--:|:--|:--|:--|\n", strings.Join(spanHeadings, " | "))
-		}
-		cells[5] = strings.ReplaceAll(out.code(cells[5]), "|", `\|`)
-		out.printf("| %s |\n", strings.Join(cells, " | "))
+	if rows := spanRows(r, out.code); len(rows) > 0 {
+		out.printf("\n")
+		out.grid(spanHeadings, "|:--|--:|--:|:--|:--|:--|", rows)
 	}
 	if len(r.Explain) > 0 {
 		out.printf("\n%s %s\n", explainLead, out.code(explainLine(r.Explain)))
@@ -172,8 +147,8 @@ func bisectFacts(r *bisect.Result) (facts [][2]string) {
 	return facts
 }
 
-// spanRows shows what each stretch adds, unless one commit is the whole answer.
-func spanRows(r *bisect.Result) (rows [][]string) {
+// spanRows shows what each stretch adds, unless one commit is the whole answer. quote sets off a user's text.
+func spanRows(r *bisect.Result, quote func(string) string) (rows [][]string) {
 	if r.Outcome == bisect.Found || r.Outcome == bisect.Diverged || len(r.Contributions) < 2 {
 		return nil
 	}
@@ -186,7 +161,7 @@ func spanRows(r *bisect.Result) (rows [][]string) {
 		if s.Confirmed {
 			confirmed = "confirmed"
 		}
-		rows = append(rows, []string{name, fmt.Sprint(s.Commits), change, interval, confirmed, oneLine(s.Subject)})
+		rows = append(rows, []string{name, fmt.Sprint(s.Commits), change, interval, confirmed, quote(s.Subject)})
 	}
 	return rows
 }

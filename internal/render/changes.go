@@ -2,9 +2,7 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,14 +15,6 @@ import (
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/units"
 )
-
-// ChangesJSON writes a history's changes as their schema has it.
-func ChangesJSON(w io.Writer, c *history.Changes) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(c)
-}
 
 // A changeSection is a group of steps, or all drifts. Its strings are not yet escaped.
 type changeSection struct {
@@ -204,13 +194,7 @@ const driftHeading = "Drifts, which no one commit explains"
 // ChangesText is a history's changes for a terminal, the latest first.
 // store is the --store that an acknowledgement needs, or empty.
 func ChangesText(h *history.History, c *history.Changes, store string, colour bool) []byte {
-	paint := func(style lipgloss.Style, text string) string {
-		if !colour || text == "" {
-			return text
-		}
-		return style.Render(text)
-	}
-	var out strings.Builder
+	out := terminal{colour: colour}
 	headline, lines, worse := changeConclusion(h, c)
 	mood := good
 	if !c.Gate.Passed {
@@ -218,17 +202,17 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 	} else if worse {
 		mood = wary.Bold(true)
 	}
-	fmt.Fprintln(&out, strings.Join(append([]string{paint(mood, headline)}, lines...), "\n"))
+	fmt.Fprintln(&out, strings.Join(append([]string{out.paint(mood, headline)}, lines...), "\n"))
 	moods := map[string]lipgloss.Style{"worse": bad, "better": good}
 	for _, section := range changeSections(h, c, store) {
-		fmt.Fprintf(&out, "\n%s\n", strings.TrimSpace(paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
+		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
 		var grid [][]string
 		for _, r := range section.rows {
-			grid = append(grid, []string{"  " + paint(moods[r.verdict], r.verdict), oneLine(r.name), r.before, "→", r.after, r.change, oneLine(r.note)})
+			grid = append(grid, []string{"  " + out.paint(moods[r.verdict], r.verdict), oneLine(r.name), r.before, "→", r.after, r.change, oneLine(r.note)})
 		}
-		writeGrid(&out, grid, 2, 4, 5)
+		writeGrid(&out.Builder, grid, 2, 4, 5)
 		for _, command := range section.commands {
-			fmt.Fprintln(&out, " ", paint(faint, oneLine(command)))
+			fmt.Fprintln(&out, " ", out.paint(faint, oneLine(command)))
 		}
 	}
 	return []byte(out.String())
@@ -247,16 +231,14 @@ func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byt
 	}
 	for _, section := range changeSections(h, c, store) {
 		out.printf("\n#### %s\n\n", strings.TrimSpace(cmp.Or(optional(section.span), driftHeading)+" "+optional(section.about)))
-		out.printf("| verdict | series | before | after | change | notes |\n|:--|:--|--:|--:|--:|:--|\n")
+		var rows [][]string
 		for _, r := range section.rows {
 			if r.verdict == "worse" {
 				r.verdict = "**worse**"
 			}
-			for _, cell := range []string{r.verdict, out.code(r.name), r.before, r.after, r.change, optional(r.note)} {
-				out.printf("| %s ", strings.ReplaceAll(cell, "|", `\|`))
-			}
-			out.WriteString("|\n")
+			rows = append(rows, []string{r.verdict, out.code(r.name), r.before, r.after, r.change, optional(r.note)})
 		}
+		out.grid([]string{"verdict", "series", "before", "after", "change", "notes"}, "|:--|:--|--:|--:|--:|:--|", rows)
 		for _, command := range section.commands {
 			out.printf("\n%s\n", out.code(command))
 		}

@@ -142,7 +142,8 @@ func finding(c explain.Case, name func(string) string) (text, tone string) {
 			continue
 		}
 		what := map[string]string{units.Time: "CPU time", units.Bytes: "bytes", units.Allocs: "allocations"}[m.Unit]
-		if text, tone = signedQuantity(m.Total.Delta, m.Unit), "bad"; m.Total.Delta < 0 {
+		text, tone = signedQuantity(m.Total.Delta, m.Unit), "bad"
+		if m.Total.Delta < 0 {
 			tone = "good"
 		}
 		if m.Total.Base > 0 {
@@ -160,35 +161,25 @@ func finding(c explain.Case, name func(string) string) (text, tone string) {
 
 // ExplanationText is an explanation for a terminal.
 func ExplanationText(e *explain.Explanation, colour bool) []byte {
-	paint := func(style lipgloss.Style, text string) string {
-		if !colour {
-			return text
-		}
-		return style.Render(text)
-	}
-	var out strings.Builder
+	out := terminal{colour: colour}
 	for _, c := range e.Cases {
 		text, tone := finding(c, oneLine)
-		fmt.Fprintf(&out, "%s\n\n", paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[tone], text))
+		out.printf("%s\n\n", out.paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[tone], text))
 		for _, fact := range caseFacts(e, c) {
-			fmt.Fprintln(&out, paint(faint, fmt.Sprintf("%-4s", fact[0])), "", fact[1])
+			fmt.Fprintln(&out, out.paint(faint, fmt.Sprintf("%-4s", fact[0])), "", fact[1])
 		}
 		for _, m := range c.Metrics {
-			fmt.Fprintf(&out, "\n%s\n", paint(bold, totalLine(m)))
+			out.printf("\n%s\n", out.paint(bold, totalLine(m)))
 			if rows := causeRows(m, oneLine); len(rows) > 0 {
-				var headings []string
-				for _, heading := range causeHeadings {
-					headings = append(headings, paint(faint, heading))
-				}
-				writeGrid(&out, append([][]string{headings}, rows...), 2, 3, 4, 5, 6)
+				out.grid(causeHeadings, rows, 2, 3, 4, 5, 6)
 			}
 		}
 		if commands := pprofCommands(c); len(commands) > 0 {
-			fmt.Fprintf(&out, "\n%s\n  %s\n", paint(faint, "For a million operations a side, in pprof:"), strings.Join(commands, "\n  "))
+			out.printf("\n%s\n  %s\n", out.paint(faint, "For a million operations a side, in pprof:"), strings.Join(commands, "\n  "))
 		}
 		fmt.Fprintln(&out)
 	}
-	fmt.Fprintln(&out, paint(faint, causeGuide))
+	fmt.Fprintln(&out, out.paint(faint, causeGuide))
 	return []byte(out.String())
 }
 
@@ -212,18 +203,10 @@ func ExplanationMarkdown(e *explain.Explanation) []byte {
 		out.notes(slices.Concat(e.Notes, c.Notes))
 		for _, m := range c.Metrics {
 			out.printf("%s\n\n", totalLine(m))
-			rows := causeRows(m, out.code)
-			if len(rows) == 0 {
-				continue
+			if rows := causeRows(m, out.code); len(rows) > 0 {
+				out.grid(causeHeadings, "|:--|:--|--:|--:|--:|--:|--:|:--|", rows)
+				out.WriteString("\n")
 			}
-			out.printf("| %s |\n|:--|:--|--:|--:|--:|--:|--:|:--|\n", strings.Join(causeHeadings, " | "))
-			for _, row := range rows {
-				for _, cell := range row {
-					out.printf("| %s ", strings.ReplaceAll(strings.TrimSpace(cell), "|", `\|`))
-				}
-				out.WriteString("|\n")
-			}
-			out.WriteString("\n")
 		}
 		if commands := pprofCommands(c); len(commands) > 0 {
 			out.commands(commands)

@@ -1,4 +1,7 @@
 // Package attribution finds the functions that account for the difference between two sides' profiles.
+//
+// It is the last step of the explain job: it takes package profiling's recordings and the two
+// copies of the source, and fills in the public explain.Case.
 package attribution
 
 import (

@@ -105,7 +105,8 @@ func attribute(unit string, all rounds) explain.Metric {
 					}
 				}
 				a := accounts[charged]
-				if a.own.add(len(all), i, side, c); callee != nil {
+				a.own.add(len(all), i, side, c)
+				if callee != nil {
 					a.via[callee] = cmp.Or(a.via[callee], &tally{})
 					a.via[callee].add(len(all), i, side, c)
 				}

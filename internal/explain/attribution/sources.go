@@ -64,15 +64,18 @@ func NewSources(roots []string, changed []string) *Sources {
 	for _, key := range slices.Sorted(maps.Keys(sides[head])) {
 		before, after := sides[base][key], sides[head][key]
 		f := s.function(after[0])
-		if s.heads[key] = after[0]; before == nil {
-			f.diff, added = "added", append(added, after[0])
+		s.heads[key] = after[0]
+		if before == nil {
+			f.diff = "added"
+			added = append(added, after[0])
 		} else if !slices.EqualFunc(before, after, func(a, b *declaration) bool { return slices.Equal(a.words, b.words) }) {
 			f.diff = "changed"
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(sides[base])) {
 		if d := sides[base][key][0]; sides[head][key] == nil {
-			s.function(d).diff, removed = "removed", append(removed, d)
+			s.function(d).diff = "removed"
+			removed = append(removed, d)
 		}
 	}
 	s.findRenames(removed, added)

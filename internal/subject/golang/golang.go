@@ -32,8 +32,8 @@ type Subject struct {
 	*job.Job
 	Options
 
-	builder  *gobench.Builder
-	workshop *gosuite.Workshop
+	builder *gobench.Builder
+	shared  *gosuite.Shared
 	// defaultCPU is the GOMAXPROCS that the benchmarks get if nothing sets it.
 	defaultCPU int
 	// difference is what sets the two copies apart.
@@ -143,7 +143,7 @@ func (s *Subject) setUpBuilder() {
 		// Package bench filters by itself, and leaves the other two to tare.
 		Env: []string{"TARE_TAG=" + strings.Join(s.Tags, ","), "TARE_ISOLATE=", "TARE_COUNTERS="},
 	}
-	s.workshop = &gosuite.Workshop{
+	s.shared = &gosuite.Shared{
 		Dir: s.Space.WorkDir, Tags: s.Tags, Isolate: s.Isolate, Counters: s.Counters, CanPin: len(proc.Cores()) > 0,
 	}
 }

@@ -42,11 +42,11 @@ func (j *Subject) explainArguments() []string {
 	h.addList("share", j.Share)
 	h.addValue("timeout", j.Timeout.String(), job.DefaultTimeout.String())
 	h.addValue("isolate", strconv.FormatBool(j.Isolate), "false")
-	h.addWords("args", j.Args)
 	h.addValue("base-go", j.Base.Toolchain, "")
 	h.addBuild(j.Base.Build, "base-tags", "base-flags", "base-env")
 	h.addValue("head-go", j.Head.Toolchain, "")
 	h.addBuild(j.Head.Build, "head-tags", "head-flags", "head-env")
+	h.addWords("args", j.Args)
 	h.addRules(j.Rules)
 	return h.words
 }

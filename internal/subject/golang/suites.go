@@ -46,7 +46,7 @@ func (s *Subject) suitesOf(b packageBuild) (suites []*gosuite.Suite) {
 	editions := s.editions(b)
 	for _, cpu := range cpuCounts(rules...) {
 		suites = append(suites, &gosuite.Suite{
-			Package: p, Workshop: s.workshop, Params: s.params(cpu, b.variant), Procs: cpu, Blanker: s.Blanker,
+			Package: p, Shared: s.shared, Params: s.params(cpu, b.variant), Procs: cpu, Blanker: s.Blanker,
 			Solitary: slices.ContainsFunc(rules, func(r job.Rule) bool { return r.Method == engine.InTurn }),
 			Cost:     func(name string) time.Duration { return s.Remembered.Of(b.group, name) },
 			Describe: func(side int, source string) gosuite.Description {

@@ -1,4 +1,7 @@
 // Package gobench builds Go test binaries, and steps through their benchmarks one call at a time.
+//
+// It is the lowest part of the Go subject: package gosuite says what to call. The files
+// in hook, which an overlay compiles into the standard library, are the other end of its protocol.
 package gobench
 
 import (
@@ -35,10 +38,10 @@ type Builder struct {
 	// Warn is told when a toolchain forces a weaker method, and what a benchmark says is missing.
 	Warn func(string)
 
-	mu      sync.Mutex
-	linkers map[string]func() (linker, error)
-	// misfits has the parts of toolchains that Warn has been told of.
-	misfits sync.Map
+	// linkers has a func() (linker, error) for each toolchain's root.
+	linkers sync.Map
+	// unsupported has the parts of toolchains that Warn has been told of.
+	unsupported sync.Map
 }
 
 // Build builds the package in dir. marked has other texts for some of its files,
@@ -64,9 +67,9 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 		return nil, fmt.Errorf("tare cannot extend package testing of %s (%s), so it cannot profile the timed loop alone",
 			g.Version, brief(cause))
 	case !abilities.Hooked:
-		b.warnOfMisfit("package testing of "+g.Version, cause, "each sample takes a process of its own and the wall clock")
+		b.warnUnsupported("package testing of "+g.Version, cause, "each sample takes a process of its own and the wall clock")
 	case cause != nil:
-		b.warnOfMisfit("the runtime of "+g.Version, cause, "the sides cannot run in lock step")
+		b.warnUnsupported("the runtime of "+g.Version, cause, "the sides cannot run in lock step")
 	}
 	path := "PATH=" + filepath.Join(g.Root, "bin") + string(filepath.ListSeparator) + gotool.Getenv(g.Env, "PATH")
 	p := &program{

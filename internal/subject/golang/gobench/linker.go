@@ -24,16 +24,9 @@ func (b *Builder) linker(ctx context.Context, g gotool.Go, link *gotool.Link) (l
 		b.Warn(fixedLayout("with "+g.Version, "its call of the linker was not understood"))
 		return linker{}, nil
 	}
-	b.mu.Lock()
-	if b.linkers == nil {
-		b.linkers = map[string]func() (linker, error){}
-	}
-	if b.linkers[g.Root] == nil {
-		b.linkers[g.Root] = sync.OnceValues(func() (linker, error) { return b.chooseLinker(ctx, g, link) })
-	}
-	choose := b.linkers[g.Root]
-	b.mu.Unlock()
-	return choose()
+	fresh := sync.OnceValues(func() (linker, error) { return b.chooseLinker(ctx, g, link) })
+	choose, _ := b.linkers.LoadOrStore(g.Root, fresh)
+	return choose.(func() (linker, error))()
 }
 
 // chooseLinker prefers tare's own linker, and says why if it has to do without.

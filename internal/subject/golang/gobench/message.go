@@ -45,7 +45,7 @@ func crashMessage(output string, exit error) string {
 	var kept []string
 	for i := start; i < len(lines) && len(kept) < messageLines && !strings.HasPrefix(lines[i], "Usage of "); i++ {
 		switch line := lines[i]; {
-		case i > start && machinery(line):
+		case i > start && isHarnessFrame(line):
 			i++ // a frame has two lines
 		case line != "" && !strings.HasPrefix(line, "goroutine "):
 			kept = append(kept, line)
@@ -54,8 +54,8 @@ func crashMessage(output string, exit error) string {
 	return strings.Join(kept, "\n")
 }
 
-// machinery reports a stack frame that is not the user's.
-func machinery(line string) bool {
+// isHarnessFrame reports a stack frame that is not the user's.
+func isHarnessFrame(line string) bool {
 	line = strings.TrimPrefix(line, "created by ")
 	return strings.HasPrefix(line, "testing.") || strings.HasPrefix(line, "runtime/debug.") || strings.HasPrefix(line, "panic(")
 }

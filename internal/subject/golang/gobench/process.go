@@ -47,7 +47,7 @@ type Launch struct {
 	// KeepPages asks that freed memory is not given back to the system. When
 	// that happens is a matter of chance, and costs a short sample up to a fifth.
 	KeepPages bool
-	// Shared is the file through which it takes turns with another process; see NewBaton.
+	// Shared is the file through which it takes turns with another process; see NewTurnFile.
 	Shared *os.File
 	// WatchFiles adds the files that it opens through package os to its Contact.
 	// WatchSystem adds all others and those of its children, if the system allows.

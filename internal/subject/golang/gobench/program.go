@@ -74,7 +74,7 @@ func (b binary) Remove() {
 
 func (b binary) Start(ctx context.Context, launch Launch) (Process, error) {
 	if !b.abilities.Hooked {
-		return &stockProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx, binary: b, launch: launch}, nil
+		return &unhookedProcess{listener: listener{warn: b.builder.Warn}, ctx: ctx, binary: b, launch: launch}, nil
 	}
 	if launch.WatchSystem {
 		return startWatched(ctx, b, launch)

@@ -34,7 +34,7 @@ func (s *Suite) limits(m *match) engine.Limits {
 	return limits
 }
 
-func (s *Suite) wantsCounters(m *match) bool { return s.Workshop.Counters || m.declaration().Counters }
+func (s *Suite) wantsCounters(m *match) bool { return s.Shared.Counters || m.declaration().Counters }
 
 // counts reports whether a benchmark's diagnostic call is to count events.
 func (s *Suite) counts(m *match) bool {

@@ -64,7 +64,7 @@ func (s *Suite) List(ctx context.Context, search engine.Search) ([]*engine.Case,
 	var cases []*engine.Case
 	for _, m := range matches {
 		s.reportLosses(m)
-		m.family.handed[m.Name] = true
+		m.family.listed[m.Name] = true
 		cases = append(cases, s.describe(m))
 	}
 	return cases, nil
@@ -124,18 +124,18 @@ func (s *Suite) match(f *family, programs [2]gobench.Program) (matches []*match)
 	}
 	// A parent that failed has taken its sub-benchmarks with it. They, not it,
 	// are the cases, and they must not look as if they had been removed.
-	bequeathed := map[*finding]bool{}
+	failedParents := map[*finding]bool{}
 	for _, m := range matches {
 		for side, own := range m.sides {
 			if parent := s.parentAtFault(side, f.found[side], m.Name); own == nil && parent != nil {
 				source := parent.source + strings.TrimPrefix(m.Name, s.Describe(side, parent.source).Name)
-				m.sides[side], bequeathed[parent] = &finding{source: source, failure: parent.failure}, true
+				m.sides[side], failedParents[parent] = &finding{source: source, failure: parent.failure}, true
 			}
 		}
 	}
 	return slices.DeleteFunc(matches, func(m *match) bool {
-		onlyParent := bequeathed[m.sides[base]] && m.sides[head] == nil || bequeathed[m.sides[head]] && m.sides[base] == nil
-		return m.Elsewhere || onlyParent || f.handed[m.Name]
+		onlyParent := failedParents[m.sides[base]] && m.sides[head] == nil || failedParents[m.sides[head]] && m.sides[base] == nil
+		return m.Elsewhere || onlyParent || f.listed[m.Name]
 	})
 }
 
@@ -211,7 +211,7 @@ func (s *Suite) originNotes(m *match) (notes []string) {
 }
 
 func (s *Suite) isolates(m *match) bool {
-	return s.Workshop.Isolate || m.asks(func(d benchtext.Declaration) bool { return d.Isolate })
+	return s.Shared.Isolate || m.asks(func(d benchtext.Declaration) bool { return d.Isolate })
 }
 
 // methods lists those that suit a benchmark, and says why a tighter one does not.
@@ -225,7 +225,7 @@ func (s *Suite) methods(m *match) (methods []engine.Method, reason string) {
 	case m.family.setup > plainLength/2 && !s.inSameOrder(m.family):
 		// Walking them in step would repeat the setup for every other one.
 		return wallClock[1:], "the sides run their sub-benchmarks in different orders, behind a slow setup"
-	case !s.Workshop.CanPin:
+	case !s.Shared.CanPin:
 		return wallClock, "this system cannot pin a process to a CPU"
 	case !m.programs[base].Abilities().Turns || !m.programs[head].Abilities().Turns:
 		return wallClock, "its toolchain cannot be made to run in lock step"

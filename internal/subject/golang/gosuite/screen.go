@@ -75,9 +75,9 @@ func (w *Watch) judge(met gobench.Contact, source string, timed bool) contact {
 	unseen := met.Unknown || !met.Complete && w.Benchmarks[topLevel(source)].Unlogged
 	// A program has no marks, and may have been built from the change at any time.
 	filesDecide := met.Complete && w.OnlyDocuments
-	strangeProgram := met.Started && !filesDecide
+	unmarkedProgram := met.Started && !filesDecide
 	switch {
-	case timed && met.Timed > 0, unseen, strangeProgram:
+	case timed && met.Timed > 0, unseen, unmarkedProgram:
 		return contact{kind: engine.DirectContact}
 	case met.Changed > 0:
 		return contact{engine.IndirectContact, "its setup runs " + w.Sites[met.Changed-1] + ", which the change touches"}
@@ -95,16 +95,16 @@ func (w *walker) inherit(name string) {
 			nearest = parent
 		}
 	}
-	w.inherited[nearest] = w.inherited[nearest].or(w.Watch.judge(w.cursor.process.Contact(), nearest, false))
+	w.inherited[nearest] = w.inherited[nearest].or(w.Watch.judge(w.runner.process.Contact(), nearest, false))
 }
 
 // contactOf adds up what a benchmark, its parents and the start-up have met.
 func (w *walker) contactOf(f *finding) contact {
 	// What a process had met is lost with it.
-	if !f.ok() && f.failure.Gone || w.cursor.process == nil {
+	if !f.ok() && f.failure.Gone || w.runner.process == nil {
 		return contact{kind: engine.DirectContact}
 	}
-	met := w.Watch.judge(w.cursor.process.Contact(), f.source, true)
+	met := w.Watch.judge(w.runner.process.Contact(), f.source, true)
 	for _, parent := range slices.Sorted(maps.Keys(w.inherited)) {
 		if within(f.source, parent) {
 			met = met.or(w.inherited[parent])
@@ -199,7 +199,7 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 		return nil, err
 	}
 	top := topLevel(cases[0].Source)
-	c := &cursor{workshop: s.Workshop, binary: binary}
+	c := &runner{shared: s.Shared, binary: binary}
 	c.launch = s.Watch.launch(gobench.Launch{Benchmarks: []string{top}, Procs: s.Procs, Crowded: !lane.Alone})
 	defer c.close()
 	waiting := map[string]engine.Sighting{}
@@ -229,7 +229,7 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 		results = append(results, seen)
 		delete(waiting, source)
 		// What it has run once for the whole process would stay hidden from the next.
-		if met.kind != engine.NoContact || s.Workshop.Isolate || c.declared(source).Isolate {
+		if met.kind != engine.NoContact || s.Shared.Isolate || c.declared(source).Isolate {
 			c.close()
 		}
 	}
@@ -237,8 +237,8 @@ func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sigh
 }
 
 const (
-	// glimpse is the length of a call that is enough to size one of a plain run's length.
-	glimpse = 20 * time.Millisecond
+	// sizingLength is the length of a call that is enough to size one of a plain run's length.
+	sizingLength = 20 * time.Millisecond
 	// stopCost is a generous figure for the time that it takes to watch one system call.
 	stopCost = 50 * time.Microsecond
 	// mostStretch is how many times longer a run may get to make up for that.
@@ -246,7 +246,7 @@ const (
 )
 
 // runInFull raises b.N as go test does, until the benchmark meets the change or has had its second.
-func (s *Suite) runInFull(c *cursor, source string) (contact, error) {
+func (s *Suite) runInFull(c *runner, source string) (contact, error) {
 	met := s.Watch.judge(c.process.Contact(), source, false)
 	once := !s.Watch.Benchmarks[topLevel(source)].Late || s.Describe(head, source).Iterations > 0
 	setup := s.screened(source).first.Total - s.screened(source).first.Wall
@@ -290,10 +290,10 @@ func (s *Suite) screened(source string) *finding {
 	return found[slices.IndexFunc(found, func(f *finding) bool { return f.source == source })]
 }
 
-// nextCall takes small steps up to a glimpse, which sizes the one long call well.
+// nextCall takes small steps up to sizingLength, which sizes the one long call well.
 func nextCall(n int, last gobench.Result) gobench.Call {
-	goal := glimpse
-	if last.Wall >= glimpse/2 {
+	goal := sizingLength
+	if last.Wall >= sizingLength/2 {
 		goal = plainLength * 11 / 10
 	}
 	growth := min(100, float64(goal)/float64(max(1, last.Wall)), float64(5*plainLength)/float64(max(1, last.Total)))

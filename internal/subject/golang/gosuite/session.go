@@ -19,8 +19,8 @@ type session struct {
 	*Suite
 	visit   engine.Visit
 	layouts [2]*layout
-	cursors [2]*cursor
-	baton   gobench.Baton
+	runners [2]*runner
+	turns   gobench.TurnFile
 	caller  Caller
 	// at is the case that the processes stand at.
 	at *engine.Case
@@ -43,7 +43,7 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 	var linking atomic.Int64
 	errs := atOnce(visit.Sides, func(side int) (err error) {
 		began, linked := time.Now(), false
-		n.layouts[side], linked, err = s.Workshop.layouts.acquire(ctx, s.Package, programs[side], visit.Layout)
+		n.layouts[side], linked, err = s.Shared.layouts.acquire(ctx, s.Package, programs[side], visit.Layout)
 		if linked {
 			linking.Add(int64(time.Since(began)))
 		}
@@ -53,7 +53,7 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 	err := errors.Join(errs[:]...)
 	together := len(visit.Sides) == 2
 	if err == nil && together && programs[head].Abilities().Turns {
-		n.baton, err = gobench.NewBaton(s.Workshop.Dir)
+		n.turns, err = gobench.NewTurnFile(s.Shared.Dir)
 	}
 	if err != nil {
 		n.Close()
@@ -61,17 +61,17 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 	}
 	for _, side := range visit.Sides {
 		launch := gobench.Launch{
-			Procs: s.Procs, Seed: visit.Seed, Shared: n.baton.File, KeepPages: n.baton.File != nil, Crowded: together || !visit.Alone,
+			Procs: s.Procs, Seed: visit.Seed, Shared: n.turns.File, KeepPages: n.turns.File != nil, Crowded: together || !visit.Alone,
 		}
 		for _, source := range sources(visit.Cases, side) {
 			if top := topLevel(source); !slices.Contains(launch.Benchmarks, top) {
 				launch.Benchmarks = append(launch.Benchmarks, top)
 			}
 		}
-		n.cursors[side] = &cursor{workshop: s.Workshop, binary: n.layouts[side].binary.value, launch: launch}
+		n.runners[side] = &runner{shared: s.Shared, binary: n.layouts[side].binary.value, launch: launch}
 		// A case that has failed comes to be measured in turn. It may have missed what an earlier sibling leaves behind.
 		if m := visit.Cases[0].Handle.(*match); !together && m.paired() && !s.isolates(m) {
-			n.cursors[side].replay = m.siblings
+			n.runners[side].replay = m.siblings
 		}
 	}
 	return n, nil
@@ -89,18 +89,18 @@ func (n *session) Close() {
 	n.closeProcesses()
 	for _, l := range n.layouts {
 		if l != nil {
-			n.Workshop.layouts.giveBack(l)
+			n.Shared.layouts.giveBack(l)
 		}
 	}
-	if n.baton.File != nil {
-		_ = n.baton.File.Close()
+	if n.turns.File != nil {
+		_ = n.turns.File.Close()
 	}
 }
 
 func (n *session) closeProcesses() {
 	atOnce(n.visit.Sides, func(side int) error {
-		if n.cursors[side] != nil {
-			n.cursors[side].close()
+		if n.runners[side] != nil {
+			n.runners[side].close()
 		}
 		return nil
 	})
@@ -110,7 +110,7 @@ func (n *session) Next(ctx context.Context, cases []*engine.Case) (*engine.Case,
 	var at [2]int
 	errs := atOnce(n.visit.Sides, func(side int) error {
 		wanted := sources(cases, side)
-		name, err := n.cursors[side].seek(ctx, wanted)
+		name, err := n.runners[side].seek(ctx, wanted)
 		at[side] = slices.Index(wanted, name)
 		return err
 	})
@@ -118,7 +118,7 @@ func (n *session) Next(ctx context.Context, cases []*engine.Case) (*engine.Case,
 	if len(n.visit.Sides) == 2 && errs == [2]error{} && at[base] != at[head] {
 		// They come in a map's order. Neither side should always be the one that has to start afresh.
 		leader = int(n.visit.Seed+uint32(len(cases))) % 2
-		_, errs[1-leader] = n.cursors[1-leader].seek(ctx, sources(cases[at[leader]:][:1], 1-leader))
+		_, errs[1-leader] = n.runners[1-leader].seek(ctx, sources(cases[at[leader]:][:1], 1-leader))
 		cases, at[leader] = cases[at[leader]:][:1], 0
 	}
 	if errs != [2]error{} {
@@ -150,7 +150,7 @@ func (n *session) blame(errs [2]error, cases []*engine.Case) error {
 
 func (n *session) Sample(ctx context.Context, r engine.Request) ([2]engine.Observation, error) {
 	m := n.at.Handle.(*match)
-	repeated := n.cursors[n.visit.Sides[0]].calls > 0
+	repeated := n.runners[n.visit.Sides[0]].calls > 0
 	if repeated && m.once.Load() {
 		return n.sampleAfresh(ctx, m, r)
 	}
@@ -193,7 +193,7 @@ func (n *session) sample(m *match, r engine.Request) (sides [2]engine.Observatio
 	}
 	for _, side := range n.visit.Sides {
 		m.sides[side].learnMark(results[side])
-		sides[side] = m.observe(side, results[side], n.cursors[side].number)
+		sides[side] = m.observe(side, results[side], n.runners[side].number)
 		if r.Diagnose {
 			markDiagnostic(sides[side].Values)
 		}
@@ -211,7 +211,7 @@ func markDiagnostic(values []engine.Value) {
 // refuses, they still take turns, and only meet less alike a machine.
 func (n *session) pin(wanted bool) {
 	for _, side := range n.visit.Sides {
-		c := n.cursors[side]
+		c := n.runners[side]
 		if wanted && !c.pinned {
 			_ = proc.Pin(c.process.PID(), n.visit.CPU)
 		} else if !wanted && c.pinned {
@@ -229,7 +229,7 @@ func (n *session) newCall(m *match, side int, r engine.Request) gobench.Call {
 }
 
 func (n *session) call(side int, call gobench.Call) (gobench.Result, error) {
-	c := n.cursors[side]
+	c := n.runners[side]
 	c.calls++
 	return n.caller(side, c.process, call)
 }
@@ -240,12 +240,12 @@ func (m *match) asksForHeap() bool {
 }
 
 func (n *session) callInLockStep(m *match, r engine.Request) (results [2]gobench.Result, errs [2]error) {
-	if errs[head] = n.baton.Reset(); errs[head] != nil {
+	if errs[head] = n.turns.Reset(); errs[head] != nil {
 		return results, errs
 	}
 	var failed atomic.Bool
 	errs = atOnce(n.visit.Sides, func(side int) (err error) {
-		partner := n.cursors[1-side].process
+		partner := n.runners[1-side].process
 		call := n.newCall(m, side, r)
 		call.Turn, call.Pinned, call.Partner = r.Turn, r.Method == engine.SameCPU, partner.PID()
 		call.Place = 1 + (side+r.First)%2
@@ -263,12 +263,12 @@ func (n *session) callInLockStep(m *match, r engine.Request) (results [2]gobench
 
 func (n *session) callInTurn(m *match, r engine.Request) (results [2]gobench.Result, errs [2]error) {
 	for _, side := range []int{r.First, 1 - r.First} {
-		if n.cursors[side] == nil {
+		if n.runners[side] == nil {
 			continue
 		}
 		other := 0
-		if n.cursors[1-side] != nil {
-			other = n.cursors[1-side].process.PID()
+		if n.runners[1-side] != nil {
+			other = n.runners[1-side].process.PID()
 		}
 		proc.Freeze(other, true)
 		results[side], errs[side] = n.call(side, n.newCall(m, side, r))

@@ -1,4 +1,8 @@
-// Package gosuite is the engine's subject for Go's testing.B benchmarks.
+// Package gosuite implements engine.Suite for a Go package's testing.B benchmarks.
+//
+// Package golang, above it, says how to build each side. This package finds the
+// sub-benchmarks, pairs them, and turns the engine's requests into calls of package
+// gobench's processes, and their results into observations.
 package gosuite
 
 import (
@@ -60,8 +64,8 @@ func (p *Package) Programs(ctx context.Context) ([2]gobench.Program, error) {
 	return p.programs.get(func() ([2]gobench.Program, error) { return p.Build(ctx) })
 }
 
-// A Workshop is what all suites of a run share.
-type Workshop struct {
+// Shared is what all suites of a run have in common.
+type Shared struct {
 	// Dir is for temporary files.
 	Dir string
 	// Tags is a filter as for benchtext.Selects.
@@ -78,8 +82,8 @@ type Workshop struct {
 // A Suite is a package with one set of parameters.
 type Suite struct {
 	*Package
-	Workshop *Workshop
-	Params   map[string]string
+	Shared *Shared
+	Params map[string]string
 	// Procs is GOMAXPROCS, or 0 for the runtime's choice.
 	Procs int
 	// Solitary says that the settings choose engine.InTurn for some benchmark.
@@ -126,8 +130,8 @@ type family struct {
 	filtered []string
 	// setup is the time that a process spends in its parents.
 	setup time.Duration
-	// handed has the names of the cases that the engine has been given.
-	handed map[string]bool
+	// listed has the names of the cases that the engine has been given.
+	listed map[string]bool
 	// hangs has the time-outs of head's benchmarks by source, from runs that were to clear them.
 	hangs sync.Map
 }
@@ -159,7 +163,7 @@ func (s *Suite) allFamilies() []*family {
 				}
 				i := slices.IndexFunc(all, func(f *family) bool { return f.name == d.Name })
 				if i < 0 {
-					i, all = len(all), append(all, &family{name: d.Name, handed: map[string]bool{}})
+					i, all = len(all), append(all, &family{name: d.Name, listed: map[string]bool{}})
 				}
 				all[i].sources[side] = source
 			}
@@ -206,7 +210,7 @@ func (s *Suite) Build(ctx context.Context, stage engine.Stage) (err error) {
 }
 
 // Release implements engine.Suite.
-func (s *Suite) Release() { s.Workshop.layouts.release(s.Package) }
+func (s *Suite) Release() { s.Shared.layouts.release(s.Package) }
 
 func topLevel(source string) string {
 	top, _, _ := strings.Cut(source, "/")

@@ -62,7 +62,7 @@ type walker struct {
 	// families is keyed by source.
 	families map[string]*family
 	turn     time.Duration
-	cursor   *cursor
+	runner   *runner
 
 	// finished has the benchmarks that no process needs to go into again, and entered the top-level ones that one has.
 	finished, entered map[string]bool
@@ -111,7 +111,7 @@ func (w *walker) walk(ctx context.Context, program gobench.Program, deadline tim
 	if w.role == markedHead {
 		launch = w.Watch.launch(launch)
 	}
-	w.cursor = &cursor{workshop: w.Workshop, binary: binary, launch: launch}
+	w.runner = &runner{shared: w.Shared, binary: binary, launch: launch}
 	if program.Abilities().Turns {
 		w.turn = watchTurn
 	}
@@ -158,13 +158,13 @@ func (w *walker) dropRefused(program gobench.Program) {
 
 // pass uses one process. It reports whether another is needed, and whether this one came to its own end.
 func (w *walker) pass(ctx context.Context) (again, ended bool, err error) {
-	defer w.cursor.close()
+	defer w.runner.close()
 	before, top := len(w.finished), ""
 	w.used, w.taken, w.inherited = false, false, map[string]contact{}
 	setups := map[string]time.Duration{}
 	for first := true; ; first = false {
 		began := time.Now()
-		name, err := w.cursor.next(ctx)
+		name, err := w.runner.next(ctx)
 		if first && err == nil {
 			w.search.Started(time.Since(began))
 		}
@@ -197,7 +197,8 @@ func (w *walker) pass(ctx context.Context) (again, ended bool, err error) {
 			if w.mayBeCrowdedOut(f) {
 				return false, false, engine.ErrCrowded
 			}
-			if w.record(f); f.Gone {
+			w.record(f)
+			if f.Gone {
 				return f.Name != "" && len(w.finished) > before, false, nil
 			}
 		}
@@ -209,7 +210,7 @@ func (w *walker) pass(ctx context.Context) (again, ended bool, err error) {
 func (w *walker) mayBeCrowdedOut(f *engine.Failure) bool {
 	// List holds a skip against the other side's result. Screening has no other side.
 	believed := f.Kind == engine.Timeout || f.Kind == engine.Skip && (w.role != markedHead || w.search.Alone)
-	if w.cursor.process == nil || believed {
+	if w.runner.process == nil || believed {
 		return false
 	}
 	return !w.search.Retry
@@ -220,15 +221,15 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 	if w.role == markedHead {
 		w.inherit(name)
 	}
-	d, declared := w.Describe(w.side, name), w.cursor.declared(name)
+	d, declared := w.Describe(w.side, name), w.runner.declared(name)
 	if declared.Filtered {
 		w.noteFiltered(name)
 	}
 	if w.finished[name] || d.Exclude || declared.Filtered || w.search.Skip(d.Name) {
 		// What failed in the last search may need what this one leaves behind.
-		if w.search.Retry && !w.Workshop.Isolate && !declared.Isolate && w.families[topLevel(name)].working()[name] {
+		if w.search.Retry && !w.Shared.Isolate && !declared.Isolate && w.families[topLevel(name)].working()[name] {
 			w.used = true
-			_, _ = w.cursor.call(gobench.Call{N: 1}) // if the process is gone, the next step says so
+			_, _ = w.runner.call(gobench.Call{N: 1}) // if the process is gone, the next step says so
 		}
 		return false, nil
 	}
@@ -243,17 +244,17 @@ func (w *walker) visit(name string) (leaf bool, err error) {
 	if !w.search.Retry && w.role != markedHead {
 		call.Mark, call.Turn = 1, w.turn
 	}
-	result, err := w.cursor.call(call)
+	result, err := w.runner.call(call)
 	if result.Parent {
 		w.inherited[name] = contact{}
 		return false, nil
 	}
-	w.used, w.taken = true, w.Workshop.Isolate || declared.Isolate
+	w.used, w.taken = true, w.Shared.Isolate || declared.Isolate
 	if err != nil {
 		return true, err
 	}
-	found := &finding{source: name, first: result, process: w.cursor.number, declared: w.cursor.declared(name)}
-	selected := benchtext.Selects(w.Workshop.Tags, found.declared.Tags)
+	found := &finding{source: name, first: result, process: w.runner.number, declared: w.runner.declared(name)}
+	selected := benchtext.Selects(w.Shared.Tags, found.declared.Tags)
 	if !selected || found.declared.Filtered {
 		w.noteFiltered(name)
 	}
@@ -294,11 +295,11 @@ func (w *walker) add(found *finding) {
 func (w *walker) record(cause *engine.Failure) {
 	names := []string{cause.Name}
 	if cause.Name == "" {
-		names = slices.Clone(w.cursor.launch.Benchmarks)
+		names = slices.Clone(w.runner.launch.Benchmarks)
 	}
 	for _, name := range names {
 		if !w.finished[name] && w.families[topLevel(name)] != nil {
-			w.add(&finding{source: name, failure: cause, declared: w.cursor.declared(name)})
+			w.add(&finding{source: name, failure: cause, declared: w.runner.declared(name)})
 		}
 	}
 }

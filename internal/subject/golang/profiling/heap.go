@@ -127,7 +127,7 @@ func (k *counter) count(ctx context.Context, rounds [][2]Profile) error {
 func (k *counter) call(_ int, p gobench.Process, call gobench.Call) (gobench.Result, error) {
 	call.HeapRate = k.rate
 	call.Pinned = k.oneP
-	result, raw, err := callFor(p, call, k.suite.Workshop.Dir)
+	result, raw, err := callFor(p, call, k.suite.Shared.Dir)
 	if err != nil {
 		return result, err
 	}

@@ -187,8 +187,8 @@ func (n *session) call(side int, p gobench.Process, call gobench.Call) (gobench.
 			call.Hertz = 1 // the profiler has to be on
 		}
 	}
-	queued := proc.Queued(p.PID())
-	result, raw, err := callFor(p, call, n.suite.Workshop.Dir)
+	queued := queuedTime(p)
+	result, raw, err := callFor(p, call, n.suite.Shared.Dir)
 	if err != nil {
 		return result, err
 	}
@@ -196,8 +196,16 @@ func (n *session) call(side int, p gobench.Process, call gobench.Call) (gobench.
 		n.missed[side] = unsampled(raw, result.Profiled)
 	}
 	n.taken.results[side] = result
-	n.taken.profiles[side] = cpuProfile(raw, result, n.missed[side], proc.Queued(p.PID())-queued)
+	n.taken.profiles[side] = cpuProfile(raw, result, n.missed[side], queuedTime(p)-queued)
 	return result, nil
+}
+
+// queuedTime is how long a process has waited for a CPU so far.
+func queuedTime(p gobench.Process) (total time.Duration) {
+	for _, thread := range proc.Threads(p.PID()) {
+		total += thread.Queued
+	}
+	return total
 }
 
 // cpuProfile is the profile of a call. queued is how long the process waited for a CPU.

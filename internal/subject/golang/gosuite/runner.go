@@ -11,12 +11,12 @@ import (
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 )
 
-// A cursor is one side's place among its benchmarks. It starts a process when it needs one.
-type cursor struct {
-	workshop *Workshop
-	binary   gobench.Binary
-	launch   gobench.Launch
-	process  gobench.Process
+// A runner moves through one side's benchmarks, and calls them. It starts a process when it needs one.
+type runner struct {
+	shared  *Shared
+	binary  gobench.Binary
+	launch  gobench.Launch
+	process gobench.Process
 	// number tells the process from all others of the run.
 	number uint32
 	// pinned says that the process is confined to one CPU.
@@ -27,40 +27,40 @@ type cursor struct {
 	replay map[string]bool
 }
 
-func (c *cursor) next(ctx context.Context) (string, error) {
+func (c *runner) next(ctx context.Context) (string, error) {
 	if c.process == nil {
 		p, err := c.binary.Start(ctx, c.launch)
 		if err != nil {
 			return "", err
 		}
-		c.process, c.number, c.pinned = p, c.workshop.processes.Add(1), false
+		c.process, c.number, c.pinned = p, c.shared.processes.Add(1), false
 	}
 	c.calls = 0
 	return c.process.Next()
 }
 
-func (c *cursor) declared(name string) (d benchtext.Declaration) {
+func (c *runner) declared(name string) (d benchtext.Declaration) {
 	if c.process != nil {
 		d = c.process.Declared(name)
 	}
 	return d
 }
 
-func (c *cursor) close() {
+func (c *runner) close() {
 	if c.process != nil {
 		c.process.Close()
 		c.process = nil
 	}
 }
 
-func (c *cursor) call(call gobench.Call) (gobench.Result, error) {
+func (c *runner) call(call gobench.Call) (gobench.Result, error) {
 	c.calls++
 	return c.process.Call(call)
 }
 
 // seek moves to the first of the wanted benchmarks that comes. If the process
 // has passed them all, as when sub-benchmarks come in a map's order, it tries a new one.
-func (c *cursor) seek(ctx context.Context, wanted []string) (string, error) {
+func (c *runner) seek(ctx context.Context, wanted []string) (string, error) {
 	leadsToWanted := func(name string) bool {
 		return slices.ContainsFunc(wanted, func(w string) bool { return within(w, name) })
 	}

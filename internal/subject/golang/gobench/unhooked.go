@@ -18,9 +18,9 @@ import (
 	"github.com/tare-bench/tare/internal/units"
 )
 
-// A stockProcess stands in for a binary without the hook. It starts the binary
+// An unhookedProcess stands in for a binary without the hook. It starts the binary
 // once for each call and reads the text that go test would show.
-type stockProcess struct {
+type unhookedProcess struct {
 	listener
 	ctx    context.Context
 	binary binary
@@ -32,12 +32,12 @@ type stockProcess struct {
 	call   Call
 }
 
-func (p *stockProcess) PID() int         { return 0 }
-func (p *stockProcess) Close()           {}
-func (p *stockProcess) Kill()            {}
-func (p *stockProcess) Contact() Contact { return Contact{} }
+func (p *unhookedProcess) PID() int         { return 0 }
+func (p *unhookedProcess) Close()           {}
+func (p *unhookedProcess) Kill()            {}
+func (p *unhookedProcess) Contact() Contact { return Contact{} }
 
-func (p *stockProcess) Next() (string, error) {
+func (p *unhookedProcess) Next() (string, error) {
 	if !p.listed {
 		p.listed = true
 		for _, top := range p.launch.Benchmarks {
@@ -55,7 +55,7 @@ func (p *stockProcess) Next() (string, error) {
 
 // list finds the sub-benchmarks of top, which only running them reveals. After
 // a crash it runs again without the one that crashed.
-func (p *stockProcess) list(top string) error {
+func (p *unhookedProcess) list(top string) error {
 	var skip []string
 	for _, other := range p.binary.benchmarks {
 		if other != top {
@@ -70,7 +70,8 @@ func (p *stockProcess) list(top string) error {
 		last := ""
 		for line := range strings.Lines(output) {
 			if name := strings.TrimSpace(line); (name == top || strings.HasPrefix(name, top+"/")) && !strings.ContainsAny(name, " \t") {
-				if last = name; !slices.Contains(p.names, name) {
+				last = name
+				if !slices.Contains(p.names, name) {
 					p.names = append(p.names, name)
 				}
 			}
@@ -88,7 +89,7 @@ func (p *stockProcess) list(top string) error {
 	}
 }
 
-func (p *stockProcess) run(args ...string) (string, error) {
+func (p *unhookedProcess) run(args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, p.binary.builder.Timeout)
 	defer cancel()
 	var output strings.Builder
@@ -103,7 +104,7 @@ func (p *stockProcess) run(args ...string) (string, error) {
 	return output.String(), err
 }
 
-func (p *stockProcess) Call(c Call) (Result, error) {
+func (p *unhookedProcess) Call(c Call) (Result, error) {
 	p.call = c
 	below := func(name string) bool { return strings.HasPrefix(name, p.at+"/") }
 	if slices.ContainsFunc(p.names, below) {

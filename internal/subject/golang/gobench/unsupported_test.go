@@ -15,9 +15,9 @@ func TestMisfitIsToldOnceAndWithoutPaths(t *testing.T) {
 	missing := &fs.PathError{Op: "open", Path: "/my tools/go/src/os/exec.go", Err: errors.New("no such file")}
 	var got []string
 	b := &Builder{Warn: func(text string) { got = append(got, text) }}
-	b.warnOfMisfit("A", compile("../../tmp/build1/5f.go:12:3: undefined: x\n/tmp/build1/6e.go:1:1: more"), "C")
-	b.warnOfMisfit("A", compile("/tmp/build2/6e.go:1:1: more"), "C")
-	b.warnOfMisfit("B", fmt.Errorf("%w: %w", ErrNoFit, missing), "C")
+	b.warnUnsupported("A", compile("../../tmp/build1/5f.go:12:3: undefined: x\n/tmp/build1/6e.go:1:1: more"), "C")
+	b.warnUnsupported("A", compile("/tmp/build2/6e.go:1:1: more"), "C")
+	b.warnUnsupported("B", fmt.Errorf("%w: %w", ErrNoFit, missing), "C")
 	want := []string{
 		"tare cannot extend A (undefined: x), so C: slower and less precise",
 		"tare cannot extend B (the hook does not fit: open exec.go: no such file), so C: slower and less precise",

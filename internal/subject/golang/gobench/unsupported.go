@@ -16,9 +16,9 @@ func hookMayBeAtFault(err error) bool {
 	return err != nil && !errors.Is(err, surroundings.ErrFault)
 }
 
-// warnOfMisfit says once for each part of a toolchain that the hook does not fit it, and what follows.
-func (b *Builder) warnOfMisfit(part string, cause error, consequence string) {
-	if _, told := b.misfits.LoadOrStore(part, true); !told {
+// warnUnsupported says once for each part of a toolchain that the hook does not fit it, and what follows.
+func (b *Builder) warnUnsupported(part string, cause error, consequence string) {
+	if _, told := b.unsupported.LoadOrStore(part, true); !told {
 		b.Warn(fmt.Sprintf("tare cannot extend %s (%s), so %s: slower and less precise", part, brief(cause), consequence))
 	}
 }
