@@ -98,6 +98,7 @@ type Call struct {
 	Diagnose, Count bool
 	// Profile names a file for a profile of the timed work from Mark on: of the CPU at Hertz, or
 	// else of an allocation every HeapRate bytes. The program must have been built for it.
+	// Allocations add up over a process's life, so those before the call go to Profile + ".before".
 	Profile         string
 	Hertz, HeapRate int
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/pprof/profile"
+
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 )
@@ -36,10 +38,9 @@ type counter struct {
 	// unsized says that it does as many operations whatever it is asked for.
 	unsized bool
 
-	// recorded is all that the process has recorded, and latest what its last call added.
-	process          gobench.Process
-	recorded, latest allocations
-	result           gobench.Result
+	// result, before and after are the last call's.
+	result        gobench.Result
+	before, after *profile.Profile
 }
 
 // recordHeap counts allocations apart from the CPU profiles, which it would slow. known has a result of each side.
@@ -96,60 +97,58 @@ func (k *counter) count(ctx context.Context, rounds [][2]Profile) error {
 	if _, err := session.Next(ctx, visit.Cases); err != nil {
 		return err
 	}
-	sample := func(n int) error {
+	// sample adds a multiple of a call's allocations to sum.
+	sample := func(n int, factor float64, sum allocations) error {
 		_, err := session.Sample(ctx, engine.Request{Method: engine.InTurn, Iterations: [2]int{n, n}})
+		if err == nil {
+			sum.add(k.after, k.rate, factor)
+			sum.add(k.before, k.rate, -factor)
+		}
 		return err
 	}
 	// The first call may do work that is done only once.
-	if err := sample(1); err != nil {
+	if err := sample(1, 0, allocations{}); err != nil {
 		return err
 	}
 	for i := range rounds {
 		var short gobench.Result
 		sum := allocations{}
 		if !k.unsized {
-			if err := sample(1); err != nil {
+			if err := sample(1, -1, sum); err != nil {
 				return err
 			}
 			short = k.result
-			sum.add(k.latest, -1)
 		}
-		if err := sample(k.n + 1); err != nil {
+		if err := sample(k.n+1, 1, sum); err != nil {
 			return err
 		}
-		sum.add(k.latest, 1)
 		rounds[i][k.side] = k.profile(sum, k.result.Operations-short.Operations, k.result.Allocs-short.Allocs)
 	}
 	return nil
 }
 
 // call is the counter's gosuite.Caller.
-func (k *counter) call(_ int, p gobench.Process, call gobench.Call) (gobench.Result, error) {
+func (k *counter) call(_ int, p gobench.Process, call gobench.Call) (_ gobench.Result, err error) {
+	call.Profile = fileOf(p, k.suite.Shared.Dir)
 	call.HeapRate = k.rate
 	call.Pinned = k.oneP
-	result, raw, err := callFor(p, call, k.suite.Shared.Dir)
-	if err != nil {
-		return result, err
+	if k.result, err = p.Call(call); err != nil {
+		return k.result, err
 	}
-	k.result = result
 	k.unsized = p.Declared(k.Sides[k.side].Source).Unsized
-	k.latest = readAllocations(raw, k.rate)
-	// A benchmark that works only once gets a new process for each call.
-	if p != k.process {
-		k.process = p
-		k.recorded = allocations{}
+	if k.before, err = take(call.Profile + ".before"); err == nil {
+		k.after, err = take(call.Profile)
 	}
-	k.latest.add(k.recorded, -1)
-	k.recorded.add(k.latest, 1)
-	return result, nil
+	return k.result, err
 }
 
 // profile takes the allocations of so many operations, and their number by the runtime's own count.
 func (k *counter) profile(sum allocations, operations int, objects float64) Profile {
 	p := Profile{Ops: float64(max(1, operations))}
+	const residue = 1e-6 // of subtracting sampled counts
 	unrecorded := objects
 	for _, key := range slices.Sorted(maps.Keys(sum)) {
-		if sample := sum[key]; sample.Objects > 0 && sample.Bytes > 0 {
+		if sample := sum[key]; sample.Objects > residue && sample.Bytes > 0 {
 			p.Samples = append(p.Samples, sample)
 			unrecorded -= sample.Objects
 		}

@@ -62,24 +62,23 @@ func (p *Profile) add(other Profile) {
 	p.idle += other.idle
 }
 
-// callFor makes a call that asks for a profile, and returns that too. dir is for the file.
-func callFor(p gobench.Process, call gobench.Call, dir string) (gobench.Result, *profile.Profile, error) {
-	call.Profile = filepath.Join(dir, fmt.Sprintf("%d.pprof", p.PID()))
-	defer func() { _ = os.Remove(call.Profile) }()
-	result, err := p.Call(call)
-	if err != nil || result.Parent {
-		return result, &profile.Profile{}, err
-	}
-	data, err := os.ReadFile(call.Profile)
+// fileOf is where a process is to write its profiles.
+func fileOf(p gobench.Process, dir string) string {
+	return filepath.Join(dir, fmt.Sprintf("%d.pprof", p.PID()))
+}
+
+// take reads a profile, and removes its file.
+func take(path string) (*profile.Profile, error) {
+	data, err := os.ReadFile(path)
 	if err != nil {
-		return result, nil, err
+		return nil, err
 	}
+	_ = os.Remove(path) // it goes with its folder in any event
 	if len(data) == 0 {
-		return result, nil, errors.New("the timed loop was not profiled; " +
+		return nil, errors.New("the timed loop was not profiled; " +
 			"does the benchmark use its timer differently from call to call?")
 	}
-	raw, err := profile.ParseData(data)
-	return result, raw, err
+	return profile.ParseData(data)
 }
 
 // stackOf leaves out the harness above the benchmark. It returns nil for the
@@ -148,28 +147,19 @@ func cpuSamples(raw *profile.Profile, span time.Duration, kernel float64) (sampl
 // allocations has allocations by the text of their stacks.
 type allocations map[string]Sample
 
-// readAllocations returns all that a process has recorded so far, at one record for every rate bytes.
-func readAllocations(raw *profile.Profile, rate int) allocations {
-	all := allocations{}
+// add adds a multiple of a profile that has one record for every rate bytes.
+func (a allocations) add(raw *profile.Profile, rate int, factor float64) {
 	for _, s := range raw.Sample {
 		stack, _ := stackOf(s)
 		objects, bytes := float64(s.Value[0]), float64(s.Value[1])
 		if len(stack) == 0 || objects == 0 {
 			continue
 		}
-		chance := 1.0
+		weight := factor
 		if rate > 1 {
-			chance = -math.Expm1(-bytes / objects / float64(rate))
+			weight /= -math.Expm1(-bytes / objects / float64(rate)) // the chance of a record
 		}
-		all.add(allocations{fmt.Sprint(stack): {Stack: stack, Objects: objects, Bytes: bytes}}, 1/chance)
-	}
-	return all
-}
-
-func (a allocations) add(other allocations, factor float64) {
-	for key, sample := range other {
-		sample.Bytes = a[key].Bytes + factor*sample.Bytes
-		sample.Objects = a[key].Objects + factor*sample.Objects
-		a[key] = sample
+		key := fmt.Sprint(stack)
+		a[key] = Sample{Stack: stack, Objects: a[key].Objects + weight*objects, Bytes: a[key].Bytes + weight*bytes}
 	}
 }

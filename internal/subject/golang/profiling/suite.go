@@ -52,11 +52,11 @@ type Case struct {
 	// clockProven says that the fast clock sees nearly all of the case's CPU time, and clockMisses how often it has not.
 	clockProven bool
 	clockMisses int
-	taken       []taken
+	taken       []pair
 }
 
-// taken is a sample's profiles, and the results of its calls.
-type taken struct {
+// A pair is a sample's profiles, and the results of its calls.
+type pair struct {
 	profiles [2]Profile
 	results  [2]gobench.Result
 }
@@ -129,7 +129,7 @@ type session struct {
 	// The rest is about the sample under way. fast says that its hits come
 	// from interrupt, and not from the runtime's timers.
 	warmUp, fast bool
-	taken        taken
+	taken        pair
 	// missed is the share of each side's CPU time that the fast clock has not seen.
 	missed [2]float64
 }
@@ -155,7 +155,7 @@ func (n *session) Sample(ctx context.Context, r engine.Request) ([2]engine.Obser
 	for {
 		n.fast = n.at.usesFastClock()
 		n.missed = [2]float64{}
-		n.taken = taken{}
+		n.taken = pair{}
 		sides, err := n.Session.Sample(ctx, r)
 		if err != nil || r.WarmUp {
 			return sides, err
@@ -188,7 +188,12 @@ func (n *session) call(side int, p gobench.Process, call gobench.Call) (gobench.
 		}
 	}
 	queued := queuedTime(p)
-	result, raw, err := callFor(p, call, n.suite.Shared.Dir)
+	call.Profile = fileOf(p, n.suite.Shared.Dir)
+	result, err := p.Call(call)
+	if err != nil || result.Parent {
+		return result, err
+	}
+	raw, err := take(call.Profile)
 	if err != nil {
 		return result, err
 	}
