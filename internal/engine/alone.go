@@ -43,27 +43,33 @@ func RunAlone(ctx context.Context, suites []Suite, processes int, opts Options) 
 	return outcome, unlessStopped(ctx, err)
 }
 
-// performNow does a job in the dispatcher's own goroutine.
-func (r *run) performNow(ctx context.Context, j *job) error {
+// performNow does an action in the dispatcher's own goroutine.
+func (r *run) performNow(ctx context.Context, a *action) error {
 	if r.left() <= 0 {
 		return errOutOfTime
 	}
-	done := r.perform(ctx, j, r.CPUs)
-	return j.commit(done.spent, done.err)
+	done := r.perform(ctx, a, r.CPUs)
+	return a.commit(done.spent, done.err)
 }
 
 // listAll begins no further benchmark once half of the budget is gone, which those before it need.
 func (r *run) listAll(ctx context.Context) error {
 	for b := range r.benchmarks {
-		for b.wantsSearch() && r.left() > r.Budget/2 {
-			var j *job
-			if b.suite.built[Measuring] {
-				j = r.searchJob(b, true)
-			} else {
-				j = r.buildJob(b.suite, Measuring)
+		if b.program != nil {
+			if err := r.warmUpAlone(ctx, b); err != nil {
+				return err
 			}
-			r.show(j)
-			if err := r.performNow(ctx, j); err != nil {
+			continue
+		}
+		for b.wantsSearch() && r.left() > r.Budget/2 {
+			var a *action
+			if b.suite.built[Measuring] {
+				a = r.searchAction(b, true)
+			} else {
+				a = r.buildAction(b.suite, Measuring)
+			}
+			r.show(a)
+			if err := r.performNow(ctx, a); err != nil {
 				return err
 			}
 		}
@@ -75,21 +81,35 @@ func (r *run) listAll(ctx context.Context) error {
 	return nil
 }
 
+// warmUpAlone runs a program until it has given its first samples.
+func (r *run) warmUpAlone(ctx context.Context, b *benchmark) (err error) {
+	p := b.program
+	p.Method, p.plain, p.Reason = Alone, Alone, ""
+	p.Lacks[Base] = true
+	for err == nil && p.samples == 0 && p.failures[Head] == nil && r.left() > r.Budget/2 {
+		a := r.programAction(b)
+		r.show(a)
+		err = r.performNow(ctx, a)
+	}
+	return err
+}
+
 // takePass gives each case a fresh process. A pass takes them all, in a new layout and
 // order, so that a case's samples are spread over the whole run and none always follows another.
 func (r *run) takePass(ctx context.Context, pass, passes int, random *rand.Rand) error {
-	var batches [][]*measured
+	var batches [][]*caseState
 	for c := range r.cases {
-		if c.done || pass >= leastProcesses && c.sated() {
+		// A program has had its first process when it was warmed up.
+		if c.done || len(c.series.rounds) > pass || pass >= leastProcesses && c.usedOwnTime() {
 			continue
 		}
-		i := slices.IndexFunc(batches, func(batch []*measured) bool { return batch[0].sharesProcess(c) })
+		i := slices.IndexFunc(batches, func(batch []*caseState) bool { return batch[0].sharesProcess(c) })
 		if i < 0 {
 			i, batches = len(batches), append(batches, nil)
 		}
 		batches[i] = append(batches[i], c)
 	}
-	random.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	random.Shuffle(len(batches), func(i, a int) { batches[i], batches[a] = batches[a], batches[i] })
 	for i, batch := range batches {
 		if r.Observer.Progress != nil {
 			r.Observer.Progress(Progress{
@@ -101,24 +121,32 @@ func (r *run) takePass(ctx context.Context, pass, passes int, random *rand.Rand)
 		for range max(1, 8/len(batches)) {
 			r.pace.take()
 		}
-		if err := r.performNow(ctx, r.aloneJob(batch, pass, passes, random)); err != nil {
+		if err := r.performNow(ctx, r.aloneAction(batch, pass, passes, random)); err != nil {
 			return err
 		}
 	}
 	for _, s := range r.suites {
-		s.Release()
+		if s.LoopSuite != nil {
+			s.Release()
+		}
 	}
 	return nil
 }
 
-// sated reports a case that has used up the time that its author gives it.
-func (c *measured) sated() bool {
+// usedOwnTime reports a case that has used up the time that its author gives it.
+func (c *caseState) usedOwnTime() bool {
 	return c.Limits.MaxTime > 0 && c.headTime() > c.Limits.MaxTime && c.samples() >= c.Limits.MinSamples
 }
 
-func (r *run) aloneJob(batch []*measured, pass, passes int, random *rand.Rand) *job {
+func (r *run) aloneAction(batch []*caseState, pass, passes int, random *rand.Rand) *action {
+	if b := batch[0].benchmark; b.program != nil {
+		return r.programAction(b)
+	}
 	s := batch[0].benchmark.suite
-	v := &visitor{suite: s.Suite, layout: s.firstLayout + uint32(pass), random: random, apart: true, processes: 1, left: r.leftAtMost}
+	v := &visitor{
+		suite: s.LoopSuite, layout: s.firstLayout + uint32(pass), random: random,
+		apart: true, processes: 1, left: r.leftAtMost,
+	}
 	for _, c := range batch {
 		t := c.newTask(pass, false)
 		t.repeats = aloneSamples
@@ -129,7 +157,7 @@ func (r *run) aloneJob(batch []*measured, pass, passes int, random *rand.Rand) *
 		t.diagnose = c.Limits.Diagnose
 		v.tasks = append(v.tasks, t)
 	}
-	return &job{
+	return &action{
 		work: v.visit,
 		commit: func(spent time.Duration, err error) error {
 			for _, t := range v.tasks {
@@ -175,8 +203,9 @@ func (r *run) addPace(results []report.Case) {
 	paced := map[string]bool{}
 	for c := range r.cases {
 		if len(c.series.rounds) > 0 {
-			values := c.series.rounds[0].pairs[0].sides[Head].Values
-			paced[c.benchmark.identity(c.Name).ID()] = len(values) > 0 && values[0].Paced
+			o := c.series.rounds[0].pairs[0].sides[Head]
+			computes := o.result != nil && 2*o.Use.Waiting <= o.Use.Seen
+			paced[c.identity.ID()] = computes || len(o.Values) > 0 && o.Values[0].Paced
 		}
 	}
 	for _, result := range results {

@@ -18,13 +18,15 @@ const (
 type benchmark struct {
 	Benchmark
 	suite *suite
+	// program is nil for a benchmark of a LoopSuite.
+	program *program
 	// screened says that Screen is done with it, and unlisted that it has cases for List to find.
 	screened, unlisted bool
 	// searching says that a lane is screening or listing it. The next search
 	// needs the machine to itself if it was crowded, and all its time if it was slow.
 	searching, crowded, slow bool
 	sightings                []*sighting
-	cases                    []*measured
+	cases                    []*caseState
 	// unshared is its part of the false alarm rate that no case has yet.
 	unshared float64
 	// spent is the lanes' time that went into searching it.
@@ -52,8 +54,8 @@ func (b *benchmark) wantsSearch() bool { return !b.searching && (!b.screened || 
 
 func (b *benchmark) searchesAlone() bool { return b.crowded || b.suite.outline.Solitary }
 
-// searchJob screens or lists a benchmark, and with it others if processes are slow to start.
-func (r *run) searchJob(lead *benchmark, patient bool) *job {
+// searchAction screens or lists a benchmark, and with it others if processes are slow to start.
+func (r *run) searchAction(lead *benchmark, patient bool) *action {
 	s, stage := lead.suite, lead.stage()
 	batch := []*benchmark{lead}
 	for _, b := range s.benchmarks {
@@ -79,8 +81,8 @@ func (r *run) searchJob(lead *benchmark, patient bool) *job {
 
 	var sightings []Sighting
 	var cases []*Case
-	j := &job{activity: Exploring, title: lead.Name, exclusive: lead.searchesAlone()}
-	j.work = func(ctx context.Context, lane Lane) (err error) {
+	a := &action{activity: Exploring, title: lead.Name, exclusive: lead.searchesAlone()}
+	a.work = func(ctx context.Context, lane Lane) (err error) {
 		// Unlike a round, a search has no end of its own that the budget could plan with.
 		ctx, stop := r.withinBudget(ctx)
 		defer stop()
@@ -92,7 +94,7 @@ func (r *run) searchJob(lead *benchmark, patient bool) *job {
 		}
 		return err
 	}
-	j.commit = func(spent time.Duration, err error) error {
+	a.commit = func(spent time.Duration, err error) error {
 		if startUp > 0 && (s.startUp == 0 || startUp < s.startUp) {
 			s.startUp = startUp
 		}
@@ -112,7 +114,7 @@ func (r *run) searchJob(lead *benchmark, patient bool) *job {
 		}
 		return err
 	}
-	return j
+	return a
 }
 
 func (b *benchmark) takeSightings(all []Sighting) {
@@ -128,13 +130,13 @@ func (b *benchmark) takeSightings(all []Sighting) {
 // takeCases gives newly listed cases their parts of the benchmark's error rate.
 // Those that may yet turn out to meet the change have theirs kept for them.
 func (r *run) takeCases(b *benchmark, all []*Case) {
-	var fresh []*measured
+	var fresh []*caseState
 	paired, waiting := 0, 0
 	for _, c := range all {
 		if c.Benchmark != b.Name {
 			continue
 		}
-		m := newMeasured(b, c)
+		m := newCaseState(b, c)
 		if m.paired() {
 			paired++
 		}
@@ -164,26 +166,26 @@ func (b *benchmark) clearCost(s *sighting) time.Duration {
 	return max(s.Call, b.suite.outline.PlainLength*5/4+2*s.Call)
 }
 
-// clearJob gives some of a benchmark's cases the run that can clear them.
-func (r *run) clearJob(b *benchmark) *job {
+// clearAction gives some of a benchmark's cases the run that can clear them.
+func (r *run) clearAction(b *benchmark) *action {
 	var batch []*sighting
 	var cases, results []Sighting
 	var cost time.Duration
 	for _, seen := range b.sightings {
-		if seen.pending() && !seen.clearing && cost < jobLength(seen.Setup) {
+		if seen.pending() && !seen.clearing && cost < actionLength(seen.Setup) {
 			seen.clearing = true
 			batch, cases = append(batch, seen), append(cases, seen.Sighting)
 			cost += b.clearCost(seen)
 		}
 	}
-	j := &job{activity: Sampling, title: cases[0].Name, exclusive: b.suite.outline.Solitary}
-	j.work = func(ctx context.Context, lane Lane) (err error) {
+	a := &action{activity: Sampling, title: cases[0].Name, exclusive: b.suite.outline.Solitary}
+	a.work = func(ctx context.Context, lane Lane) (err error) {
 		ctx, stop := r.withinBudget(ctx)
 		defer stop()
 		results, err = b.suite.Clear(ctx, lane, cases)
 		return err
 	}
-	j.commit = func(_ time.Duration, err error) error {
+	a.commit = func(_ time.Duration, err error) error {
 		for _, seen := range batch {
 			seen.clearing = false
 			if i := slices.IndexFunc(results, func(s Sighting) bool { return s.Name == seen.Name }); i >= 0 {
@@ -194,15 +196,15 @@ func (r *run) clearJob(b *benchmark) *job {
 		}
 		return err
 	}
-	return j
+	return a
 }
 
-// buildJob builds a suite. The budget does not pay for it.
-func (r *run) buildJob(s *suite, stage Stage) *job {
+// buildAction builds a suite. The budget does not pay for it.
+func (r *run) buildAction(s *suite, stage Stage) *action {
 	s.building = true
 	// The first build may have to compile all dependencies, which a second one at its side would do again.
 	first := !slices.ContainsFunc(r.suites, func(s *suite) bool { return s.built != [2]bool{} })
-	return &job{
+	return &action{
 		activity: Building, title: s.outline.Group, exclusive: first, free: true,
 		work: func(ctx context.Context, _ Lane) error { return s.Build(ctx, stage) },
 		commit: func(_ time.Duration, err error) error {

@@ -10,6 +10,8 @@ const (
 	// A budget that follows the plan is budgetMargin times what that is expected to take, within these bounds.
 	leastBudget, mostBudget = 2 * time.Minute, 20 * time.Minute
 	budgetMargin            = 3
+	// utmostBudget bounds one that has to outgrow mostBudget for a parsed program. CI jobs are seldom given more.
+	utmostBudget = 2 * time.Hour
 	// plannedRounds decide most cases.
 	plannedRounds = 10
 	// unknownCost is the guess for a top-level benchmark that has never run, on one lane.
@@ -46,8 +48,12 @@ func (r *run) elapsed() time.Duration { return time.Since(r.began) - time.Durati
 func (r *run) left() time.Duration { return r.budget.limit - r.elapsed() }
 
 // within returns level if a case may have more rounds, and otherwise none. A budget that the user has set is theirs to spend.
-func (r *run) within(c *measured, a allowance, level urgency) urgency {
+func (r *run) within(c *caseState, a allowance, level urgency) urgency {
 	if r.Budget > 0 || r.elapsed() < a.early || c.spent < a.spent || len(c.series.rounds) < a.rounds {
+		return level
+	}
+	// A program's rounds are too long for these times, so it gets those that the budget was planned with.
+	if c.benchmark.program != nil && len(c.series.rounds) < budgetMargin*plannedRounds {
 		return level
 	}
 	// A case whose rounds are cheap but whose links are not still gets the fewest that could decide it.
@@ -87,22 +93,32 @@ func (r *run) leftAtMost() time.Duration {
 // replan lets the budget follow what has been learnt of the plan. It never shrinks.
 func (r *run) replan() {
 	plan := Plan{Expected: r.expected(), Budget: r.Budget}
-	for range r.benchmarks {
+	// No flag of tare's can narrow a parsed program, so the budget has to hold its verdict.
+	var parsed time.Duration
+	for b := range r.benchmarks {
 		plan.Benchmarks++
+		if b.program != nil && b.program.Parsed {
+			parsed += plannedRounds * b.program.length
+		}
 	}
 	if r.Budget == 0 {
-		plan.Budget = min(mostBudget, max(r.budget.limit, leastBudget, (budgetMargin*plan.Expected).Round(time.Minute)))
+		most := min(utmostBudget, max(mostBudget, roundUp(parsed, time.Minute)))
+		wanted := max(leastBudget, (budgetMargin * plan.Expected).Round(time.Minute))
+		plan.Budget = max(r.budget.limit, min(most, wanted))
 	}
 	r.budget.limit = plan.Budget
 	last := r.budget.announced
 	grown := plan.Budget >= 2*last.Budget
-	if plan.Benchmarks > 0 && last.Fits() && (grown || !plan.Fits()) {
+	beyondCap := r.Budget == 0 && plan.Budget > max(mostBudget, last.Budget)
+	if plan.Benchmarks > 0 && (beyondCap || last.Fits() && (grown || !plan.Fits())) {
 		r.budget.announced = plan
 		if r.Observer.Planned != nil {
 			r.Observer.Planned(plan)
 		}
 	}
 }
+
+func roundUp(d, unit time.Duration) time.Duration { return (d + unit - 1).Truncate(unit) }
 
 // expected is the wall time that the whole plan is likely to take.
 func (r *run) expected() time.Duration {
@@ -118,10 +134,10 @@ func (r *run) expected() time.Duration {
 
 // expectedOf is a benchmark's part of the plan, on one lane.
 func (r *run) expectedOf(b *benchmark) time.Duration {
-	if len(b.cases)+len(b.sightings) == 0 && (!b.screened || b.unlisted) {
-		return max(b.spent, b.Cost, unknownCost)
+	total := b.spent + r.programCost(b)
+	if len(b.cases) == 0 && len(b.sightings) == 0 && (!b.screened || b.unlisted) {
+		return max(total, b.Cost, unknownCost)
 	}
-	total := b.spent
 	for _, seen := range b.sightings {
 		if seen.Contact == NoContact {
 			total += b.clearCost(seen)
@@ -135,14 +151,28 @@ func (r *run) expectedOf(b *benchmark) time.Duration {
 	return total
 }
 
+// programCost is what a program's planned rounds take, on all lanes. It is 0 for any other benchmark.
+func (r *run) programCost(b *benchmark) time.Duration {
+	if b.program == nil {
+		return 0
+	}
+	round := b.program.length * time.Duration(len(r.CPUs))
+	if b.program.Lacks != [2]bool{} {
+		return round
+	}
+	return plannedRounds * round
+}
+
 // guessCost is what measuring a case would take that has only been screened.
 func (b *benchmark) guessCost(s *sighting) time.Duration {
 	return 2*b.clearCost(s) + 2*plannedRounds*max(s.Call, shortLength)
 }
 
 // plannedCost is what the rounds take that decide most cases, on one lane.
-func (r *run) plannedCost(c *measured) time.Duration {
+func (r *run) plannedCost(c *caseState) time.Duration {
 	switch {
+	case c.benchmark.program != nil:
+		return 0 // programCost has it
 	case !c.paired():
 		return r.roundCost(c, false)
 	case c.series.fullLength:
@@ -152,8 +182,8 @@ func (r *run) plannedCost(c *measured) time.Duration {
 }
 
 // roundCost is what a case's next round takes on all the lanes that it holds.
-func (r *run) roundCost(c *measured, long bool) time.Duration {
-	if c.sides[Base].ok() == c.sides[Head].ok() && !c.paired() {
+func (r *run) roundCost(c *caseState, long bool) time.Duration {
+	if !c.sides[Base].ok() && !c.sides[Head].ok() {
 		return 0
 	}
 	z := c.sizer()
@@ -165,17 +195,22 @@ func (r *run) roundCost(c *measured, long bool) time.Duration {
 		cost = leadIns*cost + z.cost(z.long())
 	}
 	cost += 2 * c.Setup / time.Duration(len(c.benchmark.cases))
-	if c.series.method.exclusive() {
-		cost *= time.Duration(len(r.CPUs))
+	return cost * r.lanesFor(c.series.method)
+}
+
+// lanesFor is the number of lanes that a round holds, as a factor for its time.
+func (r *run) lanesFor(m Method) time.Duration {
+	if m.exclusive() {
+		return time.Duration(len(r.CPUs))
 	}
-	return cost
+	return 1
 }
 
 // costs has what each benchmark would take if all its cases had to be measured.
 func (r *run) costs() map[Key]time.Duration {
 	costs := map[Key]time.Duration{}
 	for b := range r.benchmarks {
-		total := b.spent
+		total := b.spent + r.programCost(b)
 		for _, seen := range b.sightings {
 			if seen.Contact == NoContact {
 				total += b.guessCost(seen)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -10,16 +11,20 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A measured is a Case and its state.
-type measured struct {
+// A caseState is a Case and its state.
+type caseState struct {
 	*Case
 	benchmark *benchmark
+	identity  report.Identity
 	// sides starts as the case's own, and takes the failures that come later.
 	sides     [2]*Side
 	estimates [2]estimate
 	// light says that it meets the change only indirectly, and reach how.
 	light bool
 	reach string
+
+	// misses counts, for each side, the latest runs of a program that left the case out.
+	misses [2]int
 
 	series   series
 	restarts int
@@ -52,6 +57,9 @@ type series struct {
 	// tested says that it could have given a verdict, and so has used its share.
 	tested bool
 	rounds []round
+	// checks are the plain rounds of a program that shares a CPU. odd says that they show a sign against that.
+	checks []round
+	odd    bool
 	// layouts has those that a round has been given, by their distance from the suite's first.
 	layouts map[int]bool
 	use     [2]Use
@@ -73,8 +81,8 @@ type pair struct {
 
 func (s *Side) ok() bool { return s != nil && s.Status == report.Measured }
 
-func newMeasured(b *benchmark, c *Case) *measured {
-	m := &measured{Case: c, benchmark: b}
+func newCaseState(b *benchmark, c *Case) *caseState {
+	m := &caseState{Case: c, benchmark: b, identity: b.identity(c.Name)}
 	for side, s := range c.Sides {
 		if s != nil {
 			m.sides[side], m.estimates[side] = new(*s), newEstimate(s.First)
@@ -87,7 +95,7 @@ func newMeasured(b *benchmark, c *Case) *measured {
 }
 
 // begin picks a new case's method from its first calls. If those were as long as a plain run, they are its first round.
-func (r *run) begin(c *measured) {
+func (r *run) begin(c *caseState) {
 	first := pair{long: true}
 	var use [2]Use
 	for side, s := range c.sides {
@@ -110,7 +118,7 @@ func (r *run) begin(c *measured) {
 	default:
 		c.startSeries(SameCPU, "single-threaded work on both sides", false)
 	}
-	if o := c.series.method.object(use); o != nil {
+	if o := c.series.method.object(use, c.Guard); o != nil {
 		c.startSeries(c.atMost(o.next), o.reason, false)
 	}
 	// First calls may have shared the machine, which only single-threaded work bears.
@@ -124,7 +132,7 @@ func (r *run) begin(c *measured) {
 // seriesShare is the part of a case's unspent error rate that a series gets. The rest is kept for restarts.
 const seriesShare = 0.75
 
-func (c *measured) startSeries(method Method, reason string, fullLength bool) {
+func (c *caseState) startSeries(method Method, reason string, fullLength bool) {
 	if c.series.tested {
 		c.unspent -= c.series.share
 	}
@@ -136,18 +144,23 @@ func (c *measured) startSeries(method Method, reason string, fullLength bool) {
 }
 
 // restart drops the rounds so far. Those that led here were picked for being odd, and would bias the new series.
-func (c *measured) restart(method Method, reason string, fullLength bool) {
+func (c *caseState) restart(method Method, reason string, fullLength bool) {
 	c.restarts++
 	c.startSeries(method, reason, fullLength)
 }
 
-func (c *measured) paired() bool { return c.sides[Base].ok() && c.sides[Head].ok() }
+func (c *caseState) paired() bool { return c.sides[Base].ok() && c.sides[Head].ok() }
 
-func (c *measured) inUse() bool {
+// takesRounds reports a case that is compared, or that is measured by itself.
+func (c *caseState) takesRounds() bool {
+	return c.paired() || c.series.method == Alone && c.sides[Head].ok()
+}
+
+func (c *caseState) inUse() bool {
 	return c.running > 0 || !c.done && (c.standing.Undecided || c.vouch != vouched)
 }
 
-func (c *measured) sizer() sizer {
+func (c *caseState) sizer() sizer {
 	z := sizer{method: c.series.method, limits: c.Limits, outline: &c.benchmark.suite.outline}
 	for side, s := range c.sides {
 		if s.ok() {
@@ -157,14 +170,14 @@ func (c *measured) sizer() sizer {
 	return z
 }
 
-// bearsSecondRound reports whether another lane may work on the case while one already does.
-func (c *measured) bearsSecondRound() bool {
+// allowsSecondRound reports whether another lane may work on the case while one already does.
+func (c *caseState) allowsSecondRound() bool {
 	sized := len(c.series.rounds) > 0 || c.series.fullLength || c.estimates[Head].last.Timed > c.benchmark.suite.outline.PlainLength
 	// The long sample under way may be all that it still needs.
 	return c.paired() && sized && (c.runningLong == 0 || c.standing.Undecided)
 }
 
-func (c *measured) samples() (count int) {
+func (c *caseState) samples() (count int) {
 	for _, rd := range c.series.rounds {
 		count += len(rd.pairs)
 	}
@@ -172,7 +185,7 @@ func (c *measured) samples() (count int) {
 }
 
 // sharesProcess reports whether two cases may run in one process.
-func (c *measured) sharesProcess(other *measured) bool {
+func (c *caseState) sharesProcess(other *caseState) bool {
 	s := c.benchmark.suite
 	// Each top-level benchmark has its own, and inherits no other's heap, unless processes are slow to start.
 	together := c.benchmark == other.benchmark || s == other.benchmark.suite && s.startUp > slowStart
@@ -180,12 +193,12 @@ func (c *measured) sharesProcess(other *measured) bool {
 }
 
 // outOfOwnTime reports a case that has used up the time that its author gives it.
-func (c *measured) outOfOwnTime() bool {
+func (c *caseState) outOfOwnTime() bool {
 	return c.Limits.MaxTime > 0 && c.headTime() > c.Limits.MaxTime && len(c.series.rounds) >= 2*plannedRounds
 }
 
 // headTime is how long head's samples have taken.
-func (c *measured) headTime() (spent time.Duration) {
+func (c *caseState) headTime() (spent time.Duration) {
 	for _, rd := range c.series.rounds {
 		for _, p := range rd.pairs {
 			spent += p.sides[Head].Total
@@ -194,19 +207,19 @@ func (c *measured) headTime() (spent time.Duration) {
 	return spent
 }
 
-func (c *measured) provedChange() bool {
+func (c *caseState) provedChange() bool {
 	return c.judged.Verdict == compare.Worse || c.judged.Verdict == compare.Better
 }
 
 // looksMuchWorse reports a large slowdown that the rounds agree on, though too few to prove it.
-func (c *measured) looksMuchWorse() bool {
+func (c *caseState) looksMuchWorse() bool {
 	const large = 0.07
 	centre, sd := c.series.spread()
 	return c.standing.Suspect && !c.provedChange() && len(c.series.rounds) < 2*plannedRounds && centre > max(large, 3*sd)
 }
 
 // openPrimary returns the primary metric if it has an interval, but no verdict.
-func (c *measured) openPrimary() (m compare.Metric, ok bool) {
+func (c *caseState) openPrimary() (m compare.Metric, ok bool) {
 	metrics := gating(c.judged)
 	if len(metrics) == 0 {
 		return m, false
@@ -216,7 +229,7 @@ func (c *measured) openPrimary() (m compare.Metric, ok bool) {
 }
 
 // looksBetter reports a gain that the whole interval shows, but that is not yet certain among this many cases.
-func (c *measured) looksBetter() bool {
+func (c *caseState) looksBetter() bool {
 	m, ok := c.openPrimary()
 	if ok && m.Direction == report.Higher {
 		return *m.DeltaLow > margin(m)
@@ -225,19 +238,38 @@ func (c *measured) looksBetter() bool {
 }
 
 // nearlySame reports an interval around no change that a few more rounds will probably bring within the threshold.
-func (c *measured) nearlySame() bool {
+func (c *caseState) nearlySame() bool {
 	m, ok := c.openPrimary()
 	return ok && math.Abs(*m.Delta) < margin(m)/2 && max(-*m.DeltaLow, *m.DeltaHigh) < 2*margin(m)
 }
 
-func (c *measured) hasSlowProcess() bool {
+func (c *caseState) hasSlowProcess() bool {
 	return slices.ContainsFunc(c.judged.Metrics, func(m compare.Metric) bool { return m.Unclipped })
 }
 
 // logRatio compares the sides' times for an iteration.
 func (p pair) logRatio() float64 {
-	each := func(o Observation) float64 { return float64(max(1, o.Timed)) / float64(o.Iterations) }
-	return math.Log(each(p.sides[Head]) / each(p.sides[Base]))
+	cost := func(o Observation) float64 {
+		return cmp.Or(o.cost, float64(max(1, o.Timed))/float64(max(1, o.Iterations)))
+	}
+	return math.Log(cost(p.sides[Head]) / cost(p.sides[Base]))
+}
+
+func (p pair) use() [2]Use { return [2]Use{p.sides[Base].Use, p.sides[Head].Use} }
+
+func pairsOf(rounds []round) (pairs []pair) {
+	for _, rd := range rounds {
+		pairs = append(pairs, rd.pairs...)
+	}
+	return pairs
+}
+
+// each returns a value for each pair of some rounds.
+func each(rounds []round, value func(pair) float64) (values []float64) {
+	for _, p := range pairsOf(rounds) {
+		values = append(values, value(p))
+	}
+	return values
 }
 
 // spread returns the centre of the rounds' log ratios, and their SD. Both are 0 while there are too few to say.

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// A job is a piece of work for a lane.
-type job struct {
+// An action is a piece of work for a lane.
+type action struct {
 	activity Activity
 	title    string
 	// exclusive says that it needs all lanes, and free that the budget does not pay for it.
@@ -19,20 +19,20 @@ type job struct {
 	commit func(spent time.Duration, err error) error
 }
 
-// jobLength is how much work a job takes on at most. Short jobs keep the lanes
+// actionLength is how much work an action takes on at most. Short actions keep the lanes
 // level and let a finding be followed up soon; a costly setup has to be made worth its while.
-func jobLength(setup time.Duration) time.Duration { return max(2*time.Second, 20*setup) }
+func actionLength(setup time.Duration) time.Duration { return max(2*time.Second, 20*setup) }
 
-// A finished job has come back from its lane.
+// A finished action has come back from its lane.
 type finished struct {
-	*job
+	*action
 	cpus []int
 	// spent is on all its lanes, and refunded on one.
 	spent, refunded time.Duration
 	err             error
 }
 
-// dispatch hands out jobs until none is left, or one fails.
+// dispatch hands out actions until none is left, or one fails.
 func (r *run) dispatch(ctx context.Context) (failure error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -44,19 +44,20 @@ func (r *run) dispatch(ctx context.Context) (failure error) {
 		for len(idle) > 0 && ctx.Err() == nil && r.left() > 0 {
 			busy := len(idle) < len(r.CPUs)
 			next := r.choose(wasExclusive)
-			// An exclusive job has the other lanes run dry.
+			// An exclusive action has the other lanes run dry.
 			if next == nil || next.exclusive && busy {
 				break
 			}
-			j := next.start()
+			a := next.start()
 			lanes := 1
-			if wasExclusive = j.exclusive; j.exclusive && !busy {
+			wasExclusive = a.exclusive
+			if a.exclusive && !busy {
 				lanes = len(idle)
 			}
 			cpus := slices.Clone(idle[:lanes])
 			idle = idle[lanes:]
-			r.show(j)
-			go func() { results <- r.perform(ctx, j, cpus) }()
+			r.show(a)
+			go func() { results <- r.perform(ctx, a, cpus) }()
 		}
 		if len(idle) == len(r.CPUs) {
 			return failure
@@ -77,44 +78,44 @@ func (r *run) dispatch(ctx context.Context) (failure error) {
 	}
 }
 
-// perform does a job's work on its lanes.
-func (r *run) perform(ctx context.Context, j *job, cpus []int) finished {
+// perform does an action's work on its lanes.
+func (r *run) perform(ctx context.Context, a *action, cpus []int) finished {
 	held, all := time.Duration(len(cpus)), time.Duration(len(r.CPUs))
 	var refunded time.Duration
-	lane := Lane{CPU: cpus[0], Alone: held == all, Refund: func(d time.Duration) {
+	lane := Lane{CPU: cpus[len(cpus)-1], Alone: held == all, Refund: func(d time.Duration) {
 		refunded += d
 		r.refunded.Add(int64(d * held / all))
 	}}
 	began := time.Now()
-	err := j.work(ctx, lane)
+	err := a.work(ctx, lane)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		err = errOutOfTime
 	}
-	if j.free {
+	if a.free {
 		lane.Refund(time.Since(began))
 	}
-	return finished{j, cpus, max(0, time.Since(began)-refunded) * held, refunded, err}
+	return finished{a, cpus, max(0, time.Since(began)-refunded) * held, refunded, err}
 }
 
 func (r *run) releaseIdleSuites() {
 	for _, s := range r.suites {
 		idle := !slices.ContainsFunc(s.benchmarks, func(b *benchmark) bool {
-			return !b.screened || b.unlisted || slices.ContainsFunc(b.cases, (*measured).inUse)
+			return !b.screened || b.unlisted || slices.ContainsFunc(b.cases, (*caseState).inUse)
 		})
-		if idle && !s.released {
+		if idle && !s.released && s.LoopSuite != nil {
 			s.Release()
 		}
 		s.released = idle
 	}
 }
 
-func (r *run) show(j *job) {
+func (r *run) show(a *action) {
 	if r.Observer.Progress == nil {
 		return
 	}
-	p := Progress{Activity: j.activity, Current: j.title, Left: max(0, r.left())}
+	p := Progress{Activity: a.activity, Current: a.title, Left: max(0, r.left())}
 	for b := range r.benchmarks {
-		if j.activity == Building {
+		if a.activity == Building {
 			break
 		}
 		for _, seen := range b.sightings {

@@ -1,8 +1,11 @@
 // Package engine schedules the measuring of two versions against each other.
 //
-// A subject supplies suites, and the engine decides what they run: which
-// benchmark comes next, by which method, for how long and in which layout. Each
-// benchmark passes through up to three steps:
+// It stands between the subjects, which run benchmarks, and package compare, which
+// judges samples. A subject supplies suites, and the engine alone decides what they
+// run: which benchmark comes next, by which method, for how long and in which layout,
+// when it starts afresh, and what part of the budget and of the error rate it gets.
+//
+// A benchmark of a LoopSuite passes through up to three steps:
 //
 //   - Screening shows which of its cases meet the change. One that does not is
 //     cleared by a run of the harness's usual length, and is then unaffected.
@@ -10,7 +13,10 @@
 //   - Rounds follow, each in fresh processes and another layout, until the case
 //     is decided. Most are short, and a long sample has to vouch for them.
 //
-// One goroutine, the dispatcher, owns all state. It hands jobs to lanes, and
+// A Program has only rounds. Each is a whole run of both sides, which also shows its
+// cases. While the sides share a CPU, plain runs have to vouch for that.
+//
+// One goroutine, the dispatcher, owns all state. It hands actions to lanes, and
 // takes in their results. See docs/method.md for the reasons behind the rules.
 package engine
 
@@ -115,7 +121,8 @@ type run struct {
 
 // A suite is a Suite and its state.
 type suite struct {
-	Suite
+	// LoopSuite is nil for a Program.
+	LoopSuite
 	outline    Outline
 	benchmarks []*benchmark
 	// built and building are indexed by Stage.
@@ -141,26 +148,35 @@ func newRun(suites []Suite, opts Options) *run {
 		opts.CPUs = []int{0}
 	}
 	r := &run{Options: opts, began: time.Now()}
-	sharers := 0
+	present := 0
 	for _, source := range suites {
-		s := &suite{Suite: source, outline: source.Outline()}
+		s := &suite{outline: source.Outline()}
 		// Seeding by name gives a suite the same layouts whatever else runs.
 		s.firstLayout = uint32((opts.Seed^hash(s.outline.Group))%1e9)&^1 + 2
 		for _, b := range s.outline.Benchmarks {
-			s.benchmarks = append(s.benchmarks, &benchmark{Benchmark: b, suite: s, screened: !b.Screened, unlisted: !b.Screened})
+			state := &benchmark{Benchmark: b, suite: s, screened: !b.Screened, unlisted: !b.Screened}
+			s.benchmarks = append(s.benchmarks, state)
 			if !b.Removed {
-				sharers++
+				present++
 			}
+		}
+		if p, isProgram := source.(*Program); isProgram {
+			s.benchmarks[0].program = newProgram(*p)
+		} else {
+			s.LoopSuite = source.(LoopSuite)
 		}
 		r.suites = append(r.suites, s)
 	}
 	for b := range r.benchmarks {
 		if !b.Removed {
-			b.unshared = opts.FalseAlarmRate / float64(sharers)
+			b.unshared = opts.FalseAlarmRate / float64(present)
 		}
 	}
 	return r
 }
+
+// firstSide is the side that starts the suite's first round. It is as random as the layouts.
+func (s *suite) firstSide() int { return int(s.firstLayout>>8) % 2 }
 
 func hash(name string) uint64 {
 	h := fnv.New64a()
@@ -180,7 +196,7 @@ func (r *run) benchmarks(yield func(*benchmark) bool) {
 }
 
 // cases yields all cases that have been listed.
-func (r *run) cases(yield func(*measured) bool) {
+func (r *run) cases(yield func(*caseState) bool) {
 	for b := range r.benchmarks {
 		for _, c := range b.cases {
 			if !yield(c) {

@@ -6,7 +6,7 @@ import (
 )
 
 // look judges a case after a round, and decides how it goes on.
-func (r *run) look(c *measured) {
+func (r *run) look(c *caseState) {
 	r.assess(c)
 	metrics := gating(c.judged)
 	if !c.paired() || len(metrics) == 0 {
@@ -33,8 +33,23 @@ func (r *run) look(c *measured) {
 	r.announce(c)
 }
 
+// lookAtRuns is look for a program's case. Its every run is whole, so only a shared CPU needs vouching for.
+func (r *run) lookAtRuns(c *caseState) {
+	c.review()
+	if c.takesRounds() && len(c.series.rounds) == 0 {
+		return
+	}
+	r.assess(c)
+	c.vouch = vouched
+	if c.series.odd {
+		c.vouch = unvouched
+	}
+	c.series.tested = c.series.tested || c.vouch == vouched
+	r.announce(c)
+}
+
 // assess applies the policy to the series as it stands.
-func (r *run) assess(c *measured) {
+func (r *run) assess(c *caseState) {
 	var reports [2]*report.Report
 	for side := range reports {
 		reports[side] = report.New(report.Context{Pairing: "under way"})
@@ -58,7 +73,7 @@ func (r *run) assess(c *measured) {
 }
 
 // announce tells the observer of a finding as soon as it stands.
-func (r *run) announce(c *measured) {
+func (r *run) announce(c *caseState) {
 	broke := c.judged.Verdict == compare.Failed && !c.judged.BrokenOnBothSides()
 	if c.announced || r.Observer.Found == nil || !broke && (!c.provedChange() || c.vouch != vouched) {
 		return

@@ -30,7 +30,7 @@ const (
 	suspectsWeight = 4
 )
 
-// A candidate is a job that could start now.
+// A candidate is an action that could start now.
 type candidate struct {
 	urgency urgency
 	// claim is the time that its benchmark or case will have had when it is done.
@@ -38,7 +38,7 @@ type candidate struct {
 	exclusive bool
 	// doubled says that its case has a round under way already.
 	doubled bool
-	start   func() *job
+	start   func() *action
 }
 
 func (c *candidate) before(other *candidate) bool {
@@ -55,8 +55,8 @@ func (c *candidate) before(other *candidate) bool {
 	return c.urgency != firstLook && c.claim < other.claim
 }
 
-// choose returns the best job to start, or nil. Each change between jobs that
-// share the machine and jobs that need all of it leaves a lane idle for a while,
+// choose returns the best action to start, or nil. Each change between actions that
+// share the machine and actions that need all of it leaves a lane idle for a while,
 // so the kind that ran last goes on unless the other is clearly more urgent.
 func (r *run) choose(wasExclusive bool) *candidate {
 	var same, other *candidate
@@ -72,26 +72,33 @@ func (r *run) choose(wasExclusive bool) *candidate {
 		return other
 	case other == nil || same.before(other):
 		return same
-	case same.urgency == other.urgency && same.doubled == other.doubled && same.claim <= 2*other.claim+jobLength(0):
+	case same.urgency == other.urgency && same.doubled == other.doubled && same.claim <= 2*other.claim+actionLength(0):
 		return same
 	}
 	return other
 }
 
-// candidates yields all jobs that could start now.
+// candidates yields all actions that could start now.
 func (r *run) candidates(yield func(*candidate) bool) {
-	left := r.left() * time.Duration(len(r.CPUs))
 	for b := range r.benchmarks {
-		offers := []*candidate{r.searchCandidate(b), r.clearCandidate(b)}
-		for _, c := range b.cases {
-			offers = append(offers, r.roundCandidate(c, left))
-		}
-		for _, offer := range offers {
+		for _, offer := range r.offers(b) {
 			if offer != nil && !yield(offer) {
 				return
 			}
 		}
 	}
+}
+
+// offers has a benchmark's candidates, and nil for each kind of action that it does not need.
+func (r *run) offers(b *benchmark) []*candidate {
+	if b.program != nil {
+		return []*candidate{r.programCandidate(b)}
+	}
+	offers := []*candidate{r.searchCandidate(b), r.clearCandidate(b)}
+	for _, c := range b.cases {
+		offers = append(offers, r.roundCandidate(c))
+	}
+	return offers
 }
 
 func (r *run) searchCandidate(b *benchmark) *candidate {
@@ -100,14 +107,14 @@ func (r *run) searchCandidate(b *benchmark) *candidate {
 		return nil
 	}
 	if !s.built[b.stage()] {
-		return &candidate{urgency: firstLook, start: func() *job { return r.buildJob(s, b.stage()) }}
+		return &candidate{urgency: firstLook, start: func() *action { return r.buildAction(s, b.stage()) }}
 	}
 	c := &candidate{urgency: firstLook, exclusive: b.searchesAlone()}
 	// What an earlier run knows to be slow waits for its turn from the start.
 	if b.slow || b.Cost > r.budget.limit/2 {
 		c.urgency, c.claim = needed, max(2*b.spent, b.Cost/plannedRounds)
 	}
-	c.start = func() *job { return r.searchJob(b, c.urgency == needed || !r.othersWait(b)) }
+	c.start = func() *action { return r.searchAction(b, c.urgency == needed || !r.othersWait(b)) }
 	return c
 }
 
@@ -115,7 +122,7 @@ func (r *run) searchCandidate(b *benchmark) *candidate {
 func (r *run) othersWait(own *benchmark) bool {
 	for b := range r.benchmarks {
 		waits := b.searching || b.wantsSearch() || slices.ContainsFunc(b.sightings, (*sighting).pending) ||
-			slices.ContainsFunc(b.cases, func(c *measured) bool { return r.urgency(c) <= needed })
+			slices.ContainsFunc(b.cases, func(c *caseState) bool { return r.urgency(c) <= needed })
 		if b != own && waits {
 			return true
 		}
@@ -132,30 +139,27 @@ func (r *run) clearCandidate(b *benchmark) *candidate {
 	claim := 4*b.suite.outline.PlainLength + b.clearCost(b.sightings[i])
 	return &candidate{
 		urgency: needed, claim: claim, exclusive: b.suite.outline.Solitary,
-		start: func() *job { return r.clearJob(b) },
+		start: func() *action { return r.clearAction(b) },
 	}
 }
 
-// roundCandidate offers no round that could not end within the time left on all lanes.
-func (r *run) roundCandidate(c *measured, left time.Duration) *candidate {
+// roundCandidate offers no round that could not end within the time left.
+func (r *run) roundCandidate(c *caseState) *candidate {
 	level := r.urgency(c)
 	// The size of a second round's samples depends on the first.
-	if level == none || c.running > 0 && !c.bearsSecondRound() {
+	if level == none || c.running > 0 && !c.allowsSecondRound() {
 		return nil
 	}
 	cost := r.roundCost(c, c.wantsLong())
-	if !c.series.method.exclusive() {
-		left /= time.Duration(len(r.CPUs)) // it runs on one lane
-	}
-	if cost > left {
+	if cost > r.left()*r.lanesFor(c.series.method) {
 		return nil
 	}
 	offer := &candidate{
 		urgency: level, claim: c.spent + cost, exclusive: c.series.method.exclusive(), doubled: c.running > 0,
-		start: func() *job { return r.roundJob(c, level) },
+		start: func() *action { return r.roundAction(c, level) },
 	}
 	// A striking case is a round or two from its proof, and would otherwise wait for all the rest.
-	nearProof := c.standing.Striking && cost < jobLength(0)
+	nearProof := c.standing.Striking && cost < actionLength(0)
 	if level < needed && offer.claim > quickFollowUp && !nearProof {
 		offer.urgency = needed
 	}
@@ -165,8 +169,13 @@ func (r *run) roundCandidate(c *measured, left time.Duration) *candidate {
 	return offer
 }
 
+// decided reports a case whose verdict is final.
+func (r *run) decided(c *caseState) bool {
+	return c.paired() && !c.standing.Undecided && r.urgency(c) == none
+}
+
 // urgency says how much a case needs another round.
-func (r *run) urgency(c *measured) urgency {
+func (r *run) urgency(c *caseState) urgency {
 	rounds := len(c.series.rounds)
 	switch {
 	case c.done:

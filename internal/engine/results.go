@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -14,10 +15,14 @@ func (r *run) outcome(ctx context.Context) Outcome {
 	o := Outcome{Budget: r.budget.limit, Costs: r.costs()}
 	why := "the run was stopped first"
 	if ctx.Err() == nil {
-		why = "the budget ran out" + r.hungriest()
+		why = "the budget ran out" + r.costliest()
 	}
 	planned := map[Key]bool{}
 	for b := range r.benchmarks {
+		why := why
+		if ctx.Err() == nil && b.program != nil {
+			why = cmp.Or(r.shortfall(b), why)
+		}
 		if !b.Removed {
 			planned[Key{b.suite.outline.Group, b.Name}] = true
 		}
@@ -39,16 +44,28 @@ func (r *run) outcome(ctx context.Context) Outcome {
 	return o
 }
 
-// hungriest names the benchmark that used a large part of the budget, if one did.
-func (r *run) hungriest() string {
+// shortfall names the budget that would have held a program's verdict, if its rounds ended for the lack of one.
+func (r *run) shortfall(b *benchmark) string {
+	needed := b.timeToVerdict()
+	if needed <= b.program.length || r.holdsVerdict(b) {
+		return ""
+	}
+	// Leave room for a case that takes more than the fewest rounds.
+	budget := roundUp((r.elapsed()+needed)*3/2, time.Second)
+	return fmt.Sprintf("the budget cannot hold a verdict, which takes %d rounds of %v; --budget %v would",
+		leastRounds, b.program.length.Round(10*time.Millisecond), budget)
+}
+
+// costliest names the benchmark that used a large part of the budget, if one did.
+func (r *run) costliest() string {
 	var most time.Duration
 	var name string
 	for b := range r.benchmarks {
-		spent := b.spent
+		spent := b.spent / time.Duration(len(r.CPUs))
 		for _, c := range b.cases {
-			spent += c.spent
+			spent += c.wall
 		}
-		if spent /= time.Duration(len(r.CPUs)); spent > most {
+		if spent > most {
 			most, name = spent, b.Name
 		}
 	}
@@ -61,7 +78,7 @@ func (r *run) hungriest() string {
 // unlistedCases are those that were cleared, and those that the run did not get to.
 func (b *benchmark) unlistedCases(why string) (cases []report.Case) {
 	add := func(name, source string, status report.Status, message string) {
-		listed := func(c *measured) bool { return c.Name == name }
+		listed := func(c *caseState) bool { return c.Name == name }
 		if !slices.ContainsFunc(b.cases, listed) {
 			cases = append(cases, report.Case{Identity: b.identity(name), Source: source, Status: status, Message: message})
 		}
@@ -85,13 +102,17 @@ func (b *benchmark) identity(name string) report.Identity {
 }
 
 // result is a side's final account of a case. why is the reason if it has had no round.
-func (c *measured) result(side int, why string) report.Case {
+func (c *caseState) result(side int, why string) report.Case {
 	result := c.samplesOf(side)
-	wanted := c.paired() || c.series.method == Alone && c.sides[side].ok()
+	isProgram := c.benchmark.program != nil
 	switch {
-	case !wanted:
-	case len(c.series.rounds) == 0:
+	case c.takesRounds() && len(c.series.rounds) == 0, isProgram && c.sides[side].ok() && len(result.Metrics) == 0:
 		result.Status, result.Message = report.Unmeasured, why
+	case !c.paired():
+	case isProgram && c.vouch == unvouched:
+		result.Method.Partial, result.Method.Doubt = true, why+", before plain runs had confirmed same-CPU pairing"
+	case isProgram && c.standing.Undecided && len(c.series.rounds) < leastRounds && !c.provedChange():
+		result.Method.Partial, result.Method.Doubt = true, why
 	case c.vouch == unvouched:
 		result.Method.Partial, result.Method.Doubt = true, why+", before a sample of a plain run's length"
 	case c.vouch != vouched:
@@ -103,17 +124,19 @@ func (c *measured) result(side int, why string) report.Case {
 }
 
 // samplesOf is a side's account of the series as it stands.
-func (c *measured) samplesOf(side int) report.Case {
+func (c *caseState) samplesOf(side int) report.Case {
 	s := c.sides[side]
-	result := report.Case{
-		Identity: c.benchmark.identity(c.Name), Source: s.Source, Status: s.Status, Message: s.Message, Reach: c.reach,
-		Method: report.Method{
-			Name: string(c.series.method), Reason: c.series.reason, Seconds: c.wall.Round(time.Millisecond).Seconds(),
-		},
-	}
+	result := report.Case{Identity: c.identity, Source: s.Source, Status: s.Status, Message: s.Message, Reach: c.reach}
+	method := &result.Method
+	method.Name, method.Reason = string(c.series.method), c.series.reason
+	method.Seconds = c.wall.Round(time.Millisecond).Seconds()
 	if c.paired() {
-		m := &result.Method
-		m.ErrorShare, m.Noise, m.FullLength, m.Light = c.series.share, c.series.method.noise(), c.series.fullLength, c.light
+		method.ErrorShare, method.Noise = c.series.share, c.series.method.noise()
+		method.FullLength, method.Light = c.series.fullLength, c.light
+	}
+	if given := s.First.result; given != nil {
+		result.Suites, result.Tags, result.Notes = given.Suites, given.Tags, slices.Clone(given.Notes)
+		method.Noise = programNoise
 	}
 	if s.ok() {
 		result.Metrics = c.metrics(side)
@@ -124,12 +147,15 @@ func (c *measured) samplesOf(side int) report.Case {
 	return result
 }
 
-func (c *measured) metrics(side int) (metrics []report.Metric) {
+func (c *caseState) metrics(side int) (metrics []report.Metric) {
 	rounds := c.series.rounds
 	if len(rounds) == 0 {
 		var first pair
 		first.sides[side] = c.sides[side].First
 		rounds = []round{{pairs: []pair{first}}}
+	}
+	if c.benchmark.program != nil {
+		return c.runMetrics(side, rounds)
 	}
 	for number, rd := range rounds {
 		for _, p := range rd.pairs {

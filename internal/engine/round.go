@@ -16,21 +16,21 @@ const (
 	cheapRound = 300 * time.Millisecond
 )
 
-// roundJob gives a round to a case, and to others that can share its processes and its layout.
-func (r *run) roundJob(lead *measured, level urgency) *job {
+// roundAction gives a round to a case, and to others that can share its processes and its layout.
+func (r *run) roundAction(lead *caseState, level urgency) *action {
 	s, method := lead.benchmark.suite, lead.series.method
 	layout := 0
 	for lead.series.layouts[layout] {
 		layout++
 	}
 	v := &visitor{
-		suite: s.Suite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, left: r.leftAtMost,
+		suite: s.LoopSuite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, left: r.leftAtMost,
 	}
 	v.random = rand.New(rand.NewPCG(r.Seed, hash(lead.Name)+uint64(v.layout)))
 	setup := max(lead.Setup, s.startUp)
 	var work time.Duration
-	for _, c := range r.companions(lead, level, layout) {
-		if work > jobLength(setup) {
+	for _, c := range r.roundMembers(lead, level, layout) {
+		if work > actionLength(setup) {
 			break
 		}
 		long := c.wantsLong()
@@ -38,7 +38,7 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 		v.tasks = append(v.tasks, c.newTask(layout, long))
 	}
 	v.processes = lead.processesFor(work + 2*setup)
-	overhead := 2*setup + s.link/time.Duration(max(1, r.sharers(s)/len(v.tasks)))
+	overhead := 2*setup + s.link/time.Duration(max(1, r.users(s)/len(v.tasks)))
 	for _, t := range v.tasks {
 		if len(t.of.series.rounds) > 0 && v.processes <= 2 {
 			t.repeats = int(max(1, min(mostRepeats, overhead/max(1, work))))
@@ -48,7 +48,7 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 			t.repeats = max(t.repeats, 2)
 		}
 	}
-	return &job{
+	return &action{
 		activity: Sampling, title: lead.Name, exclusive: method.exclusive(),
 		work: v.visit,
 		commit: func(spent time.Duration, err error) error {
@@ -59,7 +59,7 @@ func (r *run) roundJob(lead *measured, level urgency) *job {
 }
 
 // processesFor is how many sets of processes a case's next round gets, if each costs so much.
-func (c *measured) processesFor(cost time.Duration) int {
+func (c *caseState) processesFor(cost time.Duration) int {
 	switch {
 	case c.hasSlowProcess() && cost < cheapRound:
 		// It is their number that decides now.
@@ -75,15 +75,15 @@ func (c *measured) processesFor(cost time.Duration) int {
 	return 1
 }
 
-// companions lists a case and those that may join its round.
-func (r *run) companions(lead *measured, level urgency, layout int) []*measured {
+// roundMembers lists a case and those that may join its round.
+func (r *run) roundMembers(lead *caseState, level urgency, layout int) []*caseState {
 	s := lead.benchmark.suite
 	kind := func(m Method) [2]bool { return [2]bool{m.exclusive(), m == InTurn} }
 	// Behind a slow setup, less urgent cases ride along. Otherwise they would only delay the lead.
 	if max(lead.Setup, s.startUp) > slowStart {
 		level = max(level, polish)
 	}
-	all := []*measured{lead}
+	all := []*caseState{lead}
 	for _, b := range s.benchmarks {
 		for _, c := range b.cases {
 			fits := c.sharesProcess(lead) && kind(c.series.method) == kind(lead.series.method) && !c.series.layouts[layout]
@@ -95,8 +95,8 @@ func (r *run) companions(lead *measured, level urgency, layout int) []*measured 
 	return all
 }
 
-// sharers counts a suite's cases that still use its layouts.
-func (r *run) sharers(s *suite) (count int) {
+// users counts a suite's cases that still use its layouts.
+func (r *run) users(s *suite) (count int) {
 	for _, b := range s.benchmarks {
 		for _, c := range b.cases {
 			if r.urgency(c) != none {
@@ -107,7 +107,7 @@ func (r *run) sharers(s *suite) (count int) {
 	return count
 }
 
-func (c *measured) newTask(layout int, long bool) *task {
+func (c *caseState) newTask(layout int, long bool) *task {
 	c.series.layouts[layout] = true
 	c.running++
 	if long {
@@ -118,7 +118,7 @@ func (c *measured) newTask(layout int, long bool) *task {
 		long: long, fullLength: c.series.fullLength, repeats: 1,
 		// Left to chance, a run of rounds with one order would make an effect of the order look
 		// like a change. In the pattern ABBA, it is not tied to the mirror images either.
-		first:    (layout + layout/2 + int(c.benchmark.suite.firstLayout>>8)) % 2,
+		first:    (layout + layout/2 + c.benchmark.suite.firstSide()) % 2,
 		diagnose: c.Limits.Diagnose && len(c.series.rounds) < 2*plannedRounds,
 	}
 	t.centre, t.sd = c.series.spread()
@@ -149,15 +149,14 @@ func (r *run) commitRound(s *suite, v *visitor, spent time.Duration) {
 		c.wall = c.spent / time.Duration(len(r.CPUs))
 		c.linking += time.Duration(part * float64(v.link))
 		// Another round may have restarted or decided the case meanwhile. Only a failure overturns a decision.
-		decided := c.paired() && !c.standing.Undecided && r.urgency(c) == none
 		failed := t.failures != [2]*Failure{}
-		if t.restarts == c.restarts && !c.done && (!decided || failed) {
+		if t.restarts == c.restarts && !c.done && (!r.decided(c) || failed) {
 			r.commitTask(c, t, v.layout)
 		}
 	}
 }
 
-func (r *run) commitTask(c *measured, t *task, layout uint32) {
+func (r *run) commitTask(c *caseState, t *task, layout uint32) {
 	for side, e := range t.sizer.sides {
 		if e != nil {
 			c.estimates[side] = *e
@@ -181,9 +180,9 @@ func (r *run) commitTask(c *measured, t *task, layout uint32) {
 	}
 }
 
-// commitFailures believes a failure only of a process that was alone. In company,
-// a benchmark may just need a port or a file to itself.
-func (r *run) commitFailures(c *measured, failures [2]*Failure) {
+// commitFailures believes a failure only of a process that was alone. Beside
+// another, a benchmark may just need a port or a file to itself.
+func (r *run) commitFailures(c *caseState, failures [2]*Failure) {
 	for side, f := range failures {
 		switch {
 		case f == nil:
@@ -193,7 +192,7 @@ func (r *run) commitFailures(c *measured, failures [2]*Failure) {
 			c.done = true
 		default:
 			first, _, _ := strings.Cut(f.Message, "\n")
-			reason := fmt.Sprintf("%s failed while another process was alive: %s", sideNames[side], first)
+			reason := fmt.Sprintf("%s failed while another process was alive: %s", SideName(side), first)
 			c.restart(InTurn, reason, c.series.fullLength)
 			return
 		}

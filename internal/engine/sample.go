@@ -18,7 +18,7 @@ const (
 // A task is one case's part in a round. It holds copies of all that the lane needs.
 type task struct {
 	// of is for the dispatcher alone.
-	of *measured
+	of *caseState
 	*Case
 	restarts, layout int
 	sizer            sizer
@@ -256,7 +256,7 @@ func (s *sampler) call(ctx context.Context, size size, long bool) (p pair, err e
 	if !long {
 		use = s.use
 	}
-	s.objection = s.own.method.object(use)
+	s.objection = s.own.method.object(use, s.Guard)
 	return p, nil
 }
 

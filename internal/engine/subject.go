@@ -14,16 +14,23 @@ const (
 	Head = 1
 )
 
-var sideNames = [2]string{"base", "head"}
+// SideName returns "base" or "head".
+func SideName(side int) string { return [2]string{"base", "head"}[side] }
 
-// A Suite is a set of benchmarks that are built together, such as a Go package
-// with one set of parameters. It finds, builds and runs them, and judges nothing.
+// A Suite is what a subject gives the engine to measure: a LoopSuite or a *Program.
+// It finds, builds and runs, and judges nothing.
+type Suite interface {
+	Outline() Outline
+}
+
+// A LoopSuite is a set of benchmarks that are built together, and whose loops run for as many
+// iterations as they are told to, such as a Go package with one set of parameters.
 //
 // Its methods may be called from several goroutines, though never two of Screen
 // and List for one benchmark at once. Those that run benchmarks return
 // ErrCrowded if one failed in a way that another process could have caused.
-type Suite interface {
-	Outline() Outline
+type LoopSuite interface {
+	Suite
 	// Build makes ready what a stage needs. Code that does not compile is no
 	// error: its benchmarks fail when they are listed.
 	Build(ctx context.Context, stage Stage) error
@@ -78,7 +85,7 @@ type Benchmark struct {
 
 // A Lane is the part of the machine that a piece of work gets.
 type Lane struct {
-	// CPU is the one for the SameCPU method.
+	// CPU is the one for the SameCPU method. Of several it is the last, since the first gets most interrupts.
 	CPU int
 	// Alone says that no other lane is at work.
 	Alone bool
@@ -146,6 +153,7 @@ type Case struct {
 	Methods []Method
 	Reason  string
 	Limits  Limits
+	Guard   GuardLimits
 	// Finish adds what the subject knows to one side's result.
 	Finish func(side int, result *report.Case)
 	// Handle is the subject's own.
@@ -222,6 +230,10 @@ type Observation struct {
 	Process   uint32
 	// Values has the primary metric first.
 	Values []Value
+
+	// result and cost are those of a Program's SideRun, which has no iterations or Values.
+	result *report.Case
+	cost   float64
 }
 
 // Use says what timed work consisted of. It is zero where that cannot be seen.

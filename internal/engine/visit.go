@@ -10,7 +10,7 @@ import (
 
 // A visitor takes one round of some cases, on a lane.
 type visitor struct {
-	suite  Suite
+	suite  LoopSuite
 	tasks  []*task
 	layout uint32
 	random *rand.Rand

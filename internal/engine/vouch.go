@@ -39,7 +39,7 @@ const (
 )
 
 // wantsLong reports whether a case's next round is to have a long sample.
-func (c *measured) wantsLong() bool {
+func (c *caseState) wantsLong() bool {
 	s, rounds := c.standing, len(c.series.rounds)
 	switch {
 	case c.series.fullLength:
@@ -61,7 +61,7 @@ func (c *measured) wantsLong() bool {
 }
 
 // awaitsLong reports a second metric that has moved, and that only more long samples can decide.
-func (c *measured) awaitsLong(m compare.Metric) bool {
+func (c *caseState) awaitsLong(m compare.Metric) bool {
 	if !c.series.longOnly[m.Unit] || m.Verdict != compare.Unsure || m.Delta == nil || math.Abs(*m.Delta) <= margin(m) {
 		return false
 	}

@@ -41,12 +41,8 @@ func (j *Job) ab(ctx context.Context, options SubjectOptions) (*compare.Analysis
 		return nil, err
 	}
 
-	var outcome engine.Outcome
-	if own, ok := subject.(interface {
-		Measure(context.Context) (engine.Outcome, error)
-	}); ok {
-		outcome, err = own.Measure(ctx)
-	} else if outcome, err = engine.Run(ctx, suites, j.engineOptions()); err != nil && !hasResults(outcome) {
+	outcome, err := engine.Run(ctx, suites, j.engineOptions())
+	if err != nil && !hasResults(outcome) {
 		return nil, err
 	}
 	subject.Finish(ctx, &outcome)

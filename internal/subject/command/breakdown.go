@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,28 +26,32 @@ var noSuchModule = regexp.MustCompile(
 	`(?:No module named|Cannot find (?:module|package)|cannot load such file --) '?([\w@][\w@/.-]*)`)
 
 // bringsCommand reports that a command fails in base because it is new, and not because base is broken.
-func (j *Subject) bringsCommand(b shell.Breakdown) bool {
-	if j.Space == nil || b.Failures[engine.Head] != "" || b.Ran[engine.Base] || j.movesSuite(b) {
+func (s *Subject) bringsCommand(c *shell.Command) bool {
+	if s.Space == nil || c.Sides[engine.Head].Failure != "" || s.movesSuite(c.Benchmarks) {
 		return false
 	}
-	base, head := j.Sides[engine.Base].Tree, j.Sides[engine.Head].Tree
-	line, message := b.Sides[engine.Base].Line, b.Failures[engine.Base]
-	if len(j.AddedFilesIn(line)) > 0 || j.BringsTask(line, message) {
+	base, head := s.Sides[engine.Base].Tree, s.Sides[engine.Head].Tree
+	line, message := c.Sides[engine.Base].Line, c.Sides[engine.Base].Failure
+	if len(s.AddedFilesIn(line)) > 0 || s.BringsTask(line, message) {
 		return true
 	}
 	// A program that only head builds.
-	for _, rel := range j.PathsIn(line) {
-		if head.Has(rel) && !base.Has(rel) && !slices.Contains(j.ChangedSources(), rel) && !isWritten(line, rel) && rel != b.Sides[engine.Head].Result && j.Gains(stem(rel)) {
+	for _, rel := range s.PathsIn(line) {
+		built := head.Has(rel) && !base.Has(rel) && !slices.Contains(s.ChangedSources(), rel)
+		isOutput := isWritten(line, rel) || rel == c.Sides[engine.Head].Result
+		if built && !isOutput && s.Gains(stem(rel)) {
 			return true
 		}
 	}
 	// A module that the command runs by its name, as in python -m bench.
-	if module := noSuchModule.FindStringSubmatch(message); module != nil && strings.Contains(line, module[1]) && j.addsModule(module[1]) {
+	module := noSuchModule.FindStringSubmatch(message)
+	if module != nil && strings.Contains(line, module[1]) && s.addsModule(module[1]) {
 		return true
 	}
-	// A harness that found nothing to run. That is pytest's status for it.
-	foundNothing := !strings.HasPrefix(message, "the command failed") && b.Sides[engine.Base].Broken == "" || strings.Contains(message, "exit status 5\n")
-	return foundNothing && slices.ContainsFunc(b.Benchmarks, func(name string) bool { return j.Gains(longestWord(name)) })
+	// A harness that found nothing to run. It ends well, or with pytest's status for that.
+	endedWell := !strings.HasPrefix(message, "the command failed") && c.Sides[engine.Base].Broken == ""
+	foundNothing := endedWell || strings.Contains(message, "exit status 5\n")
+	return foundNothing && slices.ContainsFunc(c.Benchmarks, func(name string) bool { return s.Gains(longestWord(name)) })
 }
 
 // leastName is the length from which a benchmark's name is unlikely to stand in a file by chance.
@@ -54,14 +59,14 @@ const leastName = 4
 
 // movesSuite reports that a file which the change removes holds one of a suite's benchmarks.
 // The suite is then not new, and to pass its rows as added would leave it unchecked.
-func (j *Subject) movesSuite(b shell.Breakdown) bool {
-	base, head := j.Sides[engine.Base].Tree, j.Sides[engine.Head].Tree
-	return slices.ContainsFunc(j.ChangedSources(), func(file string) bool {
+func (s *Subject) movesSuite(benchmarks []string) bool {
+	base, head := s.Sides[engine.Base].Tree, s.Sides[engine.Head].Tree
+	return slices.ContainsFunc(s.ChangedSources(), func(file string) bool {
 		if head.Has(file) || job.IsProse(file) {
 			return false
 		}
 		text, _ := os.ReadFile(filepath.Join(base.Root, file))
-		return slices.ContainsFunc(b.Benchmarks, func(name string) bool {
+		return slices.ContainsFunc(benchmarks, func(name string) bool {
 			word := longestWord(name)
 			return len(word) >= leastName && bytes.Contains(text, []byte(word))
 		})
@@ -88,61 +93,60 @@ func longestWord(name string) (longest string) {
 }
 
 // addsModule reports whether head has a file or folder of a module's name, which base lacks.
-func (j *Subject) addsModule(module string) bool {
+func (s *Subject) addsModule(module string) bool {
 	name := module[strings.LastIndexAny(module, "./")+1:]
-	return slices.ContainsFunc(j.ChangedSources(), func(file string) bool {
-		return !j.Sides[engine.Base].Tree.Has(file) && (stem(file) == name || slices.Contains(strings.Split(file, "/"), name))
+	return slices.ContainsFunc(s.ChangedSources(), func(file string) bool {
+		named := stem(file) == name || slices.Contains(strings.Split(file, "/"), name)
+		return named && !s.Sides[engine.Base].Tree.Has(file)
 	})
 }
 
 // judgeBreakdown returns why a run cannot pass with a command that has failed.
 // It is nil where the command's rows say enough: head broke it, or the change brings it.
-func (j *Subject) judgeBreakdown(b shell.Breakdown) error {
-	for i, s := range j.Sides {
-		if b.Failures[i] == "" || b.Sides[i].Broken != "" {
+func (s *Subject) judgeBreakdown(c *shell.Command) error {
+	for index, side := range c.Sides {
+		if side.Failure == "" || side.Broken != "" {
 			continue
 		}
-		if fault := j.FaultIn(s, b.Failures[i]); fault != nil && (s.Name == "head" || !j.BringsTask(b.Sides[i].Line, b.Failures[i])) {
-			return fmt.Errorf("%q in %s: %w", b.Name, s.Name, fault)
+		fault := s.FaultIn(s.Sides[index], side.Failure)
+		if fault != nil && (index == engine.Head || !s.BringsTask(side.Line, side.Failure)) {
+			return fmt.Errorf("%q in %s: %w", c.Name, s.Sides[index].Name, fault)
 		}
 	}
-	message := b.Failures[engine.Base]
-	if message == "" || b.Ran[engine.Base] || j.bringsCommand(b) {
+	base := c.Sides[engine.Base]
+	if base.Failure == "" || base.Ran || s.bringsCommand(c) || !s.needsBase(c) {
 		return nil
 	}
-	if !j.needsBase(b) {
-		return nil
+	where := "in base (if base needs another command, name it with --base-cmd)"
+	if c.Sides[engine.Head].Failure != "" {
+		where = "on either side"
 	}
-	if b.Failures[engine.Head] != "" {
-		return fmt.Errorf("%w for %q, which cannot start on either side: %s", job.ErrNothingMeasured, b.Name, message)
-	}
-	return fmt.Errorf("%w for %q, which cannot start in base (if base needs another command, name it with --base-cmd): %s", job.ErrNothingMeasured, b.Name, message)
+	return fmt.Errorf("%w for %q, which cannot start %s: %s", job.ErrNothingMeasured, c.Name, where, base.Failure)
 }
 
 // needsBase reports that a command which never ran in base must not pass as broken there.
-func (j *Subject) needsBase(b shell.Breakdown) bool {
+func (s *Subject) needsBase(c *shell.Command) bool {
 	// Every benchmark of a suite would go unchecked, unless --bench has left it none.
-	if b.Parse {
-		return len(b.Benchmarks) > 0 || b.Failures[engine.Head] != ""
+	if c.Parse {
+		return len(c.Benchmarks) > 0 || c.Sides[engine.Head].Failure != ""
 	}
-	base, message := j.Sides[engine.Base], b.Failures[engine.Base]
+	base := c.Sides[engine.Base]
 	// A base that lacks a library, or was not built, is not broken.
-	if module := noSuchModule.FindStringSubmatch(message); module != nil && (j.Space == nil || !j.addsModule(module[1])) {
+	module := noSuchModule.FindStringSubmatch(base.Failure)
+	if module != nil && (s.Space == nil || !s.addsModule(module[1])) {
 		return true
 	}
-	return j.unprepared || job.SaysNotFound(message) && j.NamesOthersFile(base, b.Sides[engine.Base].Line)
+	return s.unprepared || job.SaysNotFound(base.Failure) && s.NamesOthersFile(s.Sides[engine.Base], base.Line)
 }
 
 // judgeBreakdowns puts faults of the surroundings first, since they may be the cause of the rest.
-func (j *Subject) judgeBreakdowns(all []shell.Breakdown) (first error) {
-	for _, b := range all {
-		err := j.judgeBreakdown(b)
+func (s *Subject) judgeBreakdowns() (first error) {
+	for _, c := range s.selected {
+		err := s.judgeBreakdown(c)
 		if errors.Is(err, surroundings.ErrFault) {
 			return err
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return first
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
@@ -39,24 +38,28 @@ type Options struct{ Commands []Command }
 type Subject struct {
 	*job.Job
 	Options
-	pairs      []shell.Pair
-	breakdowns []shell.Breakdown
+	shell *shell.Shell
+	// selected has the commands that this shard measures.
+	selected []*shell.Command
 	// unprepared says that base is older than the prepare command, and goes without.
 	unprepared bool
 }
 
 // New implements job.SubjectOptions.
 func (o Options) New(j *job.Job) (job.Subject, error) {
-	j.Budget = cmp.Or(j.Budget, 2*time.Minute)
-	j.Timeout = cmp.Or(j.Timeout, max(j.Budget, job.DefaultTimeout))
+	j.Timeout = j.TimeoutOfRun()
 	j.Scope.Partial = true
 	for _, c := range o.Commands {
 		j.Scope.Facts = append(j.Scope.Facts, j.Blanker.Text(c.Line), j.Blanker.Text(c.BaseLine), c.Parse, c.Result)
+		if c.twoLines() && j.Alone() {
+			return nil, errors.New("a run measures one side, so its commands take no BaseLine")
+		}
 		if c.twoLines() {
 			j.Scope.MustCompare = "no benchmark has a result from both commands"
 		}
 	}
-	return &Subject{Job: j, Options: o}, nil
+	sh, err := shell.New(j.Timeout, j.Note)
+	return &Subject{Job: j, Options: o, shell: sh}, err
 }
 
 // Only implements job.SubjectOptions.
@@ -70,127 +73,119 @@ func (o Options) Only(c compare.Case, _ bool) (job.SubjectOptions, string) {
 }
 
 // inPlace reports that two commands are compared, and not two versions.
-func (j *Subject) inPlace() bool {
+func (s *Subject) inPlace() bool {
 	oneLine := func(c Command) bool { return !c.twoLines() }
-	return j.Base.Revision == "" && j.Head.Revision == "" && !slices.ContainsFunc(j.Commands, oneLine)
+	return s.Base.Revision == "" && s.Head.Revision == "" && !slices.ContainsFunc(s.Commands, oneLine)
 }
 
 // Suites implements job.Subject.
-func (j *Subject) Suites(ctx context.Context) (_ []engine.Suite, err error) {
-	j.Progress(job.Progress{Stage: job.Preparing})
-	if j.pairs, err = j.commandPairs(); err != nil {
+func (s *Subject) Suites(ctx context.Context) (suites []engine.Suite, err error) {
+	s.Progress(job.Progress{Stage: job.Preparing})
+	if err := s.selectCommands(); err != nil {
 		return nil, err
 	}
-	if j.inPlace() {
-		workspace.Sweep(j.CacheDir)
-		j.pairs = j.dealCommands(j.pairs)
-		return nil, j.setUpInPlace(ctx, j.pairs)
+	if s.inPlace() {
+		err = s.setUpInPlace(ctx)
+	} else {
+		err = s.setUpCopies(ctx)
 	}
-	if err := j.OpenRepository(ctx); err != nil {
-		return nil, err
+	for _, c := range s.selected {
+		program := s.shell.Program(c)
+		program.Cost = s.Remembered.Of("", c.Name)
+		suites = append(suites, program)
 	}
-	if err := j.Snapshot(ctx); err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(j.Commands, Command.twoLines) {
-		if err := j.FindChanges(); err != nil {
-			return nil, err
-		}
-	}
-	if j.pairs = j.dealCommands(j.pairs); len(j.pairs) > 0 {
-		return nil, j.setUpCopies(ctx, j.pairs)
-	}
-	return nil, nil
-}
-
-// Measure runs the commands' own scheduler.
-func (j *Subject) Measure(ctx context.Context) (engine.Outcome, error) {
-	return shell.Run(ctx, j.pairs, shell.Options{
-		Options: j.PairedOptions(), Timeout: j.Timeout, Note: j.Note,
-		Broke: func(b shell.Breakdown) { j.breakdowns = append(j.breakdowns, b) },
-	})
+	return suites, err
 }
 
 // Finish implements job.Subject.
-func (j *Subject) Finish(ctx context.Context, _ *engine.Outcome) {
-	if fault := j.judgeBreakdowns(j.breakdowns); fault != nil && ctx.Err() == nil {
-		j.Fault(fault)
+func (s *Subject) Finish(ctx context.Context, _ *engine.Outcome) {
+	if fault := s.judgeBreakdowns(); fault != nil && ctx.Err() == nil {
+		s.Fault(fault)
 	}
 }
 
 // Close implements job.Subject.
-func (j *Subject) Close() {}
+func (s *Subject) Close() { s.shell.Close() }
 
 func (c Command) twoLines() bool { return c.BaseLine != "" }
 
-// pairName is the name of a command's case.
-func (j *Subject) pairName(c Command) string {
-	if c.Name == "" && j.inPlace() && len(j.Commands) == 1 {
+// caseName is the name of a command's case.
+func (s *Subject) caseName(c Command) string {
+	if c.Name == "" && s.inPlace() && len(s.Commands) == 1 {
 		return "command"
 	}
-	return cmp.Or(c.Name, j.commandName(c))
+	return cmp.Or(c.Name, s.commandName(c))
 }
 
-func (j *Subject) commandPairs() (pairs []shell.Pair, err error) {
-	selected, err := regexp.Compile(j.Bench)
+// selectCommands keeps those that --bench and the rules allow. Which cases a parsed one has is not yet known.
+func (s *Subject) selectCommands() error {
+	pattern, err := regexp.Compile(s.Bench)
 	if err != nil {
-		return nil, fmt.Errorf("--bench: %w", err)
+		return fmt.Errorf("--bench: %w", err)
 	}
 	keep := func(id report.Identity) bool {
-		return (selected.MatchString(id.Name) || selected.MatchString(id.ID())) && !j.Excludes(id.Group, id.Name)
+		return (pattern.MatchString(id.Name) || pattern.MatchString(id.ID())) && !s.Excludes(id.Group, id.Name)
 	}
-	var names []string
-	for _, c := range j.Commands {
-		p := shell.Pair{Parse: c.Parse || c.Result != "", Keep: keep}
-		p.Name = j.pairName(c)
-		p.Sides[engine.Base] = shell.Side{Line: cmp.Or(c.BaseLine, c.Line), Result: c.Result}
-		p.Sides[engine.Head] = shell.Side{Line: c.Line, Result: c.Result}
-		if strings.TrimSpace(c.Line) == "" || strings.TrimSpace(p.Sides[engine.Base].Line) == "" {
-			return nil, errors.New("a command is empty; is a variable unset?")
-		} else if slices.Contains(names, p.Name) {
-			return nil, fmt.Errorf("two commands are named %q", p.Name)
+	named := map[string]bool{}
+	for _, given := range s.Commands {
+		name, baseLine := s.caseName(given), cmp.Or(given.BaseLine, given.Line)
+		if strings.TrimSpace(given.Line) == "" || strings.TrimSpace(baseLine) == "" {
+			return errors.New("a command is empty; is a variable unset?")
 		}
-		if p.Method, names = string(j.Rules.For("").Of(p.Name).Method), append(names, p.Name); p.Parse || keep(p.Identity) {
-			pairs = append(pairs, p)
+		if named[name] {
+			return fmt.Errorf("two commands are named %q", name)
+		}
+		named[name] = true
+		c := &shell.Command{
+			Name: name, Parse: given.Parse || given.Result != "", Keep: keep, Method: s.Rules.For("").Of(name).Method,
+			Sides: [2]shell.Side{{Line: baseLine, Result: given.Result}, {Line: given.Line, Result: given.Result}},
+		}
+		if c.Parse || keep(report.Identity{Name: name}) {
+			s.selected = append(s.selected, c)
 		}
 	}
-	if len(pairs) == 0 {
-		return nil, j.NothingSelected()
+	if len(s.selected) == 0 {
+		return s.NothingSelected()
 	}
-	return pairs, nil
+	return nil
 }
 
-func (j *Subject) dealCommands(pairs []shell.Pair) []shell.Pair {
-	var units []engine.Key
-	for _, p := range pairs {
-		units = append(units, engine.Key{Name: p.Name})
+// keepOwnShard leaves the commands of other shards out.
+func (s *Subject) keepOwnShard() {
+	var keys []engine.Key
+	for _, c := range s.selected {
+		keys = append(keys, engine.Key{Name: c.Name})
 	}
-	own := j.Deal(units)
-	return slices.DeleteFunc(pairs, func(p shell.Pair) bool { return !own[engine.Key{Name: p.Name}] })
+	own := s.Deal(keys)
+	s.selected = slices.DeleteFunc(s.selected, func(c *shell.Command) bool { return !own[engine.Key{Name: c.Name}] })
 }
 
-func (j *Subject) setUpInPlace(ctx context.Context, pairs []shell.Pair) error {
-	dir, err := filepath.Abs(j.Dir)
+// setUpInPlace has both sides run in the user's folder.
+func (s *Subject) setUpInPlace(ctx context.Context) error {
+	workspace.Sweep(s.CacheDir)
+	s.keepOwnShard()
+	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err
 	}
-	for i, s := range j.Sides {
+	for index, side := range s.Sides {
 		var lines []string
-		for _, c := range j.Commands {
-			lines = append(lines, j.Blanker.Text([]string{c.BaseLine, c.Line}[i]))
+		for _, c := range s.Commands {
+			lines = append(lines, s.Blanker.Text([2]string{c.BaseLine, c.Line}[index]))
 		}
-		j.Describe(s, strings.Join(lines, "; "), nil)
-		env := append(j.Environment(s, job.Build{}), "PWD="+dir, "TARE_SIDE="+s.Name)
-		for k := range pairs {
-			pairs[k].Sides[i].Dir, pairs[k].Sides[i].Env = dir, env
+		s.Describe(side, strings.Join(lines, "; "), nil)
+		env := append(s.Environment(side, job.Build{}), "PWD="+dir, "TARE_SIDE="+side.Name)
+		for _, c := range s.selected {
+			c.Sides[index].Dir, c.Sides[index].Env = dir, env
 		}
 	}
-	if j.Prepare == "" {
+	if s.Prepare == "" {
 		return nil
 	}
-	cmd := proc.Shell(j.Prepare)
 	var output proc.Log
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(git.Environ(), j.Build.Env...), &output, &output
+	cmd := proc.Shell(s.Prepare)
+	cmd.Dir, cmd.Env = dir, append(git.Environ(), s.Build.Env...)
+	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := proc.Run(ctx, cmd); err != nil {
 		return fmt.Errorf("the prepare command failed: %w\n%s", err, output.String())
 	}
@@ -199,16 +194,16 @@ func (j *Subject) setUpInPlace(ctx context.Context, pairs []shell.Pair) error {
 
 // commandName is what a command without a name of its own is called. Lines that differ
 // only in a secret are numbered: both sides and all shards have them in the same order.
-func (j *Subject) commandName(c Command) string {
+func (s *Subject) commandName(c Command) string {
 	line := strings.TrimSpace(c.Line)
-	name := j.Blanker.Text(line)
+	name := s.Blanker.Text(line)
 	twins := 0
-	for _, other := range j.Commands {
+	for _, other := range s.Commands {
 		earlier := strings.TrimSpace(other.Line)
 		if earlier == line {
 			break
 		}
-		if other.Name == "" && j.Blanker.Text(earlier) == name {
+		if other.Name == "" && s.Blanker.Text(earlier) == name {
 			twins++
 		}
 	}

@@ -13,28 +13,28 @@ import (
 )
 
 // findInJar lists the selected benchmarks, with the settings that they will run with.
-func (j *Subject) findInJar(path string) (selected []jmh.Benchmark, err error) {
-	pattern, err := regexp.Compile(j.Bench)
+func (s *Subject) findInJar(path string) (selected []jmh.Benchmark, err error) {
+	pattern, err := regexp.Compile(s.Bench)
 	if err != nil {
 		return nil, fmt.Errorf("--bench: %w", err)
 	}
 	all, err := jmh.Find(path)
 	for _, b := range all {
-		if !pattern.MatchString(b.Group+"."+b.Name) && !pattern.MatchString(b.Name) || j.Excludes(b.Group, b.Name) {
+		if !pattern.MatchString(b.Group+"."+b.Name) && !pattern.MatchString(b.Name) || s.Excludes(b.Group, b.Name) {
 			continue
 		}
-		if b, err = b.With(j.JMH); err != nil {
+		if b, err = b.With(s.JMH); err != nil {
 			return nil, fmt.Errorf("--jmh: %w", err)
 		}
 		selected = append(selected, b)
 	}
-	names, _ := parameterFlags(j.JMH)
+	names, _ := parameterFlags(s.JMH)
 	for _, name := range names {
 		has := func(b jmh.Benchmark) bool {
 			return slices.ContainsFunc(b.Parameters, func(p jmh.Parameter) bool { return p.Name == name })
 		}
 		if err == nil && !slices.ContainsFunc(all, has) {
-			j.Note(fmt.Sprintf("no benchmark of a JAR has the parameter %s, which --jmh sets", name))
+			s.Note(fmt.Sprintf("no benchmark of a JAR has the parameter %s, which --jmh sets", name))
 		}
 	}
 	return selected, err
@@ -47,8 +47,10 @@ func parameterFlags(flags []string) (names, rest []string) {
 		if flag != "-p" && flag != "--p" {
 			rest = append(rest, flags[i])
 			continue
-		} else if !joined && i+1 < len(flags) {
-			i, value = i+1, flags[i+1]
+		}
+		if !joined && i+1 < len(flags) {
+			i++
+			value = flags[i]
 		}
 		name, _, _ := strings.Cut(value, "=")
 		names = append(names, name)

@@ -1,202 +1,178 @@
-// Package shell measures shell commands against each other in rounds: by
-// timing them, or by reading the results that they give. It judges nothing.
+// Package shell runs shell commands for the engine: it times them, or reads the results
+// that they give. Package command says where they run, and the engine when and how.
 package shell
 
 import (
-	"cmp"
 	"context"
-	"math/rand/v2"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
-const (
-	base = engine.Base
-	head = engine.Head
-)
+// waitingLimit is above the engine's own, since a command's wall time ends only when tare has
+// been woken. On a busy machine that looks like a wait.
+const waitingLimit = 0.05
 
-var sideNames = [2]string{"base", "head"}
-
-// A Pair is one command on both sides.
-type Pair struct {
-	// Identity is the case's, unless the command gives cases of its own.
-	report.Identity
+// A Command is one to measure, with its place on each side.
+type Command struct {
+	Name  string
 	Sides [2]Side
 	// Parse takes the samples from standard output, or else from each side's Result.
 	Parse bool
-	// Keep picks among the parsed cases. Nil keeps all.
+	// Keep picks among the parsed cases.
 	Keep func(report.Identity) bool
 	// Method, if set, keeps the sides from running at once.
-	Method string
+	Method engine.Method
+	// Benchmarks names those that it has given on either side, if it is parsed.
+	Benchmarks []string
+
+	// warm says that it has had its first runs.
+	warm bool
 }
 
-// A Side is a shell command and where it runs.
+// A Side is a command line, where it runs, and how that has gone.
 type Side struct {
 	Line, Dir string
 	Env       []string
 	// Result is the file or folder that it writes, if any.
 	Result string
-	// Broken is why it cannot run at all.
-	Broken string
-	// Ran says that it has worked before measuring began.
+	// Broken is why it cannot run at all. Failure is why it gave no result, for that or another cause.
+	Broken, Failure string
+	// Ran says that it has worked at least once.
 	Ran bool
+
+	// complaint is the end of what its first run wrote to standard error.
+	complaint string
 }
 
 // ResultPath is where Result lies, or "".
 func (s Side) ResultPath() string {
-	if s.Result == "" {
+	switch {
+	case s.Result == "":
 		return ""
-	}
-	if filepath.IsAbs(s.Result) {
+	case filepath.IsAbs(s.Result):
 		return filepath.Clean(s.Result)
 	}
 	return filepath.Join(s.Dir, s.Result)
 }
 
-// A Breakdown is a pair that has failed on a side, or on both.
-type Breakdown struct {
-	Pair
-	// Failures has each side's message, or "".
-	Failures [2]string
-	// Ran says which sides have worked at least once.
-	Ran [2]bool
-	// Benchmarks names those that a parsed command has given on either side.
-	Benchmarks []string
+// Program describes a command to the engine.
+func (s *Shell) Program(c *Command) *engine.Program {
+	p := &engine.Program{
+		Identity: report.Identity{Name: c.Name}, Parsed: c.Parse, BaseRan: c.Sides[engine.Base].Ran,
+		Method: c.Method, Guard: engine.GuardLimits{Waiting: waitingLimit}, CPUTime: true, Finish: c.noteComplaint,
+		Run: func(ctx context.Context, call engine.Call) engine.Runs { return s.call(ctx, c, call) },
+	}
+	if p.Method == "" && (c.Parse || len(proc.Cores()) == 0) {
+		p.Method = engine.Alternating
+	} else if p.Method == "" {
+		p.Method = engine.SameCPU
+	}
+	return p
 }
 
-// Options are the settings of a run. Of measure's, only those for any pair count.
-type Options struct {
-	measure.Options
-	// Timeout bounds one run of a command.
-	Timeout time.Duration
-	// Note is told what a reader of results had to assume or leave out.
-	Note func(string)
-	// Broke, if set, is told at the end of each pair that has failed.
-	Broke func(Breakdown)
+func (s *Shell) call(ctx context.Context, c *Command, call engine.Call) (runs engine.Runs) {
+	if call.Together {
+		used, failures := s.together(ctx, c.Sides, call.Sides, call.CPU)
+		if errors.Is(failures[engine.Head], errors.ErrUnsupported) {
+			return engine.Runs{Barrier: "it cannot be pinned to a CPU here"}
+		}
+		for side := range used {
+			runs.Sides[side] = c.timing(used[side], used[side].CPU)
+			runs.Sides[side].Err = failures[side]
+		}
+		return runs
+	}
+	// The first run fills caches, and may do work that no other does. A harness warms up by itself.
+	runs.WarmUp = !c.warm && !c.Parse
+	for _, index := range call.Sides {
+		side, run := &c.Sides[index], s.plainRun(ctx, c, index)
+		if failure, failed := errors.AsType[*engine.Failure](run.Err); failed {
+			side.Failure = failure.Message
+		}
+		side.Ran = side.Ran || len(run.Cases) > 0
+		runs.Sides[index] = run
+	}
+	c.warm = true
+	return runs
 }
 
-// A series is a pair's rounds.
-type series interface {
-	// round takes the next one. Its error is tare's own, never a command's.
-	round(ctx context.Context) error
-	// count returns the number of cases that need no more rounds, and of all.
-	count() (done, total int)
-	// cases gives unreached as the cause where there are no rounds.
-	cases(unreached string) [2][]report.Case
-	// breakdown has no failures if there were none.
-	breakdown() Breakdown
+func (s *Shell) plainRun(ctx context.Context, c *Command, index int) engine.SideRun {
+	side := &c.Sides[index]
+	var ended ending
+	switch {
+	case side.Broken != "":
+		return engine.SideRun{Err: &engine.Failure{Message: side.Broken}}
+	case c.Parse:
+		cases, err := s.parsedCases(ctx, c, *side)
+		return engine.SideRun{Cases: cases, Err: err}
+	case c.warm:
+		ended = s.timed(ctx, *side)
+	default:
+		ended = s.heard(ctx, *side)
+		side.complaint = ended.stderr
+	}
+	if ended.err != nil {
+		return engine.SideRun{Err: ended.explained()}
+	}
+	used := ended.Usage
+	run := c.timing(used, used.Wall)
+	seen := used.Wall - used.Queued
+	run.Cost = float64(max(used.CPU, seen))
+	// A neighbour can hide that it uses several CPUs, but cannot fake it.
+	run.Use = engine.Use{Seen: seen, Waiting: max(0, seen-used.CPU), Helped: max(0, used.CPU-used.Wall)}
+	return run
 }
 
-// An entry is a series with its account.
-type entry struct {
-	series
-	name  string
-	spent time.Duration
+// timing gives a run as a case with the given time. It leaves out what the system does not tell.
+func (c *Command) timing(used proc.Usage, took time.Duration) engine.SideRun {
+	result := report.Case{Identity: report.Identity{Name: c.Name}, Status: report.Measured}
+	add := func(m report.Metric, value float64) {
+		if value > 0 {
+			m.Samples.Value = []float64{value}
+			result.Metrics = append(result.Metrics, m)
+		}
+	}
+	add(report.Metric{Name: units.Name(units.Time), Unit: units.Time, Direction: report.Lower}, float64(took))
+	add(report.Metric{Name: "cpu time", Unit: units.CPUTime, Direction: report.None, Role: report.Secondary},
+		float64(used.CPU))
+	add(report.Metric{Name: "peak memory", Unit: units.Peak, Direction: report.Lower, Role: report.Secondary},
+		float64(used.Peak))
+	return engine.SideRun{Cases: []report.Case{result}, Cost: float64(took)}
 }
 
-// Run measures the pairs. If ctx ends, it returns what is known, and no error.
-func Run(ctx context.Context, pairs []Pair, opts Options) (engine.Outcome, error) {
-	shell, err := newShell(opts)
+// parsedCases runs a harness, and returns those of its cases that count.
+func (s *Shell) parsedCases(ctx context.Context, c *Command, side Side) ([]report.Case, error) {
+	results, err := s.read(ctx, side)
 	if err != nil {
-		return engine.Outcome{}, err
+		return nil, err
 	}
-	defer shell.close()
-	return run(ctx, pairs, opts, shell)
-}
-
-func run(ctx context.Context, pairs []Pair, opts Options, m machine) (engine.Outcome, error) {
-	random := rand.New(rand.NewPCG(opts.Seed, 0))
-	entries := make([]*entry, len(pairs))
-	owners := map[string]string{}
-	for i, pair := range pairs {
-		c := common{Pair: pair, opts: opts, machine: m, share: opts.FalseAlarmRate / float64(len(pairs)), first: random.IntN(2)}
-		for side, s := range pair.Sides {
-			c.failures[side] = s.Broken
-		}
-		if entries[i] = (&entry{series: &timed{common: c}, name: pair.Name}); pair.Parse {
-			entries[i].series = &parsed{common: c, index: map[string]*parsedCase{}, owners: owners}
+	for i := 0; !c.warm && i < len(results.Notes); i++ {
+		s.note(results.Notes[i])
+	}
+	cases := slices.DeleteFunc(results.Cases, func(k report.Case) bool { return !c.Keep(k.Identity) })
+	for _, k := range cases {
+		if owner := s.owners[k.ID()]; owner == nil {
+			s.owners[k.ID()] = c
+			c.Benchmarks = append(c.Benchmarks, k.Name)
+		} else if owner != c {
+			return nil, fmt.Errorf("both %q and %q give the benchmark %s", owner.Name, c.Name, k.Name)
 		}
 	}
-	err := takeRounds(ctx, entries, opts, m)
-	unreached := "the budget ran out"
-	if ctx.Err() != nil {
-		unreached, err = "the run was stopped first", nil
-	}
-	outcome := engine.Outcome{Planned: len(pairs)}
-	for _, e := range entries {
-		for side, cases := range e.cases(unreached) {
-			outcome.Cases[side] = append(outcome.Cases[side], cases...)
-		}
-		if b := e.breakdown(); b.Failures != [2]string{} && opts.Broke != nil {
-			opts.Broke(b)
-		}
-	}
-	return outcome, err
+	return cases, nil
 }
 
-// takeRounds gives each round to the pair that has had the least time.
-func takeRounds(ctx context.Context, entries []*entry, opts Options, m machine) error {
-	for ctx.Err() == nil {
-		progress := engine.Progress{Left: opts.Budget - m.elapsed()}
-		var active []*entry
-		for _, e := range entries {
-			done, total := e.count()
-			if progress.Done, progress.Total = progress.Done+done, progress.Total+total; done < total {
-				active = append(active, e)
-			}
-		}
-		if len(active) == 0 || progress.Left <= 0 {
-			break
-		}
-		next := slices.MinFunc(active, func(a, b *entry) int { return cmp.Compare(a.spent, b.spent) })
-		progress.Current = next.name
-		opts.Progress(progress)
-		before := m.elapsed()
-		if err := next.round(ctx); err != nil {
-			return err
-		}
-		next.spent += m.elapsed() - before
-	}
-	return nil
-}
-
-// common is what both kinds of series have.
-type common struct {
-	Pair
-	opts    Options
-	machine machine
-	// share is the part of the error rate that no case has yet.
-	share float64
-	// first is the side that goes first next time.
-	first int
-	// failures has the reason why a side gives no more results.
-	failures [2]string
-	spent    time.Duration
-}
-
-// order changes with every call, which cancels a steady drift.
-func (c *common) order() [2]int {
-	c.first = 1 - c.first
-	return [2]int{1 - c.first, c.first}
-}
-
-func (c *common) broken() bool { return c.failures != [2]string{} }
-
-// fail gives a case the fault of its side. A base that has run before is not
-// simply broken: taken as that, it would let a slower head pass as added.
-func (c *common) fail(k *report.Case, side int, ranBefore bool) {
-	if k.Status, k.Message = report.Failed, c.failures[side]; side == base && ranBefore {
-		k.Status, k.Message = report.Unmeasured, "base ran at first, but then "+k.Message
+// noteComplaint points out what may be a pipeline whose first part fails. That ends well, and soon.
+func (c *Command) noteComplaint(side int, result *report.Case) {
+	own, other := c.Sides[side], c.Sides[1-side]
+	if own.complaint != "" && other.complaint == "" && other.Ran && own.Failure+other.Failure == "" {
+		result.Notes = append(result.Notes, "only "+engine.SideName(side)+" wrote to standard error:"+own.complaint)
 	}
 }
-
-// charge is deferred with the time at which a round began.
-func (c *common) charge(began time.Duration) { c.spent += c.machine.elapsed() - began }
-
-// due spaces out the looks at a long series, each of which reads all of it.
-func due(rounds int) bool { return rounds%(1+rounds/50) == 0 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,50 +23,79 @@ import (
 // fileClock is more than the step of a file's modification time.
 const fileClock = 20 * time.Millisecond
 
-func (s *shell) read(ctx context.Context, side Side, result string) (r *report.Report, err error) {
-	err = s.withOutput(func(stdout, stderr *os.File) (err error) {
-		r, err = s.runAndRead(ctx, side, result, stdout, stderr)
-		return err
-	})
-	return r, err
+// read runs a command, and reads its standard output or its result.
+func (s *Shell) read(ctx context.Context, side Side) (*report.Report, error) {
+	path := cmp.Or(side.ResultPath(), filepath.Join(s.scratch.Path, "output"))
+	var results *report.Report
+	var ended ending
+	var err error
+	if side.Result == "" {
+		results, ended, err = s.readOutput(ctx, side, path)
+	} else {
+		results, ended, err = s.readResult(ctx, side, path)
+	}
+	const separator = string(filepath.Separator)
+	shorten := strings.NewReplacer(
+		filepath.Join(s.scratch.Path, "output"), "the command's output",
+		filepath.Join(s.scratch.Path, "fresh")+separator, "",
+		side.Dir+separator, "",
+	)
+	switch {
+	case errors.Is(err, limit.ErrExceeded):
+		// Taken for a side's failure, this would let head pass against a base that is too large to read.
+		return nil, errors.New(shorten.Replace(err.Error()))
+	case err != nil:
+		ended.err = &engine.Failure{Message: shorten.Replace(err.Error())}
+	}
+	if ended.err != nil {
+		return nil, ended.explained()
+	}
+	for i, note := range results.Notes {
+		results.Notes[i] = shorten.Replace(note)
+	}
+	return results, nil
 }
 
-func (s *shell) runAndRead(ctx context.Context, side Side, result string, stdout, stderr *os.File) (*report.Report, error) {
-	var earlier []byte
-	path, before := stdout.Name(), map[string]time.Time{}
-	if result != "" {
-		path = result
-		before = written(path)
-		earlier, _ = readStart(path)
-		for _, at := range before {
-			time.Sleep(min(fileClock, time.Until(at.Add(fileClock))))
-		}
+// readOutput stores standard output at path. Its error is that of reading, and the ending has that of running.
+func (s *Shell) readOutput(ctx context.Context, side Side, path string) (*report.Report, ending, error) {
+	stdout, err := os.Create(path)
+	if err != nil {
+		return nil, ending{err: err}, nil
 	}
-	if _, err := s.run(ctx, side, stdout, stderr, result == ""); err != nil {
-		return nil, err
+	defer func() { _ = stdout.Close() }()
+	ended := s.runTo(ctx, side, stdout)
+	size, _ := stdout.Seek(0, io.SeekEnd)
+	end, _ := io.ReadAll(io.NewSectionReader(stdout, max(0, size-2*shownBytes), 2*shownBytes))
+	ended.stdout = shown(end)
+	if ended.err != nil {
+		return nil, ended, nil
 	}
-	r, err := s.readFresh(path, before)
-	// Taken for a side's failure, this would let head pass against a base that is too large to read.
-	if errors.Is(err, limit.ErrExceeded) {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), stdout.Name(), "the command's output"))
+	results, err := format.Read(format.ReadOptions{}, path)
+	if errors.Is(err, format.ErrUnknown) {
+		err = fmt.Errorf("%w; if it writes its results to a file, name that with --result", err)
 	}
-	if len(earlier) > 0 {
-		if now, _ := readStart(path); len(now) > len(earlier) && bytes.HasPrefix(now, earlier) {
-			err = fmt.Errorf("the command added to %s, so that earlier runs would count again; it must write the file anew", path)
-		}
+	return results, ended, err
+}
+
+// readResult is readOutput for a command that writes a file or folder at path.
+func (s *Shell) readResult(ctx context.Context, side Side, path string) (*report.Report, ending, error) {
+	before := written(path)
+	earlier, _ := readStart(path)
+	for _, at := range before {
+		time.Sleep(min(fileClock, time.Until(at.Add(fileClock))))
 	}
-	shorten := strings.NewReplacer(stdout.Name(), "the command's output", filepath.Join(s.dir, "fresh")+string(filepath.Separator), "", side.Dir+string(filepath.Separator), "")
-	if err == nil {
-		for i, note := range r.Notes {
-			r.Notes[i] = shorten.Replace(note)
-		}
-		return r, nil
+	ended := s.heard(ctx, side)
+	if ended.err != nil {
+		return nil, ended, nil
 	}
-	message := shorten.Replace(err.Error())
-	if result == "" && errors.Is(err, format.ErrUnknown) {
-		message += "; if it writes its results to a file, name that with --result"
+	results, err := s.readFresh(path, before)
+	if len(earlier) == 0 || errors.Is(err, limit.ErrExceeded) {
+		return results, ended, err
 	}
-	return nil, &engine.Failure{Message: message + tail(stdout) + tail(stderr)}
+	if now, _ := readStart(path); len(now) > len(earlier) && bytes.HasPrefix(now, earlier) {
+		err = fmt.Errorf("the command added to %s, so that earlier runs would count again; it must write the file anew", path)
+	}
+	return results, ended, err
 }
 
 // readStart returns as much of a file as a reader takes or needs to refuse it.
@@ -95,7 +125,7 @@ func written(root string) map[string]time.Time {
 }
 
 // readFresh leaves out the files of earlier runs, which would pass for new rounds.
-func (s *shell) readFresh(path string, before map[string]time.Time) (*report.Report, error) {
+func (s *Shell) readFresh(path string, before map[string]time.Time) (*report.Report, error) {
 	fresh := written(path)
 	all := len(fresh)
 	maps.DeleteFunc(fresh, func(file string, at time.Time) bool { return at.Equal(before[file]) })
@@ -105,7 +135,7 @@ func (s *shell) readFresh(path string, before map[string]time.Time) (*report.Rep
 		return nil, fmt.Errorf("the command did not write %s, which is from an earlier run", path)
 	}
 	// A folder's layout matters to its reader.
-	dir := filepath.Join(s.dir, "fresh", filepath.Base(path))
+	dir := filepath.Join(s.scratch.Path, "fresh", filepath.Base(path))
 	err := os.RemoveAll(dir)
 	for file := range fresh {
 		to := filepath.Join(dir, strings.TrimPrefix(file, path))

@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-func testShell(t *testing.T) *shell {
+func testShell(t *testing.T) *Shell {
 	t.Setenv("TMPDIR", t.TempDir())
-	s, err := newShell(Options{Timeout: time.Hour})
+	s, err := New(time.Hour, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.close)
+	t.Cleanup(s.Close)
 	return s
 }
 
@@ -28,18 +28,18 @@ const flood = "head -c 5000000 /dev/zero | tr '\\0' '\\n'"
 func TestUnparsedOutputIsNotStored(t *testing.T) {
 	s := testShell(t)
 	side := capped(flood + " && " + flood + " >&2 && echo last words >&2")
-	if _, err := s.alone(t.Context(), side); err != nil {
+	if err := s.timed(t.Context(), side).err; err != nil {
 		t.Error(err)
 	}
-	if _, complaint, err := s.warmUp(t.Context(), side); err != nil || !strings.HasSuffix(complaint, "words") {
-		t.Errorf("%q: %v", complaint, err)
+	if ended := s.heard(t.Context(), side); ended.err != nil || !strings.HasSuffix(ended.stderr, "words") {
+		t.Errorf("%q: %v", ended.stderr, ended.err)
 	}
 	side = capped(flood + " && echo 'BenchmarkA 1 5 ns/op' >result.txt")
-	side.Dir = t.TempDir()
-	if _, err := s.read(t.Context(), side, filepath.Join(side.Dir, "result.txt")); err != nil {
+	side.Dir, side.Result = t.TempDir(), "result.txt"
+	if _, err := s.read(t.Context(), side); err != nil {
 		t.Error(err)
 	}
-	files, _ := filepath.Glob(filepath.Join(s.dir, "*"))
+	files, _ := filepath.Glob(filepath.Join(s.scratch.Path, "*"))
 	for _, file := range files {
 		if info, err := os.Stat(file); err != nil || info.Size() > 100_000 {
 			t.Errorf("%s is large: %v", file, err)
@@ -51,12 +51,12 @@ func TestFailuresKeepTheEndOfTheOutput(t *testing.T) {
 	s := testShell(t)
 	// The first run finds the command loud, and the second has its output discarded.
 	for range 2 {
-		_, err := s.alone(t.Context(), capped(flood+" >&2; echo the real cause >&2; exit 3"))
+		err := s.timed(t.Context(), capped(flood+" >&2; echo the real cause >&2; exit 3")).explained()
 		if err == nil || !strings.Contains(err.Error(), "exit status 3") || !strings.HasSuffix(err.Error(), "cause") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if _, err := s.alone(t.Context(), Side{Line: "test -c /dev/stdout && test -c /dev/stderr"}); err != nil {
+	if err := s.timed(t.Context(), Side{Line: "test -c /dev/stdout && test -c /dev/stderr"}).err; err != nil {
 		t.Errorf("a loud command is timed with a pipe: %v", err)
 	}
 }

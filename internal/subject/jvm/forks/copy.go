@@ -31,17 +31,16 @@ type Copy struct {
 
 var jmhVersion = regexp.MustCompile(`(?m)^jmh\.version=([\w.-]+)`)
 
-// CopyJar copies into dir, which it makes.
-func CopyJar(path, dir string) (*Copy, error) {
+// Make copies a JAR into dir, which it makes.
+func (c *Copy) Make(path, dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o777)
 	}
-	c := &Copy{}
-	if err == nil {
-		err = c.add(path, dir)
+	if err != nil {
+		return err
 	}
-	return c, c.Explain(err)
+	return c.Explain(c.add(path, dir))
 }
 
 // add goes depth first, as the JVM's class loader does.
@@ -53,7 +52,8 @@ func (c *Copy) add(path, dir string) error {
 	}
 	whole, _ := filepath.Abs(path)
 	c.seen = append(c.seen, whole)
-	if c.originals = append(c.originals, to, path); c.Path == "" {
+	c.originals = append(c.originals, to, path)
+	if c.Path == "" {
 		c.Path, c.SHA256, c.ClassPath = to, digest, to
 	} else {
 		c.addLibrary(to, digest)
@@ -82,7 +82,8 @@ func (c *Copy) add(path, dir string) error {
 }
 
 func (c *Copy) addLibrary(path, digest string) {
-	c.Libraries, c.ClassPath = append(c.Libraries, digest), c.ClassPath+string(filepath.ListSeparator)+path
+	c.Libraries = append(c.Libraries, digest)
+	c.ClassPath += string(filepath.ListSeparator) + path
 }
 
 // libraryPath resolves an entry of a JAR's Class-Path, which is a URL. It is empty for one that is no file.

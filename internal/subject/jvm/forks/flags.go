@@ -10,7 +10,8 @@ import (
 // Flags are JMH's command-line flags, each with its value.
 type Flags [][]string
 
-// resolved are the flags that reach a fork through the benchmark's settings, or that tare replaces. JMH refuses a flag that comes twice.
+// resolved are the flags that reach a fork through the benchmark's settings, or that tare replaces.
+// JMH refuses a flag that comes twice.
 var resolved = []string{"f", "wf", "wi", "w", "wbs", "i", "r", "bs", "t", "bm", "p", "foe"}
 
 // ParseFlags refuses the flags that would keep a fork's results from tare.
@@ -20,12 +21,15 @@ func ParseFlags(words []string) (Flags, error) {
 		flag := words[i : i+1]
 		name := flagName(flag)
 		if slices.Contains([]string{"rf", "rff", "o", "v", "e", "h", "l", "lp", "lprof", "lrf"}, name) {
-			return nil, fmt.Errorf("--jmh: ab cannot pass on -%s, since it selects the benchmarks and reads the output itself; see --bench and --out", name)
-		} else if !strings.HasPrefix(words[i], "-") {
+			return nil, fmt.Errorf("--jmh: tare cannot pass on -%s, since it selects the benchmarks "+
+				"and reads the output itself; see --bench and --out", name)
+		}
+		if !strings.HasPrefix(words[i], "-") {
 			return nil, fmt.Errorf("--jmh: %q is not a flag; --bench selects the benchmarks", words[i])
 		}
 		if !strings.ContainsAny(words[i], "=0123456789") && i+1 < len(words) {
-			flag, i = words[i:i+2], i+1
+			flag = words[i : i+2]
+			i++
 		}
 		flags = append(flags, flag)
 	}
@@ -38,7 +42,11 @@ func flagName(flag []string) string {
 	if end := strings.IndexAny(name, "=0123456789"); end >= 0 {
 		name = name[:end]
 	}
-	return cmp.Or(map[string]string{"fo": "foe", "wb": "wbs", "pr": "prof", "pro": "prof", "lr": "lrf", "lpr": "lprof", "lpro": "lprof"}[name], name)
+	return cmp.Or(prefixes[name], name)
+}
+
+var prefixes = map[string]string{
+	"fo": "foe", "wb": "wbs", "pr": "prof", "pro": "prof", "lr": "lrf", "lpr": "lprof", "lpro": "lprof",
 }
 
 // Has reports whether any of the flags, named without a dash, was given.

@@ -1,6 +1,7 @@
 package forks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,42 +45,35 @@ func (s shape) describe(mode string) string {
 	return fmt.Sprintf("%d × %v after %v of warm-up", s.measurement.Count, s.measurement.Time, span(s.warmup))
 }
 
-// prepare finds the shape from the two sides' settings. Where they differ in how much work is timed at once, head's hold.
-func (s *series) prepare() {
-	sides := slices.DeleteFunc([]*jmh.Benchmark{s.Sides[head], s.Sides[base]}, func(b *jmh.Benchmark) bool { return b == nil })
-	lead := sides[0].Settings
-	s.shape = shape{warmup: lead.Warmup, measurement: lead.Measurement}
-	for _, b := range sides {
-		w := b.Settings.Warmup
-		declared := s.Mode == singleShot || declaresWarmup(b.Settings)
-		longer := span(w) > span(s.shape.warmup)
-		if s.Mode == singleShot {
-			longer = w.Count*w.Batch > s.shape.warmup.Count*s.shape.warmup.Batch
+// findShape goes by the two sides' settings. Where they differ in how much work is timed at once, head's hold.
+func (b *benchmark) findShape() {
+	lead, other := cmp.Or(b.Sides[head], b.Sides[base]), cmp.Or(b.Sides[base], b.Sides[head])
+	b.shape = shape{warmup: lead.Settings.Warmup, measurement: lead.Settings.Measurement}
+	for _, side := range []*jmh.Benchmark{lead, other} {
+		w := side.Settings.Warmup
+		longer := span(w) > span(b.shape.warmup)
+		if b.Mode == singleShot {
+			longer = w.Count*w.Batch > b.shape.warmup.Count*b.shape.warmup.Batch
 		}
-		if declared && (!s.declared || longer) {
-			s.shape.warmup, s.declared = w, true
+		declared := b.Mode == singleShot || declaresWarmup(side.Settings)
+		if declared && (!b.declared || longer) {
+			b.shape.warmup = w
+			b.declared = true
 		}
 	}
-	if s.opts.Flags.Has("t") || sides[len(sides)-1].Settings.Threads != lead.Threads {
-		s.shape.threads = lead.Threads
+	if b.flags.Has("t") || other.Settings.Threads != lead.Settings.Threads {
+		b.shape.threads = lead.Settings.Threads
 	}
-	_, declared := lead.Declared()
 	// A fixture that runs for each iteration makes its length a part of the workload.
-	s.ownMeasurement = s.Mode == singleShot || declared &&
-		slices.ContainsFunc(sides[0].Fixtures, func(f jmh.Fixture) bool { return f.Level == "Iteration" && !f.TearDown })
-	if s.declared {
-		s.warmUpFor(s.shape.warmup)
-	} else {
-		s.warmUpFor(jmh.Iterations{Count: leastWarmup, Time: iteration, Batch: lead.Warmup.Batch})
-		s.pilots = [2]int{firstPilot, firstPilot}
+	setsUpIteration := func(f jmh.Fixture) bool { return f.Level == "Iteration" && !f.TearDown }
+	_, declared := lead.Settings.Declared()
+	b.ownMeasurement = b.Mode == singleShot || declared && slices.ContainsFunc(lead.Fixtures, setsUpIteration)
+	if !b.declared {
+		b.shape.warmup.Count, b.shape.warmup.Time = leastWarmup, iteration
+		b.pilots = [2]int{firstPilot, firstPilot}
 	}
-	if s.apart = s.Method != "" || len(s.opts.Cores) == 0; !s.apart {
-		s.reason = s.barrier()
-		s.apart = s.reason != ""
-	}
-	if s.Paired() {
-		s.notes = differences(s.Sides[base].Settings, s.Sides[head].Settings)
-	}
+	b.fitMeasurement()
+	b.notes = differences(other.Settings, lead.Settings)
 }
 
 func declaresWarmup(s jmh.Settings) bool {
@@ -87,18 +81,43 @@ func declaresWarmup(s jmh.Settings) bool {
 	return declared
 }
 
-// warmUpFor sets the warm-up, and a measurement that is long enough to be worth it.
-func (s *series) warmUpFor(warmup jmh.Iterations) {
-	if s.shape.warmup = warmup; s.ownMeasurement {
-		return
-	}
-	m := &s.shape.measurement
-	if !s.opts.Flags.Has("i") {
+// fitMeasurement makes it long enough to be worth the warm-up: a quarter of that.
+func (b *benchmark) fitMeasurement() {
+	m := &b.shape.measurement
+	if !b.ownMeasurement && !b.flags.Has("i") {
 		m.Count = iterations
 	}
-	if !s.opts.Flags.Has("r") {
-		m.Time = max(iteration, span(warmup)/4/iterations).Round(time.Millisecond)
+	if !b.ownMeasurement && !b.flags.Has("r") {
+		m.Time = max(iteration, span(b.shape.warmup)/4/iterations).Round(time.Millisecond)
 	}
+}
+
+// barrier says what in its declaration keeps a case from sharing a CPU.
+func (b *benchmark) barrier() string {
+	for _, side := range b.Sides {
+		switch {
+		case side == nil:
+		case b.Mode != "thrpt" && b.Mode != "avgt":
+			return "it times single calls"
+		case side.Grouped || side.Settings.Threads != 1:
+			return "it has several threads"
+		case slices.ContainsFunc(side.Fixtures, func(f jmh.Fixture) bool { return f.Level != "Trial" }):
+			return "it has fixtures between iterations or calls"
+		}
+	}
+	// The benchmark's thread starts with the first iteration.
+	if b.shape.warmup.Count == 0 {
+		return "it has no warm-up"
+	}
+	if b.shape.measurement.Count < 2 || b.shape.measurement.Time < iteration/4 {
+		return "its measurement is too short to share a CPU"
+	}
+	for _, flag := range b.flags {
+		if name := flagName(flag); name == "gc" || name == "prof" && flag[len(flag)-1] != "gc" {
+			return "--jmh has -" + name
+		}
+	}
+	return ""
 }
 
 // differences says what of the annotations could be taken for a change of the code.
@@ -107,14 +126,16 @@ func differences(before, after jmh.Settings) (notes []string) {
 		notes = append(notes, "@Threads changed; both sides ran with head's")
 	}
 	if before.Measurement.Batch != after.Measurement.Batch {
-		notes = append(notes, fmt.Sprintf("the batch size changed from %d to %d; both sides ran with head's", before.Measurement.Batch, after.Measurement.Batch))
+		notes = append(notes, fmt.Sprintf("the batch size changed from %d to %d; both sides ran with head's",
+			before.Measurement.Batch, after.Measurement.Batch))
 	}
 	if before.Warmup != after.Warmup && (declaresWarmup(before) || declaresWarmup(after)) {
 		notes = append(notes, "@Warmup changed; both sides had the same, the longest that either declares")
 	}
 	const caveat = "; each side ran with its own, so a difference need not come from the code under test"
 	if before.OperationsPerInvocation != after.OperationsPerInvocation {
-		notes = append(notes, fmt.Sprintf("@OperationsPerInvocation changed from %d to %d%s", before.OperationsPerInvocation, after.OperationsPerInvocation, caveat))
+		notes = append(notes, fmt.Sprintf("@OperationsPerInvocation changed from %d to %d%s",
+			before.OperationsPerInvocation, after.OperationsPerInvocation, caveat))
 	}
 	launch := func(s jmh.Settings) string {
 		return strings.Join(slices.Concat([]string{s.JVM}, s.JVMArgsPrepend, s.JVMArgs, s.JVMArgsAppend), "\x00")

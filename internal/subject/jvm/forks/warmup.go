@@ -2,12 +2,14 @@ package forks
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/jmh"
@@ -23,59 +25,52 @@ const (
 	nearFinal = 1.1
 	// trendLimit is the change between the halves of a fork that counts as a trend.
 	trendLimit = 0.03
-	jitMetric  = "compiler.time.profiled"
+	// trendP may be lax, since a false trend costs only a longer warm-up or a note.
+	trendP    = 0.05
+	jitMetric = "compiler.time.profiled"
 )
-
-func (s *series) piloting() bool { return s.pilots != [2]int{} }
-
-func (s *series) pilotShape(side int) shape {
-	warmup := s.shape.warmup
-	return shape{
-		warmup:      jmh.Iterations{Time: iteration},
-		measurement: jmh.Iterations{Count: s.pilots[side], Time: iteration, Batch: warmup.Batch},
-		threads:     s.shape.threads, watchJIT: true,
-	}
-}
 
 // pilot watches a fork of each side from its start, to see how long it takes to
 // settle. A side that does not gets one twice as long next time.
-func (s *series) pilot(ctx context.Context) error {
-	for _, side := range s.order() {
-		count := s.pilots[side]
+func (b *benchmark) pilot(ctx context.Context, call engine.Call) engine.Runs {
+	runs := engine.Runs{WarmUp: true}
+	for _, side := range call.Sides {
+		count := b.pilots[side]
 		if count == 0 {
 			continue
 		}
-		began := s.machine.elapsed()
-		result, err := s.fork(ctx, side, s.pilotShape(side))
-		if err != nil {
-			return err
-		} else if s.pilots[side] = 0; result == nil {
+		b.pilots[side] = 0
+		began := time.Now()
+		f := b.launcher.fork(ctx, b.Case, side, shape{
+			warmup:      jmh.Iterations{Time: iteration},
+			measurement: jmh.Iterations{Count: count, Time: iteration, Batch: b.shape.warmup.Batch},
+			threads:     b.shape.threads, watchJIT: true,
+		})
+		runs.Sides[side].Err = f.err
+		if f.err != nil {
 			continue
 		}
-		cold, took := coldIterations(result.Case), s.machine.elapsed()-began
+		runs.Sides[side].Cases = []report.Case{{Identity: b.Identity, Status: report.Measured}}
+		cold, took := coldIterations(f.Case), time.Since(began)
 		// Other forks may take longer than this one.
-		s.lengthen(min(count, 1+cold*3/2))
-		// Only a quiet end shows that the rest was the warm-up.
-		if cold > count*2/3 {
-			if 2*took <= 2*mostWarmup*iteration && count < mostWarmup && s.affords(2*took) {
-				s.pilots[side] = 2 * count
-			} else {
-				s.note(sideNames[side] + " had not settled by the end of its pilot fork, so the figures may be those of code that is still being compiled; set a warm-up with @Warmup or --jmh")
-			}
+		b.warmUpAtLeast(min(count, 1+cold*3/2))
+		switch {
+		case cold <= count*2/3:
+			// Only such a quiet end shows that the rest was the warm-up.
+		case took <= mostWarmup*iteration && count < mostWarmup && call.Affords(4*took): // two forks of twice the length
+			b.pilots[side] = 2 * count
+		default:
+			b.note(engine.SideName(side) + " had not settled by the end of its pilot fork, so the figures may be " +
+				"those of code that is still being compiled; set a warm-up with @Warmup or --jmh")
 		}
 	}
-	return nil
+	runs.Length = b.callLength()
+	return runs
 }
 
-// affords reports whether the budget still holds a verdict's rounds, with forks of this length.
-func (s *series) affords(fork time.Duration) bool {
-	return 2*leastRounds*fork < s.opts.Budget-s.machine.elapsed()
-}
-
-func (s *series) lengthen(count int) {
-	w := s.shape.warmup
-	w.Count = max(w.Count, count)
-	s.warmUpFor(w)
+func (b *benchmark) warmUpAtLeast(count int) {
+	b.shape.warmup.Count = max(b.shape.warmup.Count, count)
+	b.fitMeasurement()
 }
 
 // coldIterations counts those before a fork has settled. The times alone would
@@ -109,17 +104,21 @@ func costsOf(fork report.Case) []float64 {
 // perIteration takes a histogram by its mean, as JMH's score does. A summary stands for all iterations.
 func perIteration(m report.Metric) []float64 {
 	s := &m.Samples
-	if s.Len() == 0 {
+	switch {
+	case s.Len() == 0:
 		return []float64{*m.Summary.Mean}
-	} else if len(s.Batch) == 0 {
+	case len(s.Batch) == 0:
 		return s.Value
 	}
 	var means []float64
 	var sum, count float64
 	for i := range s.Len() {
 		x := s.At(i)
-		if sum, count = sum+x.Value*float64(x.Weight), count+float64(x.Weight); i+1 == s.Len() || s.Batch[i+1] != x.Batch {
-			means, sum, count = append(means, sum/count), 0, 0
+		sum += x.Value * float64(x.Weight)
+		count += float64(x.Weight)
+		if i+1 == s.Len() || s.Batch[i+1] != x.Batch {
+			means = append(means, sum/count)
+			sum, count = 0, 0
 		}
 	}
 	return means
@@ -129,31 +128,46 @@ func perIteration(m report.Metric) []float64 {
 func gain(fork report.Case) float64 {
 	costs := costsOf(fork)
 	half := len(costs) / 2
-	if g := math.Log(stat.Mean(costs[:half], nil) / stat.Mean(costs[len(costs)-half:], nil)); !math.IsNaN(g) && !math.IsInf(g, 0) {
-		return g
+	g := math.Log(stat.Mean(costs[:half], nil) / stat.Mean(costs[len(costs)-half:], nil))
+	if math.IsNaN(g) || math.IsInf(g, 0) {
+		return 0
 	}
-	return 0
+	return g
 }
 
 // trend is the gain that a side's forks have in common, or 0. One fork is too noisy to show it.
-func (s *series) trend(side int) float64 {
-	gains := s.gains[side]
-	if len(gains) == 0 || s.Mode == singleShot {
+func (b *benchmark) trend(side int) float64 {
+	gains := b.gains[side]
+	if len(gains) == 0 || b.Mode == singleShot {
 		return 0
 	}
-	if median := stats.Median(gains); math.Abs(median) > trendLimit && stats.NewShift(gains).P(math.Copysign(trendLimit/3, median)) < 0.05 {
+	median := stats.Median(gains)
+	if math.Abs(median) > trendLimit && stats.NewShift(gains).P(math.Copysign(trendLimit/3, median)) < trendP {
 		return median
 	}
 	return 0
 }
 
-// rewarm begins anew with twice the warm-up, if that was tare's choice and a side still speeds up after it.
-func (s *series) rewarm() bool {
-	count := 2 * (s.shape.warmup.Count + s.shape.measurement.Count)
-	if s.declared || max(s.trend(base), s.trend(head)) <= 0 || count > 2*mostWarmup || !s.affords(s.lastRound) {
+func (b *benchmark) trendNotes(side int) []string {
+	trend := b.trend(side)
+	if trend == 0 {
+		return nil
+	}
+	words := "%s still got %.0f%% faster within a fork; set a longer warm-up with @Warmup or --jmh"
+	if trend < 0 {
+		words = "%s got %.0f%% slower within a fork, so its figures depend on how long it runs"
+	}
+	return []string{fmt.Sprintf(words, engine.SideName(side), 100*math.Expm1(math.Abs(trend)))}
+}
+
+// warmUpLonger doubles the warm-up, if that was tare's choice and a side still speeds up after it.
+func (b *benchmark) warmUpLonger(call engine.Call) bool {
+	count := 2 * (b.shape.warmup.Count + b.shape.measurement.Count)
+	speedsUp := max(b.trend(base), b.trend(head)) > 0
+	if b.declared || !speedsUp || count > 2*mostWarmup || !call.Affords(2*b.callLength()) {
 		return false
 	}
-	s.lengthen(count)
-	s.restart()
+	b.warmUpAtLeast(count)
+	b.gains = [2][]float64{}
 	return true
 }

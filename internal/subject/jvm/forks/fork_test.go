@@ -10,11 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tare-bench/tare/internal/measure"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/report"
 )
 
 var shop []jmh.Benchmark
@@ -38,34 +39,34 @@ func shopBenchmark(t *testing.T, name string) jmh.Benchmark {
 
 func TestRealForks(t *testing.T) {
 	place := Side{Java: "java", ClassPath: shopJar(t)}
-	j, err := newJVM(Options{
-		Options: measure.Options{Cores: proc.Cores()}, Sides: [2]Side{place, place}, Timeout: time.Hour, SawJVM: func(int, string) {},
-		Flags: Flags{{"-prof", "gc"}, {"-i", "99"}},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer j.close()
+	flags := Flags{{"-prof", "gc"}, {"-i", "99"}}
+	j := &JVM{Sides: [2]Side{place, place}, Timeout: time.Hour, Flags: flags, TempDir: t.TempDir()}
 	// It fails without the arguments of its @Fork.
 	b := shopBenchmark(t, "total")
 	c, s := Cases([2]*jmh.Benchmark{&b, &b})[1], shape{measurement: jmh.Iterations{Count: 3, Time: 10 * time.Millisecond}, watchJIT: true}
-	r, err := j.fork(t.Context(), c, head, s)
-	if err != nil || r.Params["size"] != "100" || r.Metrics[0].Samples.Len() != 3 || indexOf(r.Metrics, jitMetric) < 0 {
-		t.Fatalf("%+v, %v", r, err)
+	r := j.fork(t.Context(), c, head, s)
+	watched := slices.ContainsFunc(r.Metrics, func(m report.Metric) bool { return m.Name == jitMetric })
+	if r.err != nil || r.Params["size"] != "100" || r.Metrics[0].Samples.Len() != 3 || !watched {
+		t.Fatalf("%+v", r)
 	}
-	if len(j.Cores) == 0 {
+	cores := proc.Cores()
+	if len(cores) == 0 {
 		return
 	}
-	s = shape{warmup: jmh.Iterations{Count: 1, Time: 10 * time.Millisecond}, measurement: jmh.Iterations{Count: 6, Time: 100 * time.Millisecond}}
-	both, err := j.together(t.Context(), c, []int{head, base}, s)
+	s = shape{
+		warmup:      jmh.Iterations{Count: 1, Time: 10 * time.Millisecond},
+		measurement: jmh.Iterations{Count: 6, Time: 100 * time.Millisecond},
+	}
+	call := engine.Call{Sides: []int{head, base}, CPU: cores[0]}
+	both := j.together(t.Context(), c, call, s)
 	// On a stalled machine a fork can be over before it is held.
-	for try := 0; errors.Is(err, errApart) && try < 3; try++ {
+	for try := 0; errors.Is(errors.Join(both[base].err, both[head].err), errApart) && try < 3; try++ {
 		s.measurement.Time *= 3
-		both, err = j.together(t.Context(), c, []int{head, base}, s)
+		both = j.together(t.Context(), c, call, s)
 	}
 	for _, r := range both {
-		if err != nil || len(r.Metrics) != 2 || r.Metrics[1].Name != "gc.alloc.rate.norm" || r.ran <= 0 || r.queued <= 0 {
-			t.Fatalf("%+v, %v", r, err)
+		if r.err != nil || len(r.Metrics) != 2 || r.Metrics[1].Name != "gc.alloc.rate.norm" || r.ran <= 0 || r.queued <= 0 {
+			t.Fatalf("%+v", r)
 		}
 	}
 }
@@ -120,7 +121,8 @@ func TestCopyTakesTheClassPathAlong(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	c, err := CopyJar(filepath.Join(dir, "main.jar"), t.TempDir())
+	var c Copy
+	err := c.Make(filepath.Join(dir, "main.jar"), t.TempDir())
 	if err = errors.Join(err, os.RemoveAll(dir)); err != nil || len(c.Libraries) != 2 || c.JMH != "1.25.2" {
 		t.Fatalf("%+v, %v", c, err)
 	}
@@ -133,7 +135,7 @@ func TestCopyTakesTheClassPathAlong(t *testing.T) {
 	if err := os.WriteFile(damaged, []byte("PK"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := CopyJar(damaged, t.TempDir()); !errors.Is(err, classfile.ErrDamaged) || !strings.Contains(err.Error(), damaged) {
+	if err := new(Copy).Make(damaged, t.TempDir()); !errors.Is(err, classfile.ErrDamaged) || !strings.Contains(err.Error(), damaged) {
 		t.Errorf("%v", err)
 	}
 }

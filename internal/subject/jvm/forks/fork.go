@@ -2,6 +2,7 @@ package forks
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,121 +13,105 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/sys/proc"
-	"github.com/tare-bench/tare/internal/sys/scratch"
 	"github.com/tare-bench/tare/report"
 )
 
-// A result has a value of each metric for each measured iteration.
-type result struct {
+// A fork is how one went. Its case has a value of each metric for each measured iteration.
+type fork struct {
 	report.Case
 	usage
+	// err is an *engine.Failure if the benchmark is at fault.
+	err error
 }
 
-// A machine runs forks.
-type machine interface {
-	// fork runs one by itself. A benchmark's own fault is a *engine.Failure.
-	fork(ctx context.Context, c Case, side int, s shape) (result, error)
-	// together measures a fork of each side on one CPU, or returns errApart.
-	together(ctx context.Context, c Case, order []int, s shape) ([2]result, error)
-	// elapsed leaves out the waits for forks that hung.
-	elapsed() time.Duration
+// A launcher runs forks. Tests have one with made-up timings.
+type launcher interface {
+	// fork runs one by itself.
+	fork(ctx context.Context, c Case, side int, s shape) fork
+	// together measures a fork of each side on one CPU. Where that cannot be done, an error is errApart.
+	together(ctx context.Context, c Case, call engine.Call, s shape) [2]fork
 }
 
-// A jvm is the real machine.
-type jvm struct {
-	Options
-	dir *scratch.Dir
-
-	mu    sync.Mutex
-	began time.Time
+// A Side is what a side's forks start with.
+type Side struct {
+	Java, ClassPath, Dir string
+	Env                  []string
+	// Broken is why it has no JAR, if it has none.
+	Broken string
+	// Version is the JVM's, once a fork has reported it.
+	Version string
 }
 
-func newJVM(opts Options) (*jvm, error) {
-	dir, err := scratch.New("", "tare-forks")
-	return &jvm{Options: opts, began: time.Now(), dir: dir}, err
+// A JVM is the launcher of real forks.
+type JVM struct {
+	Sides [2]Side
+	// Flags are the user's own for JMH. The benchmarks' settings must have them applied.
+	Flags Flags
+	// Timeout bounds how much longer than its iterations a fork may take.
+	Timeout time.Duration
+	// TempDir holds each fork's temporary folder.
+	TempDir string
 }
 
-func (j *jvm) close()                 { j.dir.Remove() }
-func (j *jvm) elapsed() time.Duration { return time.Since(j.began) }
-
-func (j *jvm) fork(ctx context.Context, c Case, side int, s shape) (result, error) {
+func (j *JVM) fork(ctx context.Context, c Case, side int, s shape) fork {
+	if broken := j.Sides[side].Broken; broken != "" {
+		return fork{err: &engine.Failure{Message: broken}}
+	}
 	w := newWatcher(c)
-	k, err := j.start(ctx, c, side, s, s.length(c.Mode), w)
+	result, err := j.start(ctx, c, side, s, s.length(c.Mode), w)
 	// A JVM without a JIT compiler has none to watch.
-	if failure, ok := errors.AsType[*engine.Failure](err); ok && s.watchJIT && strings.Contains(failure.Message, "CompilerProfiler") {
+	if err != nil && s.watchJIT && strings.Contains(err.Error(), "CompilerProfiler") {
 		s.watchJIT = false
 		return j.fork(ctx, c, side, s)
 	}
-	return result{k, w.usage(0, s.measurement.Count-1)}, err
+	return fork{result, w.usage(0, s.measurement.Count-1), err}
 }
 
 // start runs JMH for one fork, which should take about length.
-func (j *jvm) start(ctx context.Context, c Case, side int, s shape, length time.Duration, w *watcher) (report.Case, error) {
+func (j *JVM) start(
+	ctx context.Context, c Case, side int, s shape, length time.Duration, w *watcher,
+) (report.Case, error) {
 	// A temporary folder of its own keeps JMH's lock, and what a killed fork leaves, from all other runs.
-	dir, err := os.MkdirTemp(j.dir.Path, "")
+	dir, err := os.MkdirTemp(j.TempDir, "")
 	if err != nil {
 		return report.Case{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	// The output is skimmed as it comes, since a benchmark may print without end.
-	printed, output := io.Pipe()
-	var version, complaint string
-	var skimming sync.WaitGroup
-	skimming.Go(func() {
-		version, complaint = skim(printed)
-		_, _ = io.Copy(io.Discard, printed)
-	})
-	place, file := j.Sides[side], filepath.Join(dir, "result.json")
+	place, file := &j.Sides[side], filepath.Join(dir, "result.json")
 	cmd := exec.Command(place.Java, slices.Concat(
 		[]string{"-Djava.io.tmpdir=" + dir, "-cp", place.ClassPath, "org.openjdk.jmh.Main"},
 		c.Sides[side].Args(c.Combination), j.arguments(c.Mode, s), []string{"-rf", "json", "-rff", file})...)
-	both := io.MultiWriter(w, output)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = place.Dir, place.Env, both, both
+	cmd.Dir, cmd.Env = place.Dir, place.Env
 	limited, cancel := context.WithTimeout(ctx, length+j.Timeout)
 	defer cancel()
-	w.mu.Lock()
-	host, err := proc.Start(limited, cmd)
-	if err == nil {
-		w.host = host.PID()
-	}
-	if w.mu.Unlock(); err == nil {
-		err = host.Wait()
-	}
-	_ = output.Close()
-	skimming.Wait()
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if version != "" {
-		j.SawJVM(side, version)
-	}
+	version, complaint, err := w.run(limited, cmd)
+	place.Version = cmp.Or(version, place.Version)
 	switch _, exited := errors.AsType[*exec.ExitError](err); {
 	case ctx.Err() != nil:
 		return report.Case{}, ctx.Err()
 	case err != nil && limited.Err() != nil:
-		j.began = j.began.Add(length + j.Timeout)
-		return report.Case{}, &engine.Failure{Message: fmt.Sprintf("the fork did not end within %v of when it should have (--timeout)", j.Timeout)}
+		message := fmt.Sprintf("the fork did not end within %v of when it should have (--timeout)", j.Timeout)
+		return report.Case{}, &engine.Failure{Kind: engine.Timeout, Lost: length + j.Timeout, Message: message}
 	case exited:
 		return report.Case{}, &engine.Failure{Message: complaint}
 	case err != nil:
 		return report.Case{}, err
 	}
-	if r, err := format.Read(format.ReadOptions{KeepSecrets: true}, file); err == nil {
-		for _, k := range r.Cases {
-			if k.ID() == c.ID() && k.Status == report.Measured {
-				return k, nil
+	if results, err := format.Read(format.ReadOptions{KeepSecrets: true}, file); err == nil {
+		for _, result := range results.Cases {
+			if result.ID() == c.ID() && result.Status == report.Measured {
+				return result, nil
 			}
 		}
 	}
 	return report.Case{}, &engine.Failure{Message: "JMH gave no result for it:\n" + complaint}
 }
 
-func (j *jvm) arguments(mode string, s shape) []string {
+func (j *JVM) arguments(mode string, s shape) []string {
 	args := []string{
 		"-f", "1", "-wf", "0", "-foe", "true", "-bm", mode,
 		"-wi", strconv.Itoa(s.warmup.Count), "-wbs", strconv.Itoa(max(1, s.warmup.Batch)),
@@ -180,7 +165,8 @@ func skim(output io.Reader) (version, complaint string) {
 		}
 		switch {
 		case !marked && strings.HasSuffix(line, "<failure>"):
-			lines, marked = nil, true
+			lines = nil
+			marked = true
 		case !marked && strings.Contains(line, "<forked VM failed"):
 			// The JVM's own complaint comes before it.
 			lines = append(lines[max(0, len(lines)-mostLines+1):], line)

@@ -1,0 +1,295 @@
+package engine
+
+// This file schedules the rounds of a Program, and takes in their results.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/report"
+)
+
+const (
+	// leastRounds are the fewest for which package compare gives any verdict but that of a gross change.
+	leastRounds = 8
+	// A quick program is repeated for about roundLength, up to mostCallsInRound times, so that a stall is outvoted.
+	roundLength      = 60 * time.Millisecond
+	mostCallsInRound = 16
+	// lateShare of a parsed program's error rate is kept for cases that only later runs show.
+	lateShare = 0.05
+	// mostMisses is how many runs in a row may leave a case out. Some harnesses drop one now and then.
+	mostMisses = 3
+)
+
+// A program is a Program and its state.
+type program struct {
+	Program
+	// plain is the method of its plain runs.
+	plain Method
+	// calls counts all so far, and samples those since its set-up last changed that were no warm-up.
+	calls, samples int
+	// length is the least that a call is expected to take, and cold says that only a warm-up has shown that.
+	length   time.Duration
+	cold     bool
+	ran      [2]bool
+	failures [2]*Failure
+	cases    map[string]*caseState
+}
+
+func newProgram(p Program) *program {
+	state := &program{Program: p, plain: p.Method, length: p.Length, cases: map[string]*caseState{}}
+	state.ran[Base] = p.BaseRan
+	if p.Method == SameCPU {
+		state.plain = Alternating
+	}
+	return state
+}
+
+// timeToVerdict is the least time in which all of a program's open cases could get a verdict.
+func (b *benchmark) timeToVerdict() time.Duration {
+	p, rounds := b.program, 1
+	if b.unlisted && p.Lacks == [2]bool{} {
+		rounds = leastRounds
+	}
+	for _, c := range b.cases {
+		// A gross change is decided sooner.
+		if c.paired() && c.standing.Undecided && !c.standing.Striking && !p.cold {
+			rounds = max(rounds, leastRounds-max(len(c.series.rounds), len(c.series.checks)))
+		}
+	}
+	return time.Duration(rounds) * p.length
+}
+
+// holdsVerdict reports whether more rounds of a program are of any use. Who steers a run may need no verdict.
+func (r *run) holdsVerdict(b *benchmark) bool {
+	return b.timeToVerdict() <= r.left() || r.Steer != nil && b.program.length <= r.left()
+}
+
+// programCandidate offers a program's next round, for the most urgent of its cases.
+func (r *run) programCandidate(b *benchmark) *candidate {
+	offer := &candidate{urgency: none, exclusive: true, start: func() *action { return r.programAction(b) }}
+	if b.unlisted {
+		offer.urgency = firstLook
+	}
+	for _, c := range b.cases {
+		level, claim := r.urgency(c), c.spent+b.program.length
+		// Such rounds are costly, so a short budget does better to decide the nearest cases than to touch all.
+		if level != none && len(c.series.rounds) < leastRounds {
+			level = min(level, firstLook)
+		}
+		if c.standing.Suspect {
+			claim /= suspectsWeight
+		}
+		if level < offer.urgency {
+			offer.urgency, offer.claim = level, claim
+		}
+	}
+	if offer.urgency == none || !r.holdsVerdict(b) {
+		return nil
+	}
+	return offer
+}
+
+// order lists the sides that can run in a call. It changes with each, which cancels a steady drift.
+func (p *program) order(call int) []int {
+	cannotRun := func(side int) bool { return p.Lacks[side] || p.failures[side] != nil }
+	return slices.DeleteFunc([]int{call % 2, 1 - call%2}, cannotRun)
+}
+
+// callsInRound is even or 1, so that a round favours neither order.
+func (p *program) callsInRound() int {
+	if p.Parsed || p.calls == 0 || p.plain == Alone {
+		return 1
+	}
+	calls := int(min(mostCallsInRound, roundLength/max(1, p.length)))
+	return max(1, calls-calls%2)
+}
+
+// programAction gives a round to all of a program's cases.
+func (r *run) programAction(b *benchmark) *action {
+	p := b.program
+	call := Call{Together: slices.ContainsFunc(b.cases, (*caseState).sharesCPUNext), Left: r.leftAtMost()}
+	first, calls := p.calls+b.suite.firstSide(), p.callsInRound()
+	var all []Runs
+	a := &action{activity: Sampling, title: b.Name, exclusive: true}
+	a.work = func(ctx context.Context, lane Lane) error {
+		call.CPU = lane.CPU
+		for len(all) < calls {
+			call.Sides = p.order(first + len(all))
+			runs := p.Run(ctx, call)
+			all = append(all, runs)
+			failures, err := runs.failures(lane)
+			if err != nil || failures != [2]*Failure{} || runs.Barrier != "" {
+				return cmp.Or(ctx.Err(), err)
+			}
+		}
+		return nil
+	}
+	a.commit = func(spent time.Duration, err error) error {
+		if err == nil {
+			r.commitRuns(b, call.Together, all, spent)
+		}
+		return err
+	}
+	return a
+}
+
+// failures tells the benchmark's faults from other errors, and refunds the time lost to them if the lane can.
+func (runs Runs) failures(lane Lane) (failures [2]*Failure, err error) {
+	for side, run := range runs.Sides {
+		failure, isFailure := errors.AsType[*Failure](run.Err)
+		if !isFailure {
+			err = cmp.Or(err, run.Err)
+		} else if lane.Refund != nil {
+			lane.Refund(failure.Lost)
+		}
+		failures[side] = failure
+	}
+	return failures, err
+}
+
+// commitRuns takes in a round. Only its last call can have failed, or have news of the program.
+func (r *run) commitRuns(b *benchmark, together bool, all []Runs, spent time.Duration) {
+	p, last := b.program, all[len(all)-1]
+	wall := spent / time.Duration(len(r.CPUs))
+	failures, _ := last.failures(Lane{})
+	if together && failures != [2]*Failure{} {
+		// It may just need a port or a file to itself. A plain run will tell.
+		last.Barrier = "it failed beside the other side, on one CPU"
+	}
+	if together && last.Barrier != "" {
+		b.cases[0].leaveSameCPU(last.Barrier)
+		return
+	}
+	for side, run := range last.Sides {
+		p.failures[side] = cmp.Or(p.failures[side], failures[side])
+		p.ran[side] = p.ran[side] || len(all[0].Sides[side].Cases)+len(run.Cases) > 0
+	}
+	pairs := r.sortIntoCases(b, all)
+	p.learnLength(last, len(all), wall)
+	b.unlisted = false
+	for _, c := range b.cases {
+		c.spent += spent
+		c.wall += wall / time.Duration(len(b.cases))
+		if !r.decided(c) {
+			c.takeRuns(pairs[c], last, together)
+			r.lookAtRuns(c)
+		}
+	}
+}
+
+func (p *program) learnLength(last Runs, calls int, wall time.Duration) {
+	length := wall / time.Duration(calls)
+	if p.samples > 0 {
+		length = min(length, p.length)
+	}
+	p.length = cmp.Or(last.Length, length)
+	p.cold = last.WarmUp && last.Length == 0
+	p.calls += calls
+	p.samples += calls
+	if last.WarmUp || last.Changed {
+		p.samples = 0
+	}
+}
+
+// sortIntoCases returns each case's pairs of a round, and adds the cases that are new.
+func (r *run) sortIntoCases(b *benchmark, all []Runs) map[*caseState][]pair {
+	p, known := b.program, len(b.cases)
+	pairs := map[*caseState][]pair{}
+	for i, runs := range all {
+		for _, side := range []int{Head, Base} {
+			run := runs.Sides[side]
+			for _, result := range run.Cases {
+				c := b.programCase(result.Identity)
+				if pairs[c] == nil {
+					pairs[c] = make([]pair, len(all))
+				}
+				process := uint32(p.calls + i + 1)
+				pairs[c][i].sides[side] = Observation{Use: run.Use, Process: process, cost: run.Cost, result: thinned(result)}
+			}
+		}
+	}
+	// A failure needs a case to show it, unless it is base's and head has turned out to have none.
+	if len(b.cases) == 0 && (p.failures[Head] != nil || p.failures[Base] != nil && p.Lacks[Head]) {
+		b.programCase(p.Identity)
+	}
+	fresh := b.cases[known:]
+	share := b.unshared
+	if p.Parsed {
+		share *= 1 - lateShare
+	}
+	for _, c := range fresh {
+		c.unspent = share / float64(len(fresh))
+		b.unshared -= c.unspent
+		c.startSeries(p.Method, p.Reason, false)
+	}
+	return pairs
+}
+
+// programCase returns the case of an identity, which it adds if need be.
+func (b *benchmark) programCase(id report.Identity) *caseState {
+	p, key := b.program, id.ID()
+	if p.cases[key] == nil {
+		c := &caseState{Case: &Case{Name: id.Name, Guard: p.Guard, Finish: p.Finish}, benchmark: b, identity: id}
+		p.cases[key] = c
+		b.cases = append(b.cases, c)
+	}
+	return p.cases[key]
+}
+
+// takeRuns adds a round to a case. pairs is empty if no side gave the case.
+func (c *caseState) takeRuns(pairs []pair, last Runs, together bool) {
+	var latest pair
+	if len(pairs) > 0 {
+		latest = pairs[len(pairs)-1]
+	}
+	complete := !last.WarmUp
+	for side, o := range latest.sides {
+		c.updateSide(side, o, last.WarmUp)
+		complete = complete && (o.result != nil || side == Base && c.series.method == Alone)
+	}
+	// A side that has no partner needs only some figures to show, and not even those once head has failed.
+	lacksFigures := func(s *Side) bool { return s.ok() && len(s.First.result.Metrics) == 0 }
+	waits := last.WarmUp && slices.ContainsFunc(c.sides[:], lacksFigures) && c.benchmark.program.failures[Head] == nil
+	c.done = !c.takesRounds() && !waits
+	switch {
+	case last.Changed:
+		c.restart(c.series.method, c.series.reason, false)
+	case !complete || !c.takesRounds():
+	case c.series.method == SameCPU && !together:
+		c.series.checks = append(c.series.checks, round{pairs: pairs})
+	default:
+		c.series.rounds = append(c.series.rounds, round{pairs: pairs})
+	}
+	if c.series.method == SameCPU && (last.Barrier != "" || !c.paired() && c.done) {
+		c.leaveSameCPU(last.Barrier)
+	}
+}
+
+// updateSide sets a side's status by its latest run.
+func (c *caseState) updateSide(side int, o Observation, warmUp bool) {
+	p, s := c.benchmark.program, c.sides[side]
+	failure := p.failures[side]
+	switch {
+	case s != nil && !s.ok():
+		// The first cause stands.
+	case o.result != nil:
+		c.sides[side] = &Side{Source: o.result.Source, Status: o.result.Status, Message: o.result.Message, First: o}
+		c.misses[side] = 0
+	case s == nil && p.Parsed && p.ran[side]:
+		// That side's harness lacks the case.
+	case failure != nil && side == Base && p.ran[Base]:
+		// Taken as simply broken, it would let a slower head pass as added.
+		c.sides[side] = &Side{Status: report.Unmeasured, Message: "base ran at first, but then failed: " + failure.Message}
+	case failure != nil:
+		c.sides[side] = &Side{Status: report.Failed, Message: failure.Message}
+	case c.paired() && !warmUp:
+		c.misses[side]++
+		if c.misses[side] >= mostMisses {
+			s.Status, s.Message = report.Unmeasured, SideName(side)+"'s command stopped giving it"
+		}
+	}
+}
