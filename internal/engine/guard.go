@@ -164,7 +164,7 @@ func (c *caseState) review() {
 	if c.series.method != SameCPU || len(c.series.checks) < least {
 		return
 	}
-	signs := c.signs(least)
+	signs := c.signs()
 	c.series.odd = len(signs) > 0
 	for _, s := range signs {
 		if s.certain || len(c.series.checks) >= most {
@@ -174,9 +174,10 @@ func (c *caseState) review() {
 	}
 }
 
-func (c *caseState) signs(least int) (signs []sign) {
+func (c *caseState) signs() (signs []sign) {
+	least, most := c.benchmark.program.checkCounts()
 	checks, rounds := c.series.checks, c.series.rounds
-	if o := SameCPU.object(typicalUse(checks), c.Guard); o != nil {
+	if o := SameCPU.object(totalUse(checks, len(checks) >= most), c.Guard); o != nil {
 		passes := func(p pair) bool { return SameCPU.object(p.use(), c.Guard) == nil }
 		signs = append(signs, sign{o.reason, len(checks) > least && !slices.ContainsFunc(pairsOf(checks), passes)})
 	}
@@ -206,13 +207,17 @@ func (c *caseState) signs(least int) (signs []sign) {
 	return signs
 }
 
-// typicalUse adds up each side's plain runs, without the quarter that waited most.
-// The machine's stalls look like waits, while a wait that comes more often is the program's own.
-func typicalUse(checks []round) (use [2]Use) {
+// totalUse adds up each side's plain runs. The machine's stalls look like waits, and only many runs tell the two
+// apart: trimmed leaves out the quarter that waited most, since a wait that comes more often is the program's own.
+func totalUse(checks []round, trimmed bool) (use [2]Use) {
 	pairs := pairsOf(checks)
+	count := len(pairs)
+	if trimmed {
+		count -= count / 4
+	}
 	for side := range use {
 		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.use()[side].Waiting, b.use()[side].Waiting) })
-		for _, p := range pairs[:len(pairs)-len(pairs)/4] {
+		for _, p := range pairs[:count] {
 			use[side].add(p.use()[side])
 		}
 	}
