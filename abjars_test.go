@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,5 +142,61 @@ func TestIdenticalJars(t *testing.T) {
 	opts.All = true
 	if a := stopAfter(t, 0, opts, func() {}); a.Cases[0].Verdict != compare.Unmeasured {
 		t.Errorf("%+v", a.Cases)
+	}
+}
+
+// shopRepository has a commit for each version of the shop, and between them one that does not build.
+// It returns the options by which the JAR of a commit is "built".
+func shopRepository(t *testing.T, bench string) tare.Options {
+	given := shopOptions(t, bench, "")
+	opts := given.Options
+	opts.CacheDir = t.TempDir()
+	opts.Prepare = `mkdir -p target && cp "$(cat jar)" target/shop.jar`
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	setUp := exec.Command("sh", "-ec", `git init -q
+		for jar; do
+			echo "$jar" >jar
+			git add . && git -c user.name=test -c user.email=test@example.org commit -qm "$jar"
+		done`, "sh", given.Base.Jar, "missing.jar", given.Head.Jar)
+	setUp.Dir = opts.Dir
+	if out, err := setUp.CombinedOutput(); err != nil {
+		t.Skipf("it needs sh and git: %v: %s", err, out)
+	}
+	return opts
+}
+
+func TestJarsThatPrepareBuilds(t *testing.T) {
+	opts := tare.ABOptions{Options: shopRepository(t, "TaxBench"), Head: tare.Side{Jar: "target/shop.jar"}}
+	opts.Base.Revision = "HEAD~2"
+	a := stopAfter(t, 1, opts, func() {})
+	if rate := a.Cases[0]; rate.Metrics[0].Rounds != 1 || a.Cases[1].Verdict != compare.Unaffected {
+		t.Errorf("%+v", a.Cases)
+	}
+	if p := a.Base.Provenance; p["commit"] == "" || p["jar"] != "target/shop.jar" {
+		t.Errorf("base's provenance is %v", p)
+	}
+
+	opts.Bench = "TaxBench.rate$"
+	opts.Head.Revision = "HEAD~1"
+	a, err := tare.AB(t.Context(), opts)
+	if err != nil || a.Cases[0].Verdict != compare.Failed || !strings.Contains(a.Cases[0].Reason, "prepare command failed") {
+		t.Errorf("a head that does not build gave %+v, %v", a, err)
+	}
+	opts.Base.Revision, opts.Head.Revision = "HEAD~1", "HEAD"
+	if a, err = tare.AB(t.Context(), opts); !errors.Is(err, tare.ErrNothingMeasured) || a.Gate.Passed {
+		t.Errorf("a base that does not build gave %+v, %v", a, err)
+	}
+}
+
+func TestRunOfAJar(t *testing.T) {
+	opts := tare.RunOptions{Options: shopRepository(t, "TaxBench.rate$"), Jar: "target/shop.jar", Processes: 2}
+	built, err := tare.Run(t.Context(), opts)
+	if err != nil || built.Report.Cases[0].Metrics[0].Samples.Len() != 2 || built.Analysis.Cases[0].Verdict != compare.Added {
+		t.Fatalf("%+v, %v", built, err)
+	}
+	opts.Prepare, opts.Jar, opts.Processes = "", shopOptions(t, "", "").Base.Jar, 1
+	given, err := tare.Run(t.Context(), opts)
+	if err != nil || given.Analysis.Cases[0].Metrics[0].Change == nil {
+		t.Errorf("it was not compared with the first run: %+v, %v", given, err)
 	}
 }

@@ -20,7 +20,7 @@ func (r *run) outcome(ctx context.Context) Outcome {
 	planned := map[Key]bool{}
 	for b := range r.benchmarks {
 		why := why
-		if ctx.Err() == nil && b.program != nil {
+		if ctx.Err() == nil {
 			why = cmp.Or(r.shortfall(b), why)
 		}
 		if !b.Removed {
@@ -46,14 +46,23 @@ func (r *run) outcome(ctx context.Context) Outcome {
 
 // shortfall names the budget that would have held a program's verdict, if its rounds ended for the lack of one.
 func (r *run) shortfall(b *benchmark) string {
-	needed := b.timeToVerdict()
-	if needed <= b.program.length || r.holdsVerdict(b) {
+	if !r.lacksTime(b) {
 		return ""
 	}
+	needed := r.elapsed()
+	for other := range r.benchmarks {
+		if r.lacksTime(other) {
+			needed += other.timeToVerdict()
+		}
+	}
 	// Leave room for a case that takes more than the fewest rounds.
-	budget := roundUp((r.elapsed()+needed)*3/2, time.Second)
+	budget := roundUp(needed*3/2, time.Second)
 	return fmt.Sprintf("the budget cannot hold a verdict, which takes %d rounds of %v; --budget %v would",
 		leastRounds, b.program.length.Round(10*time.Millisecond), budget)
+}
+
+func (r *run) lacksTime(b *benchmark) bool {
+	return b.program != nil && b.timeToVerdict() > b.program.length && !r.holdsVerdict(b)
 }
 
 // costliest names the benchmark that used a large part of the budget, if one did.
@@ -131,12 +140,11 @@ func (c *caseState) samplesOf(side int) report.Case {
 	method.Name, method.Reason = string(c.series.method), c.series.reason
 	method.Seconds = c.wall.Round(time.Millisecond).Seconds()
 	if c.paired() {
-		method.ErrorShare, method.Noise = c.series.share, c.series.method.noise()
+		method.ErrorShare, method.Noise = c.series.share, c.noise()
 		method.FullLength, method.Light = c.series.fullLength, c.light
 	}
 	if given := s.First.result; given != nil {
 		result.Suites, result.Tags, result.Notes = given.Suites, given.Tags, slices.Clone(given.Notes)
-		method.Noise = programNoise
 	}
 	if s.ok() {
 		result.Metrics = c.metrics(side)
@@ -145,6 +153,18 @@ func (c *caseState) samplesOf(side int) report.Case {
 		c.Finish(side, &result)
 	}
 	return result
+}
+
+// noise is report.Method's. It lets a gross change be decided early, but makes a small one wait until
+// no layout could have caused it. A program has no layouts, so it states one only if its change may be gross.
+func (c *caseState) noise() float64 {
+	switch rounds := c.series.rounds; {
+	case c.benchmark.program == nil:
+		return c.series.method.noise()
+	case len(rounds) > 0 && math.Abs(rounds[0].pairs[0].logRatio()) > 2*programNoise:
+		return programNoise
+	}
+	return 0
 }
 
 func (c *caseState) metrics(side int) (metrics []report.Metric) {

@@ -77,8 +77,8 @@ func (r *run) programCandidate(b *benchmark) *candidate {
 	for _, c := range b.cases {
 		level, claim := r.urgency(c), c.spent+b.program.length
 		// Such rounds are costly, so a short budget does better to decide the nearest cases than to touch all.
-		if level != none && len(c.series.rounds) < leastRounds {
-			level = min(level, firstLook)
+		if level == followUp || level != none && len(c.series.rounds) < leastRounds {
+			level = firstLook
 		}
 		if c.standing.Suspect {
 			claim /= suspectsWeight
@@ -207,8 +207,7 @@ func (r *run) sortIntoCases(b *benchmark, all []Runs) map[*caseState][]pair {
 				if pairs[c] == nil {
 					pairs[c] = make([]pair, len(all))
 				}
-				process := uint32(p.calls + i + 1)
-				pairs[c][i].sides[side] = Observation{Use: run.Use, Process: process, cost: run.Cost, result: thinned(result)}
+				pairs[c][i].sides[side] = observe(run, result, p.calls+i+1)
 			}
 		}
 	}

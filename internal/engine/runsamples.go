@@ -4,6 +4,7 @@ package engine
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -16,16 +17,20 @@ import (
 // mostSamples are kept of one run. They share its process, so more would add little.
 const mostSamples = 100
 
-// thinned returns a run's result with only plain values, and few of them.
-func thinned(result report.Case) *report.Case {
+// observe takes one case of a run. It keeps only plain values, and few of them.
+func observe(run SideRun, result report.Case, process int) Observation {
+	o := Observation{Use: run.Use, Process: uint32(process), cost: run.Cost, result: &result}
 	result.Metrics = slices.Clone(result.Metrics)
 	for i := range result.Metrics {
 		m := &result.Metrics[i]
 		m.Samples = report.Samples{Value: pick(valuesOf(*m), mostSamples)}
 		m.Summary, m.Stats, m.Plain = nil, nil, nil
 		m.Pace, m.Scale = 0, 0
+		if o.cost == 0 && i == 0 && m.Samples.Len() > 0 {
+			o.cost = math.Abs(stats.Median(m.Samples.Value))
+		}
 	}
-	return &result
+	return o
 }
 
 // valuesOf gives a histogram or a summary as one value.

@@ -232,6 +232,7 @@ type Observation struct {
 	Values []Value
 
 	// result and cost are those of a Program's SideRun, which has no iterations or Values.
+	// If it gives no Cost, cost is the level of the primary metric.
 	result *report.Case
 	cost   float64
 }
