@@ -20,14 +20,12 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // patience only ends a test that hangs. No passing test comes near it.
 const patience = 5 * time.Minute
 
-// A Tab is a browser with one page, for one test.
+// A Tab is a window with one page, for one test.
 type Tab struct {
 	t       testing.TB
 	ctx     context.Context
@@ -39,7 +37,7 @@ type Tab struct {
 	problems []string
 }
 
-// Open starts Chromium, and shows the page from a file in a light window of 1200 × 900.
+// Open shows the page from a file in a light window of 1200 × 900.
 // Without Chromium it calls [testutil.Missing].
 func Open(t testing.TB, page []byte) *Tab {
 	t.Helper()
@@ -63,20 +61,12 @@ func FileAddress(path string) string {
 
 func open(t testing.TB, address, folder string) *Tab {
 	t.Helper()
-	program := testutil.Need(t, "chromium", "chromium-browser", "google-chrome")
-	// The sandbox does not start for root or in most containers, and the pages are the tests' own.
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(program), chromedp.StartTimeout(patience), chromedp.NoSandbox,
-	})
 	tab := &Tab{t: t, address: address, folder: folder}
-	// The test's own context ends before its cleanup, which still needs the browser.
-	ctx, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), patience)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopClock := context.WithTimeout(browser(t), patience)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(tab.watch))
 	tab.ctx = ctx
 	t.Cleanup(func() {
 		closeTab()
-		stopBrowser()
 		stopClock()
 		tab.mu.Lock()
 		defer tab.mu.Unlock()
@@ -84,10 +74,7 @@ func open(t testing.TB, address, folder string) *Tab {
 			t.Errorf("the page: %s", problem)
 		}
 	})
-	// The first action starts the browser. Ubuntu has a program of that name which only says how to install it.
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1200, 900)); err != nil {
-		testutil.Missing(t, fmt.Sprintf("a Chromium that starts (%v)", err))
-	}
+	tab.do(chromedp.EmulateViewport(1200, 900))
 	tab.Dark(false)
 	tab.Load("")
 	return tab

@@ -5,6 +5,8 @@ import (
 	"testing"
 )
 
+func TestMain(m *testing.M) { Main(m) }
+
 func TestProblemsAreNoticed(t *testing.T) {
 	tab := Open(t, []byte(`<!doctype html>
 		<meta http-equiv="Content-Security-Policy" content="style-src 'none'">

@@ -1,0 +1,9 @@
+package historypage
+
+import (
+	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil/browsertest"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
