@@ -149,7 +149,8 @@ func (b *bisector) findCommits(opts Options) (commits []search.Commit, err error
 		return nil, fmt.Errorf("the bad commit %.7s is an ancestor of the good one, %.7s; the good one comes first",
 			r.Bad, r.Good)
 	case commits[0].ID != r.Good:
-		b.note(fmt.Sprintf("%.7s is not an ancestor of %.7s; their branches part at %.7s", r.Good, r.Bad, commits[0].ID))
+		b.note(fmt.Sprintf("%.7s is not an ancestor of %.7s; their branches part at %.7s",
+			r.Good, r.Bad, commits[0].ID))
 	}
 	return commits, nil
 }
@@ -190,7 +191,8 @@ func (b *bisector) recordCulprit(ctx context.Context, p search.Part, total float
 	// Up to this share of the whole change, the excess may be the error of two measurements.
 	const mostShare = 1.5
 	r := b.result
-	r.Culprit = &bisect.Culprit{Commit: p.To, Parent: p.From, Figure: b.target.figure(p.Estimate), Share: p.Size / total}
+	r.Culprit = &bisect.Culprit{Commit: p.To, Parent: p.From, Figure: b.target.figure(p.Estimate)}
+	r.Culprit.Share = p.Size / total
 	r.Culprit.Author, r.Culprit.Subject = b.repo.Headline(ctx, p.To)
 	if !p.Confirmed {
 		return

@@ -66,7 +66,7 @@ func (b *bisector) checkEnds() (total search.Estimate, err error) {
 	r.Verdict = k.Verdict
 	r.Total = new(b.target.figure(total))
 	r.Benchmark = &bisect.Benchmark{ID: k.Case.ID, Metric: k.Name, Unit: k.Unit}
-	b.log(bisect.Measurement{Purpose: bisect.Check, Base: r.Good, Head: r.Bad, Figure: *r.Total, Rounds: k.Rounds}, began)
+	b.log(began, bisect.Check, r.Good, r.Bad, *r.Total, k.Rounds)
 	b.noteOthers(all[1:], k.Case.Group)
 	if k.isWorse() {
 		name := strings.TrimPrefix(k.Case.ID, `"" `) // a case without a group
@@ -166,8 +166,8 @@ func (b *bisector) whyNoCandidate(cases []compare.Case) string {
 	case whyNoResult(c.Head) != "":
 		return fmt.Sprintf("%s has no result at the bad commit %.7s: %s", c.ID, b.result.Bad, whyNoResult(c.Head))
 	case whyNoResult(c.Base) != "":
-		reasons := append([]string{whyNoResult(c.Base)}, c.Notes...)
-		return fmt.Sprintf("%s has no result at the good commit %.7s: %s", c.ID, b.result.Good, strings.Join(reasons, "; "))
+		reasons := strings.Join(append([]string{whyNoResult(c.Base)}, c.Notes...), "; ")
+		return fmt.Sprintf("%s has no result at the good commit %.7s: %s", c.ID, b.result.Good, reasons)
 	}
 	return c.ID + ": " + c.Reason
 }

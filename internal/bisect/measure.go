@@ -51,7 +51,7 @@ func (b *bisector) Reaches(base, head string) (bool, error) {
 	if job.Reaches(b.ctx, b.between(base, head, "analysing"), b.subject) {
 		return true, b.ctx.Err()
 	}
-	b.log(bisect.Measurement{Purpose: bisect.Unaffected, Base: base, Head: head}, began)
+	b.log(began, bisect.Unaffected, base, head, bisect.Figure{}, 0)
 	b.tell("%.7s..%.7s cannot reach the benchmark", base, head)
 	return false, nil
 }
@@ -76,7 +76,7 @@ func (b *bisector) Measure(r search.Request) (search.Estimate, error) {
 			continue
 		}
 		figure := b.target.figure(e)
-		b.log(bisect.Measurement{Purpose: r.Purpose, Base: r.Base, Head: r.Head, Figure: figure, Rounds: len(e.Rounds)}, began)
+		b.log(began, r.Purpose, r.Base, r.Head, figure, len(e.Rounds))
 		b.tell("%.7s is %s against %.7s, after %d rounds", r.Head, b.target.words(figure), r.Base, len(e.Rounds))
 		if confirms {
 			for _, note := range c.Notes {
@@ -101,7 +101,8 @@ func stageOf(r search.Request) string {
 	return fmt.Sprintf("measuring %.7s against %.7s, %d in range", r.Head, r.Base, r.Left)
 }
 
-func (b *bisector) log(m bisect.Measurement, began time.Time) {
+func (b *bisector) log(began time.Time, why bisect.Purpose, base, head string, f bisect.Figure, rounds int) {
+	m := bisect.Measurement{Purpose: why, Base: base, Head: head, Figure: f, Rounds: rounds}
 	m.Seconds = secondsSince(began)
 	b.result.Measurements = append(b.result.Measurements, m)
 }

@@ -119,7 +119,8 @@ func measure(ctx context.Context, j *job.Job, profiled []*profiling.Suite) (case
 	for _, s := range profiled {
 		suites = append(suites, s)
 		for _, c := range s.Cases {
-			cases = append(cases, &measured{Case: c, id: report.Identity{Group: s.Group, Name: c.Name, Params: s.Params}.ID()})
+			identity := report.Identity{Group: s.Group, Name: c.Name, Params: s.Params}
+			cases = append(cases, &measured{Case: c, id: identity.ID()})
 		}
 	}
 	budget, overtime := j.Budget, time.Duration(0)

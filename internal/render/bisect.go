@@ -24,7 +24,7 @@ func BisectText(r *bisect.Result, colour bool) []byte {
 	headline, advice := bisectConclusion(r)
 	out.printf("%s\n%s\n\n", out.paint(mood, headline), advice)
 	for _, fact := range bisectFacts(r) {
-		fmt.Fprintln(&out, out.paint(faint, fmt.Sprintf("%-9s", fact[0])), "", oneLine(fact[1]))
+		fmt.Fprintln(&out.Builder, out.paint(faint, fmt.Sprintf("%-9s", fact[0])), "", oneLine(fact[1]))
 	}
 	if rows := spanRows(r, oneLine); len(rows) > 0 {
 		out.printf("\n")

@@ -202,7 +202,7 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 	} else if worse {
 		mood = wary.Bold(true)
 	}
-	fmt.Fprintln(&out, strings.Join(append([]string{out.paint(mood, headline)}, lines...), "\n"))
+	fmt.Fprintln(&out.Builder, strings.Join(append([]string{out.paint(mood, headline)}, lines...), "\n"))
 	moods := map[string]lipgloss.Style{"worse": bad, "better": good}
 	for _, section := range changeSections(h, c, store) {
 		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
@@ -212,7 +212,7 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 		}
 		writeGrid(&out.Builder, grid, 2, 4, 5)
 		for _, command := range section.commands {
-			fmt.Fprintln(&out, " ", out.paint(faint, oneLine(command)))
+			fmt.Fprintln(&out.Builder, " ", out.paint(faint, oneLine(command)))
 		}
 	}
 	return []byte(out.String())

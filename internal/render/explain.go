@@ -166,7 +166,7 @@ func ExplanationText(e *explain.Explanation, colour bool) []byte {
 		text, tone := finding(c, oneLine)
 		out.printf("%s\n\n", out.paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[tone], text))
 		for _, fact := range caseFacts(e, c) {
-			fmt.Fprintln(&out, out.paint(faint, fmt.Sprintf("%-4s", fact[0])), "", fact[1])
+			fmt.Fprintln(&out.Builder, out.paint(faint, fmt.Sprintf("%-4s", fact[0])), "", fact[1])
 		}
 		for _, m := range c.Metrics {
 			out.printf("\n%s\n", out.paint(bold, totalLine(m)))
@@ -177,9 +177,9 @@ func ExplanationText(e *explain.Explanation, colour bool) []byte {
 		if commands := pprofCommands(c); len(commands) > 0 {
 			out.printf("\n%s\n  %s\n", out.paint(faint, "For a million operations a side, in pprof:"), strings.Join(commands, "\n  "))
 		}
-		fmt.Fprintln(&out)
+		fmt.Fprintln(&out.Builder)
 	}
-	fmt.Fprintln(&out, out.paint(faint, causeGuide))
+	fmt.Fprintln(&out.Builder, out.paint(faint, causeGuide))
 	return []byte(out.String())
 }
 

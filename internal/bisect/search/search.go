@@ -206,7 +206,8 @@ func (s *search) recheck(p *path, indexes ...int) error {
 			continue
 		}
 		e, err := s.lab.Measure(Request{
-			Base: p.commits[0].ID, Head: p.commits[at].ID, Purpose: bisect.Recheck, Enough: untilPrecise(s.total().Size),
+			Base: p.commits[0].ID, Head: p.commits[at].ID, Purpose: bisect.Recheck,
+			Enough: untilPrecise(s.total().Size),
 		})
 		if err != nil {
 			return s.skipBroken(err)

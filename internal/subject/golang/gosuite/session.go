@@ -61,7 +61,8 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 	}
 	for _, side := range visit.Sides {
 		launch := gobench.Launch{
-			Procs: s.Procs, Seed: visit.Seed, Shared: n.turns.File, KeepPages: n.turns.File != nil, Crowded: together || !visit.Alone,
+			Procs: s.Procs, Seed: visit.Seed, Shared: n.turns.File, KeepPages: n.turns.File != nil,
+			Crowded: together || !visit.Alone,
 		}
 		for _, source := range sources(visit.Cases, side) {
 			if top := topLevel(source); !slices.Contains(launch.Benchmarks, top) {
@@ -69,7 +70,8 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 			}
 		}
 		n.runners[side] = &runner{shared: s.Shared, binary: n.layouts[side].binary.value, launch: launch}
-		// A case that has failed comes to be measured in turn. It may have missed what an earlier sibling leaves behind.
+		// A case that has failed comes to be measured in turn.
+		// It may have missed what an earlier sibling leaves behind.
 		if m := visit.Cases[0].Handle.(*match); !together && m.paired() && !s.isolates(m) {
 			n.runners[side].replay = m.siblings
 		}

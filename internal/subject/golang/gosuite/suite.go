@@ -111,7 +111,8 @@ type Description struct {
 	Method     engine.Method
 	// HeadsVersion says that the change has edited it or its data, and that base is to run head's version if it can.
 	HeadsVersion bool
-	// SameSizes says that the two versions have the same numbers, so that one which differs in a name comes from the code under test.
+	// SameSizes says that the two versions have the same numbers, so that one
+	// which differs in a name comes from the code under test.
 	SameSizes bool
 	// Note is attached to the case if both sides run their own version of it, and Origin in any event.
 	Note, Origin string

@@ -20,7 +20,8 @@ import (
 const (
 	// fastPeriod is not round, so that it keeps step with no other timer.
 	fastPeriod = 331 * time.Microsecond
-	// mostUnsampled is the share of the CPU time that may be put down to the kernel. Beyond it, that row says too little.
+	// mostUnsampled is the share of the CPU time that may be put down to the kernel.
+	// Beyond it, that row says too little.
 	mostUnsampled = 0.25
 	// clockTries is how often the fast clock may miss more than that. A stall of the machine looks the same.
 	clockTries = 3
@@ -49,7 +50,8 @@ type Case struct {
 	suite *gosuite.Suite
 
 	mu sync.Mutex
-	// clockProven says that the fast clock sees nearly all of the case's CPU time, and clockMisses how often it has not.
+	// clockProven says that the fast clock sees nearly all of the case's CPU time,
+	// and clockMisses how often it has not.
 	clockProven bool
 	clockMisses int
 	taken       []pair
@@ -96,9 +98,11 @@ var sideNames = [2]string{"base", "head"}
 
 func whyNotPaired(c *engine.Case) string {
 	for _, side := range []int{engine.Head, engine.Base} {
-		if s := c.Sides[side]; s == nil {
+		s := c.Sides[side]
+		if s == nil {
 			return c.Name + " does not run in " + sideNames[side]
-		} else if s.Status != report.Measured {
+		}
+		if s.Status != report.Measured {
 			return Failure(side, s.Source, s.Message).Error()
 		}
 	}
@@ -164,9 +168,9 @@ func (n *session) Sample(ctx context.Context, r engine.Request) ([2]engine.Obser
 		if !kept {
 			continue
 		}
-		value := engine.Value{Metric: report.Metric{Name: Unit, Unit: Unit, Direction: report.None}, Value: float64(number)}
+		metric := report.Metric{Name: Unit, Unit: Unit, Direction: report.None}
 		for side := range sides {
-			sides[side].Values = append(sides[side].Values, value)
+			sides[side].Values = append(sides[side].Values, engine.Value{Metric: metric, Value: float64(number)})
 		}
 		return sides, nil
 	}
@@ -275,6 +279,7 @@ func (c *Case) Record(ctx context.Context, numbers [2]*report.Samples, method en
 			r.CPU[rounds[sample.Round]][side].add(t.profiles[side])
 			whole.add(t.profiles[side])
 		}
+		// Less may be the error of subtracting the waits for a CPU.
 		if whole.idle > whole.timed/4 {
 			r.Notes = append(r.Notes, sideNames[side]+
 				" waits for much of its time (sleep, I/O or a lock), which a CPU profile does not show")
