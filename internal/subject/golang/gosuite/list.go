@@ -39,7 +39,7 @@ func (m *match) source() string {
 
 func (m *match) paired() bool { return m.sides[base].ok() && m.sides[head].ok() }
 
-// List implements engine.Suite.
+// List implements engine.LoopSuite.
 func (s *Suite) List(ctx context.Context, search engine.Search) ([]*engine.Case, error) {
 	programs, err := s.Programs(ctx)
 	if err != nil {

@@ -152,7 +152,7 @@ func deadlineOf(search engine.Search) time.Time {
 	return time.Now().Add(search.Patience)
 }
 
-// Screen implements engine.Suite.
+// Screen implements engine.LoopSuite.
 func (s *Suite) Screen(ctx context.Context, search engine.Search) (sightings []engine.Sighting, err error) {
 	program, err := s.markedProgram(ctx)
 	families := s.named(search.Benchmarks)
@@ -188,7 +188,7 @@ func (s *Suite) Screen(ctx context.Context, search engine.Search) (sightings []e
 	return sightings, err
 }
 
-// Clear implements engine.Suite.
+// Clear implements engine.LoopSuite.
 func (s *Suite) Clear(ctx context.Context, lane engine.Lane, cases []engine.Sighting) (results []engine.Sighting, err error) {
 	program, err := s.markedProgram(ctx)
 	if err != nil {

@@ -26,7 +26,7 @@ type session struct {
 	at *engine.Case
 }
 
-// Open implements engine.Suite.
+// Open implements engine.LoopSuite.
 func (s *Suite) Open(ctx context.Context, visit engine.Visit) (engine.Session, error) {
 	plain := func(_ int, p gobench.Process, call gobench.Call) (gobench.Result, error) { return p.Call(call) }
 	return s.OpenWith(ctx, visit, plain)

@@ -1,4 +1,4 @@
-// Package gosuite implements engine.Suite for a Go package's testing.B benchmarks.
+// Package gosuite implements engine.LoopSuite for a Go package's testing.B benchmarks.
 //
 // Package golang, above it, says how to build each side. This package finds the
 // sub-benchmarks, pairs them, and turns the engine's requests into calls of package
@@ -184,7 +184,7 @@ func (s *Suite) familyOf(source string) *family {
 	return families[slices.IndexFunc(families, func(f *family) bool { return f.sources[head] == topLevel(source) })]
 }
 
-// Outline implements engine.Suite.
+// Outline implements engine.LoopSuite.
 func (s *Suite) Outline() engine.Outline {
 	o := engine.Outline{Group: s.Group, Params: s.Params, PlainLength: plainLength, MaxIterations: maxIterations, Solitary: s.Solitary}
 	for _, f := range s.allFamilies() {
@@ -200,7 +200,7 @@ func (s *Suite) Outline() engine.Outline {
 	return o
 }
 
-// Build implements engine.Suite.
+// Build implements engine.LoopSuite.
 func (s *Suite) Build(ctx context.Context, stage engine.Stage) (err error) {
 	if stage == engine.Screening {
 		_, err = s.markedProgram(ctx)
@@ -210,7 +210,7 @@ func (s *Suite) Build(ctx context.Context, stage engine.Stage) (err error) {
 	return err
 }
 
-// Release implements engine.Suite.
+// Release implements engine.LoopSuite.
 func (s *Suite) Release() { s.Shared.layouts.release(s.Package) }
 
 func topLevel(source string) string {

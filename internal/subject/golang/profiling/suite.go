@@ -44,6 +44,8 @@ type Suite struct {
 	Cases []*Case
 }
 
+var _ engine.LoopSuite = (*Suite)(nil)
+
 // A Case is a benchmark and the profiles of its samples so far.
 type Case struct {
 	*engine.Case
@@ -94,13 +96,11 @@ func NewSuite(ctx context.Context, source *gosuite.Suite) (s *Suite, problems []
 
 var aloneLane = engine.Lane{Alone: true, Refund: func(time.Duration) {}}
 
-var sideNames = [2]string{"base", "head"}
-
 func whyNotPaired(c *engine.Case) string {
 	for _, side := range []int{engine.Head, engine.Base} {
 		s := c.Sides[side]
 		if s == nil {
-			return c.Name + " does not run in " + sideNames[side]
+			return c.Name + " does not run in " + engine.SideName(side)
 		}
 		if s.Status != report.Measured {
 			return Failure(side, s.Source, s.Message).Error()
@@ -111,10 +111,10 @@ func whyNotPaired(c *engine.Case) string {
 
 // Failure is the error for a benchmark that does not work on one side.
 func Failure(side int, source, message string) error {
-	return fmt.Errorf("%s gave no result: %s", strings.TrimSpace(sideNames[side]+" "+source), message)
+	return fmt.Errorf("%s gave no result: %s", strings.TrimSpace(engine.SideName(side)+" "+source), message)
 }
 
-// List implements engine.Suite.
+// List implements engine.LoopSuite.
 func (s *Suite) List(_ context.Context, search engine.Search) (cases []*engine.Case, _ error) {
 	for _, c := range s.Cases {
 		if slices.Contains(search.Benchmarks, c.Benchmark) {
@@ -138,7 +138,7 @@ type session struct {
 	missed [2]float64
 }
 
-// Open implements engine.Suite.
+// Open implements engine.LoopSuite.
 func (s *Suite) Open(ctx context.Context, visit engine.Visit) (_ engine.Session, err error) {
 	n := &session{suite: s}
 	n.Session, err = s.OpenWith(ctx, visit, n.call)
@@ -281,7 +281,7 @@ func (c *Case) Record(ctx context.Context, numbers [2]*report.Samples, method en
 		}
 		// Less may be the error of subtracting the waits for a CPU.
 		if whole.idle > whole.timed/4 {
-			r.Notes = append(r.Notes, sideNames[side]+
+			r.Notes = append(r.Notes, engine.SideName(side)+
 				" waits for much of its time (sleep, I/O or a lock), which a CPU profile does not show")
 		}
 	}
