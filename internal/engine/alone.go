@@ -25,7 +25,8 @@ const (
 // RunAlone measures head by itself, in the given number of processes for each
 // case. Of the options it uses the budget, the seed and the observer's Progress.
 func RunAlone(ctx context.Context, suites []Suite, processes int, opts Options) (Outcome, error) {
-	opts.CPUs, opts.Observer.Found = nil, nil
+	opts.CPUs = nil
+	opts.Observer.Found = nil
 	r := newRun(suites, opts)
 	r.budget.limit = cmp.Or(opts.Budget, leastBudget)
 	r.Budget = r.budget.limit
@@ -75,7 +76,8 @@ func (r *run) listAll(ctx context.Context) error {
 		}
 		for _, c := range b.cases {
 			c.startSeries(Alone, "", false)
-			c.done, c.vouch = !c.sides[Head].ok(), vouched
+			c.done = !c.sides[Head].ok()
+			c.vouch = vouched
 		}
 	}
 	return nil
@@ -84,7 +86,7 @@ func (r *run) listAll(ctx context.Context) error {
 // warmUpAlone runs a program until it has given its first samples.
 func (r *run) warmUpAlone(ctx context.Context, b *benchmark) (err error) {
 	p := b.program
-	p.Method, p.plain, p.Reason = Alone, Alone, ""
+	p.Method, p.Reason = Alone, ""
 	p.Lacks[Base] = true
 	for err == nil && p.samples == 0 && p.failures[Head] == nil && r.left() > r.Budget/2 {
 		a := r.programAction(b)
@@ -105,7 +107,8 @@ func (r *run) takePass(ctx context.Context, pass, passes int, random *rand.Rand)
 		}
 		i := slices.IndexFunc(batches, func(batch []*caseState) bool { return batch[0].sharesProcess(c) })
 		if i < 0 {
-			i, batches = len(batches), append(batches, nil)
+			i = len(batches)
+			batches = append(batches, nil)
 		}
 		batches[i] = append(batches[i], c)
 	}
@@ -162,11 +165,12 @@ func (r *run) aloneAction(batch []*caseState, pass, passes int, random *rand.Ran
 		commit: func(spent time.Duration, err error) error {
 			for _, t := range v.tasks {
 				c := t.of
-				c.running, c.estimates[Head] = 0, *t.sizer.sides[Head]
+				c.running = 0
+				c.estimates[Head] = *t.sizer.sides[Head]
 				c.spent += spent / time.Duration(len(v.tasks))
 				c.wall = c.spent
 				if f := t.failures[Head]; f != nil {
-					c.sides[Head].Status, c.sides[Head].Message, c.done = f.Status(), f.Message, true
+					c.fail(Head, f)
 				} else if len(t.pairs) > 0 {
 					c.series.rounds = append(c.series.rounds, round{v.layout, t.pairs})
 				}

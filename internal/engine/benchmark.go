@@ -74,7 +74,8 @@ func (r *run) searchAction(lead *benchmark, patient bool) *action {
 		b.searching = true
 		search.Benchmarks = append(search.Benchmarks, b.Name)
 		for _, seen := range b.sightings {
-			skipped[seen.Name], seen.promoted = seen.Contact == NoContact, false
+			skipped[seen.Name] = seen.Contact == NoContact
+			seen.promoted = false
 		}
 	}
 	search.Skip = func(name string) bool { return skipped[name] }
@@ -174,7 +175,8 @@ func (r *run) clearAction(b *benchmark) *action {
 	for _, seen := range b.sightings {
 		if seen.pending() && !seen.clearing && cost < actionLength(seen.Setup) {
 			seen.clearing = true
-			batch, cases = append(batch, seen), append(cases, seen.Sighting)
+			batch = append(batch, seen)
+			cases = append(cases, seen.Sighting)
 			cost += b.clearCost(seen)
 		}
 	}
@@ -208,7 +210,8 @@ func (r *run) buildAction(s *suite, stage Stage) *action {
 		activity: Building, title: s.outline.Group, exclusive: first, free: true,
 		work: func(ctx context.Context, _ Lane) error { return s.Build(ctx, stage) },
 		commit: func(_ time.Duration, err error) error {
-			s.building, s.built[stage] = false, err == nil
+			s.building = false
+			s.built[stage] = err == nil
 			return err
 		},
 	}

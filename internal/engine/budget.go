@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// A budget that follows the plan is budgetMargin times what that is expected to take, within these bounds.
+	// A budget that follows the plan is budgetMargin times what that is expected to take, since noise
+	// can triple the rounds. The least holds a hard case, and the most is what a required check may cost.
 	leastBudget, mostBudget = 2 * time.Minute, 20 * time.Minute
 	budgetMargin            = 3
 	// utmostBudget bounds one that has to outgrow mostBudget for a parsed program. CI jobs are seldom given more.
@@ -47,7 +48,8 @@ func (r *run) elapsed() time.Duration { return time.Since(r.began) - time.Durati
 
 func (r *run) left() time.Duration { return r.budget.limit - r.elapsed() }
 
-// within returns level if a case may have more rounds, and otherwise none. A budget that the user has set is theirs to spend.
+// within returns level if a case may have more rounds, and otherwise none.
+// A budget that the user has set is theirs to spend.
 func (r *run) within(c *caseState, a allowance, level urgency) urgency {
 	if r.Budget > 0 || r.elapsed() < a.early || c.spent < a.spent || len(c.series.rounds) < a.rounds {
 		return level
@@ -98,7 +100,7 @@ func (r *run) replan() {
 	for b := range r.benchmarks {
 		plan.Benchmarks++
 		if b.program != nil && b.program.Parsed {
-			parsed += plannedRounds * b.program.length
+			parsed += plannedRounds * b.program.Length
 		}
 	}
 	if r.Budget == 0 {
@@ -156,7 +158,7 @@ func (r *run) programCost(b *benchmark) time.Duration {
 	if b.program == nil {
 		return 0
 	}
-	round := b.program.length * time.Duration(len(r.CPUs))
+	round := b.program.Length * time.Duration(len(r.CPUs))
 	if b.program.Lacks != [2]bool{} {
 		return round
 	}

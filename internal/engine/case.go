@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -47,45 +45,14 @@ type caseState struct {
 	wall time.Duration
 }
 
-// A series is the rounds that one test looks at. Rounds of two methods are never mixed.
-type series struct {
-	method Method
-	reason string
-	// fullLength says that every sample is a long one.
-	fullLength bool
-	share      float64
-	// tested says that it could have given a verdict, and so has used its share.
-	tested bool
-	rounds []round
-	// checks are the plain rounds of a program that shares a CPU. odd says that they show a sign against that.
-	checks []round
-	odd    bool
-	// layouts has those that a round has been given, by their distance from the suite's first.
-	layouts map[int]bool
-	use     [2]Use
-	// longOnly has the units of the metrics that short samples get wrong.
-	longOnly map[string]bool
-}
-
-// A round is the pairs of one layout. It counts as one observation.
-type round struct {
-	layout uint32
-	pairs  []pair
-}
-
-// A pair is one sample of each side, taken together.
-type pair struct {
-	sides [2]Observation
-	long  bool
-}
-
 func (s *Side) ok() bool { return s != nil && s.Status == report.Measured }
 
 func newCaseState(b *benchmark, c *Case) *caseState {
 	m := &caseState{Case: c, benchmark: b, identity: b.identity(c.Name)}
 	for side, s := range c.Sides {
 		if s != nil {
-			m.sides[side], m.estimates[side] = new(*s), newEstimate(s.First)
+			m.sides[side] = new(*s)
+			m.estimates[side] = newEstimate(s.First)
 		}
 	}
 	if i := slices.IndexFunc(b.sightings, func(s *sighting) bool { return s.Name == c.Name }); i >= 0 {
@@ -110,7 +77,8 @@ func (r *run) begin(c *caseState) {
 	case !c.paired():
 		c.startSeries(InTurn, "it runs on one side only", false)
 		// Its figures decide nothing, so a costly one keeps those of its first call.
-		c.done = !c.sides[Base].ok() && !c.sides[Head].ok() || first.sides[Base].Total+first.sides[Head].Total > costlyCall
+		costly := first.sides[Base].Total+first.sides[Head].Total > costlyCall
+		c.done = costly || !c.sides[Base].ok() && !c.sides[Head].ok()
 		r.look(c)
 		return
 	case c.Methods[0] != SameCPU:
@@ -140,13 +108,21 @@ func (c *caseState) startSeries(method Method, reason string, fullLength bool) {
 		method: method, reason: reason, fullLength: fullLength, share: seriesShare * c.unspent,
 		layouts: map[int]bool{}, longOnly: map[string]bool{},
 	}
-	c.judged, c.standing, c.vouch = compare.Case{}, compare.Standing{Undecided: true}, unvouched
+	c.judged = compare.Case{}
+	c.standing = compare.Standing{Undecided: true}
+	c.vouch = unvouched
 }
 
 // restart drops the rounds so far. Those that led here were picked for being odd, and would bias the new series.
 func (c *caseState) restart(method Method, reason string, fullLength bool) {
 	c.restarts++
 	c.startSeries(method, reason, fullLength)
+}
+
+// fail ends a case, since one side gives no more results.
+func (c *caseState) fail(side int, f *Failure) {
+	c.sides[side].Status, c.sides[side].Message = f.Status(), f.Message
+	c.done = true
 }
 
 func (c *caseState) paired() bool { return c.sides[Base].ok() && c.sides[Head].ok() }
@@ -172,7 +148,8 @@ func (c *caseState) sizer() sizer {
 
 // allowsSecondRound reports whether another lane may work on the case while one already does.
 func (c *caseState) allowsSecondRound() bool {
-	sized := len(c.series.rounds) > 0 || c.series.fullLength || c.estimates[Head].last.Timed > c.benchmark.suite.outline.PlainLength
+	slow := c.estimates[Head].last.Timed > c.benchmark.suite.outline.PlainLength
+	sized := len(c.series.rounds) > 0 || c.series.fullLength || slow
 	// The long sample under way may be all that it still needs.
 	return c.paired() && sized && (c.runningLong == 0 || c.standing.Undecided)
 }
@@ -213,9 +190,10 @@ func (c *caseState) provedChange() bool {
 
 // looksMuchWorse reports a large slowdown that the rounds agree on, though too few to prove it.
 func (c *caseState) looksMuchWorse() bool {
-	const large = 0.07
+	const large = 0.07 // beyond most of what a layout does
 	centre, sd := c.series.spread()
-	return c.standing.Suspect && !c.provedChange() && len(c.series.rounds) < 2*plannedRounds && centre > max(large, 3*sd)
+	early := len(c.series.rounds) < 2*plannedRounds
+	return c.standing.Suspect && !c.provedChange() && early && centre > max(large, 3*sd)
 }
 
 // openPrimary returns the primary metric if it has an interval, but no verdict.
@@ -245,42 +223,4 @@ func (c *caseState) nearlySame() bool {
 
 func (c *caseState) hasSlowProcess() bool {
 	return slices.ContainsFunc(c.judged.Metrics, func(m compare.Metric) bool { return m.Unclipped })
-}
-
-// logRatio compares the sides' times for an iteration.
-func (p pair) logRatio() float64 {
-	cost := func(o Observation) float64 {
-		return cmp.Or(o.cost, float64(max(1, o.Timed))/float64(max(1, o.Iterations)))
-	}
-	return math.Log(cost(p.sides[Head]) / cost(p.sides[Base]))
-}
-
-func (p pair) use() [2]Use { return [2]Use{p.sides[Base].Use, p.sides[Head].Use} }
-
-func pairsOf(rounds []round) (pairs []pair) {
-	for _, rd := range rounds {
-		pairs = append(pairs, rd.pairs...)
-	}
-	return pairs
-}
-
-// each returns a value for each pair of some rounds.
-func each(rounds []round, value func(pair) float64) (values []float64) {
-	for _, p := range pairsOf(rounds) {
-		values = append(values, value(p))
-	}
-	return values
-}
-
-// spread returns the centre of the rounds' log ratios, and their SD. Both are 0 while there are too few to say.
-func (s *series) spread() (centre, sd float64) {
-	if len(s.rounds) < 2 {
-		return 0, 0
-	}
-	ratios := make([]float64, len(s.rounds))
-	for i, rd := range s.rounds {
-		ratios[i] = rd.pairs[len(rd.pairs)-1].logRatio()
-	}
-	centre = stats.Median(ratios)
-	return centre, stats.RobustSD(ratios, centre)
 }

@@ -161,7 +161,7 @@ func newRun(suites []Suite, opts Options) *run {
 			}
 		}
 		if p, isProgram := source.(*Program); isProgram {
-			s.benchmarks[0].program = newProgram(*p)
+			s.benchmarks[0].program = &program{Program: *p, cases: map[string]*caseState{}}
 		} else {
 			s.LoopSuite = source.(LoopSuite)
 		}

@@ -18,7 +18,7 @@ import (
 type GuardLimits struct{ Waiting, Helped float64 }
 
 const (
-	// usualLimit is the default of both GuardLimits. Beyond it, a shared CPU could hide a change of the threshold's size.
+	// usualLimit is the default of both GuardLimits. More could hide a change of the threshold's size.
 	usualLimit = 0.03
 	// With several threads, short waits are those for a wake-up, and belong to the work.
 	threadsWaitingLimit = 0.15
@@ -124,7 +124,7 @@ const (
 
 // checkCounts returns how many checks a program gets before it shares a CPU, and at most while they look odd.
 func (p *program) checkCounts() (least, most int) {
-	if p.length >= costlyCheck {
+	if p.Length >= costlyCheck {
 		return 2, leastRounds - 1
 	}
 	return 3, 2 * leastRounds

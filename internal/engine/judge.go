@@ -18,14 +18,17 @@ func (r *run) look(c *caseState) {
 	dropped := false
 	for _, m := range metrics[1:] {
 		// Long samples alone may speak for a second metric. That costs nothing unless they show a change.
-		if v := c.series.weigh(m, 0); !c.series.longOnly[m.Unit] && (v != unvouched && v != vouched || c.series.overstates(m)) {
-			c.series.longOnly[m.Unit], dropped = true, true
+		v := c.series.weigh(m, 0)
+		if !c.series.longOnly[m.Unit] && (v != unvouched && v != vouched || c.series.overstates(m)) {
+			c.series.longOnly[m.Unit] = true
+			dropped = true
 		}
 	}
 	if dropped {
 		r.assess(c)
 	}
-	if c.vouch = c.series.weigh(metrics[0], c.series.method.longNoise()); c.vouch == contradicted {
+	c.vouch = c.series.weigh(metrics[0], c.series.method.longNoise())
+	if c.vouch == contradicted {
 		c.restart(c.series.method, c.series.reason, true)
 		return
 	}

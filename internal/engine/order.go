@@ -18,7 +18,7 @@ const (
 	// needed is all else that a pass depends on. What has had the least time goes
 	// first, so that no slow benchmark starves the others.
 	needed
-	// polish turns a case that is bounded into one that is decided.
+	// polish is work that no pass depends on: it turns a case that is bounded into one that is decided.
 	polish
 	none
 )

@@ -26,7 +26,8 @@ func (p *pace) take() {
 		d, e, f = d^table[(i+512)%2048], e+(i|b), f^(i+d)
 		table[(i+1024)%2048] = i
 	}
-	p.logs, p.count = p.logs+math.Log(float64(max(1, time.Since(began)))), p.count+1
+	p.logs += math.Log(float64(max(1, time.Since(began))))
+	p.count++
 	paceSink.Store(a + b + c + d + e + f)
 }
 

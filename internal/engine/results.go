@@ -58,11 +58,11 @@ func (r *run) shortfall(b *benchmark) string {
 	// Leave room for a case that takes more than the fewest rounds.
 	budget := roundUp(needed*3/2, time.Second)
 	return fmt.Sprintf("the budget cannot hold a verdict, which takes %d rounds of %v; --budget %v would",
-		leastRounds, b.program.length.Round(10*time.Millisecond), budget)
+		leastRounds, b.program.Length.Round(10*time.Millisecond), budget)
 }
 
 func (r *run) lacksTime(b *benchmark) bool {
-	return b.program != nil && b.timeToVerdict() > b.program.length && !r.holdsVerdict(b)
+	return b.program != nil && b.timeToVerdict() > b.program.Length && !r.holdsVerdict(b)
 }
 
 // costliest names the benchmark that used a large part of the budget, if one did.
@@ -89,7 +89,8 @@ func (b *benchmark) unlistedCases(why string) (cases []report.Case) {
 	add := func(name, source string, status report.Status, message string) {
 		listed := func(c *caseState) bool { return c.Name == name }
 		if !slices.ContainsFunc(b.cases, listed) {
-			cases = append(cases, report.Case{Identity: b.identity(name), Source: source, Status: status, Message: message})
+			c := report.Case{Identity: b.identity(name), Source: source, Status: status, Message: message}
+			cases = append(cases, c)
 		}
 	}
 	for _, seen := range b.sightings {
@@ -127,7 +128,8 @@ func (c *caseState) result(side int, why string) report.Case {
 	case c.vouch != vouched:
 		// A long sample that was much the worse must not pass on the short ones' bound.
 		result.Method.Partial = c.vouch == alarming
-		result.Method.Doubt = "samples of a plain run's length did not agree with the short ones, and were too few to decide"
+		result.Method.Doubt = "samples of a plain run's length did not agree with the short ones, " +
+			"and were too few to decide"
 	}
 	return result
 }
@@ -180,7 +182,8 @@ func (c *caseState) metrics(side int) (metrics []report.Metric) {
 	for number, rd := range rounds {
 		for _, p := range rd.pairs {
 			o := p.sides[side]
-			sample := report.Sample{Iterations: uint32(min(o.Iterations, math.MaxUint32)), Layout: rd.layout, Process: o.Process}
+			sample := report.Sample{Layout: rd.layout, Process: o.Process}
+			sample.Iterations = uint32(min(o.Iterations, math.MaxUint32))
 			if c.paired() && len(c.series.rounds) > 0 {
 				sample.Round = uint32(number + 1)
 			}
@@ -193,7 +196,8 @@ func (c *caseState) metrics(side int) (metrics []report.Metric) {
 				}
 				i := slices.IndexFunc(metrics, func(m report.Metric) bool { return m.Unit == v.Metric.Unit })
 				if i < 0 {
-					i, metrics = len(metrics), append(metrics, v.Metric)
+					i = len(metrics)
+					metrics = append(metrics, v.Metric)
 				}
 				sample.Value = v.rounded()
 				metrics[i].Samples.Add(sample)

@@ -86,8 +86,9 @@ func (r *run) roundMembers(lead *caseState, level urgency, layout int) []*caseSt
 	all := []*caseState{lead}
 	for _, b := range s.benchmarks {
 		for _, c := range b.cases {
-			fits := c.sharesProcess(lead) && kind(c.series.method) == kind(lead.series.method) && !c.series.layouts[layout]
-			if c != lead && fits && c.running == 0 && r.urgency(c) <= level && r.roundCost(c, c.wantsLong()) < quickFollowUp {
+			alike := c != lead && c.sharesProcess(lead) && kind(c.series.method) == kind(lead.series.method)
+			free := c.running == 0 && !c.series.layouts[layout]
+			if alike && free && r.urgency(c) <= level && r.roundCost(c, c.wantsLong()) < quickFollowUp {
 				all = append(all, c)
 			}
 		}
@@ -188,8 +189,7 @@ func (r *run) commitFailures(c *caseState, failures [2]*Failure) {
 		case f == nil:
 		case c.series.method == InTurn || f.Kind == Timeout:
 			// A process that is only waiting for another is Stalled long before it times out.
-			c.sides[side].Status, c.sides[side].Message = f.Status(), f.Message
-			c.done = true
+			c.fail(side, f)
 		default:
 			first, _, _ := strings.Cut(f.Message, "\n")
 			reason := fmt.Sprintf("%s failed while another process was alive: %s", SideName(side), first)

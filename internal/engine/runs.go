@@ -27,25 +27,13 @@ const (
 // A program is a Program and its state.
 type program struct {
 	Program
-	// plain is the method of its plain runs.
-	plain Method
 	// calls counts all so far, and samples those since its set-up last changed that were no warm-up.
 	calls, samples int
-	// length is the least that a call is expected to take, and cold says that only a warm-up has shown that.
-	length   time.Duration
+	// cold says that Length, which becomes the least that a call has taken, is only that of a warm-up.
 	cold     bool
 	ran      [2]bool
 	failures [2]*Failure
 	cases    map[string]*caseState
-}
-
-func newProgram(p Program) *program {
-	state := &program{Program: p, plain: p.Method, length: p.Length, cases: map[string]*caseState{}}
-	state.ran[Base] = p.BaseRan
-	if p.Method == SameCPU {
-		state.plain = Alternating
-	}
-	return state
 }
 
 // timeToVerdict is the least time in which all of a program's open cases could get a verdict.
@@ -60,12 +48,12 @@ func (b *benchmark) timeToVerdict() time.Duration {
 			rounds = max(rounds, leastRounds-max(len(c.series.rounds), len(c.series.checks)))
 		}
 	}
-	return time.Duration(rounds) * p.length
+	return time.Duration(rounds) * p.Length
 }
 
 // holdsVerdict reports whether more rounds of a program are of any use. Who steers a run may need no verdict.
 func (r *run) holdsVerdict(b *benchmark) bool {
-	return b.timeToVerdict() <= r.left() || r.Steer != nil && b.program.length <= r.left()
+	return b.timeToVerdict() <= r.left() || r.Steer != nil && b.program.Length <= r.left()
 }
 
 // programCandidate offers a program's next round, for the most urgent of its cases.
@@ -75,7 +63,7 @@ func (r *run) programCandidate(b *benchmark) *candidate {
 		offer.urgency = firstLook
 	}
 	for _, c := range b.cases {
-		level, claim := r.urgency(c), c.spent+b.program.length
+		level, claim := r.urgency(c), c.spent+b.program.Length
 		// Such rounds are costly, so a short budget does better to decide the nearest cases than to touch all.
 		if level == followUp || level != none && len(c.series.rounds) < leastRounds {
 			level = firstLook
@@ -101,10 +89,10 @@ func (p *program) order(call int) []int {
 
 // callsInRound is even or 1, so that a round favours neither order.
 func (p *program) callsInRound() int {
-	if p.Parsed || p.calls == 0 || p.plain == Alone {
+	if p.Parsed || p.calls == 0 || p.Method == Alone {
 		return 1
 	}
-	calls := int(min(mostCallsInRound, roundLength/max(1, p.length)))
+	calls := int(min(mostCallsInRound, roundLength/max(1, p.Length)))
 	return max(1, calls-calls%2)
 }
 
@@ -121,7 +109,10 @@ func (r *run) programAction(b *benchmark) *action {
 			call.Sides = p.order(first + len(all))
 			runs := p.Run(ctx, call)
 			all = append(all, runs)
-			failures, err := runs.failures(lane)
+			failures, err := runs.failures()
+			for _, f := range failures {
+				lane.Refund(cmp.Or(f, &Failure{}).Lost)
+			}
 			if err != nil || failures != [2]*Failure{} || runs.Barrier != "" {
 				return cmp.Or(ctx.Err(), err)
 			}
@@ -137,16 +128,12 @@ func (r *run) programAction(b *benchmark) *action {
 	return a
 }
 
-// failures tells the benchmark's faults from other errors, and refunds the time lost to them if the lane can.
-func (runs Runs) failures(lane Lane) (failures [2]*Failure, err error) {
+// failures tells the benchmark's faults from other errors.
+func (runs Runs) failures() (failures [2]*Failure, err error) {
 	for side, run := range runs.Sides {
-		failure, isFailure := errors.AsType[*Failure](run.Err)
-		if !isFailure {
+		if !errors.As(run.Err, &failures[side]) {
 			err = cmp.Or(err, run.Err)
-		} else if lane.Refund != nil {
-			lane.Refund(failure.Lost)
 		}
-		failures[side] = failure
 	}
 	return failures, err
 }
@@ -155,7 +142,7 @@ func (runs Runs) failures(lane Lane) (failures [2]*Failure, err error) {
 func (r *run) commitRuns(b *benchmark, together bool, all []Runs, spent time.Duration) {
 	p, last := b.program, all[len(all)-1]
 	wall := spent / time.Duration(len(r.CPUs))
-	failures, _ := last.failures(Lane{})
+	failures, _ := last.failures()
 	if together && failures != [2]*Failure{} {
 		// It may just need a port or a file to itself. A plain run will tell.
 		last.Barrier = "it failed beside the other side, on one CPU"
@@ -164,9 +151,9 @@ func (r *run) commitRuns(b *benchmark, together bool, all []Runs, spent time.Dur
 		b.cases[0].leaveSameCPU(last.Barrier)
 		return
 	}
-	for side, run := range last.Sides {
+	for side, run := range all[0].Sides {
 		p.failures[side] = cmp.Or(p.failures[side], failures[side])
-		p.ran[side] = p.ran[side] || len(all[0].Sides[side].Cases)+len(run.Cases) > 0
+		p.ran[side] = p.ran[side] || len(run.Cases) > 0
 	}
 	pairs := r.sortIntoCases(b, all)
 	p.learnLength(last, len(all), wall)
@@ -184,9 +171,9 @@ func (r *run) commitRuns(b *benchmark, together bool, all []Runs, spent time.Dur
 func (p *program) learnLength(last Runs, calls int, wall time.Duration) {
 	length := wall / time.Duration(calls)
 	if p.samples > 0 {
-		length = min(length, p.length)
+		length = min(length, p.Length)
 	}
-	p.length = cmp.Or(last.Length, length)
+	p.Length = cmp.Or(last.Length, length)
 	p.cold = last.WarmUp && last.Length == 0
 	p.calls += calls
 	p.samples += calls
@@ -280,9 +267,10 @@ func (c *caseState) updateSide(side int, o Observation, warmUp bool) {
 		c.misses[side] = 0
 	case s == nil && p.Parsed && p.ran[side]:
 		// That side's harness lacks the case.
-	case failure != nil && side == Base && p.ran[Base]:
+	case failure != nil && side == Base && (p.ran[Base] || p.BaseRan):
 		// Taken as simply broken, it would let a slower head pass as added.
-		c.sides[side] = &Side{Status: report.Unmeasured, Message: "base ran at first, but then failed: " + failure.Message}
+		message := "base ran at first, but then failed: " + failure.Message
+		c.sides[side] = &Side{Status: report.Unmeasured, Message: message}
 	case failure != nil:
 		c.sides[side] = &Side{Status: report.Failed, Message: failure.Message}
 	case c.paired() && !warmUp:

@@ -193,7 +193,8 @@ func (s *sampler) takeLong(ctx context.Context) error {
 		}
 		p.long = s.own.isLong(p) || s.calls >= mostCalls
 		if p.long && s.objection == nil {
-			if s.objection = s.own.method.objectToBackground(p); s.objection == nil {
+			s.objection = s.own.method.objectToBackground(p)
+			if s.objection == nil {
 				s.taken = append(s.taken, p)
 			}
 			break

@@ -41,7 +41,8 @@ func (e *estimate) learn(o Observation) {
 	e.learnSetup(o)
 	before := e.last
 	if o.Iterations >= 4*before.Iterations && before.Timed > 200*time.Microsecond {
-		power := math.Log(float64(o.Timed)/float64(before.Timed)) / math.Log(float64(o.Iterations)/float64(before.Iterations))
+		growth := float64(o.Iterations) / float64(before.Iterations)
+		power := math.Log(float64(o.Timed)/float64(before.Timed)) / math.Log(growth)
 		e.power = 1
 		if power > 1.5 {
 			e.power = min(power, 2)
@@ -121,7 +122,8 @@ type size struct {
 
 // slow reports a side with an operation so slow that a plain run has no other call than its first.
 func (z sizer) slow() bool {
-	return slices.ContainsFunc(z.sides[:], func(e *estimate) bool { return e != nil && e.single >= z.outline.PlainLength })
+	isSlow := func(e *estimate) bool { return e != nil && e.single >= z.outline.PlainLength }
+	return slices.ContainsFunc(z.sides[:], isSlow)
 }
 
 // short sizes a sample that is as short as will measure the same thing.

@@ -49,9 +49,11 @@ func (v *visitor) walk(ctx context.Context, visit Visit) error {
 	tasks := map[*Case]*task{}
 	for _, t := range v.tasks {
 		// The second side runs even what the first has failed at: it may fail too.
-		runs := slices.ContainsFunc(visit.Sides, func(side int) bool { return t.sizer.sides[side] != nil && t.failures[side] == nil })
+		canRun := func(side int) bool { return t.sizer.sides[side] != nil && t.failures[side] == nil }
+		runs := slices.ContainsFunc(visit.Sides, canRun)
 		if runs && t.objection == nil && (v.apart || t.failures == [2]*Failure{}) {
-			tasks[t.Case], visit.Cases = t, append(visit.Cases, t.Case)
+			tasks[t.Case] = t
+			visit.Cases = append(visit.Cases, t.Case)
 		}
 	}
 	if len(tasks) == 0 {

@@ -10,7 +10,7 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A vouch is what the long samples say of a series' short ones.
+// A vouch is what the long samples say of a series' short ones, or a program's checks of its rounds on one CPU.
 //
 // A short sample sees only the start of a loop. It misses a cache that fills, a
 // cost that comes every 200 ms, and the end of a corpus. So no verdict stands
@@ -18,7 +18,7 @@ import (
 type vouch int
 
 const (
-	// unvouched has no long sample.
+	// unvouched has no long sample, or checks that look odd.
 	unvouched vouch = iota
 	// unclear has long samples that differ by more than would matter, but that may be noise.
 	unclear
@@ -128,7 +128,8 @@ func (s *series) weigh(m compare.Metric, leastSD float64) vouch {
 		return contradicted
 	case (len(gaps) >= 2 && size > 2*least || len(gaps) >= 4 && matters) && size > 3*noise && mostBeyond(gaps, gap/4):
 		return contradicted
-	case matters && (harm > 2*m.Threshold && harmOfGap > 2*noise || harm > compare.DefaultTolerance && harmOfGap > noise):
+	case matters && harm > 2*m.Threshold && harmOfGap > 2*noise,
+		matters && harm > compare.DefaultTolerance && harmOfGap > noise:
 		return alarming
 	case matters && size > 2*noise, !bearsOut(m, plain, noise):
 		return unclear
@@ -170,9 +171,11 @@ func (s *series) gaps(m compare.Metric) (short, long, gaps []float64) {
 			}
 			change, ok := p.change(m)
 			if ok && !p.long {
-				all, own = append(all, change), append(own, change)
+				all = append(all, change)
+				own = append(own, change)
 			} else if ok {
-				long, beside = append(long, change), append(beside, math.NaN())
+				long = append(long, change)
+				beside = append(beside, math.NaN())
 				if len(own) > 0 {
 					beside[len(beside)-1] = stats.Median(own)
 				}

@@ -51,7 +51,8 @@ func (s *Subject) bringsCommand(c *shell.Command) bool {
 	// A harness that found nothing to run. It ends well, or with pytest's status for that.
 	endedWell := !strings.HasPrefix(message, "the command failed") && c.Sides[engine.Base].Broken == ""
 	foundNothing := endedWell || strings.Contains(message, "exit status 5\n")
-	return foundNothing && slices.ContainsFunc(c.Benchmarks, func(name string) bool { return s.Gains(longestWord(name)) })
+	isNew := func(name string) bool { return s.Gains(longestWord(name)) }
+	return foundNothing && slices.ContainsFunc(c.Benchmarks, isNew)
 }
 
 // leastName is the length from which a benchmark's name is unlikely to stand in a file by chance.

@@ -61,7 +61,8 @@ func (s *Subject) chooseCases(ctx context.Context) ([]forks.Case, error) {
 		delete(pairs, key) // order may have it again
 	}
 	own := s.Deal(measured)
-	return slices.DeleteFunc(cases, func(c forks.Case) bool { return !own[engine.Key{Group: c.Group, Name: c.Name}] }), nil
+	isOthers := func(c forks.Case) bool { return !own[engine.Key{Group: c.Group, Name: c.Name}] }
+	return slices.DeleteFunc(cases, isOthers), nil
 }
 
 // planJars returns no entries if the JARs' code cannot tell what to measure.
@@ -86,7 +87,8 @@ func (s *Subject) planJars(ctx context.Context) ([]plan.Entry, error) {
 		}
 		defer opened[i].Close()
 	}
-	coverage, change, err := jarchange.Analyse(ctx, opened[job.Base], opened[job.Head], base.benchmarks, head.benchmarks)
+	coverage, change, err := jarchange.Analyse(ctx, opened[job.Base], opened[job.Head],
+		base.benchmarks, head.benchmarks)
 	if err != nil {
 		return nil, err
 	}

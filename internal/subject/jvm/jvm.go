@@ -42,7 +42,7 @@ func (o Options) New(j *job.Job) (job.Subject, error) {
 	case twoJars && hasRevision:
 		return nil, errors.New("two JARs cannot be combined with revisions")
 	case twoJars && (builds || len(j.Share) > 0):
-		return nil, errors.New("--prepare and --share are for copies of a repository, and cannot be combined with two JARs")
+		return nil, errors.New("--prepare and --share are for revisions, and cannot be combined with two JARs")
 	case !builds && hasRevision:
 		return nil, errors.New("the JAR of a revision has to be built, as by --prepare 'mvn package'")
 	case o.Jars[job.Head] == "" || !twoJars && !builds && !j.Alone():
@@ -103,7 +103,8 @@ func (s *Subject) Finish(_ context.Context, outcome *engine.Outcome) {
 
 func (s *Subject) noteChange(what, before, after string) {
 	if before != after && before != "" && after != "" {
-		s.Note(fmt.Sprintf("%s changed from %s to %s, so a difference need not come from the code", what, before, after))
+		s.Note(fmt.Sprintf("%s changed from %s to %s, so a difference need not come from the code",
+			what, before, after))
 	}
 }
 

@@ -37,7 +37,8 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 		}
 		path := s.Jars[index]
 		s.Describe(side, path, map[string]string{})
-		s.jvm.Sides[index] = forks.Side{Dir: s.Dir, Env: append(s.Environment(side, job.Build{}), "TARE_SIDE="+side.Name)}
+		env := append(s.Environment(side, job.Build{}), "TARE_SIDE="+side.Name)
+		s.jvm.Sides[index] = forks.Side{Dir: s.Dir, Env: env}
 		if err := s.takeJar(index, path); err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (s *Subject) buildJars(ctx context.Context) error {
 		_, failed := errors.AsType[*workspace.PrepareError](err)
 		if ctx.Err() == nil && (failed || errors.Is(err, fs.ErrNotExist)) {
 			broken[index] = err
-			s.jvm.Sides[index].Broken = err.Error()
+			s.jvm.Sides[index].Broken = s.Shorten(err.Error())
 		} else if err != nil {
 			return err
 		}
@@ -77,7 +78,7 @@ func (s *Subject) buildJars(ctx context.Context) error {
 	case broken[job.Base] != nil:
 		s.jars[job.Base].benchmarks = s.jars[job.Head].benchmarks
 		// To pass all benchmarks as added would leave them unchecked.
-		s.Fault(fmt.Errorf("%w, since base has no JAR: %s", job.ErrNothingMeasured, s.Shorten(broken[job.Base].Error())))
+		s.Fault(fmt.Errorf("%w, since base has no JAR: %s", job.ErrNothingMeasured, s.jvm.Sides[job.Base].Broken))
 	}
 	return nil
 }

@@ -93,7 +93,8 @@ func (s *Shell) readResult(ctx context.Context, side Side, path string) (*report
 		return results, ended, err
 	}
 	if now, _ := readStart(path); len(now) > len(earlier) && bytes.HasPrefix(now, earlier) {
-		err = fmt.Errorf("the command added to %s, so that earlier runs would count again; it must write the file anew", path)
+		err = fmt.Errorf("the command added to %s, so that earlier runs would count again; "+
+			"it must write the file anew", path)
 	}
 	return results, ended, err
 }
@@ -131,7 +132,8 @@ func (s *Shell) readFresh(path string, before map[string]time.Time) (*report.Rep
 	maps.DeleteFunc(fresh, func(file string, at time.Time) bool { return at.Equal(before[file]) })
 	if len(fresh) == all {
 		return format.Read(format.ReadOptions{}, path)
-	} else if len(fresh) == 0 {
+	}
+	if len(fresh) == 0 {
 		return nil, fmt.Errorf("the command did not write %s, which is from an earlier run", path)
 	}
 	// A folder's layout matters to its reader.

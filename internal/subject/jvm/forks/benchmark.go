@@ -45,7 +45,8 @@ func newProgram(c Case, flags Flags, l launcher) *engine.Program {
 	b.findShape()
 	p := &engine.Program{
 		Identity: c.Identity, Lacks: [2]bool{c.Sides[base] == nil, c.Sides[head] == nil},
-		Method: cmp.Or(c.Method, engine.SameCPU), Guard: guardLimits, Length: b.callLength(), Run: b.call, Finish: b.finish,
+		Method: cmp.Or(c.Method, engine.SameCPU), Guard: guardLimits,
+		Length: b.callLength(), Run: b.call, Finish: b.finish,
 	}
 	if barrier := b.barrier(); barrier != "" && c.Method == "" {
 		p.Method, p.Reason = engine.Alternating, barrier
@@ -87,7 +88,8 @@ func (b *benchmark) call(ctx context.Context, call engine.Call) (runs engine.Run
 		}
 	}
 	// JMH's reader names the threads as the method. A group has as many as its members ask for.
-	if before, after := forks[base].Method.Name, forks[head].Method.Name; before != after && before != "" && after != "" {
+	before, after := forks[base].Method.Name, forks[head].Method.Name
+	if before != after && before != "" && after != "" {
 		b.note(fmt.Sprintf("base ran with %s and head with %s, so a difference need not come from the code under test",
 			before, after))
 	}

@@ -55,5 +55,5 @@ func (f Flags) Has(names ...string) bool {
 }
 
 func (f Flags) without(names ...string) Flags {
-	return slices.DeleteFunc(slices.Clone(f), func(flag []string) bool { return slices.Contains(names, flagName(flag)) })
+	return slices.DeleteFunc(slices.Clone(f), func(flag []string) bool { return Flags{flag}.Has(names...) })
 }

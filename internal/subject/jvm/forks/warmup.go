@@ -57,7 +57,8 @@ func (b *benchmark) pilot(ctx context.Context, call engine.Call) engine.Runs {
 		switch {
 		case cold <= count*2/3:
 			// Only such a quiet end shows that the rest was the warm-up.
-		case took <= mostWarmup*iteration && count < mostWarmup && call.Affords(4*took): // two forks of twice the length
+		case took <= mostWarmup*iteration && count < mostWarmup && call.Affords(4*took):
+			// A call would have two forks of twice the length.
 			b.pilots[side] = 2 * count
 		default:
 			b.note(engine.SideName(side) + " had not settled by the end of its pilot fork, so the figures may be " +
