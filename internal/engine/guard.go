@@ -178,7 +178,9 @@ func (c *caseState) signs() (signs []sign) {
 	least, most := c.benchmark.program.checkCounts()
 	checks, rounds := c.series.checks, c.series.rounds
 	if o := SameCPU.object(totalUse(checks, len(checks) >= most), c.Guard); o != nil {
-		passes := func(p pair) bool { return SameCPU.object(p.use(), c.Guard) == nil }
+		// A busy machine can add a short wait to several runs in a row.
+		gross := GuardLimits{Waiting: threadsWaitingLimit, Helped: c.Guard.Helped}
+		passes := func(p pair) bool { return SameCPU.object(p.use(), gross) == nil }
 		signs = append(signs, sign{o.reason, len(checks) > least && !slices.ContainsFunc(pairsOf(checks), passes)})
 	}
 	weigh := func(limit float64, reason string, value func(pair) float64) {
