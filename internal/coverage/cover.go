@@ -79,7 +79,8 @@ func (o CoverOptions) coverage(ctx context.Context, j *job.Job, jar *jvm.Jar) (*
 	if len(incomplete) == len(c.Benchmarks) && len(c.Units) == 0 {
 		return nil, errors.New("no benchmark could be covered; " + example)
 	}
-	j.Note(fmt.Sprintf("the coverage of %d of %d benchmarks is incomplete; %s", len(incomplete), len(c.Benchmarks), example))
+	j.Note(fmt.Sprintf("the coverage of %d of %d benchmarks is incomplete; %s",
+		len(incomplete), len(c.Benchmarks), example))
 	return c, nil
 }
 

@@ -25,5 +25,6 @@ func Includes(prefixes []string, class string) bool {
 
 // Method returns the unit of a Java method.
 func Method(m classfile.Ref) plan.Unit {
-	return plan.Unit{Group: classfile.Dotted(m.Class), Name: m.Name, Signature: strings.Join(classfile.ParamNames(m.Descriptor), ",")}
+	signature := strings.Join(classfile.ParamNames(m.Descriptor), ",")
+	return plan.Unit{Group: classfile.Dotted(m.Class), Name: m.Name, Signature: signature}
 }

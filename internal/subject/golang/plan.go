@@ -70,7 +70,8 @@ func (s *Subject) keepAffected(ctx context.Context, variant string, builds []pac
 		}
 		for _, cpu := range cpuCounts(s.rulesFor(e.Group).Of(e.Name)) {
 			id := report.Identity{Group: e.Group, Name: e.Name, Params: s.params(cpu, variant)}
-			s.Unaffected = append(s.Unaffected, report.Case{Identity: id, Status: report.Unaffected, Message: report.Unreachable})
+			c := report.Case{Identity: id, Status: report.Unaffected, Message: report.Unreachable}
+			s.Unaffected = append(s.Unaffected, c)
 		}
 	}
 	for _, b := range builds {

@@ -16,12 +16,12 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// ChangeFrom analyses the change from base's JAR. It returns c, or if that is nil the coverage of the changed code.
+// ChangeFrom analyses the change from the JAR at path. It returns c, or if that is nil the changed code's coverage.
 // What is affected never rests on c, which may be stale or partial. But a benchmark that c shows
 // to run changed code goes first, and so does one that was edited.
-func (jar *Jar) ChangeFrom(ctx context.Context, baseJar string, c *plan.Coverage) (*plan.Coverage, *plan.Change, error) {
+func (jar *Jar) ChangeFrom(ctx context.Context, path string, c *plan.Coverage) (*plan.Coverage, *plan.Change, error) {
 	jar.subject.Progress(job.Progress{Stage: job.Analysing})
-	base, err := jar.subject.openJar(baseJar)
+	base, err := jar.subject.openJar(path)
 	if err != nil {
 		return nil, nil, err
 	}
