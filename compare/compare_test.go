@@ -216,7 +216,8 @@ func TestASecondMetricGetsTheRoundsToProveWorse(t *testing.T) {
 		return []report.Case{c}
 	}
 	undecided := func(head float64) bool {
-		return compare.Policy{}.Undecided(comparison(t, side(0), side(head)).Cases[0])
+		_, standing := compare.Policy{}.Assess(comparison(t, side(0), side(head)).Cases[0])
+		return standing.Undecided
 	}
 	if undecided(0) || !undecided(1) {
 		t.Errorf("undecided without a new allocation: %v; with one: %v", undecided(0), undecided(1))

@@ -1,5 +1,6 @@
 // Package compare turns two reports into a Comparison, which states what
 // changed and how surely. A Policy turns that into an Analysis with verdicts.
+// It stands between the reports, which the engine or package format make, and the renderers. It knows no harness.
 package compare
 
 import (

@@ -110,7 +110,7 @@ func simulate(t *testing.T, p compare.Policy, share, change float64, next func()
 			m := &sides[i][0].Metrics[0]
 			m.Samples.Add(report.Sample{Value: value, Round: uint32(round), Layout: uint32(round + 1)})
 		}
-		if !p.Undecided(comparison(t, sides[0], sides[1]).Cases[0]) {
+		if _, standing := p.Assess(comparison(t, sides[0], sides[1]).Cases[0]); !standing.Undecided {
 			break
 		}
 	}

@@ -42,11 +42,6 @@ func (p Policy) Assess(c Case) (Case, Standing) {
 	}
 }
 
-// Undecided is the part of Assess that says whether to go on.
-func (p Policy) Undecided(c Case) bool {
-	_, standing := p.Assess(c)
-	return standing.Undecided
-}
 
 func (p Policy) undecided(c *Case) bool {
 	tests := c.tests()

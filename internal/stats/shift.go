@@ -1,5 +1,6 @@
 // Package stats holds the tests behind tare's verdicts: a sequential one for
-// pairs, and two for sides that were measured apart.
+// pairs, and two for sides that were measured apart. It knows only numbers:
+// package compare, above all, turns its intervals into verdicts.
 package stats
 
 import (
