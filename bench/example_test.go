@@ -62,17 +62,15 @@ func ExampleB_Calls() {
 
 func ExampleB_Memory() {
 	fmt.Println(try(func(b *bench.B) {
-		var cache map[string]int
 		for heap := range b.Memory() {
 			rows := strings.Fields("a b c")
 			heap.Before(rows) // keeps them alive, or they would be subtracted
-			cache = map[string]int{}
+			cache := map[string]int{}
 			for i, row := range rows {
 				cache[row] = i
 			}
 			heap.While(cache)
-			cache = nil
-			heap.After() // optional
+			heap.After() // optional; the cache is no longer in use
 		}
 	}))
 	// Output: true

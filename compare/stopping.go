@@ -42,7 +42,6 @@ func (p Policy) Assess(c Case) (Case, Standing) {
 	}
 }
 
-
 func (p Policy) undecided(c *Case) bool {
 	tests := c.tests()
 	if len(tests) == 0 {
