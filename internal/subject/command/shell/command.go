@@ -124,10 +124,11 @@ func (s *Shell) plainRun(ctx context.Context, c *Command, index int) engine.Side
 	}
 	used := ended.Usage
 	run := c.timing(used, used.Wall)
-	seen := used.Wall - used.Queued
-	run.Cost = float64(max(used.CPU, seen))
+	own := used.Wall - used.Queued
+	run.Cost = float64(max(used.CPU, own))
+	// Its waits for a CPU stay in Seen, since tare too is woken the later, the busier the machine is.
 	// A neighbour can hide that it uses several CPUs, but cannot fake it.
-	run.Use = engine.Use{Seen: seen, Waiting: max(0, seen-used.CPU), Helped: max(0, used.CPU-used.Wall)}
+	run.Use = engine.Use{Seen: used.Wall, Waiting: max(0, own-used.CPU), Helped: max(0, used.CPU-used.Wall)}
 	return run
 }
 
