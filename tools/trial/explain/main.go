@@ -31,7 +31,7 @@ type entry struct {
 	Shares []float64
 	// Change is the measured one of the whole, as a fraction.
 	Change, Seconds float64
-	Method          string
+	Method, Reason  string
 	Rounds, Samples int
 }
 
@@ -96,7 +96,8 @@ func (l *lab) try(run int, plant bool, budget time.Duration) (entry, error) {
 		return e, err
 	}
 	c, cpu := found.Cases[0], found.Cases[0].Metrics[0]
-	e.Method, e.Rounds, e.Samples = c.Method, c.Rounds, c.Samples
+	e.Method, e.Reason = c.Method, c.Reason
+	e.Rounds, e.Samples = c.Rounds, c.Samples
 	for _, f := range cpu.Functions {
 		if f.Cause == explain.Own {
 			e.Named, e.Shares = append(e.Named, f.Name), append(e.Shares, f.Own.Delta/cpu.Total.Delta)
