@@ -1,11 +1,15 @@
 package compare
 
 import (
+	"cmp"
+	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 // A round holds the pairs that shared a layout and their processes. It counts as one observation.
@@ -14,8 +18,8 @@ type round struct {
 	// pairs are the differences of head from base, and value is what they come to.
 	pairs []float64
 	value float64
-	// processes has the same pairs, by the process that head ran in.
-	processes map[uint32][]float64
+	// processes has, for each pair, the process that head ran in.
+	processes []uint32
 	// long says that a pair is too long for a stall to explain a far one.
 	long bool
 }
@@ -32,28 +36,32 @@ func (m *Metric) inLogs() bool {
 // rounds pairs the two sides' samples, and leaves out those without a partner.
 func (m *Metric) rounds(logs bool) []round {
 	base, head := m.Base.Samples, m.Head.Samples
-	waiting := make(map[uint32][]float64, base.Len())
-	for i := range base.Len() {
-		s := base.At(i)
-		waiting[s.Round] = append(waiting[s.Round], s.Value)
-	}
-	rounds := make([]round, 0, len(waiting))
-	index := make(map[uint32]int, len(waiting))
-	for i := range head.Len() {
+	partners := inRoundOrder(base)
+	// The rounds are slices of these two, since a run pairs all its samples again at every look.
+	pairs := make([]float64, 0, head.Len())
+	processes := make([]uint32, 0, head.Len())
+	rounds := make([]round, 0, head.Len())
+	var current uint32
+	for _, i := range inRoundOrder(head) {
 		s := head.At(i)
-		partners := waiting[s.Round]
-		if s.Round == 0 || len(partners) == 0 {
+		for len(partners) > 0 && base.Round[partners[0]] < s.Round {
+			partners = partners[1:]
+		}
+		if s.Round == 0 || len(partners) == 0 || base.Round[partners[0]] != s.Round {
 			continue
 		}
-		waiting[s.Round] = partners[1:]
-		if _, seen := index[s.Round]; !seen {
-			index[s.Round] = len(rounds)
-			rounds = append(rounds, round{layout: s.Layout, processes: map[uint32][]float64{}})
+		if s.Round != current {
+			current = s.Round
+			rounds = append(rounds, round{layout: s.Layout})
 		}
-		r := &rounds[index[s.Round]]
-		difference := between(partners[0], s.Value, logs)
-		r.pairs = append(r.pairs, difference)
-		r.processes[s.Process] = append(r.processes[s.Process], difference)
+		pairs = append(pairs, between(base.Value[partners[0]], s.Value, logs))
+		processes = append(processes, s.Process)
+		partners = partners[1:]
+
+		r := &rounds[len(rounds)-1]
+		first := len(pairs) - 1 - len(r.pairs)
+		r.pairs = pairs[first:]
+		r.processes = processes[first:]
 		r.long = r.long || m.Unit == units.Time && s.Value*float64(s.Iterations) >= float64(longSample)
 	}
 	for i := range rounds {
@@ -61,6 +69,32 @@ func (m *Metric) rounds(logs bool) []round {
 		rounds[i].value = stats.Midmean(rounds[i].pairs)
 	}
 	return rounds
+}
+
+// inRoundOrder returns the samples' indices by round, and otherwise in their own order.
+// Samples that state no rounds give none.
+func inRoundOrder(samples *report.Samples) []int {
+	order := make([]int, len(samples.Round))
+	for i := range order {
+		order[i] = i
+	}
+	if !slices.IsSorted(samples.Round) {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(samples.Round[a], samples.Round[b]) })
+	}
+	return order
+}
+
+// byProcess groups the pairs by the process that head ran in, in the order of the processes' numbers.
+func (r round) byProcess() [][]float64 {
+	groups := map[uint32][]float64{}
+	for i, process := range r.processes {
+		groups[process] = append(groups[process], r.pairs[i])
+	}
+	var ordered [][]float64
+	for _, process := range slices.Sorted(maps.Keys(groups)) {
+		ordered = append(ordered, groups[process])
+	}
+	return ordered
 }
 
 func between(base, head float64, logs bool) float64 {
@@ -80,7 +114,7 @@ func roundValues(rounds []round) []float64 {
 
 // mirroredMeans gives the mean of each two rounds with layouts 2k and 2k+1.
 func mirroredMeans(rounds []round) []float64 {
-	var means []float64
+	means := make([]float64, 0, len(rounds)/2)
 	single := map[uint32]float64{}
 	for _, r := range rounds {
 		if image, ok := single[r.layout^1]; ok && r.layout > 1 {

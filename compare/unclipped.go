@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -19,7 +18,10 @@ const (
 func hasSlowProcess(rounds []round, centre float64) bool {
 	far := max(math.Log(farRatio), farSDs*stats.RobustSD(roundValues(rounds), centre))
 	return slices.ContainsFunc(rounds, func(r round) bool {
-		for _, pairs := range r.processes {
+		if len(r.pairs) < 2 && !r.long {
+			return false
+		}
+		for _, pairs := range r.byProcess() {
 			if (len(pairs) >= 2 || r.long) && (slices.Min(pairs) > centre+far || slices.Max(pairs) < centre-far) {
 				return true
 			}
@@ -40,8 +42,9 @@ func testUnclipped(rounds []round, centre, artefact float64) result {
 	origin := stretch(0)
 	values := make([]float64, len(rounds))
 	for i, r := range rounds {
-		for _, process := range slices.Sorted(maps.Keys(r.processes)) {
-			values[i] += (stretch(stats.Midmean(r.processes[process])) - origin) / float64(len(r.processes))
+		processes := r.byProcess()
+		for _, pairs := range processes {
+			values[i] += (stretch(stats.Midmean(pairs)) - origin) / float64(len(processes))
 		}
 	}
 	r := test(stats.NewUnclipped(values), mainWeight, artefact)

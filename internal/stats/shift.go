@@ -6,6 +6,7 @@ package stats
 import (
 	"math"
 	"slices"
+	"sort"
 )
 
 const (
@@ -30,19 +31,21 @@ const (
 type Shift struct {
 	sorted    []float64
 	unclipped bool
+	centre    float64
 }
 
 // NewShift copies the differences.
-func NewShift(differences []float64) Shift {
-	sorted := slices.Clone(differences)
-	slices.Sort(sorted)
-	return Shift{sorted: sorted}
-}
+func NewShift(differences []float64) Shift { return newShift(differences, false) }
 
 // NewUnclipped is NewShift for differences whose far values count in full. Their centre is their mean.
-func NewUnclipped(differences []float64) Shift {
-	s := NewShift(differences)
-	s.unclipped = true
+func NewUnclipped(differences []float64) Shift { return newShift(differences, true) }
+
+func newShift(differences []float64, unclipped bool) Shift {
+	s := Shift{sorted: slices.Clone(differences), unclipped: unclipped}
+	slices.Sort(s.sorted)
+	if len(s.sorted) > 0 {
+		s.centre = s.findCentre()
+	}
 	return s
 }
 
@@ -53,7 +56,13 @@ func (s Shift) N() int { return len(s.sorted) }
 func (s Shift) sums(centre float64) (sum, squares float64) {
 	limit := s.limit(centre)
 	for _, x := range s.sorted {
-		d := max(-limit, min(limit, x-centre))
+		// This loop is most of a comparison's time, and min and max are slow on floats.
+		d := x - centre
+		if d > limit {
+			d = limit
+		} else if d < -limit {
+			d = -limit
+		}
 		sum += d
 		squares += d * d
 	}
@@ -72,15 +81,9 @@ func (s Shift) limit(centre float64) float64 {
 
 // nearest keeps the n values that are closest to centre, and returns the largest distance among them.
 func nearest(sorted []float64, centre float64, n int) (kept []float64, distance float64) {
-	x := sorted
-	for len(x) > n {
-		if centre-x[0] > x[len(x)-1]-centre {
-			x = x[1:]
-		} else {
-			x = x[:len(x)-1]
-		}
-	}
-	return x, max(centre-x[0], x[len(x)-1]-centre)
+	first := sort.Search(len(sorted)-n, func(i int) bool { return centre-sorted[i] <= sorted[i+n]-centre })
+	kept = sorted[first : first+n]
+	return kept, max(centre-kept[0], kept[n-1]-centre)
 }
 
 // P is the two-sided p-value for the hypothesis that the centre is as given.
@@ -102,8 +105,16 @@ func pValue(n, ratio float64) float64 {
 	return min(1, math.Exp(-logE))
 }
 
+// criticalRatio is the ratio at which pValue is alpha.
+func criticalRatio(n, alpha float64) float64 {
+	total := n + priorRounds
+	return total * (1 - math.Pow(alpha*alpha*priorRounds/total, 1/n))
+}
+
 // Centre is the Huber estimate of the centre. There must be a difference.
-func (s Shift) Centre() float64 {
+func (s Shift) Centre() float64 { return s.centre }
+
+func (s Shift) findCentre() float64 {
 	n := len(s.sorted)
 	median := (s.sorted[(n-1)/2] + s.sorted[n/2]) / 2
 	if sum, _ := s.sums(median); sum == 0 {
@@ -122,16 +133,22 @@ func (s Shift) Interval(alpha float64) (low, high float64, ok bool) {
 	if n == 0 || pValue(float64(n), float64(n)) >= alpha {
 		return 0, 0, false
 	}
-	centre := s.Centre()
+	centre := s.centre
 	spread := s.sorted[n-1] - s.sorted[0]
 	if spread == 0 {
 		return centre, centre, true
 	}
+	// This is P(c) > alpha, without the logarithms.
+	critical := criticalRatio(float64(n), alpha)
+	inside := func(c float64) bool {
+		sum, squares := s.sums(c)
+		return squares == 0 || sum*sum/squares < critical
+	}
 	edge := func(step float64) float64 {
-		for s.P(centre+step) > alpha {
+		for inside(centre + step) {
 			step *= 2
 		}
-		return bisect(centre, centre+step, func(c float64) bool { return s.P(c) > alpha })
+		return bisect(centre, centre+step, inside)
 	}
 	return edge(-spread), edge(spread), true
 }

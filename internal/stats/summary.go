@@ -30,6 +30,9 @@ func RobustSD(values []float64, centre float64) float64 {
 
 // Midmean is the mean of values without the lowest and highest quarter.
 func Midmean(values []float64) float64 {
+	if len(values) == 1 {
+		return values[0] // the usual round, which need not be copied
+	}
 	sorted := slices.Clone(values)
 	slices.Sort(sorted)
 	cut := (len(sorted) + 1) / 4
