@@ -57,7 +57,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
 	// The default depends on what is measured.
 	f.Budget = 0
-	flags.Lookup("budget").Usage += " (default: what the plan needs, up to 20m; for commands 2m, for JARs 10m)"
+	flags.Lookup("budget").Usage += " (default: what the plan needs, up to 20m)"
 	f.commands.declare(flags)
 	flags.StringVar(&f.ab.Base.Jar, "base-jar", "", "measure the JMH benchmarks of two JARs: base's `file`")
 	flags.StringVar(&f.ab.Head.Jar, "jar", "", "head's JAR `file`")
@@ -74,7 +74,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.policy.declare(flags, "worse,failed,unmeasured")
 	f.output.declareAnalysis(flags, "text")
 	f.declareMeasuring(flags)
-	flags.Lookup("timeout").Usage += ", or for one run of a command, or for a fork beyond its iterations (default the budget, and at least 1m)"
+	flags.Lookup("timeout").Usage += ", or for one run of a command, or for a fork beyond its iterations (default --budget and at least 1m, or 10m without it)"
 	flags.IntVar(&f.ab.Lanes, "lanes", tare.DefaultLanes, "most `pairs` to run at once, one to a core")
 	f.method.declare(flags)
 	declareSides(flags, &f.ab.Base, &f.ab.Head)

@@ -23,6 +23,10 @@ func (d defaults) foreignSettings(except []string) []string {
 	typed := func(names ...string) bool { return len(given(d.flags, names...)) > 0 }
 	forJars := slices.Concat(goFlags, commandFlagNames)
 	forCommands := slices.Concat(goFlags, jarFlags)
+	if d.has(except, "base-jar") {
+		// Two JARs that are given need no copy of the code.
+		forJars = append(forJars, "prepare", "share")
+	}
 	switch {
 	case typed("jar", "base-jar"):
 		return forJars

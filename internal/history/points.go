@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/report"
 )
@@ -39,7 +38,7 @@ func addCases(run *store.Run, cases []report.Case, a *compare.Analysis) (missing
 func addCase(run *store.Run, k report.Case, pair *compare.Case) bool {
 	b := &store.Benchmark{Identity: k.Identity, Method: k.Method.Name}
 	// tare picks its way to measure anew in each run, and brings the results to one level.
-	if run.Method == "paired" || run.Method == string(engine.Alone) {
+	if run.Method == "paired" || run.Method == "alone" {
 		b.Method = ""
 	}
 	add := func(m store.Metric, value, low, high float64) {

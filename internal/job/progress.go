@@ -59,8 +59,10 @@ func (j *Job) announcePlan(p engine.Plan) {
 	// A plan's cost is a rough figure, so leave some room.
 	needed := p.Expected * 3 / 2
 	shards := int(math.Ceil(float64(needed)/float64(p.Budget))) * max(1, j.Shards)
-	j.Progress(Progress{Warning: fmt.Sprintf(
-		"the plan needs about %v, and the budget is %v, so the run may end inconclusive. "+
-			"It would fit with --budget %v, or in %d shards (--shard I/%[4]d); --pkg and --bench narrow it",
-		expected, p.Budget, (needed + time.Minute).Truncate(time.Minute), shards)})
+	warning := fmt.Sprintf("the plan needs about %v, and the budget is %v, so the run may end inconclusive. "+
+		"It would fit with --budget %v", expected, p.Budget, (needed + time.Minute).Truncate(time.Minute))
+	if p.Benchmarks > 1 {
+		warning += fmt.Sprintf(", or in %d shards (--shard I/%[1]d); --bench narrows it", shards)
+	}
+	j.Progress(Progress{Warning: warning})
 }

@@ -22,7 +22,6 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
-	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 )
@@ -51,7 +50,7 @@ func New(j *job.Job, opts Options) (*Subject, error) {
 	}
 	j.Timeout = cmp.Or(j.Timeout, job.DefaultTimeout)
 	env := j.Environment(j.Sides[job.Head], job.Build{})
-	s.defaultCPU, _ = strconv.Atoi(gotool.Getenv(env, "GOMAXPROCS"))
+	s.defaultCPU, _ = strconv.Atoi(proc.Getenv(env, "GOMAXPROCS"))
 	if s.defaultCPU < 1 {
 		s.defaultCPU = runtime.GOMAXPROCS(0)
 	}

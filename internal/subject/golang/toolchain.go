@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
@@ -22,12 +23,12 @@ func (s *Subject) goCommand(
 	build := job.Join(s.Build, variant, side.Build)
 	g := gotool.Go{Path: side.Toolchain, Dir: filepath.Join(tree.Root, module)}
 	g.Env = append(tree.RedirectAll(s.Environment(side, variant)), tree.Ceiling())
-	if gotool.Getenv(build.Env, "GOWORK") != "off" {
+	if proc.Getenv(build.Env, "GOWORK") != "off" {
 		g.Env = append(g.Env, "GOWORK="+tree.GoWork(module))
 	}
 	// A stamp of the commit would make the binaries of the same code differ, and costs a git status.
 	flags := append([]string{"-buildvcs=false"}, build.Flags...)
-	g.Flags = gotool.WithTags(flags, build.Tags, gotool.Getenv(g.Env, "GOFLAGS"))
+	g.Flags = gotool.WithTags(flags, build.Tags, proc.Getenv(g.Env, "GOFLAGS"))
 	return g.Resolve(ctx, s.Space.CacheDir)
 }
 

@@ -12,30 +12,24 @@ import (
 	"github.com/tare-bench/tare/internal/subject/jvm/forks"
 	"github.com/tare-bench/tare/internal/subject/jvm/jarchange"
 	"github.com/tare-bench/tare/jmh"
-	"github.com/tare-bench/tare/plan"
 	"github.com/tare-bench/tare/report"
 )
 
 // chooseCases returns this shard's cases that the change can reach, in the order of a plan.
 func (s *Subject) chooseCases(ctx context.Context) ([]forks.Case, error) {
-	entries, err := s.planJars(ctx)
+	ranking, err := s.planJars(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// What the plan lacks, since only base has it or there is no plan, comes last.
 	var order []engine.Key
-	planned := map[engine.Key]plan.Entry{}
-	for _, e := range entries {
-		key := engine.Key{Group: e.Group, Name: e.Name}
-		order = append(order, key)
-		planned[key] = e
-	}
 	pairs := map[engine.Key][2]*jmh.Benchmark{}
 	for _, side := range []int{job.Head, job.Base} {
 		for _, b := range s.jars[side].benchmarks {
 			key := engine.Key{Group: b.Group, Name: b.Name}
-			order = append(order, key)
-			pair := pairs[key]
+			pair, known := pairs[key]
+			if !known {
+				order = append(order, key)
+			}
 			pair[side] = &b
 			pairs[key] = pair
 		}
@@ -43,14 +37,15 @@ func (s *Subject) chooseCases(ctx context.Context) ([]forks.Case, error) {
 	if len(pairs) == 0 {
 		return nil, s.NothingSelected()
 	}
+	slices.SortStableFunc(order, func(a, b engine.Key) int { return ranking.Place(a) - ranking.Place(b) })
 	var cases []forks.Case
 	var measured []engine.Key
 	for _, key := range order {
-		entry, isPlanned := planned[key]
+		entry := ranking.Entry(key)
 		for _, c := range forks.Cases(pairs[key]) {
 			// Here a variant is a parameter like any other.
 			s.SetReach(key, c.Params["variant"], entry.Reason)
-			if isPlanned && !entry.Affected && c.Paired() {
+			if !entry.Affected && c.Paired() {
 				s.Unaffected = append(s.Unaffected, report.Case{Identity: c.Identity, Status: report.Unaffected})
 				continue
 			}
@@ -58,24 +53,23 @@ func (s *Subject) chooseCases(ctx context.Context) ([]forks.Case, error) {
 			cases = append(cases, c)
 			measured = append(measured, key)
 		}
-		delete(pairs, key) // order may have it again
 	}
 	own := s.Deal(measured)
 	isOthers := func(c forks.Case) bool { return !own[engine.Key{Group: c.Group, Name: c.Name}] }
 	return slices.DeleteFunc(cases, isOthers), nil
 }
 
-// planJars returns no entries if the JARs' code cannot tell what to measure.
-func (s *Subject) planJars(ctx context.Context) ([]plan.Entry, error) {
+// planJars returns the zero Ranking if the JARs' code cannot tell what to measure.
+func (s *Subject) planJars(ctx context.Context) (job.Ranking, error) {
 	base, head := s.jars[job.Base], s.jars[job.Head]
 	switch {
 	case base.Path == "" || head.Path == "" || s.All || !s.BuiltAlike() || len(head.benchmarks) == 0:
-		return nil, nil
+		return job.Ranking{}, nil
 	case !slices.Equal(base.Libraries, head.Libraries):
 		s.Note("the libraries in the JARs' Class-Path differ, so all benchmarks are measured")
-		return nil, nil
+		return job.Ranking{}, nil
 	case base.SHA256 == head.SHA256:
-		return nil, fmt.Errorf("%w: %s and %s have the same bytes. Pass --all to measure them anyway",
+		return job.Ranking{}, fmt.Errorf("%w: %s and %s have the same bytes. Pass --all to measure them anyway",
 			job.ErrIdentical, cmp.Or(s.Jars[job.Base], "base's JAR"), s.Jars[job.Head])
 	}
 	s.Progress(job.Progress{Stage: job.Analysing})
@@ -83,18 +77,14 @@ func (s *Subject) planJars(ctx context.Context) ([]plan.Entry, error) {
 	for i, jar := range s.jars {
 		var err error
 		if opened[i], err = classfile.Open(jar.Path); err != nil {
-			return nil, err
+			return job.Ranking{}, err
 		}
 		defer opened[i].Close()
 	}
 	coverage, change, err := jarchange.Analyse(ctx, opened[job.Base], opened[job.Head],
 		base.benchmarks, head.benchmarks)
 	if err != nil {
-		return nil, err
+		return job.Ranking{}, err
 	}
-	p, err := plan.Order(coverage, plan.Options{Change: change})
-	if err != nil {
-		return nil, err
-	}
-	return p.Benchmarks, nil
+	return job.Rank(coverage, change)
 }

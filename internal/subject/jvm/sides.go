@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/tare-bench/tare/internal/job"
-	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/subject/jvm/forks"
+	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/jmh"
 )
@@ -130,9 +130,9 @@ func (s *Subject) takeJar(index int, path string) error {
 // findJava lets a side's own JAVA_HOME come first, so that two JVMs can be compared.
 func (s *Subject) findJava(side *job.Side) (string, error) {
 	java := s.java()
-	home := gotool.Getenv(side.Build.Env, "JAVA_HOME")
+	home := proc.Getenv(side.Build.Env, "JAVA_HOME")
 	if home == "" && s.Java == "" {
-		home = gotool.Getenv(s.Build.Env, "JAVA_HOME")
+		home = proc.Getenv(s.Build.Env, "JAVA_HOME")
 	}
 	if home != "" {
 		java = filepath.Join(home, "bin", "java")

@@ -3,7 +3,6 @@ package proc
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"sync"
@@ -151,17 +150,4 @@ func (m *Metronome) Close() {
 	m.Stop()
 	close(m.wake)
 	addProcs(-metronomeThreads)
-}
-
-// Queued is how long a process's threads have waited for a CPU so far.
-func Queued(pid int) time.Duration {
-	var total time.Duration
-	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
-	for _, file := range files {
-		var ran, queued time.Duration
-		data, _ := os.ReadFile(file)
-		_, _ = fmt.Sscan(string(data), &ran, &queued)
-		total += queued
-	}
-	return total
 }

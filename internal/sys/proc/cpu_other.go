@@ -4,7 +4,6 @@ package proc
 
 import (
 	"errors"
-	"time"
 )
 
 // Cores is empty, because processes cannot be pinned on this system.
@@ -36,6 +35,3 @@ func (*Metronome) Stop() {}
 
 // Close does nothing.
 func (*Metronome) Close() {}
-
-// Queued is not known on this system.
-func Queued(int) time.Duration { return 0 }

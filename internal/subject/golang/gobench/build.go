@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // A Builder builds programs that share their settings.
@@ -71,7 +72,7 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 	case cause != nil:
 		b.warnUnsupported("the runtime of "+g.Version, cause, "the sides cannot run in lock step")
 	}
-	path := "PATH=" + filepath.Join(g.Root, "bin") + string(filepath.ListSeparator) + gotool.Getenv(g.Env, "PATH")
+	path := "PATH=" + filepath.Join(g.Root, "bin") + string(filepath.ListSeparator) + proc.Getenv(g.Env, "PATH")
 	p := &program{
 		builder: b, dir: dir, env: slices.Concat(g.Env, b.Env, []string{"PWD=" + dir, path}), benchmarks: benchmarks,
 		built: binary, abilities: abilities,

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
@@ -41,7 +40,7 @@ func startHooked(ctx context.Context, b binary, launch Launch) (Process, error) 
 	cmd := b.command(launch.Procs, "-test.bench="+b.builder.Bench)
 	cmd.Stdout, cmd.Stderr = &p.log, &p.log
 	if launch.KeepPages { // the user's own settings come last, and so count
-		cmd.Env = append(cmd.Env, strings.TrimSuffix("GODEBUG=madvdontneed=0,"+gotool.Getenv(cmd.Env, "GODEBUG"), ","))
+		cmd.Env = append(cmd.Env, strings.TrimSuffix("GODEBUG=madvdontneed=0,"+proc.Getenv(cmd.Env, "GODEBUG"), ","))
 	}
 	theirIn, commands, err := os.Pipe()
 	if err != nil {

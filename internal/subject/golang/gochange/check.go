@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // An Analyser keeps checked packages from one analysis to the next. Several may run at once.
@@ -114,7 +115,7 @@ func (c *checker) key(k *checked) string {
 }
 
 func (c *checker) architecture() string {
-	return cmp.Or(gotool.Getenv(c.tool.Env, "GOARCH"), runtime.GOARCH)
+	return cmp.Or(proc.Getenv(c.tool.Env, "GOARCH"), runtime.GOARCH)
 }
 
 type importer func(path string) (*types.Package, error)

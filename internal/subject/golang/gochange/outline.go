@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // An outline is what is known of a package's test binary without any types.
@@ -91,7 +91,7 @@ func (c *comparison) flagChange() string {
 
 func (c *comparison) buildFlags() []string {
 	tool := c.Sides[head].Go
-	return append(strings.Fields(gotool.Getenv(tool.Env, "GOFLAGS")), tool.Flags...)
+	return append(strings.Fields(proc.Getenv(tool.Env, "GOFLAGS")), tool.Flags...)
 }
 
 // profileChange knows that under a profile, even a moved line can change what is inlined.

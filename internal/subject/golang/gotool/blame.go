@@ -97,7 +97,7 @@ func BlameOwnHeader(err error, isOwn func(header string) bool) error {
 func (g Go) LacksCompiler(ctx context.Context) bool {
 	out, err := proc.Output(ctx, g.command("env", "CGO_ENABLED", "CC"))
 	settings := strings.Fields(string(out))
-	if err != nil || len(settings) < 2 || settings[0] != "0" || Getenv(g.Env, "CGO_ENABLED") != "" {
+	if err != nil || len(settings) < 2 || settings[0] != "0" || proc.Getenv(g.Env, "CGO_ENABLED") != "" {
 		return false
 	}
 	_, err = exec.LookPath(settings[1])

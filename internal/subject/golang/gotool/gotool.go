@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -78,7 +77,7 @@ func (g Go) command(args ...string) *exec.Cmd {
 // Output runs a subcommand with the build flags.
 func (g Go) Output(ctx context.Context, verb string, args ...string) ([]byte, error) {
 	// A go command that is killed leaves its work folder behind.
-	work, err := scratch.New(Getenv(g.Env, "GOTMPDIR"), "tare-go")
+	work, err := scratch.New(proc.Getenv(g.Env, "GOTMPDIR"), "tare-go")
 	if err != nil {
 		return nil, err
 	}
@@ -122,17 +121,6 @@ func (g Go) List(ctx context.Context, patterns ...string) ([]Package, error) {
 
 func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))[:16]
-}
-
-// Getenv returns the value that counts for key in env: the last.
-func Getenv(env []string, key string) string {
-	for _, entry := range slices.Backward(env) {
-		// Windows spells it "Path".
-		if k, value, _ := strings.Cut(entry, "="); k == key || runtime.GOOS == "windows" && strings.EqualFold(k, key) {
-			return value
-		}
-	}
-	return ""
 }
 
 // WithTags joins the tags with those in flags and GOFLAGS into one -tags flag,

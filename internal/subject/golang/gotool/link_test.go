@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 func TestParseLink(t *testing.T) {
@@ -36,7 +38,7 @@ func TestTheLinkerGetsWhatGoEnvHasWritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	g, err := Go{Path: "go", Dir: dir, Env: append(os.Environ(), "GOEXPERIMENT=", "GOENV="+filepath.Join(dir, "env"))}.Resolve(t.Context(), dir)
-	if got := Getenv(g.Env, "GOEXPERIMENT"); err != nil || got != "fieldtrack" {
+	if got := proc.Getenv(g.Env, "GOEXPERIMENT"); err != nil || got != "fieldtrack" {
 		t.Errorf("GOEXPERIMENT=%s, %v", got, err)
 	}
 }
