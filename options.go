@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/report"
 )
 
 // The defaults of the options. AB has no fixed default budget: it follows the plan.
@@ -95,8 +95,8 @@ type Rule struct {
 	CPU         []int
 	// Iterations fixes b.N.
 	Iterations int
-	// Method forces "alternating" or "in_turn".
-	Method string
+	// Method forces report.Alternating or report.InTurn.
+	Method report.MethodName
 }
 
 // A Command is a shell command to measure, in the root of each side's copy.
@@ -125,7 +125,7 @@ func (o Options) settings() job.Settings {
 	for _, r := range o.Rules {
 		s.Rules = append(s.Rules, job.Rule{
 			Group: r.Group, Name: r.Name, Exclude: r.Exclude,
-			CPU: r.CPU, Iterations: r.Iterations, Method: engine.Method(r.Method),
+			CPU: r.CPU, Iterations: r.Iterations, Method: r.Method,
 		})
 	}
 	if o.Progress != nil {

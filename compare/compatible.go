@@ -54,7 +54,7 @@ func (o Options) Check(base, head report.Context) error {
 
 var sideNames = [2]string{"base", "head"}
 
-func differ(base, head string) bool { return base != "" && head != "" && base != head }
+func differ[T ~string](base, head T) bool { return base != "" && head != "" && base != head }
 
 func paired(base, head report.Context) bool {
 	return base.Pairing != "" && base.Pairing == head.Pairing
@@ -64,7 +64,11 @@ func mismatches(base, head report.Context) (found []string) {
 	if paired(base, head) {
 		return nil
 	}
-	for _, field := range [][3]string{{"runner", base.Runner, head.Runner}, {"CPU", base.CPU, head.CPU}, {"method", base.Method, head.Method}} {
+	for _, field := range [][3]string{
+		{"runner", base.Runner, head.Runner},
+		{"CPU", base.CPU, head.CPU},
+		{"method", string(base.Method), string(head.Method)},
+	} {
 		if differ(field[1], field[2]) {
 			found = append(found, fmt.Sprintf("the %s is %q in base and %q in head", field[0], field[1], field[2]))
 		}
@@ -106,13 +110,17 @@ func (c *Comparison) noteContexts(o Options) {
 	if (base.Method == "") != (head.Method == "") {
 		c.note("only one side was measured by tare, so a difference may come from the method")
 	}
-	for _, key := range []string{"toolchain", "os", "arch", "harness_version", "library_build_type"} {
-		if differ(base.Provenance[key], head.Provenance[key]) {
-			c.note("the %s changed from %s to %s, so a difference need not come from the code", strings.ReplaceAll(key, "_", " "), base.Provenance[key], head.Provenance[key])
+	for _, key := range []report.Key{
+		report.ToolchainKey, report.OSKey, report.ArchKey, report.HarnessVersionKey, report.LibraryBuildTypeKey,
+	} {
+		if before, after := base.Provenance.Get(key), head.Provenance.Get(key); differ(before, after) {
+			c.note("the %s changed from %s to %s, so a difference need not come from the code",
+				strings.ReplaceAll(string(key), "_", " "), before, after)
 		}
 	}
-	if base.Provenance["build"] != head.Provenance["build"] && base.Method == head.Method {
-		c.note("the build settings changed from %q to %q", base.Provenance["build"], head.Provenance["build"])
+	before, after := base.Provenance.Get(report.BuildKey), head.Provenance.Get(report.BuildKey)
+	if before != after && base.Method == head.Method {
+		c.note("the build settings changed from %q to %q", before, after)
 	}
 }
 

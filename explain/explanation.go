@@ -33,7 +33,7 @@ type Case struct {
 	Group  string            `json:"group"`
 	Name   string            `json:"name"`
 	Params map[string]string `json:"params"`
-	Method string            `json:"method"`
+	Method report.MethodName `json:"method"`
 	// Reason is why the method is not same_cpu.
 	Reason string `json:"reason,omitempty"`
 	// Rounds and Samples are those of the CPU profiles, both sides together.

@@ -55,8 +55,8 @@ func (t *table) readBencher() {
 		if commit := text("commit"); !commits[commit] {
 			commits[commit] = true
 			t.hold(line, entrySize+listSize(cells))
-			t.record("project", text("project"))
-			t.record("commit", commit)
+			t.record(report.ProjectKey, text("project"))
+			t.record(report.CommitKey, commit)
 		}
 		m, factor, ok := &c.Metrics[0], 1.0, true
 		if unit := text("unit"); unit != m.Unit {
@@ -196,7 +196,7 @@ func (w *writer) appendRows(out []byte, b *bencherCase, from, to, iteration int)
 	for pair := range slices.Chunk(b.params, 2) {
 		params = append(params, pair[0]+"="+pair[1])
 	}
-	start := csvCells(cmp.Or(w.Project, context.Provenance["project"], context.Suite), cmp.Or(w.Commit, context.Provenance["commit"]), b.benchmark, strings.Join(params, ","))
+	start := csvCells(cmp.Or(w.Project, context.Provenance.Get(report.ProjectKey), context.Suite), cmp.Or(w.Commit, context.Provenance.Commit()), b.benchmark, strings.Join(params, ","))
 	kind := csvCells(b.mode, b.metric.Unit)
 	var instance string
 	var trialShift int

@@ -77,7 +77,7 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 	r.path = append(r.path, "")
 	switch t.Name.Local {
 	case "Catch2TestRun":
-		r.record("harness_version", attribute("catch2-version"))
+		r.record(report.HarnessVersionKey, attribute("catch2-version"))
 	case "TestCase", "Section":
 		r.path[len(r.path)-1], r.blamed = attribute("name"), r.blamed && t.Name.Local == "Section"
 	case "OverallResult":

@@ -38,7 +38,7 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 		for entry := range f.newResultSet("").objects(v.Get("entries"), suite) {
 			s := f.newResultSet("github-action-benchmark")
 			s.context.Suite = suite
-			s.record("repository", v.Get("repoUrl").Text())
+			s.record(report.RepositoryKey, v.Get("repoUrl").Text())
 			s.readEntry(entry)
 			s.hold(entry.Line(), resultSetSize)
 			s.holdContext(entry.Line())
@@ -69,9 +69,9 @@ type entryCases struct {
 func (s *resultSet) readEntry(entry jsontree.Value) {
 	commit, tool := entry.Get("commit"), entry.Get("tool").Text()
 	subject, _, _ := strings.Cut(commit.Get("message").Text(), "\n")
-	s.record("commit_subject", subject)
-	s.record("commit_time", commit.Get("timestamp").Text())
-	if s.record("commit", commit.Get("id").Text()); s.context.Provenance["commit"] == "" {
+	s.record(report.CommitSubjectKey, subject)
+	s.record(report.CommitTimeKey, commit.Get("timestamp").Text())
+	if s.record(report.CommitKey, commit.Get("id").Text()); s.context.Provenance.Commit() == "" {
 		s.fail(report.ErrStructure, entry.Line(), "an entry has no commit with an id")
 	}
 	if date := entry.Get("date").Float(); date != nil && *date > 0 && *date < 1e14 {

@@ -23,8 +23,8 @@ func readDotNet(s *resultSet, v jsontree.Value) {
 	if s.context.CPU = host.Get("ProcessorName").Text(); s.context.CPU == "Unknown processor" {
 		s.context.CPU = ""
 	}
-	s.record("toolchain", host.Get("RuntimeVersion").Text())
-	s.record("harness_version", host.Get("BenchmarkDotNetVersion").Text())
+	s.record(report.ToolchainKey, host.Get("RuntimeVersion").Text())
+	s.record(report.HarnessVersionKey, host.Get("BenchmarkDotNetVersion").Text())
 	for b := range s.objects(v, "Benchmarks") {
 		c := report.Case{Identity: dotNetIdentity(b), Source: b.Get("FullName").Text()}
 		if stats := b.Get("Statistics"); stats.Kind == jsontree.Null {

@@ -202,7 +202,7 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 }
 
 func (g *goText) hasResults() bool {
-	return len(g.failures) > 0 || slices.ContainsFunc(g.order, func(c *goCase) bool { return len(c.iterations) > 0 || g.context.Provenance["os"] != "" })
+	return len(g.failures) > 0 || slices.ContainsFunc(g.order, func(c *goCase) bool { return len(c.iterations) > 0 || g.context.Provenance.Get(report.OSKey) != "" })
 }
 
 func (g *goText) finish() {

@@ -31,10 +31,10 @@ func readGoogle(s *resultSet, v jsontree.Value) {
 	context := v.Get("context")
 	s.context.Runner = context.Get("host_name").Text()
 	s.recordTime(context.Get("date").Text())
-	s.record("harness_version", context.Get("library_version").Text())
+	s.record(report.HarnessVersionKey, context.Get("library_version").Text())
 	executable := context.Get("executable").Text()
-	s.record("executable", executable[strings.LastIndexAny(executable, `/\`)+1:])
-	s.record("library_build_type", context.Get("library_build_type").Text())
+	s.record(report.ExecutableKey, executable[strings.LastIndexAny(executable, `/\`)+1:])
+	s.record(report.LibraryBuildTypeKey, context.Get("library_build_type").Text())
 
 	var order []*googleCase
 	cases := map[[3]string]*googleCase{}

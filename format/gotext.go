@@ -79,8 +79,8 @@ func (s *goStream) line(number int, text []byte) bool {
 	case first == "Suite" || first == "Meta" || first == "Note":
 		s.declare(number, first+" "+rest)
 	case first == "commit:" && len(s.order) == 0 && len(s.fields) == 2:
-		s.record("commit", rest)
-	case first == "commit:" && len(s.fields) == 2 && text[0] > ' ' && s.context.Provenance["commit"] != "":
+		s.record(report.CommitKey, rest)
+	case first == "commit:" && len(s.fields) == 2 && text[0] > ' ' && s.context.Provenance.Commit() != "":
 		s.laterCommit(commitLine{number, rest})
 	case (first == "FAIL" || first == "ok") && len(s.fields) > 2 && text[0] > ' ' && bytes.IndexByte(text, '\t') > 0:
 		s.end(first == "FAIL", string(s.fields[1]), strings.Join(strings.Fields(rest), " "))
@@ -256,7 +256,7 @@ func (s *goStream) header(number int, key, value string, continued bool) {
 		s.checkNames(number, value)
 		s.enter(value)
 	case key != "cpu":
-		s.record(strings.TrimPrefix(key, "go"), value)
+		s.record(report.Key(strings.TrimPrefix(key, "go")), value)
 	case value != "" && !slices.Contains(s.cpus, value) && len(s.cpus) < 10:
 		s.cpus = append(s.cpus, value)
 	}

@@ -17,8 +17,8 @@ import (
 // it, by a header, which benchstat takes for the same configuration.
 func (w *writer) gobench() error {
 	context := w.report.Context
-	for _, entry := range [][2]string{{"commit", goWord(context.Provenance["commit"])}, {"goos", goWord(context.Provenance["os"])},
-		{"goarch", goWord(context.Provenance["arch"])}, {"cpu", strings.Join(strings.Fields(context.CPU), " ")}} {
+	for _, entry := range [][2]string{{"commit", goWord(context.Provenance.Commit())}, {"goos", goWord(context.Provenance.Get(report.OSKey))},
+		{"goarch", goWord(context.Provenance.Get(report.ArchKey))}, {"cpu", strings.Join(strings.Fields(context.CPU), " ")}} {
 		if entry[1] != "" {
 			_, _ = fmt.Fprintf(w.out, "%s: %s\n", entry[0], entry[1])
 		}

@@ -16,8 +16,8 @@ func isHPX(v jsontree.Value) bool {
 func readHPX(s *resultSet, v jsontree.Value) {
 	s.context.Runner = v.Get("environment", "hostname").Text()
 	s.recordTime(v.Get("environment", "datetime").Text())
-	s.record("commit", v.Get("HPX", "commit").Text())
-	s.record("toolchain", v.Get("environment", "compiler").Text())
+	s.record(report.CommitKey, v.Get("HPX", "commit").Text())
+	s.record(report.ToolchainKey, v.Get("environment", "compiler").Text())
 	for output := range s.objects(v, "outputs") {
 		// "average" covers only the first of the runs that a series may join.
 		c := report.Case{Identity: report.Identity{Name: output.Get("name").Text()}, Metrics: []report.Metric{primary("s/op")}}

@@ -21,7 +21,7 @@ func readHyperfine(s *resultSet, v jsontree.Value) {
 		s.fail(report.ErrVersion, v.Line(), "hyperfine's schema version %s is newer than the 2 that tare knows", version.Text())
 	}
 	s.recordTime(v.Get("metadata", "start_time").Text())
-	s.record("harness_version", v.Get("metadata", "hyperfine_version").Text())
+	s.record(report.HarnessVersionKey, v.Get("metadata", "hyperfine_version").Text())
 	for result := range s.objects(v, "results") {
 		command := result.Get("command").Text()
 		c := report.Case{Identity: report.Identity{Name: cmp.Or(result.Get("name").Text(), command)}, Source: command}

@@ -17,15 +17,11 @@ func isJMH(v jsontree.Value) bool { return v.Has("benchmark", "mode") }
 
 func readJMH(s *resultSet, v jsontree.Value) {
 	if len(s.cases) == 0 {
-		s.record("toolchain", v.Get("vmName").Text()+" "+v.Get("jdkVersion").Text())
-		s.record("harness_version", v.Get("jmhVersion").Text())
+		s.record(report.ToolchainKey, v.Get("vmName").Text()+" "+v.Get("jdkVersion").Text())
+		s.record(report.HarnessVersionKey, v.Get("jmhVersion").Text())
 	}
 	c := jmhCase(v.Get("benchmark").Text(), v.Get("mode").Text(), texts(v.Get("params")))
-	if threads := v.Get("threads").Int(); threads > 1 {
-		c.Method.Name = fmt.Sprintf("%d threads", threads)
-	} else if threads == 1 {
-		c.Method.Name = "1 thread"
-	}
+	c.Method.Name = threadsMethod(int(v.Get("threads").Int()))
 	main := v.Get("primaryMetric")
 	if !main.Has("scoreUnit") {
 		s.fail(report.ErrStructure, v.Line(), "%s has no primaryMetric with a scoreUnit", c.Source)
@@ -128,4 +124,21 @@ func (s *resultSet) jmhHistograms(line int, forks jsontree.Value) report.Samples
 		}
 	}
 	return all
+}
+
+// threadsMethod names the method of a JMH run by its number of threads, which threadsOf gives back.
+func threadsMethod(threads int) report.MethodName {
+	switch {
+	case threads > 1:
+		return report.MethodName(fmt.Sprintf("%d threads", threads))
+	case threads == 1:
+		return "1 thread"
+	}
+	return ""
+}
+
+// threadsOf returns the number in a name of threadsMethod's, and "" for any other method.
+func threadsOf(method report.MethodName) string {
+	count, _, _ := strings.Cut(string(method), " thread")
+	return strings.TrimSuffix(count, string(method))
 }

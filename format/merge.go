@@ -19,11 +19,8 @@ func merge(parts []*report.Report) *report.Report {
 	merged := report.New(parts[0].Context)
 	mergeContexts(merged, parts)
 	separate(parts, "suite", func(r *report.Report, _ *report.Case) string { return r.Context.Suite })
-	separate(parts, "executable", func(r *report.Report, _ *report.Case) string { return r.Context.Provenance["executable"] })
-	separate(parts, "threads", func(_ *report.Report, c *report.Case) string {
-		count, _, _ := strings.Cut(c.Method.Name, " thread")
-		return strings.TrimSuffix(count, c.Method.Name)
-	})
+	separate(parts, "executable", func(r *report.Report, _ *report.Case) string { return r.Context.Provenance.Get(report.ExecutableKey) })
+	separate(parts, "threads", func(_ *report.Report, c *report.Case) string { return threadsOf(c.Method.Name) })
 
 	type origin struct {
 		*report.Case
@@ -87,9 +84,9 @@ func mergeContexts(merged *report.Report, parts []*report.Report) {
 	c := &merged.Context
 	c.Runner = join("runner", func(c *report.Context) string { return c.Runner })
 	c.CPU = join("CPU", func(c *report.Context) string { return c.CPU })
-	c.Method = join("method", func(c *report.Context) string { return c.Method })
+	c.Method = report.MethodName(join("method", func(c *report.Context) string { return string(c.Method) }))
 	c.Invalid = strings.Join(distinct(func(c *report.Context) string { return c.Invalid }), "; ")
-	commit := func(c *report.Context) string { return c.Provenance["commit"] }
+	commit := func(c *report.Context) string { return c.Provenance.Commit() }
 	join("commit", commit)
 	markPooled(c, distinct(commit)...)
 	if len(distinct(func(c *report.Context) string { return c.Suite })) > 1 {

@@ -28,8 +28,12 @@ func (s *resultSet) micromeasureContext(v jsontree.Value) {
 		Environment: texts(context.Get("environment")), Provenance: texts(context.Get("provenance")),
 	}
 	s.recordTime(v.Get("timestamp").Text())
-	for ours, theirs := range map[string]string{"commit": v.Get("git_commit").Text(), "dirty": s.context.Provenance["dirty_worktree"], "toolchain": s.context.Provenance["rust_toolchain"]} {
-		if _, supplied := s.context.Provenance[ours]; !supplied {
+	for ours, theirs := range map[report.Key]string{
+		report.CommitKey:    v.Get("git_commit").Text(),
+		report.DirtyKey:     s.context.Provenance.Get("dirty_worktree"),
+		report.ToolchainKey: s.context.Provenance.Get("rust_toolchain"),
+	} {
+		if _, supplied := s.context.Provenance[string(ours)]; !supplied {
 			s.record(ours, theirs)
 		}
 	}

@@ -27,7 +27,7 @@ type commitLine struct {
 // laterCommit takes such a line after the first. Between a name and its figures
 // it is the benchmark's own output, so there it counts only if the figures never come.
 func (s *goStream) laterCommit(line commitLine) {
-	first := s.context.Provenance["commit"]
+	first := s.context.Provenance.Commit()
 	switch {
 	case line.commit == first:
 	case s.waiting != "":

@@ -18,12 +18,12 @@ func readPytest(s *resultSet, v jsontree.Value) {
 	s.context.Runner = machine.Get("node").Text()
 	s.context.CPU = cmp.Or(machine.Get("cpu", "brand_raw").Text(), machine.Get("cpu", "brand").Text())
 	s.recordTime(v.Get("datetime").Text())
-	s.record("toolchain", machine.Get("python_implementation").Text()+" "+machine.Get("python_version").Text())
-	s.record("harness_version", v.Get("version").Text())
+	s.record(report.ToolchainKey, machine.Get("python_implementation").Text()+" "+machine.Get("python_version").Text())
+	s.record(report.HarnessVersionKey, v.Get("version").Text())
 	if id := commit.Get("id").Text(); id != "unversioned" && id != "unknown" {
-		s.record("commit", id)
-		s.record("branch", commit.Get("branch").Text())
-		s.record("dirty", commit.Get("dirty").Text())
+		s.record(report.CommitKey, id)
+		s.record(report.BranchKey, commit.Get("branch").Text())
+		s.record(report.DirtyKey, commit.Get("dirty").Text())
 	}
 	for b := range s.objects(v, "benchmarks") {
 		name, stats, m := b.Get("name").Text(), b.Get("stats"), primary("s/op")

@@ -89,14 +89,8 @@ func (f *file) newResultSet(format string) *resultSet {
 }
 
 // record adds to the provenance, unless the value is blank.
-func (s *resultSet) record(key, value string) {
-	if value = strings.TrimSpace(value); value == "" {
-		return
-	}
-	if s.context.Provenance == nil {
-		s.context.Provenance = map[string]string{}
-	}
-	s.context.Provenance[key] = value
+func (s *resultSet) record(key report.Key, value string) {
+	s.context.Provenance.Set(key, strings.TrimSpace(value))
 }
 
 func (s *resultSet) recordTime(text string) {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"text/template"
@@ -14,7 +15,8 @@ var templateFunctions = template.FuncMap{
 		text, err := json.Marshal(value)
 		return string(text), err
 	},
-	"csv":    func(text string) string { return `"` + strings.ReplaceAll(defuse(text), `"`, `""`) + `"` },
+	// Not all text is a plain string: a method's name is not.
+	"csv":    func(text any) string { return `"` + strings.ReplaceAll(defuse(fmt.Sprint(text)), `"`, `""`) + `"` },
 	"number": func(x float64) string { return string(appendNumber(nil, x)) },
 	"mul":    func(a, b float64) float64 { return a * b },
 	"div":    func(a, b float64) float64 { return a / b },

@@ -23,12 +23,12 @@ type Context struct {
 	Runner      string            `json:"runner,omitempty"`
 	Environment map[string]string `json:"environment,omitempty"`
 	CPU         string            `json:"cpu,omitempty"`
-	Method      string            `json:"method,omitempty"`
+	Method      MethodName        `json:"method,omitempty"`
 
 	// Selection has the flags that narrowed a run to some of the suite's benchmarks.
 	Selection string `json:"selection,omitempty"`
-	// Provenance holds the commit, the toolchain and the like. It never affects matching.
-	Provenance map[string]string `json:"provenance,omitempty"`
+	// Provenance never affects matching.
+	Provenance Provenance `json:"provenance,omitempty"`
 	// Pairing is equal in two reports whose rounds were measured together.
 	Pairing string `json:"pairing,omitempty"`
 	// Instances names the machines that Samples.Instance refers to.

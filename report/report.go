@@ -107,10 +107,8 @@ type Case struct {
 
 // Method records how a case's samples were taken.
 type Method struct {
-	// Name is "same_cpu", "all_cpus", "alternating" or "in_turn" for a pair, "alone"
-	// for one side by itself, or else what another harness says of its settings.
-	Name   string `json:"name"`
-	Reason string `json:"reason,omitempty"`
+	Name   MethodName `json:"name"`
+	Reason string     `json:"reason,omitempty"`
 	// Doubt says why the times cannot be taken at their word.
 	Doubt string `json:"doubt,omitempty"`
 	// Partial says that no sample was as long as a plain run. No metric can then

@@ -134,7 +134,7 @@ func (b *bisector) measureTarget(r search.Request, budget time.Duration) (c comp
 	}
 	b.target.learnNames(c)
 	selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
-	b.explain[[2]string{r.Base, r.Head}] = cmdline.Explain(a.Head.Provenance[cmdline.ArgumentsKey], selection)
+	b.explain[[2]string{r.Base, r.Head}] = cmdline.Explain(a.Head.Provenance.Get(report.ArgumentsKey), selection)
 	return c, nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/atomicfile"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/sys/saved"
+	"github.com/tare-bench/tare/report"
 )
 
 type abFlags struct {
@@ -84,7 +85,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 type methodFlag struct{ choicesValue }
 
 func (m *methodFlag) declare(flags *pflag.FlagSet) {
-	m.choicesValue = choicesValue{what: "method", allowed: []string{"alternating", "in_turn"}}
+	m.choicesValue = choicesValue{what: "method", allowed: report.ForcibleMethods()}
 	flags.Var(&m.choicesValue, "method", "force a wall-clock method: alternating, or in_turn for one process at a time")
 }
 
@@ -93,7 +94,7 @@ func (m *methodFlag) after(rules []tare.Rule) []tare.Rule {
 	if m.String() == "" {
 		return rules
 	}
-	return append(rules, tare.Rule{Method: m.String()})
+	return append(rules, tare.Rule{Method: report.MethodName(m.String())})
 }
 
 func declareSides(flags *pflag.FlagSet, base, head *tare.Side) {

@@ -75,7 +75,7 @@ func (r *run) listAll(ctx context.Context) error {
 			}
 		}
 		for _, c := range b.cases {
-			c.startSeries(Alone, "", false)
+			c.startSeries(report.Alone, "", false)
 			c.done = !c.sides[Head].ok()
 			c.vouch = vouched
 		}
@@ -86,7 +86,7 @@ func (r *run) listAll(ctx context.Context) error {
 // warmUpAlone runs a program until it has given its first samples.
 func (r *run) warmUpAlone(ctx context.Context, b *benchmark) (err error) {
 	p := b.program
-	p.Method, p.Reason = Alone, ""
+	p.Method, p.Reason = report.Alone, ""
 	p.Lacks[Base] = true
 	for err == nil && p.samples == 0 && p.failures[Head] == nil && r.left() > r.Budget/2 {
 		a := r.programAction(b)

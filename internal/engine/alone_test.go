@@ -43,7 +43,7 @@ func TestRunAlone(t *testing.T) {
 	)
 	for name, each := range map[string]time.Duration{"Quick": time.Microsecond, "Slow": 2 * time.Second} {
 		c := cases[name]
-		if c.Status != report.Measured || c.Method.Name != string(engine.Alone) {
+		if c.Status != report.Measured || c.Method.Name != report.Alone {
 			t.Fatalf("%s is %q, by the method %q", name, c.Status, c.Method.Name)
 		}
 		samples := c.Metrics[0].Samples

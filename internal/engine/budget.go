@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -201,8 +203,8 @@ func (r *run) roundCost(c *caseState, long bool) time.Duration {
 }
 
 // lanesFor is the number of lanes that a round holds, as a factor for its time.
-func (r *run) lanesFor(m Method) time.Duration {
-	if m.exclusive() {
+func (r *run) lanesFor(m report.MethodName) time.Duration {
+	if needsMachine(m) {
 		return time.Duration(len(r.CPUs))
 	}
 	return 1

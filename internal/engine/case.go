@@ -75,23 +75,23 @@ func (r *run) begin(c *caseState) {
 	}
 	switch {
 	case !c.paired():
-		c.startSeries(InTurn, "it runs on one side only", false)
+		c.startSeries(report.InTurn, "it runs on one side only", false)
 		// Its figures decide nothing, so a costly one keeps those of its first call.
 		costly := first.sides[Base].Total+first.sides[Head].Total > costlyCall
 		c.done = costly || !c.sides[Base].ok() && !c.sides[Head].ok()
 		r.look(c)
 		return
-	case c.Methods[0] != SameCPU:
+	case c.Methods[0] != report.SameCPU:
 		c.startSeries(c.Methods[0], c.Reason, false)
 	default:
-		c.startSeries(SameCPU, "single-threaded work on both sides", false)
+		c.startSeries(report.SameCPU, "single-threaded work on both sides", false)
 	}
-	if o := c.series.method.object(use, c.Guard); o != nil {
+	if o := objectToUse(c.series.method, use, c.Guard); o != nil {
 		c.startSeries(c.atMost(o.next), o.reason, false)
 	}
 	// First calls may have shared the machine, which only single-threaded work bears.
 	slow := min(first.sides[Base].Timed, first.sides[Head].Timed) >= c.benchmark.suite.outline.PlainLength
-	if slow && c.series.method == SameCPU && c.Limits.Iterations <= 1 {
+	if slow && c.series.method == report.SameCPU && c.Limits.Iterations <= 1 {
 		c.series.rounds = append(c.series.rounds, round{pairs: []pair{first}})
 		r.look(c)
 	}
@@ -100,7 +100,7 @@ func (r *run) begin(c *caseState) {
 // seriesShare is the part of a case's unspent error rate that a series gets. The rest is kept for restarts.
 const seriesShare = 0.75
 
-func (c *caseState) startSeries(method Method, reason string, fullLength bool) {
+func (c *caseState) startSeries(method report.MethodName, reason string, fullLength bool) {
 	if c.series.tested {
 		c.unspent -= c.series.share
 	}
@@ -114,7 +114,7 @@ func (c *caseState) startSeries(method Method, reason string, fullLength bool) {
 }
 
 // restart drops the rounds so far. Those that led here were picked for being odd, and would bias the new series.
-func (c *caseState) restart(method Method, reason string, fullLength bool) {
+func (c *caseState) restart(method report.MethodName, reason string, fullLength bool) {
 	c.restarts++
 	c.startSeries(method, reason, fullLength)
 }
@@ -129,7 +129,7 @@ func (c *caseState) paired() bool { return c.sides[Base].ok() && c.sides[Head].o
 
 // takesRounds reports a case that is compared, or that is measured by itself.
 func (c *caseState) takesRounds() bool {
-	return c.paired() || c.series.method == Alone && c.sides[Head].ok()
+	return c.paired() || c.series.method == report.Alone && c.sides[Head].ok()
 }
 
 func (c *caseState) inUse() bool {

@@ -44,11 +44,11 @@ type shell struct {
 func (m *machine) addCommands(name string, noise float64, base, head command) (*engine.Program, *shell) {
 	s := &shell{name, [2]command{base, head}, seeded(m.seed, name), noise}
 	p := &engine.Program{
-		Identity: report.Identity{Name: name}, Method: engine.SameCPU, CPUTime: true,
+		Identity: report.Identity{Name: name}, Method: report.SameCPU, CPUTime: true,
 		Guard: engine.GuardLimits{Waiting: 0.05}, Run: s.call,
 	}
 	if head.cases != nil {
-		p.Parsed, p.Method = true, engine.Alternating
+		p.Parsed, p.Method = true, report.Alternating
 	}
 	m.suites = append(m.suites, p)
 	return p, s

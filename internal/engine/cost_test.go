@@ -7,6 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 // What a call allocates once makes allocations rest on the long samples alone, which give them no interval.
@@ -42,7 +43,7 @@ func TestWaitOnceACallKeepsLockStep(t *testing.T) {
 		factor: func(c call) float64 { return 1 + shutdown/float64(c.length) },
 		waits:  func(c call) float64 { return shutdown / (shutdown + float64(c.length)) },
 	})
-	if method := m.run().expect("Server", compare.Same).Method; method.Name != string(engine.SameCPU) {
+	if method := m.run().expect("Server", compare.Same).Method; method.Name != report.SameCPU {
 		t.Errorf("it was measured by %s, since %s", method.Name, method.Reason)
 	}
 }
@@ -66,7 +67,7 @@ func TestVerySlowHeadIsCalledOnceARound(t *testing.T) {
 
 func TestSolitarySuiteIsSearchedAlone(t *testing.T) {
 	m := newMachine(t, 1, quiet)
-	inTurn := []engine.Method{engine.InTurn}
+	inTurn := []report.MethodName{report.InTurn}
 	m.add("first", workload{name: "A", methods: inTurn}, workload{name: "B", screened: true}).solitary = true
 	m.run().expect("B", compare.Unaffected)
 	if !m.first(listed, "A").alone || !m.first(cleared, "B").alone {

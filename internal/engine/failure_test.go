@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 // failsIn fails every call of one side after the one that lists it.
@@ -53,7 +54,7 @@ func TestFailureInCompanyIsRetriedAlone(t *testing.T) {
 		workload{name: "Mended", fails: failsIn(engine.Base, engine.Failure{Message: "panic"})},
 	).run()
 	method := r.expect("Port", compare.Same).Method
-	if method.Name != string(engine.InTurn) || !strings.Contains(method.Reason, "address already in use") {
+	if method.Name != report.InTurn || !strings.Contains(method.Reason, "address already in use") {
 		t.Errorf("it was measured by %s, because %q", method.Name, method.Reason)
 	}
 	if reason := r.expect("Broken", compare.Failed).Reason; reason != "panic" {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
 )
 
 // GuardLimits are the parts of its time that a case may wait, and that other threads may work, while
@@ -50,12 +51,12 @@ func (u Use) exceeds(part time.Duration, limit float64) bool {
 
 // An objection says why a method would mislead, and which is the tightest that would not.
 type objection struct {
-	next   Method
+	next   report.MethodName
 	reason string
 }
 
-// object looks at what the sides' timed work has consisted of so far.
-func (m Method) object(use [2]Use, limits GuardLimits) *objection {
+// objectToUse looks at what the sides' timed work has consisted of so far.
+func objectToUse(m report.MethodName, use [2]Use, limits GuardLimits) *objection {
 	waitingLimit := cmp.Or(limits.Waiting, usualLimit)
 	helpedLimit := cmp.Or(limits.Helped, usualLimit)
 	waits := func(limit float64) string {
@@ -63,15 +64,15 @@ func (m Method) object(use [2]Use, limits GuardLimits) *objection {
 	}
 	helped := who(use, func(u Use) bool { return u.exceeds(u.Helped, helpedLimit) }, "works on several threads")
 	switch {
-	case m != SameCPU && m != AllCPUs:
+	case m != report.SameCPU && m != report.AllCPUs:
 	case waits(threadsWaitingLimit) != "":
 		// A device or a server would go on with one side's work during the other's turn.
-		return &objection{Alternating, waits(threadsWaitingLimit)}
-	case m == AllCPUs:
+		return &objection{report.Alternating, waits(threadsWaitingLimit)}
+	case m == report.AllCPUs:
 	case helped != "":
-		return &objection{AllCPUs, helped}
+		return &objection{report.AllCPUs, helped}
 	case waits(waitingLimit) != "":
-		return &objection{Alternating, waits(waitingLimit)}
+		return &objection{report.Alternating, waits(waitingLimit)}
 	}
 	return nil
 }
@@ -92,8 +93,8 @@ func who(use [2]Use, holds func(Use) bool, what string) string {
 // objectToBackground looks at a long pair. On one CPU the runtime's background
 // work is on the benchmark's clock, while a plain run has most of it on other
 // cores. That matters if the ratio would be another without it.
-func (m Method) objectToBackground(p pair) *objection {
-	if m != SameCPU {
+func objectToBackground(m report.MethodName, p pair) *objection {
+	if m != report.SameCPU {
 		return nil
 	}
 	foreground := func(o Observation) float64 {
@@ -105,7 +106,7 @@ func (m Method) objectToBackground(p pair) *objection {
 	if math.Abs(skew) <= max(skewLimit, chance, math.Abs(p.logRatio())/4) {
 		return nil
 	}
-	return &objection{AllCPUs, "the sides load the collector differently, and a plain run has its work on other cores"}
+	return &objection{report.AllCPUs, "the sides load the collector differently, and a plain run has its work on other cores"}
 }
 
 const (
@@ -135,7 +136,7 @@ func (c *caseState) sharesCPUNext() bool {
 	s := &c.series
 	least, _ := c.benchmark.program.checkCounts()
 	shared, plain := len(s.rounds), len(s.checks)
-	if s.method != SameCPU || shared >= checkEvery*(plain-least+1) {
+	if s.method != report.SameCPU || shared >= checkEvery*(plain-least+1) {
 		return false
 	}
 	return !s.odd || shared > 0 && shared < plain
@@ -144,7 +145,7 @@ func (c *caseState) sharesCPUNext() bool {
 // leaveSameCPU lets a program's sides take turns from now on.
 func (c *caseState) leaveSameCPU(reason string) {
 	old := c.series
-	c.restart(Alternating, reason, false)
+	c.restart(report.Alternating, reason, false)
 	// Checks that were picked for contradicting rounds on one CPU are no fair sample. Others are.
 	if len(old.rounds) == 0 {
 		c.series.rounds = old.checks
@@ -161,7 +162,7 @@ type sign struct {
 // off on a noisy machine, so a sign asks for more checks, and counts only if it stays.
 func (c *caseState) review() {
 	least, most := c.benchmark.program.checkCounts()
-	if c.series.method != SameCPU || len(c.series.checks) < least {
+	if c.series.method != report.SameCPU || len(c.series.checks) < least {
 		return
 	}
 	signs := c.signs()
@@ -177,10 +178,10 @@ func (c *caseState) review() {
 func (c *caseState) signs() (signs []sign) {
 	least, most := c.benchmark.program.checkCounts()
 	checks, rounds := c.series.checks, c.series.rounds
-	if o := SameCPU.object(totalUse(checks, len(checks) >= most), c.Guard); o != nil {
+	if o := objectToUse(report.SameCPU, totalUse(checks, len(checks) >= most), c.Guard); o != nil {
 		// A busy machine can add a short wait to several runs in a row.
 		gross := GuardLimits{Waiting: threadsWaitingLimit, Helped: c.Guard.Helped}
-		passes := func(p pair) bool { return SameCPU.object(p.use(), gross) == nil }
+		passes := func(p pair) bool { return objectToUse(report.SameCPU, p.use(), gross) == nil }
 		signs = append(signs, sign{o.reason, len(checks) > least && !slices.ContainsFunc(pairsOf(checks), passes)})
 	}
 	weigh := func(limit float64, reason string, value func(pair) float64) {

@@ -27,7 +27,7 @@ func (r *run) look(c *caseState) {
 	if dropped {
 		r.assess(c)
 	}
-	c.vouch = c.series.weigh(metrics[0], c.series.method.longNoise())
+	c.vouch = c.series.weigh(metrics[0], longNoise(c.series.method))
 	if c.vouch == contradicted {
 		c.restart(c.series.method, c.series.reason, true)
 		return

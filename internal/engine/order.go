@@ -155,7 +155,7 @@ func (r *run) roundCandidate(c *caseState) *candidate {
 		return nil
 	}
 	offer := &candidate{
-		urgency: level, claim: c.spent + cost, exclusive: c.series.method.exclusive(), doubled: c.running > 0,
+		urgency: level, claim: c.spent + cost, exclusive: needsMachine(c.series.method), doubled: c.running > 0,
 		start: func() *action { return r.roundAction(c, level) },
 	}
 	// A striking case is a round or two from its proof, and would otherwise wait for all the rest.

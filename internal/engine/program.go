@@ -23,7 +23,7 @@ type Program struct {
 
 	// Method is SameCPU if its sides may share a CPU, which those of a Parsed one
 	// may not. Otherwise it is Alternating or InTurn, and Reason may say why.
-	Method Method
+	Method report.MethodName
 	Reason string
 	Guard  GuardLimits
 	// CPUTime says that on a shared CPU its primary metric is CPU time. That holds

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 func compareCommands(t *testing.T, seed uint64, noise float64, budget time.Duration, base, head command) (result, *machine) {
@@ -25,11 +26,11 @@ func compareCommands(t *testing.T, seed uint64, noise float64, budget time.Durat
 var plain = command{cpu: 50}
 
 func TestTimedCommands(t *testing.T) {
-	const one, turns = engine.SameCPU, engine.Alternating
+	const one, turns = report.SameCPU, report.Alternating
 	for name, c := range map[string]struct {
 		base, head command
 		verdict    compare.Verdict
-		method     engine.Method
+		method     report.MethodName
 		reason     string
 	}{
 		"unchanged":              {plain, plain, compare.Same, one, ""},
@@ -52,7 +53,7 @@ func TestTimedCommands(t *testing.T) {
 		for seed := range uint64(3) {
 			r, _ := compareCommands(t, seed, 0.02, 2*time.Minute, c.base, c.head)
 			got := r.Cases[0]
-			if got.Verdict != c.verdict || got.Method.Name != string(c.method) || !strings.Contains(got.Method.Reason, c.reason) {
+			if got.Verdict != c.verdict || got.Method.Name != c.method || !strings.Contains(got.Method.Reason, c.reason) {
 				t.Errorf("%s, seed %d: %s by %+v (%s)", name, seed, got.Verdict, got.Method, got.Reason)
 			}
 		}
@@ -63,7 +64,7 @@ func TestCPUTimeHasTheLevelOfPlainRuns(t *testing.T) {
 	waits := command{cpu: 50, sleep: 1.5, crowded: 1.1}
 	r, _ := compareCommands(t, 1, 0.002, 0, waits, waits)
 	c := r.expect("command", compare.Same)
-	if base := c.Metrics[0].Base; c.Method.Name != string(engine.SameCPU) || math.Abs(base.Median/51.5e6-1) > 0.01 || len(base.Plain) < 3 {
+	if base := c.Metrics[0].Base; c.Method.Name != report.SameCPU || math.Abs(base.Median/51.5e6-1) > 0.01 || len(base.Plain) < 3 {
 		t.Errorf("%s gave %+v", c.Method.Name, base)
 	}
 }

@@ -139,7 +139,7 @@ func (c *caseState) samplesOf(side int) report.Case {
 	s := c.sides[side]
 	result := report.Case{Identity: c.identity, Source: s.Source, Status: s.Status, Message: s.Message, Reach: c.reach}
 	method := &result.Method
-	method.Name, method.Reason = string(c.series.method), c.series.reason
+	method.Name, method.Reason = c.series.method, c.series.reason
 	method.Seconds = c.wall.Round(time.Millisecond).Seconds()
 	if c.paired() {
 		method.ErrorShare, method.Noise = c.series.share, c.noise()
@@ -162,7 +162,7 @@ func (c *caseState) samplesOf(side int) report.Case {
 func (c *caseState) noise() float64 {
 	switch rounds := c.series.rounds; {
 	case c.benchmark.program == nil:
-		return c.series.method.noise()
+		return methodNoise(c.series.method)
 	case len(rounds) > 0 && math.Abs(rounds[0].pairs[0].logRatio()) > 2*programNoise:
 		return programNoise
 	}

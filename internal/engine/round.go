@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -24,7 +26,7 @@ func (r *run) roundAction(lead *caseState, level urgency) *action {
 		layout++
 	}
 	v := &visitor{
-		suite: s.LoopSuite, layout: s.firstLayout + uint32(layout), apart: method == InTurn, left: r.leftAtMost,
+		suite: s.LoopSuite, layout: s.firstLayout + uint32(layout), apart: method == report.InTurn, left: r.leftAtMost,
 	}
 	v.random = rand.New(rand.NewPCG(r.Seed, hash(lead.Name)+uint64(v.layout)))
 	setup := max(lead.Setup, s.startUp)
@@ -49,7 +51,7 @@ func (r *run) roundAction(lead *caseState, level urgency) *action {
 		}
 	}
 	return &action{
-		activity: Sampling, title: lead.Name, exclusive: method.exclusive(),
+		activity: Sampling, title: lead.Name, exclusive: needsMachine(method),
 		work: v.visit,
 		commit: func(spent time.Duration, err error) error {
 			r.commitRound(s, v, spent)
@@ -78,7 +80,7 @@ func (c *caseState) processesFor(cost time.Duration) int {
 // roundMembers lists a case and those that may join its round.
 func (r *run) roundMembers(lead *caseState, level urgency, layout int) []*caseState {
 	s := lead.benchmark.suite
-	kind := func(m Method) [2]bool { return [2]bool{m.exclusive(), m == InTurn} }
+	kind := func(m report.MethodName) [2]bool { return [2]bool{needsMachine(m), m == report.InTurn} }
 	// Behind a slow setup, less urgent cases ride along. Otherwise they would only delay the lead.
 	if max(lead.Setup, s.startUp) > slowStart {
 		level = max(level, polish)
@@ -187,13 +189,13 @@ func (r *run) commitFailures(c *caseState, failures [2]*Failure) {
 	for side, f := range failures {
 		switch {
 		case f == nil:
-		case c.series.method == InTurn || f.Kind == Timeout:
+		case c.series.method == report.InTurn || f.Kind == Timeout:
 			// A process that is only waiting for another is Stalled long before it times out.
 			c.fail(side, f)
 		default:
 			first, _, _ := strings.Cut(f.Message, "\n")
 			reason := fmt.Sprintf("%s failed while another process was alive: %s", SideName(side), first)
-			c.restart(InTurn, reason, c.series.fullLength)
+			c.restart(report.InTurn, reason, c.series.fullLength)
 			return
 		}
 	}

@@ -89,7 +89,7 @@ func (p *program) order(call int) []int {
 
 // callsInRound is even or 1, so that a round favours neither order.
 func (p *program) callsInRound() int {
-	if p.Parsed || p.calls == 0 || p.Method == Alone {
+	if p.Parsed || p.calls == 0 || p.Method == report.Alone {
 		return 1
 	}
 	calls := int(min(mostCallsInRound, roundLength/max(1, p.Length)))
@@ -235,7 +235,7 @@ func (c *caseState) takeRuns(pairs []pair, last Runs, together bool) {
 	complete := !last.WarmUp
 	for side, o := range latest.sides {
 		c.updateSide(side, o, last.WarmUp)
-		complete = complete && (o.result != nil || side == Base && c.series.method == Alone)
+		complete = complete && (o.result != nil || side == Base && c.series.method == report.Alone)
 	}
 	// A side that has no partner needs only some figures to show, and not even those once head has failed.
 	lacksFigures := func(s *Side) bool { return s.ok() && len(s.First.result.Metrics) == 0 }
@@ -245,12 +245,12 @@ func (c *caseState) takeRuns(pairs []pair, last Runs, together bool) {
 	case last.Changed:
 		c.restart(c.series.method, c.series.reason, false)
 	case !complete || !c.takesRounds():
-	case c.series.method == SameCPU && !together:
+	case c.series.method == report.SameCPU && !together:
 		c.series.checks = append(c.series.checks, round{pairs: pairs})
 	default:
 		c.series.rounds = append(c.series.rounds, round{pairs: pairs})
 	}
-	if c.series.method == SameCPU && (last.Barrier != "" || !c.paired() && c.done) {
+	if c.series.method == report.SameCPU && (last.Barrier != "" || !c.paired() && c.done) {
 		c.leaveSameCPU(last.Barrier)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -80,7 +82,7 @@ func (s *sampler) take(ctx context.Context) error {
 	if err == nil && s.long && s.goesOn() && !slices.ContainsFunc(s.taken, func(p pair) bool { return p.long }) {
 		err = s.takeLong(ctx)
 	}
-	if err == nil && s.own.method == Alone {
+	if err == nil && s.own.method == report.Alone {
 		err = s.spreadOneTimeCounts(ctx)
 	}
 	if err == nil && s.diagnose && len(s.taken) > 0 {
@@ -193,7 +195,7 @@ func (s *sampler) takeLong(ctx context.Context) error {
 		}
 		p.long = s.own.isLong(p) || s.calls >= mostCalls
 		if p.long && s.objection == nil {
-			s.objection = s.own.method.objectToBackground(p)
+			s.objection = objectToBackground(s.own.method, p)
 			if s.objection == nil {
 				s.taken = append(s.taken, p)
 			}
@@ -227,7 +229,7 @@ func (s *sampler) request(size size, long bool) Request {
 			r.Expect[side], footprints[side] = e.total(size.n[side]), e.last.Footprint
 		}
 	}
-	r.Turn = r.Method.turn(long || max(r.Expect[Base], r.Expect[Head]) > s.own.outline.PlainLength, footprints)
+	r.Turn = turnLength(r.Method, long || max(r.Expect[Base], r.Expect[Head]) > s.own.outline.PlainLength, footprints)
 	return r
 }
 
@@ -257,14 +259,14 @@ func (s *sampler) call(ctx context.Context, size size, long bool) (p pair, err e
 	if !long {
 		use = s.use
 	}
-	s.objection = s.own.method.object(use, s.Guard)
+	s.objection = objectToUse(s.own.method, use, s.Guard)
 	return p, nil
 }
 
 // addDiagnosis gives a pair the figures that only a diagnostic call has.
 func (s *sampler) addDiagnosis(ctx context.Context, p *pair) error {
 	request := s.request(s.own.short(), false)
-	request.Method, request.Diagnose = Alternating, true
+	request.Method, request.Diagnose = report.Alternating, true
 	sides, err := s.session.Sample(ctx, request)
 	for side, o := range sides {
 		for _, v := range o.Values {

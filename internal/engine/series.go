@@ -5,11 +5,12 @@ import (
 	"math"
 
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
 )
 
 // A series is the rounds that one test looks at. Rounds of two methods are never mixed.
 type series struct {
-	method Method
+	method report.MethodName
 	reason string
 	// fullLength says that every sample is a long one.
 	fullLength bool

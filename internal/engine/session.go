@@ -34,7 +34,7 @@ type Session interface {
 
 // A Request describes one call of each side.
 type Request struct {
-	Method     Method
+	Method     report.MethodName
 	Iterations [2]int
 	// Expect is how long each side's call is likely to take in all.
 	Expect [2]time.Duration

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 // runs cuts a simulation down where time is short, or the race detector makes it slow.
@@ -51,7 +52,7 @@ func TestFalseAlarms(t *testing.T) {
 			t.Logf("seed %d: %v", seed, r.Gate.Reasons)
 		}
 		for _, c := range r.Cases {
-			if c.Method.Name != string(engine.SameCPU) {
+			if c.Method.Name != report.SameCPU {
 				moved++
 			}
 			if c.Method.FullLength {

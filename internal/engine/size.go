@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -107,7 +109,7 @@ func (e *estimate) total(n int) time.Duration {
 type sizer struct {
 	// sides has the estimates of those that run.
 	sides   [2]*estimate
-	method  Method
+	method  report.MethodName
 	limits  Limits
 	outline *Outline
 }
@@ -132,10 +134,10 @@ func (z sizer) short() size {
 		return z.long()
 	}
 	length := shortLength
-	if z.method == AllCPUs {
+	if z.method == report.AllCPUs {
 		length = threadsLength
 	}
-	if head := z.sides[Head]; z.method == Alone {
+	if head := z.sides[Head]; z.method == report.Alone {
 		forData := time.Duration(head.last.Footprint) * aloneLengthPerByte
 		length = min(z.outline.PlainLength, max(aloneLength, forData))
 	}

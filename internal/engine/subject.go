@@ -150,7 +150,7 @@ type Case struct {
 	Setup time.Duration
 	// Methods are those that it can be measured by, the tightest first.
 	// Reason says why a tighter one is not among them.
-	Methods []Method
+	Methods []report.MethodName
 	Reason  string
 	Limits  Limits
 	Guard   GuardLimits

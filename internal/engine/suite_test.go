@@ -114,7 +114,7 @@ func (s *suite) List(ctx context.Context, search engine.Search) (cases []*engine
 func (s *suite) newCase(w *workload) (c *engine.Case, took time.Duration) {
 	c = &engine.Case{Benchmark: w.benchmark(), Name: w.name, Methods: w.methods, Limits: w.limits, Handle: w}
 	if c.Methods == nil {
-		c.Methods = []engine.Method{engine.SameCPU, engine.AllCPUs, engine.Alternating, engine.InTurn}
+		c.Methods = []report.MethodName{report.SameCPU, report.AllCPUs, report.Alternating, report.InTurn}
 	}
 	for side := range c.Sides {
 		if side == engine.Base && w.added {
@@ -153,7 +153,7 @@ func (s *session) Next(_ context.Context, cases []*engine.Case) (*engine.Case, e
 }
 
 func (s *session) Sample(ctx context.Context, request engine.Request) (sides [2]engine.Observation, err error) {
-	if request.Method != engine.SameCPU && !s.visit.Alone {
+	if request.Method != report.SameCPU && !s.visit.Alone {
 		s.t.Errorf("%s is measured by %s while another lane is at work", s.current.Name, request.Method)
 	}
 	var took time.Duration

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 func TestGrossChangeTakesFewRounds(t *testing.T) {
@@ -90,8 +91,8 @@ func TestSlowProcessIsNeverSameOnceSeen(t *testing.T) {
 	for name, w := range map[string]workload{
 		"quick":          {},
 		"slow operation": {each: 400 * time.Millisecond},
-		"alternating":    {methods: []engine.Method{engine.Alternating}},
-		"in turn":        {methods: []engine.Method{engine.InTurn}},
+		"alternating":    {methods: []report.MethodName{report.Alternating}},
+		"in turn":        {methods: []report.MethodName{report.InTurn}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			seen := 0
@@ -117,17 +118,17 @@ func TestSlowProcessIsNeverSameOnceSeen(t *testing.T) {
 
 func TestMethodFollowsTheWork(t *testing.T) {
 	// Lock step on one CPU would hide these changes.
-	slower := inHeadIf(1.1, func(c call) bool { return c.method != engine.SameCPU })
+	slower := inHeadIf(1.1, func(c call) bool { return c.method != report.SameCPU })
 	r := newMachine(t, 1, quiet,
 		workload{name: "Computes", factor: inHead(1.1)},
 		workload{name: "Threads", factor: slower, helped: fromVisit(4, 0.5)},
 		workload{name: "Waits", factor: slower, waits: fromVisit(4, 0.5)},
 	).run()
-	methods := map[string]engine.Method{"Computes": engine.SameCPU, "Threads": engine.AllCPUs, "Waits": engine.Alternating}
+	methods := map[string]report.MethodName{"Computes": report.SameCPU, "Threads": report.AllCPUs, "Waits": report.Alternating}
 	for name, want := range methods {
 		c := r.expect(name, compare.Worse)
 		expectSize(t, c, 0.1)
-		if c.Method.Name != string(want) {
+		if c.Method.Name != want {
 			t.Errorf("%s was measured by %s, want %s", name, c.Method.Name, want)
 		}
 	}

@@ -32,7 +32,7 @@ type workload struct {
 	// fails says how a call in a session fails, or returns nil.
 	fails func(call) *engine.Failure
 	// methods defaults to all.
-	methods []engine.Method
+	methods []report.MethodName
 	limits  engine.Limits
 	// added says that base lacks it.
 	added bool
@@ -57,7 +57,7 @@ type call struct {
 	// visit numbers the workload's sessions from 1. It is 0 for the call that lists it.
 	visit  int
 	layout uint32
-	method engine.Method
+	method report.MethodName
 	// accompanied says that the other side's process is alive.
 	accompanied bool
 }

@@ -79,7 +79,7 @@ func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) 
 	}
 	sources := attribution.NewSources(found.Roots, found.Changed)
 	for i, c := range cases {
-		recording, err := c.Record(ctx, c.numbers(), engine.Method(c.judged.Method.Name))
+		recording, err := c.Record(ctx, c.numbers(), c.judged.Method.Name)
 		if err != nil {
 			return nil, shortened(ctx, j, err)
 		}
@@ -190,7 +190,7 @@ func (c *measured) describe(r *profiling.Recording) explain.Case {
 		Group: c.judged.Group, Name: c.Name, Params: c.judged.Params,
 		Method: c.judged.Method.Name, Notes: slices.Concat(r.Notes, c.judged.Notes),
 	}
-	if engine.Method(out.Method) != engine.SameCPU {
+	if out.Method != report.SameCPU {
 		out.Reason = c.judged.Method.Reason
 	}
 	if len(r.CPU) < enoughRounds {

@@ -260,7 +260,7 @@ func (l testFolder) pairedAnalysis(base, head, cpu, method string, ratio float64
 			m.Samples.Add(report.Sample{Value: factor * (100 + math.Sin(float64(round)*factor)), Round: uint32(round + 1)})
 		}
 		return report.New(report.Context{Runner: "host-" + head, CPU: cpu, Method: "paired", Pairing: "p", Provenance: map[string]string{"commit": commit}},
-			report.Case{Identity: report.Identity{Name: "A"}, Status: report.Measured, Method: report.Method{Name: method, Seconds: ratio}, Metrics: []report.Metric{m}},
+			report.Case{Identity: report.Identity{Name: "A"}, Status: report.Measured, Method: report.Method{Name: report.MethodName(method), Seconds: ratio}, Metrics: []report.Metric{m}},
 			report.Case{Identity: report.Identity{Name: "Unaffected"}, Status: report.Unaffected},
 			report.Case{Identity: report.Identity{Name: "Sized"}, Status: report.Unmeasured, Metrics: []report.Metric{m}})
 	}

@@ -36,9 +36,9 @@ func addCases(run *store.Run, cases []report.Case, a *compare.Analysis) (missing
 // addCase appends a point for each metric of a measured case, and in a
 // pinned run another for its ratio to base. It reports whether there was any.
 func addCase(run *store.Run, k report.Case, pair *compare.Case) bool {
-	b := &store.Benchmark{Identity: k.Identity, Method: k.Method.Name}
+	b := &store.Benchmark{Identity: k.Identity, Method: string(k.Method.Name)}
 	// tare picks its way to measure anew in each run, and brings the results to one level.
-	if run.Method == "paired" || run.Method == "alone" {
+	if run.Method == report.Paired || run.Method == report.Alone {
 		b.Method = ""
 	}
 	add := func(m store.Metric, value, low, high float64) {

@@ -118,12 +118,12 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 func (j *addJob) newRun(path string, c report.Context) *fileRun {
 	facts := c.Provenance
 	head := store.Head{
-		Commit: facts["commit"], Branch: facts["branch"], Time: c.Time.UTC(),
+		Commit: facts.Commit(), Branch: facts.Get(report.BranchKey), Time: c.Time.UTC(),
 		Suite: c.Suite, CPU: c.CPU, Method: c.Method,
 		Runner: cmp.Or(strings.TrimSpace(j.Runner), c.Runner), Environment: map[string]string{},
 		Facts: store.Facts{
-			Repository: git.WebAddress(facts["repository"]), Subject: facts["commit_subject"],
-			Dirty: facts["dirty"] == "true",
+			Repository: git.WebAddress(facts.Get(report.RepositoryKey)), Subject: facts.Get(report.CommitSubjectKey),
+			Dirty: facts.IsDirty(),
 		},
 	}
 	maps.Copy(head.Environment, c.Environment)
@@ -131,10 +131,10 @@ func (j *addJob) newRun(path string, c report.Context) *fileRun {
 	if head.Branch == "(detached head)" || head.Branch == "HEAD" {
 		head.Branch = "" // pytest-benchmark's and git's words for none
 	}
-	if t, err := time.Parse(time.RFC3339, facts["commit_time"]); err == nil {
+	if t, err := time.Parse(time.RFC3339, facts.Get(report.CommitTimeKey)); err == nil {
 		head.Facts.CommitTime = t.UTC()
 	}
-	ofTree := facts["source"] != "" && facts["dirty"] == ""
+	ofTree := facts.IsWorkingTree() && facts.Get(report.DirtyKey) == ""
 	return &fileRun{Run: &store.Run{Head: head}, path: path, archived: len(c.Inputs) == 0, ofTree: ofTree}
 }
 
@@ -143,12 +143,12 @@ func (j *addJob) pin(run *fileRun, a *compare.Analysis) {
 	// A side that was built in a way of its own is not comparable with a usual one. Only its label says so.
 	for key, side := range map[string]report.Context{"base_build": a.Base, "build": a.Head} {
 		_, extras, _ := strings.Cut(strings.TrimPrefix(side.Label, "merge base with "), " with ")
-		if extras != "" && side.Provenance["commit"] != "" && run.Environment[key] == "" {
+		if extras != "" && side.Provenance.Commit() != "" && run.Environment[key] == "" {
 			run.Environment[key] = extras
 		}
 	}
 	// If a change was found within one commit, it was an edit, whatever the working tree holds by now.
-	base := a.Base.Provenance["commit"]
+	base := a.Base.Provenance.Commit()
 	sawChange := func(k compare.Case) bool { return k.Verdict == compare.Unaffected || k.Reach != "" }
 	if base == run.Commit && run.ofTree && slices.ContainsFunc(a.Cases, sawChange) {
 		run.Facts.Dirty = true

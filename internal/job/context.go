@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/report"
@@ -67,18 +66,18 @@ func readContext(file string) (c report.Context, err error) {
 // aloneContext is that of a report on head by itself, once the subject has described the side.
 func (r *runJob) aloneContext() report.Context {
 	found := r.Sides[Head].Context
-	provenance := overlay(found.Provenance, map[string]string{"os": runtime.GOOS, "arch": runtime.GOARCH})
-	if build := (Version{Build: r.Build}).extras(); build != "" {
-		provenance["build"] = build
-	}
+	provenance := maps.Clone(found.Provenance)
+	provenance.Set(report.OSKey, runtime.GOOS)
+	provenance.Set(report.ArchKey, runtime.GOARCH)
+	provenance.Set(report.BuildKey, Version{Build: r.Build}.extras())
 	c := report.Context{
 		Time: found.Time, Suite: cmp.Or(r.supplied.Suite, found.Suite), Selection: found.Selection,
 		Runner: cmp.Or(strings.TrimSpace(r.supplied.Runner), found.Runner), CPU: found.CPU,
-		Environment: r.supplied.Environment, Method: string(engine.Alone),
+		Environment: r.supplied.Environment, Method: report.Alone,
 		Provenance: overlay(provenance, r.supplied.Provenance),
 	}
-	version := cmp.Or(fmt.Sprintf("%.7s", c.Provenance["commit"]), "the working tree")
-	if c.Provenance["dirty"] == "true" {
+	version := cmp.Or(fmt.Sprintf("%.7s", c.Provenance.Commit()), "the working tree")
+	if c.Provenance.IsDirty() {
 		version += " with changes"
 	}
 	c.Label = cmp.Or(r.supplied.Label, version+" at "+c.Time.Format("2006-01-02 15:04:05 UTC"))

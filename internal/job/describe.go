@@ -27,7 +27,7 @@ func (j *Job) identify(ctx context.Context, s *Side) (err error) {
 	if !strings.HasPrefix(s.commit, s.Revision) {
 		label = fmt.Sprintf("%s (%s)", s.Revision, label)
 	}
-	j.Describe(s, label, map[string]string{"commit": s.commit})
+	j.Describe(s, label, ofCommit(s.commit))
 	return nil
 }
 
@@ -38,30 +38,33 @@ func (j *Job) identifyMergeBase(ctx context.Context, s *Side) error {
 		return err
 	}
 	s.commit = commit
-	j.Describe(s, fmt.Sprintf("merge base with %s (%.7s)", branch, commit), map[string]string{"commit": commit})
+	j.Describe(s, fmt.Sprintf("merge base with %s (%.7s)", branch, commit), ofCommit(commit))
 	return nil
 }
 
+func ofCommit(commit string) report.Provenance {
+	return report.Provenance{string(report.CommitKey): commit}
+}
+
 // workingTree is the provenance of the checkout. A new repository has no commit, and a detached one no branch.
-func (j *Job) workingTree(ctx context.Context) map[string]string {
-	provenance := map[string]string{"source": "working tree"}
-	if branch := j.Repo.Branch(ctx); branch != "" {
-		provenance["branch"] = branch
-	}
+func (j *Job) workingTree(ctx context.Context) report.Provenance {
+	var provenance report.Provenance
+	provenance.Set(report.SourceKey, "working tree")
+	provenance.Set(report.BranchKey, j.Repo.Branch(ctx))
 	if commit, _ := j.Repo.Resolve(ctx, "HEAD"); commit != "" {
-		provenance["commit"] = commit
+		provenance.Set(report.CommitKey, commit)
 		// A history must know of edits that are undone before the analysis is added.
 		if j.Alone() {
-			provenance["dirty"] = strconv.FormatBool(j.Repo.Dirty(ctx))
+			provenance.Set(report.DirtyKey, strconv.FormatBool(j.Repo.Dirty(ctx)))
 		} else if len(j.Repo.Edited(ctx)) > 0 {
-			provenance["dirty"] = "true"
+			provenance.Set(report.DirtyKey, "true")
 		}
 	}
 	return provenance
 }
 
 // Describe sets a side's context. A subject calls it for sides that are no copies of a repository.
-func (j *Job) Describe(s *Side, label string, provenance map[string]string) {
+func (j *Job) Describe(s *Side, label string, provenance report.Provenance) {
 	if extras := s.extras(); extras != "" {
 		label += " with " + extras
 	}
@@ -69,7 +72,7 @@ func (j *Job) Describe(s *Side, label string, provenance map[string]string) {
 	s.Context = report.Context{
 		Label: label, Time: started.Truncate(time.Second), Provenance: provenance,
 		Runner: hostName(), CPU: proc.CPUModel(),
-		Method: "paired", Pairing: fmt.Sprintf("%s/%d", started.Format("20060102T150405Z"), j.Seed),
+		Method: report.Paired, Pairing: fmt.Sprintf("%s/%d", started.Format("20060102T150405Z"), j.Seed),
 	}
 }
 

@@ -7,12 +7,13 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
+	"github.com/tare-bench/tare/report"
 )
 
 // recordExplainArguments lets each worse verdict be shown with its tare explain command.
 func (j *Job) recordExplainArguments(a *compare.Analysis) {
 	if j.Scope.ExplainArguments != nil && !j.Alone() {
-		a.Head.Provenance[cmdline.ArgumentsKey] = cmdline.Line(j.Scope.ExplainArguments()...)
+		a.Head.Provenance.Set(report.ArgumentsKey, cmdline.Line(j.Scope.ExplainArguments()...))
 	}
 }
 

@@ -127,7 +127,7 @@ func joinMachines(whole *compare.Comparison, shards []*compare.Analysis) {
 	for _, s := range shards {
 		runners = appendNew(runners, s.Head.Runner)
 		cpus = appendNew(cpus, s.Head.CPU)
-		if toolchain := s.Head.Provenance["toolchain"]; toolchain != "" {
+		if toolchain := s.Head.Provenance.Get(report.ToolchainKey); toolchain != "" {
 			toolchains = appendNew(toolchains, toolchain)
 		}
 	}

@@ -89,10 +89,10 @@ func foreign(a, b *compare.Analysis) string {
 	switch {
 	case a.Run.Shard.Count != b.Run.Shard.Count:
 		return fmt.Sprintf("one has %d shards, and the other %d", a.Run.Shard.Count, b.Run.Shard.Count)
-	case a.Base.Provenance["commit"] != b.Base.Provenance["commit"]:
-		return fmt.Sprintf("their bases are %.10s and %.10s", a.Base.Provenance["commit"], b.Base.Provenance["commit"])
-	case a.Head.Provenance["commit"] != b.Head.Provenance["commit"]:
-		return fmt.Sprintf("their heads are %.10s and %.10s", a.Head.Provenance["commit"], b.Head.Provenance["commit"])
+	case a.Base.Provenance.Commit() != b.Base.Provenance.Commit():
+		return fmt.Sprintf("their bases are %.10s and %.10s", a.Base.Provenance.Commit(), b.Base.Provenance.Commit())
+	case a.Head.Provenance.Commit() != b.Head.Provenance.Commit():
+		return fmt.Sprintf("their heads are %.10s and %.10s", a.Head.Provenance.Commit(), b.Head.Provenance.Commit())
 	case a.Run.Shard.Plan != b.Run.Shard.Plan:
 		return "they differ in uncommitted edits, in their benchmarks or in their settings"
 	}

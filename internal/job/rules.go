@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/input/glob"
+	"github.com/tare-bench/tare/report"
 )
 
 // A Rule sets how some benchmarks are measured, as tare.Rule describes it.
@@ -17,7 +17,7 @@ type Rule struct {
 	Exclude     bool
 	CPU         []int
 	Iterations  int
-	Method      engine.Method
+	Method      report.MethodName
 }
 
 // Rules apply in order, so later ones override earlier ones.

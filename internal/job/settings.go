@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -104,9 +104,9 @@ func (s Settings) Validate() error {
 		if slices.ContainsFunc(r.CPU, func(n int) bool { return n < 1 }) || r.Iterations < 0 {
 			return errors.New("CPU and iteration counts must be at least 1")
 		}
-		if r.Method != "" && r.Method != engine.Alternating && r.Method != engine.InTurn {
+		if r.Method != "" && !slices.Contains(report.ForcibleMethods(), string(r.Method)) {
 			return fmt.Errorf("the method %q cannot be forced; %q and %q can",
-				r.Method, engine.Alternating, engine.InTurn)
+				r.Method, report.Alternating, report.InTurn)
 		}
 	}
 	for _, entry := range s.addedEnv() {

@@ -88,7 +88,7 @@ func (j *Job) digest(plan ...any) string {
 	policy.Threshold = cmp.Or(policy.Threshold, compare.DefaultThreshold)
 	facts := []any{plan, j.Scope.Facts, j.Shards, policy, j.Bench, j.Rules, j.Blanker.Text(j.Prepare), j.Share}
 	for _, s := range j.Sides {
-		facts = append(facts, s.Context.Provenance["commit"], j.Blanker.Text(fmt.Sprint(Join(j.Build, s.Build))))
+		facts = append(facts, s.Context.Provenance.Commit(), j.Blanker.Text(fmt.Sprint(Join(j.Build, s.Build))))
 	}
 	text, _ := json.Marshal(facts)
 	return fmt.Sprintf("%.16x", sha256.Sum256(text))

@@ -10,6 +10,7 @@ import (
 	"github.com/tare-bench/tare/explain"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 // The most rows that text and Markdown have for a metric, and for a function's callees.
@@ -38,9 +39,9 @@ func caseTitle(c explain.Case) string {
 }
 
 func howProfiled(c explain.Case) string {
-	how := map[string]string{
-		"same_cpu": "both sides at once on one CPU", "all_cpus": "in short turns on all CPUs",
-		"alternating": "in alternating turns", "in_turn": "one process at a time",
+	how := map[report.MethodName]string{
+		report.SameCPU: "both sides at once on one CPU", report.AllCPUs: "in short turns on all CPUs",
+		report.Alternating: "in alternating turns", report.InTurn: "one process at a time",
 	}[c.Method]
 	if c.Reason != "" {
 		how += ", since " + c.Reason

@@ -6,6 +6,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -24,7 +25,7 @@ func explainCommands(a *compare.Analysis) (commands []string) {
 			continue
 		}
 		selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
-		if words := cmdline.Explain(a.Head.Provenance[cmdline.ArgumentsKey], selection); words != nil {
+		if words := cmdline.Explain(a.Head.Provenance.Get(report.ArgumentsKey), selection); words != nil {
 			commands = append(commands, explainLine(words))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/explain"
-	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/testutil/browsertest"
 	"github.com/tare-bench/tare/internal/units"
 )
@@ -69,7 +68,7 @@ func TestOnlyGoBenchmarksOfABGetAHint(t *testing.T) {
 		{Group: "m", Verdict: compare.Worse, Base: side, Head: side}, {Verdict: compare.Same, Base: side, Head: side},
 	}}
 	for arguments, want := range map[string]string{"": "", "abc; true": "", "abc": `tare explain abc --pkg m --bench '^BenchmarkA$/^b\.c$'`} {
-		a.Head.Provenance = map[string]string{cmdline.ArgumentsKey: arguments}
+		a.Head.Provenance = map[string]string{"arguments": arguments}
 		if got := strings.Join(explainCommands(a), "\n"); got != want {
 			t.Errorf("%q gives %q", arguments, got)
 		}

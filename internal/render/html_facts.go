@@ -41,7 +41,7 @@ func sideFacts(a *compare.Analysis) []htmlFact {
 	add("suite", func(c report.Context) string { return c.Suite })
 	add("runner", func(c report.Context) string { return c.Runner })
 	add("CPU", func(c report.Context) string { return c.CPU })
-	add("method", func(c report.Context) string { return c.Method })
+	add("method", func(c report.Context) string { return string(c.Method) })
 	add("selection", func(c report.Context) string { return c.Selection })
 	add("machines", func(c report.Context) string { return strings.Join(c.Instances, "\n") })
 	addEach(a.Base.Environment, a.Head.Environment)

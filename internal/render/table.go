@@ -163,8 +163,8 @@ func listed(c compare.Case, m compare.Metric) bool {
 	return changed && m.ViewOf == "" || m.Role != "" || c.Unproved != "" && m.Name == c.Unproved
 }
 
-var methodNames = map[string]string{
-	"same_cpu": "same CPU", "all_cpus": "all CPUs", "alternating": "alternating", "in_turn": "in turn",
+var methodNames = map[report.MethodName]string{
+	report.SameCPU: "same CPU", report.AllCPUs: "all CPUs", report.Alternating: "alternating", report.InTurn: "in turn",
 }
 
 // basis says what a row's interval rests on.
@@ -266,8 +266,8 @@ func methodNotes(c compare.Case) (notes []string) {
 	// A suite's own metric does not come from tare's clock.
 	timed := len(c.Suites) == 0 || c.Metrics[0].Unit == units.Time
 	switch {
-	case !timed || c.Method.Reason == "" || c.Method.Name == "same_cpu":
-	case c.Method.Name == "all_cpus":
+	case !timed || c.Method.Reason == "" || c.Method.Name == report.SameCPU:
+	case c.Method.Name == report.AllCPUs:
 		notes = append(notes, "measured by the wall clock, in short turns on all CPUs: "+c.Method.Reason)
 	default:
 		notes = append(notes, "measured by the wall clock: "+c.Method.Reason)

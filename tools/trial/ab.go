@@ -89,7 +89,7 @@ func (l *lab) abOrFailure(ctx context.Context, p part, dir string, args ...strin
 func outcomeOf(c compare.Case) outcome {
 	o := outcome{
 		Group: c.Group, Name: c.Name, CPU: c.Params["cpu"], Verdict: c.Verdict, Overall: c.Verdict,
-		Method: c.Method.Name, Reason: c.Method.Reason,
+		Method: string(c.Method.Name), Reason: c.Method.Reason,
 	}
 	// Only the time counts as found: planted work allocates too, which is easy to find.
 	if len(c.Metrics) > 0 && c.Metrics[0].Verdict != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
 )
 
 func anyOutcome(outcome) bool { return true }
@@ -22,7 +23,7 @@ func (o outcome) anyWorse() bool    { return o.Overall == compare.Worse }
 func (o outcome) decided() bool     { return is(compare.Worse, compare.Better, compare.Same)(o) }
 func (o outcome) hasInterval() bool { return o.Low != nil && o.High != nil }
 func (o outcome) measured() bool    { return o.Method != "" }
-func (o outcome) byWallClock() bool { return o.Method != "same_cpu" }
+func (o outcome) byWallClock() bool { return o.Method != string(report.SameCPU) }
 
 // finding is the verdict on the time with its size, and the case's verdict if another metric overrules it.
 func (o outcome) finding() string {

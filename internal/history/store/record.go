@@ -38,7 +38,7 @@ type Head struct {
 	Runner      string            `json:"runner,omitempty"`
 	CPU         string            `json:"cpu,omitempty"`
 	Environment map[string]string `json:"environment,omitempty"`
-	Method      string            `json:"method,omitempty"`
+	Method      report.MethodName `json:"method,omitempty"`
 	// Pin is the base of the run's ratios.
 	Pin   string `json:"pin,omitempty"`
 	Facts Facts  `json:"facts"`

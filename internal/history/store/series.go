@@ -82,7 +82,7 @@ func newLine(r *Run, b *Benchmark, m Metric) *line {
 	}
 	l.Key = history.Key{
 		Benchmark: b.Identity, Metric: m.Name, Unit: m.Unit, Ratio: m.Ratio, Suite: r.Suite, Runner: r.Runner,
-		Environment: strings.Join(entries, ","), Method: strings.TrimSpace(r.Method + " " + b.Method),
+		Environment: strings.Join(entries, ","), Method: strings.TrimSpace(string(r.Method) + " " + b.Method),
 	}
 	return l
 }

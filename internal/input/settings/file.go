@@ -46,7 +46,7 @@ type Benchmark struct {
 	Exclude     bool
 	CPU         []int
 	Iterations  int
-	Method      string
+	Method      report.MethodName
 }
 
 // A Variant is a named way to build.
@@ -138,7 +138,7 @@ func (d *document) selector(at string, s selectorKeys) compare.Selector {
 
 func (f *File) addBenchmark(d *document, at string, s benchmarkSection) {
 	selector := d.selector(at, s.selectorKeys)
-	b := Benchmark{Group: s.Package, Name: s.Name, Exclude: s.Exclude, Method: s.Method}
+	b := Benchmark{Group: s.Package, Name: s.Name, Exclude: s.Exclude, Method: report.MethodName(s.Method)}
 	for _, n := range list[int64](d, at+".cpu", s.CPU, "a whole number") {
 		b.CPU = append(b.CPU, d.count(at+".cpu", n))
 	}
@@ -146,7 +146,7 @@ func (f *File) addBenchmark(d *document, at string, s benchmarkSection) {
 		b.Iterations = d.count(at+".iterations", *s.Iterations)
 	}
 	if s.Method != "" {
-		d.check(at+".method", OneOf("method", s.Method, "alternating", "in_turn"))
+		d.check(at+".method", OneOf("method", s.Method, report.ForcibleMethods()...))
 	}
 	if b.Exclude || b.CPU != nil || b.Method != "" || b.Iterations != 0 {
 		f.Benchmarks = append(f.Benchmarks, b)

@@ -10,6 +10,7 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/command/shell"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // setUpCopies copies and prepares the sides, and gives the commands their places.
@@ -77,7 +78,7 @@ func (s *Subject) prepareApart(ctx context.Context) error {
 	}
 	if len(replaced) > 0 {
 		for _, c := range s.selected {
-			c.Method = engine.Alternating
+			c.Method = report.Alternating
 		}
 	}
 	return baseGuard.CheckReplaced(replaced, usedByBase)

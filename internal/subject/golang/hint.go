@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/report"
 )
 
 // A hint collects the arguments with which tare explain builds and runs a job's two sides again.
@@ -31,10 +32,10 @@ func (j *Subject) explainArguments() []string {
 
 	base, head := j.Sides[job.Base].Context.Provenance, j.Sides[job.Head].Context.Provenance
 	if len(j.Versus) == 0 {
-		h.words = append(h.words, fmt.Sprintf("%.12s", base["commit"]))
+		h.words = append(h.words, fmt.Sprintf("%.12s", base.Commit()))
 	}
-	if isCommit := head["source"] == ""; isCommit {
-		h.words = append(h.words, fmt.Sprintf("%.12s", head["commit"]))
+	if !head.IsWorkingTree() {
+		h.words = append(h.words, fmt.Sprintf("%.12s", head.Commit()))
 	}
 	h.addList("vs", j.Versus)
 	h.addBuild(j.Build, "tags", "go-flags", "env")
@@ -121,14 +122,14 @@ func (h *hint) addBuild(b job.Build, tagsFlag, flagsFlag, envFlag string) {
 // own rules first, then each --rule, and --method last.
 func (h *hint) addRules(rules job.Rules) {
 	type rule struct {
-		Group      string `json:"group,omitempty"`
-		Name       string `json:"name,omitempty"`
-		Iterations int    `json:"iterations,omitempty"`
-		Method     string `json:"method,omitempty"`
+		Group      string            `json:"group,omitempty"`
+		Name       string            `json:"name,omitempty"`
+		Iterations int               `json:"iterations,omitempty"`
+		Method     report.MethodName `json:"method,omitempty"`
 	}
 	stored := h.file.Benchmarks
 	for i, r := range rules {
-		own := rule{r.Group, r.Name, r.Iterations, string(r.Method)}
+		own := rule{r.Group, r.Name, r.Iterations, r.Method}
 		if len(stored) > 0 && own == (rule{stored[0].Group, stored[0].Name, stored[0].Iterations, stored[0].Method}) {
 			stored = stored[1:]
 			continue
@@ -137,7 +138,7 @@ func (h *hint) addRules(rules job.Rules) {
 		switch {
 		case r.Iterations == 0 && r.Method == "":
 		case i == len(rules)-1 && own == (rule{Method: own.Method}):
-			h.add("method", nil, own.Method)
+			h.add("method", nil, string(own.Method))
 		default:
 			text, _ := json.Marshal(own)
 			h.add("rule", []string{string(text)}, string(text))

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/report"
 )
 
 func TestExplainArguments(t *testing.T) {
@@ -22,7 +22,7 @@ func TestExplainArguments(t *testing.T) {
 	}{
 		"no settings": {"", job.Settings{}, ""},
 		"the file's":  {stored, job.Settings{Build: inFile, Rules: job.Rules{big}}, "--tags=on"},
-		"a caller's": {"", job.Settings{Build: inFile, Rules: job.Rules{big, {Method: engine.InTurn}}},
+		"a caller's": {"", job.Settings{Build: inFile, Rules: job.Rules{big, {Method: report.InTurn}}},
 			`--tags=on --env=MODE=… --rule={"name":"Big","iterations":4} --method=in_turn`},
 		"other than the file's": {stored, job.Settings{Build: job.Build{Env: []string{"MODE=typed", "GOGC=50"}}},
 			"--tags= --env=MODE=… --env=GOGC=50"},

@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/report"
 )
 
 // planSuites lists the suites that have benchmarks to measure. The engine builds each when it gets to it.
@@ -47,7 +48,7 @@ func (s *Subject) suitesOf(b packageBuild) (suites []*gosuite.Suite) {
 	for _, cpu := range cpuCounts(rules...) {
 		suites = append(suites, &gosuite.Suite{
 			Package: p, Shared: s.shared, Params: s.params(cpu, b.variant), Procs: cpu, Blanker: s.Blanker,
-			Solitary: slices.ContainsFunc(rules, func(r job.Rule) bool { return r.Method == engine.InTurn }),
+			Solitary: slices.ContainsFunc(rules, func(r job.Rule) bool { return r.Method == report.InTurn }),
 			Cost:     func(name string) time.Duration { return s.Remembered.Of(b.group, name) },
 			Describe: func(side int, source string) gosuite.Description {
 				d := editions[engine.KeyOf(b.group, source).Name]

@@ -15,6 +15,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // A target is one side's version of a package, under one variant.
@@ -127,7 +128,7 @@ func (s *Subject) loadModule(ctx context.Context, side *job.Side, targets []*tar
 	g, broken := s.goCommand(ctx, side, side.Tree, targets[0].Module, variant)
 	if broken == nil {
 		if g.Version != "" {
-			side.Context.Provenance["toolchain"] = g.Version
+			side.Context.Provenance.Set(report.ToolchainKey, g.Version)
 		}
 		listed, broken = g.List(ctx, dirs...)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/jvm/forks"
 	"github.com/tare-bench/tare/internal/sys/scratch"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // Options are the subject's own, as package tare's describe them.
@@ -94,7 +95,7 @@ func (s *Subject) Finish(_ context.Context, outcome *engine.Outcome) {
 			cases[i].Message = s.jars[index].Shorten(cases[i].Message)
 		}
 		if version := s.jvm.Sides[index].Version; version != "" {
-			s.Sides[index].Context.Provenance["toolchain"] = version
+			s.Sides[index].Context.Provenance.Set(report.ToolchainKey, version)
 		}
 	}
 	s.noteChange("the JVM", s.jvm.Sides[job.Base].Version, s.jvm.Sides[job.Head].Version)

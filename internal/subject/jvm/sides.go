@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/report"
 )
 
 // A sideJar is a side's private copy of its JAR, and the benchmarks that are selected in it.
@@ -109,18 +110,16 @@ func (s *Subject) takeJar(index int, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s's JAR: %w", side.Name, jar.Explain(err))
 	}
-	provenance := side.Context.Provenance
-	provenance["jar"] = s.Shorten(path)
-	provenance["jar_sha256"] = jar.SHA256
-	if jar.JMH != "" {
-		provenance["harness_version"] = jar.JMH
-	}
+	provenance := &side.Context.Provenance
+	provenance.Set("jar", s.Shorten(path))
+	provenance.Set("jar_sha256", jar.SHA256)
+	provenance.Set(report.HarnessVersionKey, jar.JMH)
 	if len(s.JMH) > 0 {
-		provenance["jmh_flags"] = s.Blanker.Text(fmt.Sprintf("%q", s.JMH))
+		provenance.Set("jmh_flags", s.Blanker.Text(fmt.Sprintf("%q", s.JMH)))
 	}
-	s.Scope.Facts = append(s.Scope.Facts, provenance["jmh_flags"])
+	s.Scope.Facts = append(s.Scope.Facts, provenance.Get("jmh_flags"))
 	if s.Alone() {
-		s.NameSelection("--jar "+s.Jars[job.Head], provenance["jmh_flags"])
+		s.NameSelection("--jar "+s.Jars[job.Head], provenance.Get("jmh_flags"))
 	}
 	s.jvm.Sides[index].ClassPath = jar.ClassPath
 	s.jvm.Sides[index].Java, err = s.findJava(side)

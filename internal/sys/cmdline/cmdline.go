@@ -63,10 +63,6 @@ func BenchPattern(source string) string {
 	return strings.TrimSuffix(ExactPattern(start), "$")
 }
 
-// ArgumentsKey is where head's provenance has the Line of revisions and flags with which
-// tare explain gets the same two sides. Only a paired run of Go benchmarks has it.
-const ArgumentsKey = "arguments"
-
 // Explain returns the words of a tare explain command. It returns nil if arguments is
 // empty or is no Line, so that a forged file cannot add a second command.
 func Explain(arguments string, selection []string) []string {

@@ -221,6 +221,7 @@ func textFields(t reflect.Type) []textField {
 }
 
 // holdsText leaves out named string types, which are enumerations such as a verdict.
+// A method's name is none, since a file may give any.
 func holdsText(t reflect.Type, seen map[reflect.Type]bool) bool {
 	if seen[t] {
 		return false
@@ -237,6 +238,6 @@ func holdsText(t reflect.Type, seen map[reflect.Type]bool) bool {
 		}
 		return false
 	default:
-		return t == reflect.TypeFor[string]()
+		return t == reflect.TypeFor[string]() || t == reflect.TypeFor[report.MethodName]()
 	}
 }

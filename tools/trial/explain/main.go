@@ -96,7 +96,7 @@ func (l *lab) try(run int, plant bool, budget time.Duration) (entry, error) {
 		return e, err
 	}
 	c, cpu := found.Cases[0], found.Cases[0].Metrics[0]
-	e.Method, e.Reason = c.Method, c.Reason
+	e.Method, e.Reason = string(c.Method), c.Reason
 	e.Rounds, e.Samples = c.Rounds, c.Samples
 	for _, f := range cpu.Functions {
 		if f.Cause == explain.Own {

@@ -29,7 +29,7 @@ type Command struct {
 	// Keep picks among the parsed cases.
 	Keep func(report.Identity) bool
 	// Method, if set, keeps the sides from running at once.
-	Method engine.Method
+	Method report.MethodName
 	// Benchmarks names those that it has given on either side, if it is parsed.
 	Benchmarks []string
 
@@ -71,9 +71,9 @@ func (s *Shell) Program(c *Command) *engine.Program {
 		Run: func(ctx context.Context, call engine.Call) engine.Runs { return s.call(ctx, c, call) },
 	}
 	if p.Method == "" && (c.Parse || len(proc.Cores()) == 0) {
-		p.Method = engine.Alternating
+		p.Method = report.Alternating
 	} else if p.Method == "" {
-		p.Method = engine.SameCPU
+		p.Method = report.SameCPU
 	}
 	return p
 }

@@ -215,8 +215,8 @@ func (s *Suite) isolates(m *match) bool {
 }
 
 // methods lists those that suit a benchmark, and says why a tighter one does not.
-func (s *Suite) methods(m *match) (methods []engine.Method, reason string) {
-	wallClock := []engine.Method{engine.Alternating, engine.InTurn}
+func (s *Suite) methods(m *match) (methods []report.MethodName, reason string) {
+	wallClock := []report.MethodName{report.Alternating, report.InTurn}
 	switch d := m.declaration(); {
 	case !m.paired():
 		return wallClock[1:], ""
@@ -234,7 +234,7 @@ func (s *Suite) methods(m *match) (methods []engine.Method, reason string) {
 	case d.Domain != "":
 		return wallClock, "its domain is " + d.Domain
 	}
-	return slices.Concat([]engine.Method{engine.SameCPU, engine.AllCPUs}, wallClock), ""
+	return slices.Concat([]report.MethodName{report.SameCPU, report.AllCPUs}, wallClock), ""
 }
 
 // inSameOrder reports whether the benchmarks that both sides have came in one order.

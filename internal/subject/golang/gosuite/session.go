@@ -179,8 +179,8 @@ func (n *session) sampleAfresh(ctx context.Context, m *match, r engine.Request) 
 func (n *session) sample(m *match, r engine.Request) (sides [2]engine.Observation, err error) {
 	var results [2]gobench.Result
 	var errs [2]error
-	n.pin(r.Method == engine.SameCPU)
-	if r.Method == engine.SameCPU || r.Method == engine.AllCPUs {
+	n.pin(r.Method == report.SameCPU)
+	if r.Method == report.SameCPU || r.Method == report.AllCPUs {
 		results, errs = n.callInLockStep(m, r)
 	} else {
 		results, errs = n.callInTurn(m, r)
@@ -249,7 +249,7 @@ func (n *session) callInLockStep(m *match, r engine.Request) (results [2]gobench
 	errs = atOnce(n.visit.Sides, func(side int) (err error) {
 		partner := n.runners[1-side].process
 		call := n.newCall(m, side, r)
-		call.Turn, call.Pinned, call.Partner = r.Turn, r.Method == engine.SameCPU, partner.PID()
+		call.Turn, call.Pinned, call.Partner = r.Turn, r.Method == report.SameCPU, partner.PID()
 		call.Place = 1 + (side+r.First)%2
 		results[side], err = n.call(side, call)
 		if f, ok := errors.AsType[*engine.Failure](err); ok && failed.Swap(true) {

@@ -16,6 +16,7 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -86,7 +87,7 @@ type Suite struct {
 	Params map[string]string
 	// Procs is GOMAXPROCS, or 0 for the runtime's choice.
 	Procs int
-	// Solitary says that the settings choose engine.InTurn for some benchmark.
+	// Solitary says that the settings choose report.InTurn for some benchmark.
 	Solitary bool
 	// Describe is asked about each benchmark and parent before it is first called.
 	Describe func(side int, source string) Description
@@ -108,7 +109,7 @@ type Description struct {
 	Elsewhere bool
 	// Iterations and Method override tare's choice.
 	Iterations int
-	Method     engine.Method
+	Method     report.MethodName
 	// HeadsVersion says that the change has edited it or its data, and that base is to run head's version if it can.
 	HeadsVersion bool
 	// SameSizes says that the two versions have the same numbers, so that one

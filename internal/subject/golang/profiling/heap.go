@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -44,7 +45,7 @@ type counter struct {
 }
 
 // recordHeap counts allocations apart from the CPU profiles, which it would slow. known has a result of each side.
-func (c *Case) recordHeap(ctx context.Context, known [2]gobench.Result, method engine.Method) ([][2]Profile, error) {
+func (c *Case) recordHeap(ctx context.Context, known [2]gobench.Result, method report.MethodName) ([][2]Profile, error) {
 	rounds := make([][2]Profile, heapRounds)
 	if known[engine.Base].Allocs == 0 && known[engine.Head].Allocs == 0 {
 		return rounds, nil
@@ -52,7 +53,7 @@ func (c *Case) recordHeap(ctx context.Context, known [2]gobench.Result, method e
 	n, rate := c.sizeHeapCalls(known)
 	for side, r := range known {
 		stopsTimer := r.Stretches > r.N
-		k := counter{Case: c, side: side, n: n, rate: rate, oneP: method != engine.AllCPUs || stopsTimer}
+		k := counter{Case: c, side: side, n: n, rate: rate, oneP: method != report.AllCPUs || stopsTimer}
 		err := k.count(ctx, rounds)
 		if f, ok := errors.AsType[*engine.Failure](err); ok {
 			err = Failure(side, c.Sides[side].Source, f.Message)
@@ -99,7 +100,7 @@ func (k *counter) count(ctx context.Context, rounds [][2]Profile) error {
 	}
 	// sample adds a multiple of a call's allocations to sum.
 	sample := func(n int, factor float64, sum allocations) error {
-		_, err := session.Sample(ctx, engine.Request{Method: engine.InTurn, Iterations: [2]int{n, n}})
+		_, err := session.Sample(ctx, engine.Request{Method: report.InTurn, Iterations: [2]int{n, n}})
 		if err == nil {
 			sum.add(k.after, k.rate, factor)
 			sum.add(k.before, k.rate, -factor)

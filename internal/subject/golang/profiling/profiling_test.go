@@ -143,14 +143,14 @@ func TestOnlyTheSamplesThatCountAreRecorded(t *testing.T) {
 	// The sample of 64 operations is in no round, as after a restart.
 	numbers := [2]*report.Samples{{}, {}}
 	for _, sample := range []struct{ n, round int }{{32, 1}, {64, 0}, {128, 1}, {256, 2}} {
-		request := engine.Request{Method: engine.Alternating, Iterations: [2]int{sample.n, sample.n}}
+		request := engine.Request{Method: report.Alternating, Iterations: [2]int{sample.n, sample.n}}
 		for side, o := range must(session.Sample(ctx, request)) {
 			if sample.round > 0 {
 				numbers[side].Add(report.Sample{Value: o.Values[len(o.Values)-1].Value, Round: uint32(sample.round)})
 			}
 		}
 	}
-	r := must(c.Record(ctx, numbers, engine.Alternating))
+	r := must(c.Record(ctx, numbers, report.Alternating))
 	if len(r.CPU) != 2 || r.CPU[0][engine.Base].Ops != 160 || r.CPU[1][engine.Head].Ops != 256 {
 		t.Errorf("the CPU profiles are %+v", r.CPU)
 	}

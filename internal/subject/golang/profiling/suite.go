@@ -259,7 +259,7 @@ type Recording struct {
 
 // Record joins the CPU profiles that counted, and counts allocations. numbers has each
 // side's samples of the metric Unit, and method is the one that the engine came to.
-func (c *Case) Record(ctx context.Context, numbers [2]*report.Samples, method engine.Method) (r Recording, err error) {
+func (c *Case) Record(ctx context.Context, numbers [2]*report.Samples, method report.MethodName) (r Recording, err error) {
 	var first [2]gobench.Result
 	for side, samples := range numbers {
 		var whole Profile

@@ -45,11 +45,11 @@ func newProgram(c Case, flags Flags, l launcher) *engine.Program {
 	b.findShape()
 	p := &engine.Program{
 		Identity: c.Identity, Lacks: [2]bool{c.Sides[base] == nil, c.Sides[head] == nil},
-		Method: cmp.Or(c.Method, engine.SameCPU), Guard: guardLimits,
+		Method: cmp.Or(c.Method, report.SameCPU), Guard: guardLimits,
 		Length: b.callLength(), Run: b.call, Finish: b.finish,
 	}
 	if barrier := b.barrier(); barrier != "" && c.Method == "" {
-		p.Method, p.Reason = engine.Alternating, barrier
+		p.Method, p.Reason = report.Alternating, barrier
 	}
 	return p
 }

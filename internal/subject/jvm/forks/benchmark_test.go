@@ -107,7 +107,7 @@ type experiment struct {
 	seed   uint64
 	noise  float64
 	budget time.Duration
-	method engine.Method
+	method report.MethodName
 	// misfits counts the plans that were announced not to fit.
 	misfits int
 	*fake
@@ -161,37 +161,37 @@ func TestVerdicts(t *testing.T) {
 	for name, c := range map[string]struct {
 		sides   [2]model
 		verdict compare.Verdict
-		method  engine.Method
+		method  report.MethodName
 		says    string
 	}{
-		"unchanged":                {[2]model{plain, plain}, compare.Same, engine.SameCPU, "after 600ms of warm-up"},
-		"more work":                {[2]model{plain, slower}, compare.Worse, engine.SameCPU, ""},
-		"less work":                {[2]model{slower, plain}, compare.Better, engine.SameCPU, ""},
-		"slow to compile":          {[2]model{plain, {cost: 1, cold: 7 * time.Second}}, compare.Same, engine.SameCPU, "after 10.6s of warm-up"},
-		"slower than its pilot":    {[2]model{plain, {cost: 1, later: time.Second}}, compare.Same, engine.SameCPU, "after 3.2s of warm-up"},
-		"a short declared warm-up": {[2]model{{cost: 1, later: 600 * time.Millisecond, flags: "-wi 1 -w 200ms"}, {cost: 2}}, compare.Worse, engine.SameCPU, "base still got"},
-		"two declared warm-ups":    {[2]model{{cost: 1, flags: "-wi 2 -w 2s"}, {cost: 1, cold: 3 * time.Second, flags: "-wi 1 -w 1s"}}, compare.Same, engine.SameCPU, "after 4s of warm-up, which is declared"},
-		"a new wait":               {[2]model{plain, {cost: 1.3, waits: 0.3}}, compare.Worse, engine.Alternating, "head waits"},
-		"a pool":                   {[2]model{{cost: 1, others: 1}, slower}, compare.Worse, engine.Alternating, "base works on several threads"},
-		"crowded":                  {[2]model{plain, {cost: 1, crowded: 1.6}}, compare.Same, engine.Alternating, "head runs at another speed"},
-		"a little crowded":         {[2]model{plain, {cost: 1, crowded: 1.2}}, compare.Same, engine.Alternating, "contradicted"},
-		"bears no other":           {[2]model{plain, {cost: 1, shy: true}}, compare.Same, engine.Alternating, "failed beside"},
-		"long operations":          {[2]model{{cost: 50e3}, {cost: 50e3}}, compare.Same, engine.Alternating, "too long"},
-		"no warm-up":               {[2]model{plain, {cost: 1, flags: "-wi 0"}}, compare.Same, engine.Alternating, "it has no warm-up"},
-		"more threads":             {[2]model{plain, {cost: 1, flags: "-t 4"}}, compare.Same, engine.Alternating, "@Threads changed"},
-		"other operations":         {[2]model{plain, {cost: 1, flags: "-opi 2"}}, compare.Same, engine.SameCPU, "@OperationsPerInvocation changed from 1 to 2"},
-		"added":                    {[2]model{{}, plain}, compare.Added, engine.Alternating, ""},
-		"removed":                  {[2]model{plain, {}}, compare.Removed, engine.Alternating, ""},
-		"broken in base":           {[2]model{{cost: 1, failAt: 1}, plain}, compare.Added, engine.Alternating, "broken in base: it broke"},
-		"base breaks later":        {[2]model{{cost: 1, failAt: 6}, slower}, compare.Unmeasured, engine.Alternating, "base ran at first"},
-		"base breaks after pilot":  {[2]model{{cost: 1, failAt: 2}, slower}, compare.Unmeasured, engine.Alternating, "base ran at first"},
-		"broken in head":           {[2]model{plain, {cost: 1, failAt: 1}}, compare.Failed, engine.Alternating, "it broke"},
-		"head breaks later":        {[2]model{plain, {cost: 1, failAt: 6}}, compare.Failed, engine.Alternating, "it broke"},
+		"unchanged":                {[2]model{plain, plain}, compare.Same, report.SameCPU, "after 600ms of warm-up"},
+		"more work":                {[2]model{plain, slower}, compare.Worse, report.SameCPU, ""},
+		"less work":                {[2]model{slower, plain}, compare.Better, report.SameCPU, ""},
+		"slow to compile":          {[2]model{plain, {cost: 1, cold: 7 * time.Second}}, compare.Same, report.SameCPU, "after 10.6s of warm-up"},
+		"slower than its pilot":    {[2]model{plain, {cost: 1, later: time.Second}}, compare.Same, report.SameCPU, "after 3.2s of warm-up"},
+		"a short declared warm-up": {[2]model{{cost: 1, later: 600 * time.Millisecond, flags: "-wi 1 -w 200ms"}, {cost: 2}}, compare.Worse, report.SameCPU, "base still got"},
+		"two declared warm-ups":    {[2]model{{cost: 1, flags: "-wi 2 -w 2s"}, {cost: 1, cold: 3 * time.Second, flags: "-wi 1 -w 1s"}}, compare.Same, report.SameCPU, "after 4s of warm-up, which is declared"},
+		"a new wait":               {[2]model{plain, {cost: 1.3, waits: 0.3}}, compare.Worse, report.Alternating, "head waits"},
+		"a pool":                   {[2]model{{cost: 1, others: 1}, slower}, compare.Worse, report.Alternating, "base works on several threads"},
+		"crowded":                  {[2]model{plain, {cost: 1, crowded: 1.6}}, compare.Same, report.Alternating, "head runs at another speed"},
+		"a little crowded":         {[2]model{plain, {cost: 1, crowded: 1.2}}, compare.Same, report.Alternating, "contradicted"},
+		"bears no other":           {[2]model{plain, {cost: 1, shy: true}}, compare.Same, report.Alternating, "failed beside"},
+		"long operations":          {[2]model{{cost: 50e3}, {cost: 50e3}}, compare.Same, report.Alternating, "too long"},
+		"no warm-up":               {[2]model{plain, {cost: 1, flags: "-wi 0"}}, compare.Same, report.Alternating, "it has no warm-up"},
+		"more threads":             {[2]model{plain, {cost: 1, flags: "-t 4"}}, compare.Same, report.Alternating, "@Threads changed"},
+		"other operations":         {[2]model{plain, {cost: 1, flags: "-opi 2"}}, compare.Same, report.SameCPU, "@OperationsPerInvocation changed from 1 to 2"},
+		"added":                    {[2]model{{}, plain}, compare.Added, report.Alternating, ""},
+		"removed":                  {[2]model{plain, {}}, compare.Removed, report.Alternating, ""},
+		"broken in base":           {[2]model{{cost: 1, failAt: 1}, plain}, compare.Added, report.Alternating, "broken in base: it broke"},
+		"base breaks later":        {[2]model{{cost: 1, failAt: 6}, slower}, compare.Unmeasured, report.Alternating, "base ran at first"},
+		"base breaks after pilot":  {[2]model{{cost: 1, failAt: 2}, slower}, compare.Unmeasured, report.Alternating, "base ran at first"},
+		"broken in head":           {[2]model{plain, {cost: 1, failAt: 1}}, compare.Failed, report.Alternating, "it broke"},
+		"head breaks later":        {[2]model{plain, {cost: 1, failAt: 6}}, compare.Failed, report.Alternating, "it broke"},
 	} {
 		e := experiment{seed: 1, noise: 0.01, budget: time.Hour}
 		got := e.analyse(t, c.sides).Cases[0]
 		said := fmt.Sprint(got.Reason, got.Notes, got.Method.Reason)
-		if got.Verdict != c.verdict || got.Method.Name != string(c.method) || !strings.Contains(said, c.says) || e.misfits > 0 {
+		if got.Verdict != c.verdict || got.Method.Name != c.method || !strings.Contains(said, c.says) || e.misfits > 0 {
 			t.Errorf("%s: %s by %q: %s", name, got.Verdict, got.Method.Name, said)
 		}
 		if got.Verdict == compare.Same && (e.shapes[base][len(e.shapes[base])-1] != e.shapes[head][len(e.shapes[head])-1] || math.Abs(got.Metrics[0].Base.Median*c.sides[base].cost/1e6-1) > 0.03) {
@@ -201,8 +201,8 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestForcedMethodNeverSharesACPU(t *testing.T) {
-	e := experiment{budget: time.Hour, method: engine.InTurn}
-	if got := e.analyse(t, [2]model{plain, {cost: 1.1, shy: true}}).Cases[0]; got.Verdict != compare.Worse || got.Method.Name != string(engine.InTurn) || strings.Contains(got.Method.Reason, "beside") {
+	e := experiment{budget: time.Hour, method: report.InTurn}
+	if got := e.analyse(t, [2]model{plain, {cost: 1.1, shy: true}}).Cases[0]; got.Verdict != compare.Worse || got.Method.Name != report.InTurn || strings.Contains(got.Method.Reason, "beside") {
 		t.Errorf("%s by %+v", got.Verdict, got.Method)
 	}
 }
@@ -224,7 +224,7 @@ func TestShortBudgetDecidesTheFirstCases(t *testing.T) {
 }
 
 func TestUnsureCaseLeavesTimeForTheNext(t *testing.T) {
-	e := experiment{noise: 0.2, budget: 5 * time.Minute, method: engine.Alternating}
+	e := experiment{noise: 0.2, budget: 5 * time.Minute, method: report.Alternating}
 	if a := e.analyse(t, [2]model{plain, plain}, [2]model{plain, {cost: 5}}); a.Cases[0].Verdict != compare.Unsure || a.Cases[1].Verdict != compare.Worse {
 		t.Errorf("%s, %s", a.Cases[0].Verdict, a.Cases[1].Verdict)
 	}
@@ -234,7 +234,7 @@ func TestUnsureCaseLeavesTimeForTheNext(t *testing.T) {
 func TestUnchangedRunsRaiseFewAlarms(t *testing.T) {
 	alarms := 0
 	for seed := range uint64(100) {
-		e := experiment{seed: seed, noise: 0.1, budget: 10 * time.Minute, method: []engine.Method{"", engine.Alternating}[seed%2]}
+		e := experiment{seed: seed, noise: 0.1, budget: 10 * time.Minute, method: []report.MethodName{"", report.Alternating}[seed%2]}
 		a := e.analyse(t, slices.Repeat([][2]model{{plain, plain}}, 4)...)
 		alarms += min(1, a.Summary.Counts[compare.Worse])
 		var shares float64

@@ -25,7 +25,7 @@ type Case struct {
 	Mode        string
 	Combination map[string]string
 	// Method, if set, keeps the sides from running at once.
-	Method engine.Method
+	Method report.MethodName
 }
 
 // Cases lists those of a benchmark, which one side may lack. They have the identities that JMH's results are read with.
