@@ -76,14 +76,17 @@ func (l *lab) ab(ctx context.Context, p part, dir string, args ...string) (run, 
 	return r, nil
 }
 
-// abOrFailure is ab for a change on which tare may give up, which is then a result like any other.
-func (l *lab) abOrFailure(ctx context.Context, p part, dir string, args ...string) (run, error) {
-	r, err := l.ab(ctx, p, dir, args...)
+// recordAB logs a run of tare, with the part and subject of about. That tare gives up is a result like any other.
+func (l *lab) recordAB(ctx context.Context, about run, dir string, args ...string) error {
+	r, err := l.ab(ctx, about.part, dir, args...)
 	if errors.Is(err, errNoAnswer) {
 		fmt.Fprintln(os.Stderr, err)
-		r.Error, err = err.Error(), nil
+		r.Error = err.Error()
+	} else if err != nil {
+		return err
 	}
-	return r, err
+	r.Subject, r.Repository, r.Planted = about.Subject, about.Repository, about.Planted
+	return l.record(r)
 }
 
 func outcomeOf(c compare.Case) outcome {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // benchstat follows the usual recipe: ten plain runs of each side.
@@ -28,7 +29,7 @@ func (l *lab) benchstat(ctx context.Context, p part, base, head string) (run, er
 	began, texts := time.Now(), map[string][]byte{}
 	for range passes {
 		for _, dir := range []string{base, head} {
-			out, err := command(ctx, dir, "go", "test", "-run=^$", "-bench=.", "-count="+strconv.Itoa(count), "./...")
+			out, err := fixture.Command(ctx, dir, "go", "test", "-run=^$", "-bench=.", "-count="+strconv.Itoa(count), "./...")
 			if err != nil {
 				return run{}, err
 			}
@@ -40,7 +41,7 @@ func (l *lab) benchstat(ctx context.Context, p part, base, head string) (run, er
 			return run{}, err
 		}
 	}
-	out, err := command(ctx, l.dir, benchstat, "-format=csv", "base.txt", "head.txt")
+	out, err := fixture.Command(ctx, l.dir, benchstat, "-format=csv", "base.txt", "head.txt")
 	if err != nil {
 		return run{}, err
 	}

@@ -10,7 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 const experimentCases = "cases"
@@ -44,27 +45,13 @@ func (l *lab) runCase(ctx context.Context, folder string) error {
 		return err
 	}
 	for len(l.log.of(casesByTare).about(subject)) < orDefault(l.runs, 3) {
-		r, err := l.abOrFailure(ctx, casesByTare, head, "HEAD")
-		if err != nil {
-			return err
-		}
-		r.Subject = subject
-		if err := l.record(r); err != nil {
+		if err := l.recordAB(ctx, run{part: casesByTare, Subject: subject}, head, "HEAD"); err != nil {
 			return err
 		}
 	}
 	for number := len(l.log.of(casesByPlain).about(subject)); number < orDefault(l.pairs, 3); number++ {
-		began := time.Now()
-		cases, err := plainPair(ctx, base, head, number, "ns/op", "-bench=.", "./...")
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		r := run{part: casesByPlain, Subject: subject, Seconds: time.Since(began).Seconds(), Cases: cases}
-		if err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			r.Error = err.Error()
-		}
-		if err := l.record(r); err != nil {
+		take := func() ([]outcome, error) { return plainPair(ctx, base, head, number, "ns/op", "-bench=.", "./...") }
+		if err := l.recordPlain(ctx, casesByPlain, subject, take); err != nil {
 			return err
 		}
 	}
@@ -78,7 +65,7 @@ func layOutCase(ctx context.Context, folder, base, head string) error {
 		if err := copyOver(dir, filepath.Join(folder, "base")); err != nil {
 			return err
 		}
-		if err := commitAll(ctx, dir); err != nil {
+		if _, err := fixture.Commit(ctx, dir, nil); err != nil {
 			return err
 		}
 	}
@@ -114,13 +101,10 @@ func copyOver(target, source string) error {
 func (l runLog) casesTables() (folders, benchmarks table) {
 	folders = newTable("Case", "Outcomes", "Mean time")
 	benchmarks = newTable("Case", "Benchmark", "Plain runs (range)", "tare", "Size within a quarter", "Methods")
-	for _, subject := range l.of(casesByTare).distinct(func(r run) string { return r.Subject }) {
+	for _, subject := range distinct(l.of(casesByTare), func(r run) string { return r.Subject }) {
 		runs := l.of(casesByTare).about(subject)
-		var conclusions, seen []string
-		for _, r := range runs {
-			conclusions = append(conclusions, r.conclusion())
-		}
-		folders.add(subject, strings.Join(conclusions, ", "), seconds(runs.meanSeconds()))
+		var seen []string
+		folders.add(subject, strings.Join(each(runs, run.conclusion), ", "), seconds(runs.meanSeconds()))
 		for _, o := range runs.outcomes(anyOutcome) {
 			if !slices.Contains(seen, o.id()) {
 				seen = append(seen, o.id())
@@ -137,13 +121,8 @@ func caseRow(subject string, benchmark outcome, runs, plain runLog) []string {
 	for _, o := range plain.outcomes(same) {
 		pairs = append(pairs, o.Pairs...)
 	}
-	var findings, methods []string
-	for _, o := range runs.outcomes(same) {
-		findings = append(findings, o.finding())
-		if !slices.Contains(methods, o.Method) {
-			methods = append(methods, o.Method)
-		}
-	}
+	findings := each(runs.outcomes(same), outcome.finding)
+	methods := distinct(runs.outcomes(same), func(o outcome) string { return o.Method })
 	reference, near := none, none
 	if size := medianChange(pairs); size != nil {
 		all := changes(pairs)

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 const (
@@ -41,7 +42,7 @@ func (l *lab) sizeInput(ctx context.Context) error {
 	fastest := time.Hour
 	for range 10 {
 		began := time.Now()
-		if _, err := command(ctx, l.dir, "gzip", "-c", "input"); err != nil {
+		if _, err := fixture.Command(ctx, l.dir, "gzip", "-c", "input"); err != nil {
 			return err
 		}
 		fastest = min(fastest, time.Since(began))
@@ -80,7 +81,7 @@ func (l *lab) commands(ctx context.Context, p part, number int) (run, error) {
 	runs := math.Ceil(r.Seconds / 2 / commandTime.Seconds())
 	began := time.Now()
 	args := []string{"-N", "--warmup=1", fmt.Sprintf("--runs=%.0f", runs), "--export-json=hyperfine.json", base, head}
-	if _, err = command(ctx, l.dir, "hyperfine", args...); err != nil {
+	if _, err = fixture.Command(ctx, l.dir, "hyperfine", args...); err != nil {
 		return run{}, err
 	}
 	theirs := outcome{Name: "hyperfine", Planted: planted, Seconds: time.Since(began).Seconds()}

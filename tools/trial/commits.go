@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 const experimentCommits = "commits"
@@ -61,7 +62,7 @@ func listCommits(ctx context.Context, repository string, revisions []string, las
 		paths = []string{":/*.go", ":/*.s", ":/!*_test.go", ":/!testdata/*", ":/!*/testdata/*"}
 	}
 	args = append(append(append(args, "--end-of-options"), revisions...), "--")
-	out, err := git(ctx, repository, append(args, paths...)...)
+	out, err := fixture.Git(ctx, repository, append(args, paths...)...)
 	if err == nil && out == "" {
 		err = errors.New("no commit changes code")
 	}
@@ -79,18 +80,18 @@ func (l *lab) clone(ctx context.Context, repository string) (clone, error) {
 	if err := os.RemoveAll(dir); err != nil {
 		return clone{}, err
 	}
-	if _, err := git(ctx, l.dir, "clone", "-q", "--shared", "--no-checkout", source, c.head); err != nil {
+	if _, err := fixture.Git(ctx, l.dir, "clone", "-q", "--shared", "--no-checkout", source, c.head); err != nil {
 		return clone{}, err
 	}
-	_, err = git(ctx, c.head, "worktree", "add", "-q", "--detach", "--no-checkout", c.base)
+	_, err = fixture.Git(ctx, c.head, "worktree", "add", "-q", "--detach", "--no-checkout", c.base)
 	return c, err
 }
 
 func checkOut(ctx context.Context, dir, revision string) error {
-	if _, err := git(ctx, dir, "checkout", "-q", "--force", "--detach", revision); err != nil {
+	if _, err := fixture.Git(ctx, dir, "checkout", "-q", "--force", "--detach", revision); err != nil {
 		return err
 	}
-	_, err := git(ctx, dir, "clean", "-qffdx")
+	_, err := fixture.Git(ctx, dir, "clean", "-qffdx")
 	return err
 }
 
@@ -114,13 +115,9 @@ func (l *lab) runCommit(ctx context.Context, c clone, commit string) error {
 			return err
 		}
 	}
+	about := run{part: commitsByTare, Subject: subject, Repository: c.name, Planted: l.patch != "" || l.plant != ""}
 	for range missing {
-		r, err := l.abOrFailure(ctx, commitsByTare, c.head, "HEAD^", "HEAD")
-		if err != nil {
-			return err
-		}
-		r.Subject, r.Repository, r.Planted = subject, c.name, l.patch != "" || l.plant != ""
-		if err := l.record(r); err != nil {
+		if err := l.recordAB(ctx, about, c.head, "HEAD^", "HEAD"); err != nil {
 			return err
 		}
 	}
@@ -141,16 +138,16 @@ func (l *lab) checkOutChange(ctx context.Context, c clone, commit string) error 
 	} else {
 		err = l.plantSlowdown(ctx, c)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = fixture.Commit(ctx, c.head, nil)
 	}
-	return commitAll(ctx, c.head)
+	return err
 }
 
 func applyPatch(ctx context.Context, dir, patch string) error {
 	patch, err := filepath.Abs(patch)
 	if err == nil {
-		_, err = git(ctx, dir, "apply", patch)
+		_, err = fixture.Git(ctx, dir, "apply", patch)
 	}
 	return err
 }

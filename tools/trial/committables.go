@@ -32,7 +32,7 @@ func (l runLog) commitsTable() table {
 func (l runLog) repositoriesTable() table {
 	t := newTable("Repository", "Conclusive", "Median time", "Longest", "Planted found")
 	runs := l.of(commitsByTare)
-	names := runs.distinct(func(r run) string { return r.Repository })
+	names := distinct(runs, func(r run) string { return r.Repository })
 	for _, name := range names {
 		t.add(runs.where(func(r run) bool { return r.Repository == name }).repositoryRow(name)...)
 	}
@@ -45,11 +45,7 @@ func (l runLog) repositoriesTable() table {
 func (l runLog) repositoryRow(name string) []string {
 	own, slowed := l.where(func(r run) bool { return !r.Planted }), l.where(func(r run) bool { return r.Planted })
 	median, longest := none, none
-	var times []float64
-	for _, r := range own {
-		times = append(times, r.Seconds)
-	}
-	if len(times) > 0 {
+	if times := own.times(); len(times) > 0 {
 		median, longest = seconds(stats.Median(times)), seconds(slices.Max(times))
 	}
 	found := func(r run) bool { return slices.ContainsFunc(r.Cases, is(compare.Worse)) }

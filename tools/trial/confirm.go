@@ -7,16 +7,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
+	"golang.org/x/mod/modfile"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // What plain runs say of a worse.
@@ -72,17 +72,11 @@ func (l *lab) unconfirmed(subject string) (todo []outcome) {
 // confirmWorse gives each worse case alternating plain runs of its own.
 func (l *lab) confirmWorse(ctx context.Context, c clone, subject string) error {
 	for _, o := range l.unconfirmed(subject) {
-		began := time.Now()
-		var err error
-		if o.Pairs, err = l.confirmingPairs(ctx, c, o); ctx.Err() != nil {
-			return ctx.Err()
+		take := func() (_ []outcome, err error) {
+			o.Pairs, err = l.confirmingPairs(ctx, c, o)
+			return []outcome{o}, err
 		}
-		r := run{part: commitsByPlain, Subject: subject, Seconds: time.Since(began).Seconds(), Cases: []outcome{o}}
-		if err != nil {
-			fmt.Fprintf(os.Stderr, "%s: %v\n", o.Name, err)
-			r.Error = err.Error()
-		}
-		if err := l.record(r); err != nil {
+		if err := l.recordPlain(ctx, commitsByPlain, subject, take); err != nil {
 			return err
 		}
 	}
@@ -135,11 +129,9 @@ func judgePairs(pairs []pair, metric movement) string {
 	return unclear
 }
 
-var modulePath = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-
 // packageFolder finds a package in the innermost of a repository's modules that can hold it.
 func packageFolder(ctx context.Context, root, importPath string) (string, error) {
-	files, err := git(ctx, root, "ls-files", "-z", "go.mod", "*/go.mod")
+	files, err := fixture.Git(ctx, root, "ls-files", "-z", "go.mod", "*/go.mod")
 	if err != nil {
 		return "", err
 	}
@@ -149,12 +141,9 @@ func packageFolder(ctx context.Context, root, importPath string) (string, error)
 		if err != nil {
 			return "", err
 		}
-		match := modulePath.FindStringSubmatch(string(text))
-		if match == nil || len(match[1]) <= len(longest) {
-			continue
-		}
-		if rest, inside := strings.CutPrefix(importPath+"/", match[1]+"/"); inside {
-			folder, longest = path.Join(path.Dir(file), rest), match[1]
+		module := modfile.ModulePath(text)
+		if rest, inside := strings.CutPrefix(importPath+"/", module+"/"); inside && len(module) > len(longest) {
+			folder, longest = path.Join(path.Dir(file), rest), module
 		}
 	}
 	if longest == "" {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/report"
 )
@@ -73,11 +75,6 @@ func (l runLog) wallClockShare() string {
 	return l.share(func(o outcome) bool { return o.measured() && o.Group != "trial/wall" }, outcome.byWallClock)
 }
 
-func (l runLog) mean(value func(run) float64) (mean float64) {
-	for _, r := range l {
-		mean += value(r) / float64(len(l))
-	}
-	return mean
-}
+func (l runLog) times() []float64 { return each(l, func(r run) float64 { return r.Seconds }) }
 
-func (l runLog) meanSeconds() float64 { return l.mean(func(r run) float64 { return r.Seconds }) }
+func (l runLog) meanSeconds() float64 { return stat.Mean(l.times(), nil) }

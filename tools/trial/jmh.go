@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/tare-bench/tare/compare"
@@ -95,20 +95,16 @@ func (l runLog) jarsTable() table {
 			if len(runs) == 0 {
 				continue
 			}
-			longest := 0.0
 			row := []string{s.Tool, s.Load, fmt.Sprintf("+%d%%", planted)}
 			for _, verdict := range []compare.Verdict{compare.Worse, compare.Same, compare.Better} {
 				row = append(row, runs.share(anyOutcome, is(verdict)))
-			}
-			for _, r := range runs {
-				longest = math.Max(longest, r.Seconds)
 			}
 			// The metric is a throughput.
 			truth := 100/float64(100+planted) - 1
 			held := runs.share(outcome.hasInterval, func(o outcome) bool {
 				return *o.Low <= truth && truth <= *o.High
 			})
-			t.add(append(row, held, seconds(runs.meanSeconds()), seconds(longest))...)
+			t.add(append(row, held, seconds(runs.meanSeconds()), seconds(slices.Max(runs.times())))...)
 		}
 	}
 	return t

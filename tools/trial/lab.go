@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"strings"
 
-	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 	"github.com/tare-bench/tare/tools/trial/runlog"
 )
 
@@ -60,7 +58,7 @@ func (l *lab) record(r run) error {
 // tool builds a command on its first use, and returns its path.
 func (l *lab) tool(ctx context.Context, importPath string) (string, error) {
 	if !l.built[importPath] {
-		if _, err := command(ctx, ".", "go", "build", "-o", l.dir, importPath); err != nil {
+		if _, err := fixture.Command(ctx, ".", "go", "build", "-o", l.dir, importPath); err != nil {
 			return "", err
 		}
 		l.built[importPath] = true
@@ -72,45 +70,4 @@ func (l *lab) tool(ctx context.Context, importPath string) (string, error) {
 func (l *lab) sides() (base, head string, err error) {
 	base, head = filepath.Join(l.dir, "base"), filepath.Join(l.dir, "head")
 	return base, head, errors.Join(os.RemoveAll(base), os.RemoveAll(head))
-}
-
-func command(ctx context.Context, dir, name string, args ...string) ([]byte, error) {
-	cmd := exec.Command(name, args...)
-	cmd.Dir = dir
-	out, err := proc.Output(ctx, cmd)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", filepath.Base(name), err)
-	}
-	return out, err
-}
-
-// git returns a git command's output, without the space around it.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	settings := []string{"-c", "user.name=trial", "-c", "user.email=trial@example.org", "-c", "commit.gpgsign=false"}
-	out, err := command(ctx, dir, "git", append(settings, args...)...)
-	return strings.TrimSpace(string(out)), err
-}
-
-// commitAll commits all files of a folder, in a new repository if need be.
-func commitAll(ctx context.Context, dir string) error {
-	for _, args := range [][]string{{"init", "-q"}, {"add", "--all", "--force"}, {"commit", "-qm", "trial"}} {
-		if _, err := git(ctx, dir, args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// writeFiles writes texts, by their paths below dir.
-func writeFiles(dir string, files map[string]string) error {
-	for name, text := range files {
-		file := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

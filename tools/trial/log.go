@@ -76,11 +76,19 @@ func (l runLog) about(subject string) runLog {
 	return l.where(func(r run) bool { return r.Subject == subject })
 }
 
-// distinct lists the values that the runs have for a key, in the order of their first appearance.
-func (l runLog) distinct(key func(run) string) (values []string) {
-	for _, r := range l {
-		if !slices.Contains(values, key(r)) {
-			values = append(values, key(r))
+// each lists a value of every item.
+func each[Item, Value any](items []Item, value func(Item) Value) (values []Value) {
+	for _, item := range items {
+		values = append(values, value(item))
+	}
+	return values
+}
+
+// distinct lists the values that the items have for a key, in the order of their first appearance.
+func distinct[Item any](items []Item, key func(Item) string) (values []string) {
+	for _, item := range items {
+		if !slices.Contains(values, key(item)) {
+			values = append(values, key(item))
 		}
 	}
 	return values

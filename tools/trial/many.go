@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // The experiment has each of the twelve CPU workloads at five sizes in each of five packages.
@@ -52,8 +52,8 @@ func Benchmark%[1]s(b *testing.B) {
 `
 
 // manyFiles returns base's files, and the names of its cases. No two packages have a size in common.
-func manyFiles() (files map[string]string, names []string, err error) {
-	source, err := workloads.ReadFile("testdata/cpu/work.go")
+func manyFiles() (files map[string]string, names []string) {
+	source := workloads["cpu"]
 	files = map[string]string{
 		"go.mod":           goMod,
 		"shared/shared.go": fmt.Sprintf(manySharedSource, "for i := 0; i < times; i++", "", manyPlanted),
@@ -61,31 +61,31 @@ func manyFiles() (files map[string]string, names []string, err error) {
 	for i := range manyPackages {
 		tests := "package cpu\n\nimport (\n\t\"fmt\"\n\t\"testing\"\n\n\t\"trial/shared\"\n)\n"
 		smallest := 1 + i*manySizes
-		for _, m := range workloadName.FindAllStringSubmatch(string(source), -1) {
+		for _, m := range workloadName.FindAllStringSubmatch(source, -1) {
 			tests += fmt.Sprintf(manyBenchmarkSource, m[1], smallest, manySizes)
 			for step := range manySizes {
 				names = append(names, fmt.Sprintf("%s/size=%d", m[1], smallest+step))
 			}
 		}
 		dir := fmt.Sprintf("cpu%d/", i+1)
-		files[dir+"work.go"], files[dir+"work_test.go"] = string(source), tests
+		files[dir+"work.go"], files[dir+"work_test.go"] = source, tests
 	}
-	return files, names, err
+	return files, names
 }
 
 // many measures a change that reaches hundreds of cases, and slows one.
 func (l *lab) many(ctx context.Context, p part, number int) (run, error) {
-	_, head, dirErr := l.sides()
-	files, names, err := manyFiles()
-	if err := errors.Join(dirErr, err); err != nil {
+	_, head, err := l.sides()
+	if err != nil {
 		return run{}, err
 	}
+	files, names := manyFiles()
 	slowed := names[rand.New(rand.NewPCG(2, uint64(number))).IntN(len(names))]
 	changed := fmt.Sprintf(manySharedSource, "for ; times > 0; times--", "Benchmark"+slowed, manyPlanted)
-	if err := errors.Join(writeFiles(head, files), commitAll(ctx, head)); err != nil {
+	if _, err := fixture.Commit(ctx, head, files); err != nil {
 		return run{}, err
 	}
-	if err := writeFiles(head, map[string]string{"shared/shared.go": changed}); err != nil {
+	if err := fixture.Write(head, map[string]string{"shared/shared.go": changed}); err != nil {
 		return run{}, err
 	}
 	r, err := l.ab(ctx, p, head, "HEAD")

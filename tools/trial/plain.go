@@ -2,14 +2,19 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"regexp"
+	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // A pair is one metric's values in two plain runs, one right after the other.
@@ -18,25 +23,34 @@ type pair struct{ Base, Head float64 }
 // plainRun runs `go test` with benchmarks only, and returns those that gave a result.
 func plainRun(ctx context.Context, dir string, args ...string) ([]report.Case, error) {
 	args = append([]string{"test", "-run=^$", "-vet=off", "-benchmem", "-timeout=0"}, args...)
-	out, runErr := command(ctx, dir, "go", args...)
+	out, runErr := fixture.Command(ctx, dir, "go", args...)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	// One benchmark's failure leaves the others' results good.
 	var measured []report.Case
 	if r, err := format.Read(format.ReadOptions{Stdin: bytes.NewReader(out)}, "-"); err == nil {
-		for _, c := range r.Cases {
-			if c.Status == report.Measured {
-				measured = append(measured, c)
-			}
-		}
+		measured = slices.DeleteFunc(r.Cases, func(c report.Case) bool { return c.Status != report.Measured })
 	}
-	if len(measured) == 0 && runErr != nil {
-		return nil, runErr
-	} else if len(measured) == 0 {
-		return nil, fmt.Errorf("go %s ran no benchmark", strings.Join(args, " "))
+	if len(measured) == 0 {
+		return nil, cmp.Or(runErr, fmt.Errorf("go %s ran no benchmark", strings.Join(args, " ")))
 	}
 	return measured, nil
+}
+
+// recordPlain times plain runs and logs them. Their failure is a result like any other.
+func (l *lab) recordPlain(ctx context.Context, p part, subject string, take func() ([]outcome, error)) error {
+	began := time.Now()
+	cases, err := take()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	r := run{part: p, Subject: subject, Seconds: time.Since(began).Seconds(), Cases: cases}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		r.Error = err.Error()
+	}
+	return l.record(r)
 }
 
 // plainPair runs both sides, and returns each benchmark's values in a unit. The side that goes first
@@ -81,13 +95,7 @@ func valueIn(c report.Case, unit string) (float64, bool) {
 }
 
 // benchFlag picks one benchmark, by its name as tare gives it.
-func benchFlag(name string) string {
-	levels := strings.Split("Benchmark"+name, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	return "-bench=" + strings.Join(levels, "/")
-}
+func benchFlag(name string) string { return "-bench=" + cmdline.ExactPattern("Benchmark"+name) }
 
 // changes lists the pairs' relative changes. A pair whose base is 0 has none.
 func changes(pairs []pair) (all []float64) {

@@ -2,16 +2,24 @@ package main
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
+
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
-//go:embed testdata
-var workloads embed.FS
+//go:embed testdata/cpu/work.go
+var cpuSource string
+
+//go:embed testdata/wall/work.go
+var wallSource string
+
+// workloads has the source of each package.
+var workloads = map[string]string{"cpu": cpuSource, "wall": wallSource}
 
 const goMod = "module trial\n\ngo 1.25\n"
 
@@ -57,33 +65,30 @@ func Benchmark%[1]s(b *testing.B) {
 }
 `
 
-// write puts one side of an experiment into dir, and returns what it planted.
-func (e experiment) write(dir string, head bool, number int) (map[string]int, error) {
+// side returns the files of one side of an experiment, and what is planted in them.
+func (e experiment) side(head bool, number int) (map[string]string, map[string]int) {
 	files := map[string]string{"go.mod": goMod}
 	planted := map[string]int{}
 	for _, pkg := range e.packages {
-		source, err := workloads.ReadFile("testdata/" + pkg + "/work.go")
-		if err != nil {
-			return nil, err
-		}
+		source := workloads[pkg]
 		// Half of the wall runs start from the changed versions, which wait and run in parallel.
 		changed := e.changed && head || !e.changed && number%2 == 1
 		plant := fmt.Sprintf("package %s\n\nconst changed = %t\n%s", pkg, changed, plantSource)
 		plant += "\nvar extra = map[string]int{\n"
 		tests := fmt.Sprintf("package %s\n\nimport \"testing\"\n", pkg)
-		for i, m := range workloadName.FindAllStringSubmatch(string(source), -1) {
+		for i, m := range workloadName.FindAllStringSubmatch(source, -1) {
 			if planted[m[1]] = 0; head {
 				planted[m[1]] = e.plants[(i+number)%len(e.plants)]
 			}
 			plant += fmt.Sprintf("\t%q: %d,\n", m[1], planted[m[1]])
 			tests += fmt.Sprintf(benchmarkSource, m[1], map[string]string{"wall": "b"}[pkg])
 		}
-		files[pkg+"/work.go"], files[pkg+"/plant.go"], files[pkg+"/work_test.go"] = string(source), plant+"}\n", tests
+		files[pkg+"/work.go"], files[pkg+"/plant.go"], files[pkg+"/work_test.go"] = source, plant+"}\n", tests
 		if head {
 			files[pkg+"/a_padding.go"] = padding(pkg, rand.New(rand.NewPCG(1, uint64(number))))
 		}
 	}
-	return planted, writeFiles(dir, files)
+	return files, planted
 }
 
 // workloads takes one run of an experiment. Its time includes compiling the workloads and all linking.
@@ -92,13 +97,13 @@ func (l *lab) workloads(ctx context.Context, p part, number int) (run, error) {
 	// Each load has plants and padding of its own.
 	number += map[string]int{bursty: 101, stolen: 202}[p.Load]
 	base, head, err := l.sides()
-	for _, dir := range []string{base, head} {
-		_, writeErr := e.write(dir, false, number)
-		err = errors.Join(err, writeErr)
+	if err != nil {
+		return run{}, err
 	}
-	err = errors.Join(err, commitAll(ctx, head))
-	planted, writeErr := e.write(head, true, number)
-	if err = errors.Join(err, writeErr); err != nil {
+	baseFiles, _ := e.side(false, number)
+	headFiles, planted := e.side(true, number)
+	_, err = fixture.Commit(ctx, head, baseFiles)
+	if err := errors.Join(err, fixture.Write(base, baseFiles), fixture.Write(head, headFiles)); err != nil {
 		return run{}, err
 	}
 	stop, err := p.disturb(ctx)

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"go/ast"
 	"go/build"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // slowdownShare is how much of a benchmark's time a plant adds.
@@ -56,7 +53,7 @@ func (l *lab) plantSlowdown(ctx context.Context, c clone) error {
 		return err
 	}
 	setCost := func(cost int64) error {
-		return writeFiles(dir, map[string]string{"trial_slowdown.go": fmt.Sprintf(slowdownSource, pkg, cost)})
+		return fixture.Write(dir, map[string]string{"trial_slowdown.go": fmt.Sprintf(slowdownSource, pkg, cost)})
 	}
 	// The dearest is about a second a call.
 	for cost := int64(100); cost <= 1e11; cost *= 10 {
@@ -103,32 +100,15 @@ func insertCall(dir, function, statement string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, name := range append(pkg.GoFiles, pkg.CgoFiles...) {
-		source, err := os.ReadFile(filepath.Join(dir, name))
-		if err != nil {
-			return "", err
-		}
-		positions := token.NewFileSet()
-		file, err := parser.ParseFile(positions, name, source, parser.SkipObjectResolution)
-		if err != nil {
-			return "", err
-		}
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && functionName(f) == function {
-				at := positions.Position(f.Body.Lbrace).Offset + 1
-				edited := fmt.Sprintf("%s %s;%s", source[:at], statement, source[at:])
-				return pkg.Name, writeFiles(dir, map[string]string{name: edited})
-			}
+	files, sites, err := fixture.Read(dir, append(pkg.GoFiles, pkg.CgoFiles...)...)
+	if err != nil {
+		return "", err
+	}
+	for _, site := range sites {
+		if site.Name == function {
+			edited := fixture.Insert(files, map[fixture.Site]string{site: " " + statement + ";"})
+			return pkg.Name, fixture.Write(dir, edited)
 		}
 	}
 	return "", fmt.Errorf("package %s has no function %s with a body in Go for this machine", pkg.Name, function)
-}
-
-// functionName is FUNC or TYPE.METHOD, without a star or type parameters.
-func functionName(f *ast.FuncDecl) string {
-	if f.Recv == nil || len(f.Recv.List) == 0 {
-		return f.Name.Name
-	}
-	receiver, _, _ := strings.Cut(types.ExprString(f.Recv.List[0].Type), "[")
-	return strings.TrimPrefix(receiver, "*") + "." + f.Name.Name
 }

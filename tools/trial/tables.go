@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/stats"
 )
@@ -67,7 +69,8 @@ func (l runLog) costsTable() table {
 	for _, p := range l.plantedParts() {
 		runs, load, conclusive, ofRecipe := l.of(p), p.Load, none, none
 		if p.Load == stolen {
-			load += fmt.Sprintf(" (%.0f%%)", 100*runs.mean(func(r run) float64 { return r.Stolen }))
+			shares := each(runs, func(r run) float64 { return r.Stolen })
+			load += fmt.Sprintf(" (%.0f%%)", 100*stat.Mean(shares, nil))
 		}
 		if p.byTare() {
 			conclusive = runs.shareOfRuns(run.conclusive)
@@ -108,10 +111,8 @@ func (l runLog) liesTable() table {
 }
 
 func (l runLog) find(name string) outcome {
-	for _, r := range l {
-		if i := slices.IndexFunc(r.Cases, func(o outcome) bool { return o.Name == name }); i >= 0 {
-			return r.Cases[i]
-		}
+	if named := l.outcomes(func(o outcome) bool { return o.Name == name }); len(named) > 0 {
+		return named[0]
 	}
 	return outcome{}
 }

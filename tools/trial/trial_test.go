@@ -9,6 +9,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/report"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 func must(t *testing.T, err error) {
@@ -19,8 +20,7 @@ func must(t *testing.T, err error) {
 }
 
 func TestManyHas300DistinctCases(t *testing.T) {
-	_, names, err := manyFiles()
-	must(t, err)
+	_, names := manyFiles()
 	slices.Sort(names)
 	if count := len(slices.Compact(names)); count != 300 {
 		t.Errorf("there are %d cases", count)
@@ -83,9 +83,7 @@ func TestCommitsAndPackagesOfARepository(t *testing.T) {
 		{"go.mod": "module example.org/m\n", "a.go": "", "tools/sdk/go.mod": "module example.org/m/sdk/v2\n"},
 		{"a.go": "package m"}, {"a_test.go": ""}, {"p/a_amd64.s": ""}, {"README": ""}, {"p/testdata/b.go": ""},
 	} {
-		must(t, writeFiles(dir, files))
-		must(t, commitAll(t.Context(), dir))
-		commit, err := git(t.Context(), dir, "rev-parse", "HEAD")
+		commit, err := fixture.Commit(t.Context(), dir, files)
 		must(t, err)
 		commits = append(commits, commit)
 	}
@@ -109,7 +107,7 @@ func TestCommitsAndPackagesOfARepository(t *testing.T) {
 func TestInsertCall(t *testing.T) {
 	dir := t.TempDir()
 	const source = "package p\n\nfunc Len() int { return 0 }\n\nfunc (l *List[T]) Len() int { return 1 }\n"
-	must(t, writeFiles(dir, map[string]string{"p.go": source}))
+	must(t, fixture.Write(dir, map[string]string{"p.go": source}))
 	pkg, err := insertCall(dir, "List.Len", "slow()")
 	must(t, err)
 	got, err := os.ReadFile(filepath.Join(dir, "p.go"))

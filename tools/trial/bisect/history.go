@@ -1,18 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 const commits = 64
@@ -64,7 +61,9 @@ var hot = []string{"Scan", "next", "scanIdentifier", "scanComment", "Peek"}
 
 // A history is the state of the repository as it is being written.
 type history struct {
-	library []byte
+	// library has scanner.go, and sites its functions.
+	library map[string]string
+	sites   []fixture.Site
 	// padding has the number of statements in each function's dead branch.
 	padding map[string]int
 	work    int
@@ -74,10 +73,15 @@ type history struct {
 
 // write makes a repository with a first commit and 64 more. It returns their IDs and the culprit's place.
 // Three do not build. They are not the culprit or its parent, which no search could then confirm.
-func write(ctx context.Context, dir, goroot string, number int, edited []string) (ids []string, culprit int, err error) {
+func write(ctx context.Context, dir string, number int, edited []string) (ids []string, culprit int, err error) {
 	random := rand.New(rand.NewPCG(uint64(number), 64))
 	h := history{padding: map[string]int{}, work: 100}
-	if h.library, err = os.ReadFile(filepath.Join(goroot, "src/text/scanner/scanner.go")); err != nil {
+	goroot, err := fixture.Command(ctx, dir, "go", "env", "GOROOT")
+	if err != nil {
+		return nil, 0, err
+	}
+	folder := filepath.Join(strings.TrimSpace(string(goroot)), "src/text/scanner")
+	if h.library, h.sites, err = fixture.Read(folder, "scanner.go"); err != nil {
 		return nil, 0, err
 	}
 	for _, name := range edited {
@@ -85,9 +89,6 @@ func write(ctx context.Context, dir, goroot string, number int, edited []string)
 	}
 	culprit = 1 + random.IntN(commits)
 	broken := slices.DeleteFunc(random.Perm(commits), func(i int) bool { return i == 0 || i == culprit || i == culprit-1 })[:3]
-	if _, err := command(ctx, dir, "git", "init", "-q"); err != nil {
-		return nil, 0, err
-	}
 	for i := range commits + 1 {
 		if h.broken = slices.Contains(broken, i); i == culprit {
 			h.work = 105
@@ -98,7 +99,7 @@ func write(ctx context.Context, dir, goroot string, number int, edited []string)
 			name := edited[random.IntN(len(edited))]
 			h.padding[name] = 1 + (h.padding[name]+random.IntN(5))%6
 		}
-		id, err := h.commit(ctx, dir, i)
+		id, err := h.commit(ctx, dir)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -107,56 +108,28 @@ func write(ctx context.Context, dir, goroot string, number int, edited []string)
 	return ids, culprit, nil
 }
 
-func (h history) commit(ctx context.Context, dir string, number int) (string, error) {
-	library, err := h.padded()
-	if err != nil {
-		return "", err
-	}
-	files := map[string]string{
-		"go.mod": "module scanner\n\ngo 1.25\n", "README.md": fmt.Sprintln("Edition", h.readme), "input.txt": string(h.library),
-		"scanner.go": library, "count.go": fmt.Sprintf(count, h.work), "scanner_test.go": benchmark,
-	}
-	if h.broken {
-		files["count.go"] += "\nvar _ = undefined\n"
-	}
-	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-			return "", err
-		}
-	}
-	var out []byte
-	for _, args := range [][]string{{"add", "."}, {"-c", "user.name=trial", "-c", "user.email=trial@example.org", "commit", "-qm", fmt.Sprint("Commit ", number)}, {"rev-parse", "HEAD"}} {
-		if out, err = command(ctx, dir, "git", args...); err != nil {
-			return "", err
-		}
-	}
-	return string(bytes.TrimSpace(out)), nil
-}
-
-// padded is the library with its dead branches.
-func (h history) padded() (string, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), "scanner.go", h.library, 0)
-	if err != nil {
-		return "", err
-	}
-	branches := map[int]int{}
-	for _, d := range file.Decls {
-		if f, ok := d.(*ast.FuncDecl); ok && h.padding[f.Name.Name] > 0 {
-			branches[int(f.Body.Lbrace)] = h.padding[f.Name.Name]
+// commit adds the present state, in which the library has its dead branches.
+func (h history) commit(ctx context.Context, dir string) (string, error) {
+	branches := map[fixture.Site]string{}
+	for _, site := range h.sites {
+		if length := h.padding[strings.TrimPrefix(site.Name, "Scanner.")]; length > 0 {
+			branch := "\n\tif Trace != 0 {\n"
+			for i := range length {
+				branch += fmt.Sprintf("\t\tTraced[%d] += Trace * %d\n", i, 1000+i)
+			}
+			branches[site] = branch + "\t}"
 		}
 	}
 	if len(branches) != len(h.padding) {
 		return "", fmt.Errorf("text/scanner lacks some of %v", slices.Sorted(maps.Keys(h.padding)))
 	}
-	var text strings.Builder
-	from := 0
-	for _, at := range slices.Sorted(maps.Keys(branches)) {
-		fmt.Fprintf(&text, "%s\n\tif Trace != 0 {\n", h.library[from:at])
-		for i := range branches[at] {
-			fmt.Fprintf(&text, "\t\tTraced[%d] += Trace * %d\n", i, 1000+i)
-		}
-		text.WriteString("\t}")
-		from = at
+	files := map[string]string{
+		"go.mod": "module scanner\n\ngo 1.25\n", "README.md": fmt.Sprintln("Edition", h.readme),
+		"input.txt": h.library["scanner.go"], "count.go": fmt.Sprintf(count, h.work), "scanner_test.go": benchmark,
+		"scanner.go": fixture.Insert(h.library, branches)["scanner.go"] + "\nvar Trace int\n\nvar Traced [8]int\n",
 	}
-	return text.String() + string(h.library[from:]) + "\nvar Trace int\n\nvar Traced [8]int\n", nil
+	if h.broken {
+		files["count.go"] += "\nvar _ = undefined\n"
+	}
+	return fixture.Commit(ctx, dir, files)
 }

@@ -2,21 +2,18 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
 	"syscall"
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/bisect"
-	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/tools/trial/runlog"
 )
 
@@ -56,11 +53,7 @@ func take(ctx context.Context, number int, edited []string) (r run, err error) {
 		return r, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	goroot, err := command(ctx, dir, "go", "env", "GOROOT")
-	if err != nil {
-		return r, err
-	}
-	ids, culprit, err := write(ctx, dir, string(bytes.TrimSpace(goroot)), number, edited)
+	ids, culprit, err := write(ctx, dir, number, edited)
 	if err != nil {
 		return r, err
 	}
@@ -95,10 +88,4 @@ func summarise(runs []run) {
 		fmt.Println("| Runs | Found and confirmed | Innocent confirmed | Measurements a run | Median time | Longest |\n|---|---|---|---|---|---|")
 		fmt.Printf("| %d | %d | %d | %.1f | %.0f s | %.0f s |\n", len(runs), found, innocent, float64(measurements)/float64(len(runs)), seconds[len(runs)/2], seconds[len(runs)-1])
 	}
-}
-
-func command(ctx context.Context, dir, name string, args ...string) ([]byte, error) {
-	cmd := exec.Command(name, args...)
-	cmd.Dir = dir
-	return proc.Output(ctx, cmd)
 }

@@ -2,20 +2,18 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"maps"
 	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // decoys is how many hot functions a change touches to no effect.
@@ -77,118 +75,86 @@ const (
 	burst    = 1000
 )
 
-// A site is the start of a hot function's body.
-type site struct {
-	name, file string
-	offset     int
-}
-
 // A lab is a repository with a copy of a subject.
 type lab struct {
 	subject
 	dir   string
 	files map[string]string
-	sites []site
-}
-
-func (l *lab) run(name string, args ...string) (string, error) {
-	cmd := exec.Command(name, args...)
-	cmd.Dir = l.dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%s: %w\n%s", name, err, out)
-	}
-	return string(out), err
+	// sites are those of the hot functions, under the names that tare explain gives them.
+	sites []fixture.Site
 }
 
 func newLab(s subject) (l *lab, err error) {
-	l = &lab{subject: s, files: map[string]string{"go.mod": "module lab\n\ngo 1.26\n"}}
+	l = &lab{subject: s}
 	if l.dir, err = os.MkdirTemp("", "tare-explain-trial"); err != nil {
 		return l, err
 	}
-	listed, err := l.run("go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, s.path)
-	for file := range strings.Lines(listed) {
-		text, readErr := os.ReadFile(strings.TrimSpace(file))
-		l.files[path.Base(strings.TrimSpace(file))], err = string(text), cmp.Or(err, readErr)
-	}
-	l.files["work_test.go"] = fmt.Sprintf(benchmark, path.Base(s.path), s.imports, s.setup, s.operation)
-	l.files["plant.go"] = "package " + path.Base(s.path) + "\n\nvar tareCalls, tareCount, tareSpin uint64 = 0, 0, 2\n"
-	err = cmp.Or(err, l.write(nil, nil))
-	for _, args := range []string{"init -q", "add .", "-c user.name=trial -c user.email=trial@example.org commit -qm base"} {
-		if err == nil {
-			_, err = l.run("git", strings.Fields(args)...)
-		}
-	}
+	listed, err := gotool.Go{Path: "go", Dir: l.dir, Env: os.Environ()}.List(context.Background(), s.path)
 	if err != nil {
 		return l, err
 	}
-	return l, l.findSites()
+	var sites []fixture.Site
+	if l.files, sites, err = fixture.Read(listed[0].Dir, listed[0].GoFiles...); err != nil {
+		return l, err
+	}
+	l.files["go.mod"] = "module lab\n\ngo 1.26\n"
+	l.files["work_test.go"] = fmt.Sprintf(benchmark, path.Base(s.path), s.imports, s.setup, s.operation)
+	l.files["plant.go"] = "package " + path.Base(s.path) + "\n\nvar tareCalls, tareCount, tareSpin uint64 = 0, 0, 2\n"
+	if _, err := fixture.Commit(context.Background(), l.dir, l.files); err != nil {
+		return l, err
+	}
+	return l, l.findSites(sites)
 }
 
 // findSites takes the functions that have at least 1% of the time, with their callees.
-func (l *lab) findSites() error {
+func (l *lab) findSites(all []fixture.Site) error {
 	e, err := l.explain(time.Second)
 	if err != nil {
 		return err
 	}
 	cpu := e.Cases[0].Metrics[0]
 	for _, f := range cpu.Functions {
-		if f.Cumulative.Base < cpu.Total.Base/100 || f.File == "" || f.File == "work_test.go" {
-			continue
-		}
-		files := token.NewFileSet()
-		tree, err := parser.ParseFile(files, f.File, l.files[f.File], 0)
-		if err != nil {
-			return err
-		}
-		for _, d := range tree.Decls {
-			if d, ok := d.(*ast.FuncDecl); ok && files.Position(d.Pos()).Line == f.Line {
-				l.sites = append(l.sites, site{f.Name, f.File, files.Position(d.Body.Lbrace).Offset + 1})
+		for _, site := range all {
+			if site.File == f.File && site.Start.Line == f.Line && f.Cumulative.Base >= cpu.Total.Base/100 {
+				site.Name = f.Name
+				l.sites = append(l.sites, site)
 			}
 		}
 	}
-	slices.SortFunc(l.sites, func(a, b site) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(l.sites, func(a, b fixture.Site) int { return cmp.Compare(a.Name, b.Name) })
 	if fmt.Printf("%s has %d hot functions\n", l.path, len(l.sites)); len(l.sites) <= decoys {
 		return fmt.Errorf("%s has too few hot functions", l.path)
 	}
 	return nil
 }
 
-// write puts the files in place, with a statement at each site.
-func (l *lab) write(sites []site, statement func(site) string) (err error) {
-	files := maps.Clone(l.files)
-	for _, s := range slices.SortedFunc(slices.Values(sites), func(a, b site) int { return b.offset - a.offset }) {
-		files[s.file] = files[s.file][:s.offset] + statement(s) + files[s.file][s.offset:]
-	}
-	for name, text := range files {
-		err = cmp.Or(err, os.WriteFile(filepath.Join(l.dir, name), []byte(text), 0o600))
-	}
-	return err
+// write puts the files in place, with no edits but these.
+func (l *lab) write(statements map[fixture.Site]string) error {
+	return errors.Join(fixture.Write(l.dir, l.files), fixture.Write(l.dir, fixture.Insert(l.files, statements)))
 }
 
 var price = regexp.MustCompile(`price (\d+) (\d+)`)
 
 // change touches the sites, and may plant a tenth of an operation's time in the first.
-func (l *lab) change(sites []site, plant bool) error {
-	first := harmless
+func (l *lab) change(sites []fixture.Site, plant bool) error {
+	statements := map[fixture.Site]string{}
+	for _, site := range sites {
+		statements[site] = harmless
+	}
 	if plant {
-		if err := l.write(sites[:1], func(site) string { return counting }); err != nil {
+		if err := l.write(map[fixture.Site]string{sites[0]: counting}); err != nil {
 			return err
 		}
-		out, err := l.run("go", "test", "-vet=off", "-count=1", "-cpu=1", "-v", "-run=Price")
-		m := price.FindStringSubmatch(out)
+		out, err := fixture.Command(context.Background(), l.dir, "go", "test", "-vet=off", "-count=1", "-cpu=1", "-v",
+			"-run=Price")
+		m := price.FindStringSubmatch(string(out))
 		if err != nil || m == nil || m[1] == "0" {
-			return cmp.Or(err, fmt.Errorf("%s is not called in every operation: %s", sites[0].name, out))
+			return errors.Join(err, fmt.Errorf("%s is not called in every operation: %s", sites[0].Name, out))
 		}
 		calls, _ := strconv.Atoi(m[1])
 		turns, _ := strconv.Atoi(m[2])
 		every := max(1, burst*calls/(turns/10))
-		first = fmt.Sprintf(planted, every, turns/10*every/calls)
+		statements[sites[0]] = fmt.Sprintf(planted, every, turns/10*every/calls)
 	}
-	return l.write(sites, func(s site) string {
-		if s == sites[0] {
-			return first
-		}
-		return harmless
-	})
+	return l.write(statements)
 }

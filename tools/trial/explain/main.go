@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare"
-
 	"github.com/tare-bench/tare/explain"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 	"github.com/tare-bench/tare/tools/trial/runlog"
 )
 
@@ -81,12 +81,12 @@ func (l *lab) explain(budget time.Duration) (*explain.Explanation, error) {
 func (l *lab) try(run int, plant bool, budget time.Duration) (entry, error) {
 	e := entry{Run: run, Subject: l.path}
 	random := rand.New(rand.NewPCG(uint64(run), 1))
-	var chosen []site
+	var chosen []fixture.Site
 	for _, i := range random.Perm(len(l.sites))[:1+decoys] {
-		chosen, e.Touched = append(chosen, l.sites[i]), append(e.Touched, l.sites[i].name)
+		chosen, e.Touched = append(chosen, l.sites[i]), append(e.Touched, l.sites[i].Name)
 	}
 	if plant {
-		e.Planted = chosen[0].name
+		e.Planted = chosen[0].Name
 	}
 	if err := l.change(chosen, plant); err != nil {
 		return e, err

@@ -77,7 +77,7 @@ func (s *subject) selectEdits(ctx context.Context, r *rand.Rand, name string, ed
 					skipped++
 				}
 			case unaffected:
-				fmt.Fprintf(os.Stderr, "%s executes %s, but is skipped\n", b.ID(), f.unit.Name)
+				fmt.Fprintf(os.Stderr, "%s executes %s, but is skipped\n", b.ID(), f.Name)
 				executing, missed = executing+1, missed+1
 			default:
 				executing++

@@ -1,13 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,9 +11,9 @@ import (
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/internal/subject/golang/gochange"
-	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 // A subject is a module, in two copies.
@@ -29,27 +24,19 @@ type subject struct {
 	dynamic   *plan.Coverage
 	functions []function
 	// sources has the unedited files, by their path from the root.
-	sources map[string][]byte
+	sources map[string]string
 }
 
-// A function's body begins at an offset in a file.
+// A function is one that can be edited.
 type function struct {
-	unit plan.Unit
+	fixture.Site
 	// index is its place among the coverage's units, or -1 if no benchmark executes it.
-	index  int32
-	file   string
-	offset int
-}
-
-// A listed is what go list says of a package.
-type listed struct {
-	ImportPath, Name, Dir string
-	GoFiles               []string
+	index int32
 }
 
 // newSubject leaves a folder behind that the caller must remove, even after an error.
 func newSubject(ctx context.Context, dir string) (s *subject, err error) {
-	s = &subject{analyser: gochange.New(), sources: map[string][]byte{}}
+	s = &subject{analyser: gochange.New(), sources: map[string]string{}}
 	if s.scratch, err = os.MkdirTemp("", "tare-selection"); err != nil {
 		return s, err
 	}
@@ -63,7 +50,7 @@ func newSubject(ctx context.Context, dir string) (s *subject, err error) {
 			return s, err
 		}
 	}
-	packages, err := s.list(ctx)
+	packages, err := s.change.Sides[0].Go.List(ctx, "./...")
 	if err != nil {
 		return s, err
 	}
@@ -72,36 +59,27 @@ func newSubject(ctx context.Context, dir string) (s *subject, err error) {
 	}
 	// Those of nested modules would need analyses of their own.
 	s.dynamic.Benchmarks = slices.DeleteFunc(s.dynamic.Benchmarks, func(b plan.Benchmark) bool {
-		return !slices.ContainsFunc(packages, func(p listed) bool { return p.ImportPath == b.Group })
+		return !slices.ContainsFunc(packages, func(p gotool.Package) bool { return p.ImportPath == b.Group })
 	})
 	if len(s.dynamic.Benchmarks) == 0 {
 		return s, errors.New("the module has no benchmark that runs")
 	}
 	for _, p := range packages {
+		if p.Dir, err = filepath.Rel(s.change.Sides[0].Root, p.Dir); err != nil {
+			return s, err
+		}
 		s.addBenchmarks(p)
 		// No benchmark can import a command, so skipping them all would prove nothing.
 		if p.Name != "main" {
-			err = errors.Join(err, s.addFunctions(p))
+			if err := s.addFunctions(p); err != nil {
+				return s, err
+			}
 		}
 	}
-	return s, err
+	return s, nil
 }
 
-// list gives the module's packages, with their folders from the root.
-func (s *subject) list(ctx context.Context) (packages []listed, err error) {
-	side := s.change.Sides[0]
-	out, err := side.Go.Output(ctx, "list", "-json=ImportPath,Name,Dir,GoFiles", "./...")
-	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
-		var p listed
-		if err = decoder.Decode(&p); err == nil {
-			p.Dir, err = filepath.Rel(side.Root, p.Dir)
-		}
-		packages = append(packages, p)
-	}
-	return packages, err
-}
-
-func (s *subject) addBenchmarks(l listed) {
+func (s *subject) addBenchmarks(l gotool.Package) {
 	p := gochange.Package{ImportPath: l.ImportPath}
 	for side := range p.Dirs {
 		p.Dirs[side] = filepath.Join(s.change.Sides[side].Root, l.Dir)
@@ -116,26 +94,17 @@ func (s *subject) addBenchmarks(l listed) {
 	}
 }
 
-func (s *subject) addFunctions(p listed) (err error) {
-	for _, name := range p.GoFiles {
-		name = filepath.ToSlash(filepath.Join(p.Dir, name))
-		if s.sources[name], err = os.ReadFile(filepath.Join(s.change.Sides[0].Root, name)); err != nil {
-			return err
-		}
-		set := token.NewFileSet()
-		file, err := parser.ParseFile(set, name, s.sources[name], parser.SkipObjectResolution)
-		if err != nil {
-			return err
-		}
-		for _, declaration := range file.Decls {
-			if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
-				unit := plan.Unit{Group: p.ImportPath, Name: gosrc.FuncName(f)}
-				index := int32(slices.Index(s.dynamic.Units, unit))
-				s.functions = append(s.functions, function{unit, index, name, set.Position(f.Body.Lbrace).Offset + 1})
-			}
-		}
+func (s *subject) addFunctions(p gotool.Package) error {
+	for i, name := range p.GoFiles {
+		p.GoFiles[i] = filepath.ToSlash(filepath.Join(p.Dir, name))
 	}
-	return nil
+	files, sites, err := fixture.Read(s.change.Sides[0].Root, p.GoFiles...)
+	maps.Copy(s.sources, files)
+	for _, site := range sites {
+		index := slices.Index(s.dynamic.Units, plan.Unit{Group: p.ImportPath, Name: site.Name})
+		s.functions = append(s.functions, function{site, int32(index)})
+	}
+	return err
 }
 
 func (s *subject) executes(b plan.Benchmark, f function) bool {
@@ -163,24 +132,16 @@ func (s *subject) analyse(ctx context.Context, edited ...function) (*plan.Covera
 
 // edit also takes back the edits of the last call.
 func (s *subject) edit(functions []function) error {
-	texts := map[string][]byte{}
+	texts := map[string]string{}
 	for _, file := range s.change.Changed {
 		texts[file] = s.sources[file]
 	}
-	edited := map[string][]byte{}
-	for _, f := range slices.SortedFunc(slices.Values(functions), func(a, b function) int { return b.offset - a.offset }) {
-		text, begun := edited[f.file]
-		if !begun {
-			text = s.sources[f.file]
-		}
-		edited[f.file] = slices.Concat(text[:f.offset], []byte(" _ = 0;"), text[f.offset:])
+	statements := map[fixture.Site]string{}
+	for _, f := range functions {
+		statements[f.Site] += " _ = 0;"
 	}
+	edited := fixture.Insert(s.sources, statements)
 	s.change.Changed = slices.Sorted(maps.Keys(edited))
 	maps.Copy(texts, edited)
-	for file, text := range texts {
-		if err := os.WriteFile(filepath.Join(s.change.Sides[1].Root, file), text, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	return fixture.Write(s.change.Sides[1].Root, texts)
 }

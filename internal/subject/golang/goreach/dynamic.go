@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
 	"go/token"
 	"os"
 	"os/exec"
@@ -31,17 +29,12 @@ type runner struct {
 	binary string
 	// dirs has each instrumented package's folder, and spans each file's functions.
 	dirs  map[string]string
-	spans map[string][]span
-}
-
-type span struct {
-	name     string
-	from, to token.Position
+	spans map[string][]gosrc.Function
 }
 
 // dynamic runs each benchmark for one iteration. One that fails costs no other its result.
 func dynamic(ctx context.Context, t Target, opts reach.Options) ([]reach.Found, error) {
-	r := &runner{Target: t, units: opts.Units, dirs: map[string]string{}, spans: map[string][]span{}}
+	r := &runner{Target: t, units: opts.Units, dirs: map[string]string{}, spans: map[string][]gosrc.Function{}}
 	r.binary = filepath.Join(t.WorkDir, gotool.Executable("cover.test"))
 	if err := r.build(ctx); err != nil {
 		return nil, err
@@ -158,30 +151,16 @@ func (r *runner) read(profile string) (map[plan.Unit]reach.Hit, error) {
 func (r *runner) function(file string, block cover.ProfileBlock) string {
 	spans, known := r.spans[file]
 	if !known {
-		spans = functionsOf(file)
+		spans, _ = gosrc.Functions(file, nil) // a file that cannot be read has none
 		r.spans[file] = spans
 	}
 	before := func(p token.Position) bool {
 		return p.Line < block.StartLine || p.Line == block.StartLine && p.Column <= block.StartCol
 	}
 	for _, s := range spans {
-		if before(s.from) && !before(s.to) {
-			return s.name
+		if before(s.Start) && !before(s.End) {
+			return s.Name
 		}
 	}
 	return "init"
-}
-
-func functionsOf(file string) (spans []span) {
-	set := token.NewFileSet()
-	parsed, err := parser.ParseFile(set, file, nil, parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	for _, declaration := range parsed.Decls {
-		if f, ok := declaration.(*ast.FuncDecl); ok {
-			spans = append(spans, span{gosrc.FuncName(f), set.PositionFor(f.Pos(), false), set.PositionFor(f.End(), false)})
-		}
-	}
-	return spans
 }

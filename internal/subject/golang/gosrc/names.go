@@ -1,6 +1,35 @@
 package gosrc
 
-import "go/ast"
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+)
+
+// A Function is a function or a method with a body. Its positions take no heed of //line directives.
+type Function struct {
+	// Name is as FuncName gives it.
+	Name       string
+	Start, End token.Position
+	// Body is the offset just after the opening brace.
+	Body int
+}
+
+// Functions lists those of a file. If source is nil, the file is read from its path.
+func Functions(path string, source any) (functions []Function, err error) {
+	set := token.NewFileSet()
+	file, err := parser.ParseFile(set, path, source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	at := func(p token.Pos) token.Position { return set.PositionFor(p, false) }
+	for _, declaration := range file.Decls {
+		if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
+			functions = append(functions, Function{FuncName(f), at(f.Pos()), at(f.End()), at(f.Body.Lbrace).Offset + 1})
+		}
+	}
+	return functions, nil
+}
 
 // FuncName is "F" or "T.M", as in a plan.Unit.
 func FuncName(f *ast.FuncDecl) string {

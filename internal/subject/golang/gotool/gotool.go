@@ -88,8 +88,8 @@ func (g Go) Output(ctx context.Context, verb string, args ...string) ([]byte, er
 
 // A Package is what go list says of one.
 type Package struct {
-	Dir, ImportPath, Name     string
-	TestGoFiles, XTestGoFiles []string
+	Dir, ImportPath, Name              string
+	GoFiles, TestGoFiles, XTestGoFiles []string
 }
 
 // TestFiles returns the paths of the test files that the build tags select.

@@ -7,6 +7,7 @@
 package main
 
 import (
+	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/tare-bench/tare/tools/trial/fixture"
 )
 
 //go:embed edits.txtar
@@ -82,7 +85,9 @@ func try(tare string, e edit) (outcome string, err error) {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err := errors.Join(write(dir, e.base), commit(dir), write(dir, e.head)); err != nil {
+	writeErr := write(dir, e.base)
+	_, err = fixture.Commit(context.Background(), dir, nil)
+	if err := errors.Join(writeErr, err, write(dir, e.head)); err != nil {
 		return "", err
 	}
 	var results struct {
@@ -99,12 +104,6 @@ func try(tare string, e edit) (outcome string, err error) {
 		}
 	}
 	return fmt.Sprintf("ab: %v, affected in plan: %v", results.Cases, results.Benchmarks), nil
-}
-
-func commit(dir string) error {
-	cmd := exec.Command("sh", "-c", "git init -q && git add -A -f && git -c user.name=t -c user.email=t@example.org commit -qm base")
-	cmd.Dir = dir
-	return cmd.Run()
 }
 
 func write(dir string, files map[string]string) (err error) {
