@@ -24,7 +24,7 @@ var allowedImports = map[string]string{
 	"format":                  "internal/input",
 	"compare":                 "internal/input/glob",
 	"plan":                    "",
-	"jmh":                     "internal/subject/jvm/classfile internal/subject/jvm/javasrc",
+	"jmh":                     "internal/subject/jvm/classfile internal/subject/jvm/javasrc internal/subject/jvm/jmhflag",
 	"bisect":                  "compare",
 	"explain":                 "",
 	"history":                 "compare internal/history/steps",

@@ -7,58 +7,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-var (
-	// switches take no value.
-	switches  = strings.Fields("l lp lrf lprof h")
-	flagNames = append(strings.Fields("f wf wi w wbs i r bs bm tu t to opi p jvm jvmArgs jvmArgsPrepend jvmArgsAppend si gc foe v o rf rff prof tg wm wmb e"), switches...)
+	"github.com/tare-bench/tare/internal/subject/jvm/jmhflag"
 )
 
 // With returns the benchmark as JMH would run it with these command-line flags, such as "-f", "2" or "-r=500ms".
 // It passes over the flags that change no field, and a -p for a parameter that the benchmark lacks.
 // An unknown flag, a bad value and a pattern of benchmarks are errors.
 func (b Benchmark) With(flags []string) (Benchmark, error) {
-	given, err := readFlags(flags)
+	given, err := jmhflag.Parse(flags)
 	if err != nil {
 		return Benchmark{}, err
 	}
-	for _, name := range flagNames {
-		if values := given[name]; values != nil {
+	for _, name := range jmhflag.Names {
+		if values := given.Values(name); values != nil {
 			if err := b.apply(name, values); err != nil {
 				return Benchmark{}, fmt.Errorf("JMH flag -%s: %w", name, err)
 			}
 		}
 	}
 	return b, checkCases(b)
-}
-
-func readFlags(words []string) (map[string][]string, error) {
-	given := map[string][]string{}
-	for i := 0; i < len(words); i++ {
-		word, isFlag := strings.CutPrefix(words[i], "-")
-		if !isFlag {
-			return nil, fmt.Errorf("%q is neither a JMH flag nor a flag's value", word)
-		}
-		name, value, attached := strings.Cut(strings.TrimPrefix(word, "-"), "=")
-		switch longer := beginningWith(flagNames, name); {
-		case slices.Contains(flagNames, name):
-		case len(longer) == 1:
-			name = longer[0]
-		case len(word) > 1 && strings.Contains("fiwrt", word[:1]) && word[1] >= '0' && word[1] <= '9':
-			name, value, attached = word[:1], word[1:], true
-		default:
-			return nil, fmt.Errorf("JMH has no flag %q", words[i])
-		}
-		if !attached && !slices.Contains(switches, name) {
-			if i++; i == len(words) {
-				return nil, fmt.Errorf("JMH flag -%s needs a value", name)
-			}
-			value = words[i]
-		}
-		given[name] = append(given[name], value)
-	}
-	return given, nil
 }
 
 func (b *Benchmark) apply(flag string, values []string) error {

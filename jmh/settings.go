@@ -64,7 +64,8 @@ func (s *Settings) setModes(names []string) error {
 	var chosen [5]bool
 	for _, name := range names {
 		i := slices.Index(modeNames, name)
-		if labels := beginningWith(modeLabels, name); len(labels) == 1 {
+		labels := slices.DeleteFunc(slices.Clone(modeLabels), func(l string) bool { return !strings.HasPrefix(l, name) })
+		if len(labels) == 1 {
 			i = slices.Index(modeLabels, labels[0])
 		}
 		if i < 0 {
@@ -95,10 +96,6 @@ func setIf[T any](condition bool, field *T, value T) {
 	if condition {
 		*field = value
 	}
-}
-
-func beginningWith(words []string, prefix string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.HasPrefix(word, prefix) })
 }
 
 // set changes the setting that a flag of JMH names, be it from a flag, the list or an annotation.

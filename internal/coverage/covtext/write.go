@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tare-bench/tare/internal/coverage/reach"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/plan"
 )
 
@@ -161,17 +161,4 @@ func ambiguous(text string) bool {
 }
 
 // Double writes a number as Java does.
-func Double(x float64) string {
-	style := byte('f')
-	if size := math.Abs(x); size != 0 && (size < 1e-3 || size >= 1e7) {
-		style = 'E'
-	}
-	digits, exponent, scientific := strings.Cut(strconv.FormatFloat(x, style, -1, 64), "E")
-	if !strings.Contains(digits, ".") {
-		digits += ".0"
-	}
-	if n, _ := strconv.Atoi(exponent); scientific {
-		digits += "E" + strconv.Itoa(n)
-	}
-	return digits
-}
+func Double(x float64) string { return units.JavaFloat(x, 64) }

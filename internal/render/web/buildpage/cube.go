@@ -1,6 +1,9 @@
 package buildpage
 
-import "github.com/tare-bench/tare/builds"
+import (
+	"github.com/tare-bench/tare/builds"
+	"github.com/tare-bench/tare/internal/units"
+)
 
 func cubeSummary(c *builds.Cube) summary {
 	failKinds := map[string]string{}
@@ -18,7 +21,7 @@ func cubeSummary(c *builds.Cube) summary {
 		}
 	}
 	m := c.Measures
-	findings := append([]string{grouped(m.CasePass) + " passed", grouped(m.CaseSkip) + " skipped"}, tests.counts("flaky")...)
+	findings := append([]string{units.Grouped(m.CasePass) + " passed", units.Grouped(m.CaseSkip) + " skipped"}, tests.counts("flaky")...)
 	s := summary{
 		Headline: headline(count(m.CaseFail, "failure"), findings),
 		Tone:     tone(m.CaseFail > 0, m.CasePass == 0 || tests["flaky"].Count > 0),

@@ -1,11 +1,14 @@
 package buildpage
 
-import "github.com/tare-bench/tare/builds"
+import (
+	"github.com/tare-bench/tare/builds"
+	"github.com/tare-bench/tare/internal/units"
+)
 
 func indexSummary(x *builds.Index) summary {
 	tests := tally{}
 	for _, t := range x.Tests {
-		failures := "failed in " + grouped(t.Failures) + " of " + count(t.Runs, "build")
+		failures := "failed in " + units.Grouped(t.Failures) + " of " + count(t.Runs, "build")
 		switch {
 		case t.Flaky && (t.State == "fixed" || t.State == "stable"):
 			// It only happened to pass last.

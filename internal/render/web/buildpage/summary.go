@@ -1,14 +1,13 @@
 package buildpage
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tare-bench/tare/builds"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/units"
 )
 
 // A summary is a page's conclusion.
@@ -60,7 +59,7 @@ func (t tally) groups(names ...string) (found []group) {
 // counts returns the likes of "3 fixed".
 func (t tally) counts(names ...string) (texts []string) {
 	for _, g := range t.groups(names...) {
-		texts = append(texts, grouped(g.Count)+" "+g.Name)
+		texts = append(texts, units.Grouped(g.Count)+" "+g.Name)
 	}
 	return texts
 }
@@ -87,13 +86,6 @@ func subject(role string, b builds.Build) [2]string {
 	return [2]string{role, render.Plain(strings.Join(parts, " · "))}
 }
 
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
 func count(n int, noun string) string {
 	switch n {
 	case 0:
@@ -101,7 +93,7 @@ func count(n int, noun string) string {
 	case 1:
 		return "1 " + noun
 	}
-	return grouped(n) + " " + noun + "s"
+	return units.Grouped(n) + " " + noun + "s"
 }
 
 // text is what shows without scripts.
@@ -120,7 +112,7 @@ func (s summary) text() string {
 			lines = append(lines, line)
 		}
 		if more := g.Count - len(g.First); more > 0 {
-			lines = append(lines, "  and "+grouped(more)+" more")
+			lines = append(lines, "  and "+units.Grouped(more)+" more")
 		}
 	}
 	lines = append(lines, "", "The tables and the plots need JavaScript. If they do not appear, save this file and open it from disk.")

@@ -12,6 +12,7 @@ import (
 	detector "github.com/tare-bench/tare/internal/history/steps"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/units"
 )
 
 // The first page stops taking groups once it has this many steps. Older ones are in the trends.
@@ -107,7 +108,7 @@ func conclude(h *history.History, rows []row) summary {
 	var findings []string
 	for _, state := range states[1:] {
 		if counts[state] > 0 {
-			findings = append(findings, grouped(counts[state])+" "+cmp.Or(map[string]string{"drift": "drifted", "short": "too short"}[state], state))
+			findings = append(findings, units.Grouped(counts[state])+" "+cmp.Or(map[string]string{"drift": "drifted", "short": "too short"}[state], state))
 		}
 	}
 	commits := count(len(h.Commits), "commit")
@@ -177,11 +178,4 @@ func (d data) text() string {
 	return out.String()
 }
 
-func count(n int, noun string) string { return grouped(n) + " " + noun + when(n != 1, "s") }
-
-func grouped(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
+func count(n int, noun string) string { return units.Grouped(n) + " " + noun + when(n != 1, "s") }

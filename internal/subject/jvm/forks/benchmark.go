@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/subject/jvm/jmhflag"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -25,7 +26,7 @@ const leastOperations = 20
 type benchmark struct {
 	Case
 	launcher launcher
-	flags    Flags
+	flags    jmhflag.Flags
 
 	shape shape
 	// declared says that the warm-up is the user's, and ownMeasurement that the measurement is the author's.
@@ -40,7 +41,7 @@ type benchmark struct {
 // Program describes a case to the engine.
 func (j *JVM) Program(c Case) *engine.Program { return newProgram(c, j.Flags, j) }
 
-func newProgram(c Case, flags Flags, l launcher) *engine.Program {
+func newProgram(c Case, flags jmhflag.Flags, l launcher) *engine.Program {
 	b := &benchmark{Case: c, launcher: l, flags: flags}
 	b.findShape()
 	p := &engine.Program{

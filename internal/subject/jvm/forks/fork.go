@@ -17,6 +17,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/subject/jvm/jmhflag"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -50,7 +51,7 @@ type Side struct {
 type JVM struct {
 	Sides [2]Side
 	// Flags are the user's own for JMH. The benchmarks' settings must have them applied.
-	Flags Flags
+	Flags jmhflag.Flags
 	// Timeout bounds how much longer than its iterations a fork may take.
 	Timeout time.Duration
 	// TempDir holds each fork's temporary folder.
@@ -125,11 +126,10 @@ func (j *JVM) arguments(mode string, s shape) []string {
 	} else if s.threads > 0 {
 		args = append(args, "-t", strconv.Itoa(s.threads))
 	}
-	own := j.Flags.without(resolved...)
 	if s.watchJIT {
-		own = append(own.without("prof"), []string{"-prof", "comp"})
+		return slices.Concat(args, j.Flags.Without(append(resolved, "prof")...), []string{"-prof", "comp"})
 	}
-	return append(args, slices.Concat(own...)...)
+	return append(args, j.Flags.Without(resolved...)...)
 }
 
 // jmhTime keeps the number small, since some releases read it as an int.

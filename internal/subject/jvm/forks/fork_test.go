@@ -39,7 +39,7 @@ func shopBenchmark(t *testing.T, name string) jmh.Benchmark {
 
 func TestRealForks(t *testing.T) {
 	place := Side{Java: "java", ClassPath: shopJar(t)}
-	flags := Flags{{"-prof", "gc"}, {"-i", "99"}}
+	flags, _ := ParseFlags(strings.Fields("-prof gc -i 99"))
 	j := &JVM{Sides: [2]Side{place, place}, Timeout: time.Hour, Flags: flags, TempDir: t.TempDir()}
 	// It fails without the arguments of its @Fork.
 	b := shopBenchmark(t, "total")
@@ -90,7 +90,7 @@ func TestCases(t *testing.T) {
 
 func TestFlagsThatTareSetsComeOnce(t *testing.T) {
 	flags, err := ParseFlags(strings.Fields("-f1 -wi=2 --r 1s -jvmArgsAppend -Xmx1g -p a=1 -prof gc -fo true"))
-	if got := fmt.Sprint(flags.without(resolved...)); err != nil || got != "[[-jvmArgsAppend -Xmx1g] [-prof gc]]" {
+	if got := fmt.Sprint(flags.Without(resolved...)); err != nil || got != "[-jvmArgsAppend -Xmx1g -prof gc]" {
 		t.Errorf("%s, %v", got, err)
 	}
 	for _, words := range []string{"-rf csv", "-o=log", "-l", "Pattern"} {

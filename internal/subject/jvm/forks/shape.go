@@ -113,8 +113,8 @@ func (b *benchmark) barrier() string {
 		return "its measurement is too short to share a CPU"
 	}
 	for _, flag := range b.flags {
-		if name := flagName(flag); name == "gc" || name == "prof" && flag[len(flag)-1] != "gc" {
-			return "--jmh has -" + name
+		if flag.Name == "gc" || flag.Name == "prof" && flag.Value != "gc" {
+			return "--jmh has -" + flag.Name
 		}
 	}
 	return ""

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/tare-bench/tare/internal/units"
 )
 
 // A constant's kind is a descriptor's letter, or s for a string. Z is held as 0 or 1.
@@ -89,29 +91,11 @@ func (c constant) String() string {
 	case 'C':
 		return string(rune(c.whole))
 	case 'F':
-		return realText(c.real, 32)
+		return units.JavaFloat(c.real, 32)
 	case 'D':
-		return realText(c.real, 64)
+		return units.JavaFloat(c.real, 64)
 	}
 	return strconv.FormatInt(c.whole, 10)
-}
-
-func realText(x float64, bits int) string {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return strings.NewReplacer("+", "", "Inf", "Infinity").Replace(strconv.FormatFloat(x, 'g', -1, bits))
-	}
-	format := byte('E')
-	if size := math.Abs(x); size == 0 || size >= 1e-3 && size < 1e7 {
-		format = 'f'
-	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(x, format, -1, bits), "E")
-	if !strings.Contains(digits, ".") {
-		digits += ".0"
-	}
-	if n, err := strconv.Atoi(exponent); err == nil {
-		digits += "E" + strconv.Itoa(n)
-	}
-	return digits
 }
 
 func parseNumber(literal string) (constant, error) {

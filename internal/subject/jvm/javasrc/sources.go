@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
 )
 
@@ -64,13 +65,17 @@ func Read(paths ...string) (*Sources, error) {
 	return s, nil
 }
 
-// Add parses one file's text.
+// Add parses one file's bytes.
 func (s *Sources) Add(path, source string) (err error) {
 	defer catch(&err)
 	if s.classes == nil {
 		s.classes = map[string]*class{}
 	}
-	for _, c := range parse(path, strings.TrimPrefix(source, "\ufeff")).classes {
+	source, err = textin.DecodeSource(strings.NewReader(source))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, c := range parse(path, source).classes {
 		if other := s.classes[c.binary]; other != nil {
 			c.fail("%s is also declared at %s", c.canonical, other.place)
 		}

@@ -71,6 +71,16 @@ func TestNamesResolveAsInJava(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkAndAStrayByteInACommentAreHarmless(t *testing.T) {
+	for _, source := range []string{
+		"\ufeffclass A {} // \xe9", "/* \xe9 */ class A {}", "\xff\xfec\x00l\x00a\x00s\x00s\x00 \x00A\x00{\x00}\x00",
+	} {
+		if c, err := classA(source); c == nil || err != nil {
+			t.Errorf("%q: %v", source, err)
+		}
+	}
+}
+
 func TestBadSourceIsRefused(t *testing.T) {
 	param := func(value string) string { return "class A { @Param(" + value + ") int p; " }
 	doubling := `final String S0 = "ab";`
@@ -82,12 +92,12 @@ func TestBadSourceIsRefused(t *testing.T) {
 		"class A { String s = \"a\n\"; }":          `lacks its closing "`,
 		`// C:\users`:                              "four hexadecimal digits",
 		"class A { int #; }":                       "the character '#'",
-		"class \xe9 {}":                            "not in UTF-8",
+		"class \xe9 {}":                            "save the file as UTF-8",
 		"class A {\nint a;":                        "the class A is not closed",
 		"class A { void m() { f(\n} }":             `a "(" is not closed`,
 		"class A { int 1; }":                       `expected a name, but found "1"`,
 		strings.Repeat("class A {", 1000):          "more than 500 deep",
-		param("\"\xe9\"") + "}":                    "not in UTF-8",
+		param("\"\xe9\"") + "}":                    "save the file as UTF-8",
 		param(`"\q"`) + "}":                        "unknown escape",
 		param("1 / 0") + "}":                       "the result of / is not",
 		param("99999999999") + "}":                 "is not a number",

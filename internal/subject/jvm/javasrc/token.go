@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/tare-bench/tare/internal/input/textin"
 )
 
 type kind uint8
@@ -39,6 +41,7 @@ func translate(path, source string) (string, []int) {
 	var out []byte
 	var pending []uint16
 	starts := []int{0}
+	// The language allows a control-Z at the end, and three kinds of line end.
 	source = lineEnds.Replace(strings.TrimSuffix(source, "\x1a"))
 	for source != "" {
 		if digits, escaped := strings.CutPrefix(source, `\u`); escaped {
@@ -114,7 +117,7 @@ func scan(at place, rest string) (kind, int) {
 	case inWord(r):
 		return word, until(func(r rune) bool { return !inWord(r) })
 	case r == utf8.RuneError:
-		at.fail("the file is not in UTF-8")
+		at.fail("this line is %v", textin.ErrNotUTF8)
 	case !strings.ContainsRune("(){}[];,.@=<>!~?:&|+-*/^%", r):
 		at.fail("the character %q has no place in Java", r)
 	}
@@ -140,7 +143,7 @@ func unquote(at place, literal string) string {
 		body = stripIndent(literal[3 : len(literal)-3])
 	}
 	if !utf8.ValidString(body) {
-		at.fail("the file is not in UTF-8")
+		at.fail("this line is %v", textin.ErrNotUTF8)
 	}
 	var out strings.Builder
 	for {
