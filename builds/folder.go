@@ -3,8 +3,8 @@ package builds
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -102,15 +102,7 @@ func cubesIn(dir string) (paths []string, err error) {
 
 // escape makes an ID a part of a file's name that no other ID gives.
 func escape(id string) string {
-	var text []byte
-	for _, c := range []byte(id) {
-		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '.' || c == '_' || c == '-' {
-			text = append(text, c)
-		} else {
-			text = fmt.Appendf(text, "%%%02X", c)
-		}
-	}
-	return string(text)
+	return strings.NewReplacer("+", "%20", "~", "%7E").Replace(url.QueryEscape(id))
 }
 
 // follow adds the order and the tests. files has each build's place in the histories.

@@ -1,6 +1,7 @@
 package builds
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/tare-bench/tare/internal/input/limit"
@@ -43,12 +44,9 @@ func (f *cubeFile) checkSize(tally *limit.Tally) error {
 	for _, row := range f.Facts.Telemetry {
 		samples += len(row.Values)
 	}
-	if err := tally.Check(limit.Tests, len(f.Facts.Cases)); err != nil {
-		return err
-	} else if err := tally.Check(limit.Samples, samples); err != nil {
-		return err
-	}
-	return tally.Check(limit.Facts, len(f.Facts.Actions)+len(f.Facts.Asserts)+len(f.Facts.Telemetry))
+	facts := len(f.Facts.Actions) + len(f.Facts.Asserts) + len(f.Facts.Telemetry)
+	return cmp.Or(tally.Check(limit.Tests, len(f.Facts.Cases)),
+		tally.Check(limit.Samples, samples), tally.Check(limit.Facts, facts))
 }
 
 // unpackedSize returns a file's size, or most if it is larger or cannot be known beforehand.

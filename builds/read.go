@@ -2,6 +2,7 @@ package builds
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,10 +33,7 @@ func decode(path, code string, into any) (wrongType, err error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, &Error{code, fmt.Sprintf("%s:%d: %v", path, line(syntax.Offset), err), report.ErrSyntax}
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		place := goNames.ReplaceAllString(wrong.Field, "")
-		if place == "" {
-			place = "the document"
-		}
+		place := cmp.Or(goNames.ReplaceAllString(wrong.Field, ""), "the document")
 		return refuse(code, "%s:%d: %s cannot be a JSON %s", path, line(wrong.Offset), place, wrong.Value), nil
 	}
 	return nil, err
@@ -89,15 +87,9 @@ func (n *number) UnmarshalJSON(text []byte) error {
 func ReadCube(path string) (*Cube, error) {
 	var file cubeFile
 	wrongType, err := decode(path, codeCubeShape, &file)
-	if err == nil {
-		err = checkKind(path, codeCubeShape, file.K, file.V, CubeKind)
-	}
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, checkKind(path, codeCubeShape, file.K, file.V, CubeKind), wrongType); err != nil {
 		return nil, err
-	case wrongType != nil:
-		return nil, wrongType
-	case file.Build.ID == "":
+	} else if file.Build.ID == "" {
 		return nil, refuse(codeMissingID, "%s has no build.build_id", path)
 	}
 	if err := file.checkSize(limit.NewTally()); err != nil {

@@ -5,73 +5,48 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Write writes a document as JSON, with each row on a line of its own.
 func Write[D Cube | Comparison | Index](w io.Writer, document *D) error {
-	out := &lineBreaker{out: bufio.NewWriterSize(w, 1<<16)}
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(lineBreaker{bufio.NewWriter(w)})
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(document); err != nil {
-		return err
+	return encoder.Encode(document)
+}
+
+// A lineBreaker takes a compact document in one write, as an Encoder gives it, and breaks it into lines.
+type lineBreaker struct{ out *bufio.Writer }
+
+func (l lineBreaker) Write(compact []byte) (int, error) {
+	l.copyValue(jsontext.NewDecoder(bytes.NewBuffer(compact), jsontext.AllowDuplicateNames(true)), "\n")
+	_ = l.out.WriteByte('\n')
+	return len(compact), l.out.Flush()
+}
+
+// copyValue copies the next value, and leaves the items of arrays compact. newline has the value's indentation.
+// Reading cannot fail on an Encoder's text, and an error of writing stays for Flush.
+func (l lineBreaker) copyValue(in *jsontext.Decoder, newline string) {
+	outer, _ := in.StackIndex(in.StackDepth())
+	kind := in.PeekKind()
+	if outer == '[' || kind != '{' && kind != '[' {
+		value, _ := in.ReadValue()
+		_, _ = l.out.Write(value)
+		return
 	}
-	return out.out.Flush()
-}
-
-// A lineBreaker breaks compact JSON into lines, except within the items of arrays.
-type lineBreaker struct {
-	out *bufio.Writer
-	// depth counts the open brackets, and array is the depth within the outermost array.
-	depth, array    int
-	quoted, escaped bool
-	last            byte
-}
-
-func (l *lineBreaker) Write(text []byte) (int, error) {
-	written := 0
-	for i, c := range text {
-		if l.breaksBefore(c) {
-			_, _ = l.out.Write(text[written:i]) // the error stays, for Flush
-			_ = l.out.WriteByte('\n')
-			_, _ = l.out.Write(indent[:l.depth])
-			written = i
+	bracket, _ := in.ReadToken()
+	_, _ = l.out.WriteString(bracket.String())
+	comma, lastLine := "", ""
+	for in.PeekKind() != '}' && in.PeekKind() != ']' {
+		_, _ = l.out.WriteString(comma + newline + " ")
+		if kind == '{' {
+			l.copyValue(in, "")
+			_ = l.out.WriteByte(':')
 		}
-		l.enter(c)
+		l.copyValue(in, newline+" ")
+		comma, lastLine = ",", newline
 	}
-	_, err := l.out.Write(text[written:])
-	return len(text), err
-}
-
-var indent = bytes.Repeat([]byte{' '}, 8)
-
-// breaksBefore also leaves the level that c closes.
-func (l *lineBreaker) breaksBefore(c byte) bool {
-	if l.quoted {
-		return false
-	}
-	loose, opened := l.array == 0 || l.depth == l.array, l.last == '{' || l.last == '['
-	if c != '}' && c != ']' {
-		return loose && (opened || l.last == ',')
-	}
-	if l.depth == l.array {
-		l.array = 0
-	}
-	l.depth--
-	return loose && !opened
-}
-
-func (l *lineBreaker) enter(c byte) {
-	l.last = c
-	switch {
-	case l.escaped:
-		l.escaped = false
-	case c == '"':
-		l.quoted = !l.quoted
-	case l.quoted:
-		l.escaped = c == '\\'
-	case c == '{' || c == '[':
-		if l.depth++; c == '[' && l.array == 0 {
-			l.array = l.depth
-		}
-	}
+	bracket, _ = in.ReadToken()
+	_, _ = l.out.WriteString(lastLine + bracket.String())
 }

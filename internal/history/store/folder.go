@@ -15,6 +15,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tare-bench/tare/internal/sys/atomicfile"
 )
 
 // A folder is a store with a file for each record and no other, so that git can merge any two copies.
@@ -107,7 +109,7 @@ func (f folder) add(ctx context.Context, runs []packed, acks []Ack) (added Added
 		}
 		data := content()
 		name := fmt.Sprintf("%s-%.8s.json", id, digest(data))
-		seen[id], names, err = true, append(names, name), writeSynced(filepath.Join(staging, name), data)
+		seen[id], names, err = true, append(names, name), atomicfile.Write(filepath.Join(staging, name), data)
 		return true
 	}
 	for _, r := range runs {
@@ -136,18 +138,6 @@ func (f folder) sweep() {
 			_ = os.RemoveAll(filepath.Join(string(f), entry.Name()))
 		}
 	}
-}
-
-func writeSynced(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	f, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Sync(), f.Close())
 }
 
 // syncFolder makes a rename outlast a power cut, on the systems that can.

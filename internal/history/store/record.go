@@ -115,10 +115,7 @@ func pack(runs []*Run) ([]packed, error) {
 				p.names = append(p.names, lines[b]...)
 			}
 		}
-		p.figures = make([]byte, 0, 8*(3*len(r.Values)+len(r.Seconds)))
-		for _, x := range slices.Concat(r.Values, r.Low, r.High, r.Seconds) {
-			p.figures = binary.LittleEndian.AppendUint64(p.figures, math.Float64bits(x))
-		}
+		p.figures, _ = binary.Append(nil, binary.LittleEndian, slices.Concat(r.Values, r.Low, r.High, r.Seconds))
 		head := r.Head
 		if _, err := json.Marshal(head); err != nil {
 			return nil, fmt.Errorf("%w: %w", report.ErrStructure, err)
@@ -135,11 +132,9 @@ func (r *Run) unpack(figures []byte) error {
 	if len(all) != 3*n+len(r.Benchmarks) {
 		return errColumns
 	}
-	for i := range all {
-		all[i] = math.Float64frombits(binary.LittleEndian.Uint64(figures[8*i:]))
-	}
+	_, err := binary.Decode(figures, binary.LittleEndian, all)
 	r.Columns = Columns{all[:n:n], all[n : 2*n : 2*n], all[2*n : 3*n : 3*n], all[3*n:]}
-	return nil
+	return err
 }
 
 var errColumns = fmt.Errorf("%w: a run's figures do not fit its benchmarks", report.ErrStructure)

@@ -88,7 +88,7 @@ func (d *database) ready(ctx context.Context) error {
 		return err
 	}
 	var version int
-	err := d.read(ctx, func(tx *sql.Tx) (err error) {
+	err := d.transact(ctx, readOnly, func(tx *sql.Tx) (err error) {
 		version, err = d.version(ctx, tx)
 		return err
 	})
@@ -101,30 +101,30 @@ func (d *database) ready(ctx context.Context) error {
 	return d.write(ctx, func(*sql.Tx) error { return nil })
 }
 
-// read lends a transaction that changes nothing.
-func (d *database) read(ctx context.Context, use func(*sql.Tx) error) error {
-	tx, err := d.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+// transact lends a transaction, which is rolled back unless use commits it. One that may write has the lock.
+func (d *database) transact(ctx context.Context, options sql.TxOptions, use func(*sql.Tx) error) error {
+	tx, err := d.BeginTx(ctx, &options)
 	if err != nil {
 		return foreignIfSo(err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := d.setSearchPath(ctx, tx); err != nil {
+	if !options.ReadOnly && d.lock != "" {
+		_, err = tx.ExecContext(ctx, d.lock)
+	}
+	if err == nil && d.searchPath != "" {
+		_, err = tx.ExecContext(ctx, `SELECT set_config('search_path', $1, true)`, d.searchPath)
+	}
+	if err != nil {
 		return err
 	}
 	return use(tx)
 }
 
+var readOnly = sql.TxOptions{ReadOnly: true}
+
 // query is each in a transaction of its own.
 func (d *database) query(ctx context.Context, query string, args, targets []any, use func() error) error {
-	return d.read(ctx, func(tx *sql.Tx) error { return each(ctx, tx, query, args, targets, use) })
-}
-
-func (d *database) setSearchPath(ctx context.Context, tx *sql.Tx) error {
-	if d.searchPath == "" {
-		return nil
-	}
-	_, err := tx.ExecContext(ctx, `SELECT set_config('search_path', $1, true)`, d.searchPath)
-	return err
+	return d.transact(ctx, readOnly, func(tx *sql.Tx) error { return each(ctx, tx, query, args, targets, use) })
 }
 
 // write creates or migrates the schema and makes a change, all in one transaction.
@@ -136,30 +136,19 @@ func (d *database) write(ctx context.Context, change func(*sql.Tx) error) error 
 	if err != nil {
 		return err
 	}
-	tx, err := d.BeginTx(ctx, nil)
-	if err != nil {
-		return foreignIfSo(err)
-	}
-	defer func() { _ = tx.Rollback() }()
-	if d.lock != "" {
-		if _, err := tx.ExecContext(ctx, d.lock); err != nil {
+	return d.transact(ctx, sql.TxOptions{}, func(tx *sql.Tx) error {
+		version, err := d.version(ctx, tx)
+		if err != nil {
 			return err
 		}
-	}
-	if err := d.setSearchPath(ctx, tx); err != nil {
-		return err
-	}
-	version, err := d.version(ctx, tx)
-	if err != nil {
-		return err
-	}
-	for ; version < len(d.migrations); version++ {
-		if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; UPDATE tare_version SET version = %d", d.migrations[version], version+1)); err != nil {
-			return fmt.Errorf("making version %d of its tables: %w", version+1, err)
+		for ; version < len(d.migrations); version++ {
+			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; UPDATE tare_version SET version = %d", d.migrations[version], version+1)); err != nil {
+				return fmt.Errorf("making version %d of its tables: %w", version+1, err)
+			}
 		}
-	}
-	if err := change(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
+		if err := change(tx); err != nil {
+			return err
+		}
+		return tx.Commit()
+	})
 }

@@ -3,7 +3,11 @@
 // Jobs, subjects and package compare use it to find the settings that apply to a case.
 package glob
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ryanuber/go-glob"
+)
 
 // Name reports whether pattern matches a benchmark or one of its parents.
 // The "Benchmark" prefix may be written or not. An empty pattern matches all.
@@ -12,7 +16,7 @@ func Name(pattern, name string) bool {
 		return true
 	}
 	for _, p := range []string{pattern, strings.TrimPrefix(pattern, "Benchmark")} {
-		if match(p, name) || match(p+"/*", name) {
+		if glob.Glob(p, name) || glob.Glob(p+"/*", name) {
 			return true
 		}
 	}
@@ -30,22 +34,7 @@ func Group(pattern, group string) bool {
 // Path matches a whole path as the go command does: "a/..." includes "a".
 func Path(pattern, path string) bool {
 	stem, open := strings.CutSuffix(pattern, "/...")
-	return open && Path(stem, path) || match(strings.ReplaceAll(pattern, "...", "*"), path)
-}
-
-func match(pattern, text string) bool {
-	parts := strings.Split(pattern, "*")
-	last := len(parts) - 1
-	text, ok := strings.CutPrefix(text, parts[0])
-	if !ok || last == 0 {
-		return ok && text == ""
-	}
-	for _, part := range parts[1:last] {
-		if _, text, ok = strings.Cut(text, part); !ok {
-			return false
-		}
-	}
-	return strings.HasSuffix(text, parts[last])
+	return open && Path(stem, path) || glob.Glob(strings.ReplaceAll(pattern, "...", "*"), path)
 }
 
 // Below reports whether pattern could match a sub-benchmark of name.

@@ -10,7 +10,8 @@ package limit
 import (
 	"errors"
 	"fmt"
-	"strconv"
+
+	"github.com/dustin/go-humanize"
 )
 
 // A Kind is something that an input may have only so much of.
@@ -87,9 +88,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	amount := grouped(e.most)
+	amount := humanize.Comma(int64(e.most))
 	if stated[e.Kind].bytes && e.most%mib == 0 {
-		amount = grouped(e.most/mib) + " MiB"
+		amount = humanize.Comma(int64(e.most/mib)) + " MiB"
 	} else if stated[e.Kind].bytes {
 		amount += " bytes"
 	}
@@ -98,14 +99,6 @@ func (e *Error) Error() string {
 
 // Is makes the error match ErrExceeded.
 func (e *Error) Is(target error) bool { return target == ErrExceeded }
-
-// grouped writes 1234567 as 1,234,567.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
 
 // A Tally counts what one input has used of each limit. It is not safe for concurrent use.
 type Tally struct{ most, used [kinds]int }

@@ -3,10 +3,12 @@ package settings
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Percent reads "2%" as 0.02. A bare number could mean either, and is refused.
@@ -19,32 +21,21 @@ func Percent(text string) (float64, error) {
 	return value / 100, nil
 }
 
+var (
+	// wordForm has \v, U+0085 and \pZ for the spaces that \s lacks.
+	wordForm   = regexp.MustCompile(`(?:[^\s\v\x{85}\pZ'"]|'[^']*'|"[^"]*")+`)
+	quotedPart = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+)
+
 // Words splits a line at spaces outside quotes. There are no escapes, so that
 // Windows paths stay as they are.
 func Words(line string) ([]string, error) {
-	var words []string
-	var word strings.Builder
-	var quote rune
-	started := false
-	for _, r := range line + " " {
-		switch {
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '\'' || r == '"'):
-			quote, started = r, true
-		case quote == 0 && unicode.IsSpace(r):
-			if started {
-				words = append(words, word.String())
-			}
-			word.Reset()
-			started = false
-		default:
-			word.WriteRune(r)
-			started = true
-		}
+	if rest := strings.TrimSpace(wordForm.ReplaceAllString(line, "")); rest != "" {
+		return nil, fmt.Errorf("a %c is not closed", rest[0])
 	}
-	if quote != 0 {
-		return nil, fmt.Errorf("a %c is not closed", quote)
+	words := wordForm.FindAllString(line, -1)
+	for i, word := range words {
+		words[i] = quotedPart.ReplaceAllString(word, "$1$2")
 	}
 	return words, nil
 }
@@ -71,28 +62,9 @@ func OneOf(what, value string, allowed ...string) error {
 func Nearest(word string, candidates []string) (nearest string, ok bool) {
 	least := math.MaxInt
 	for _, c := range candidates {
-		if d := distance(strings.ToLower(word), strings.ToLower(c)); d < least {
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(c)); d < least {
 			nearest, least = c, d
 		}
 	}
 	return nearest, least <= max(2, len(word)/3) && least < len(word)
-}
-
-// distance counts the insertions, deletions and changes that turn a into b.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 const variablePrefix = "TARE_"
@@ -57,7 +59,7 @@ func meantKey(word string, keys []string) (string, bool) {
 		return nearest, true
 	}
 	for _, key := range keys {
-		oneMoreOrLess := len(word) != len(key) && distance(word, key) == 1
+		oneMoreOrLess := len(word) != len(key) && levenshtein.ComputeDistance(word, key) == 1
 		// As CACHE is for CACHE_DIR.
 		cutShort := strings.HasPrefix(key, word+"_")
 		if oneMoreOrLess || cutShort || sameLetters(word, key) {

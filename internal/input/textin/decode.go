@@ -47,6 +47,12 @@ func Decode(w io.Writer, r io.Reader) error {
 	return err
 }
 
+// String is the text of bytes that a program printed, with U+FFFD for each stray one.
+func String(printed string) string {
+	text, _ := io.ReadAll(decode(strings.NewReader(printed), unicode.UTF8.NewDecoder())) // neither can fail
+	return string(text)
+}
+
 // CheckNames refuses a name or a unit, taken from the input's text, in which a stray byte became U+FFFD.
 // In a file that is valid text that character is meant: Go names the test of an invalid string with it.
 func (in *Input) CheckNames(names ...string) error {

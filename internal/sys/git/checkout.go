@@ -121,7 +121,7 @@ func (c *Checkout) create(ctx context.Context, entries string) (err error) {
 	if c.commonDir, err = c.original(ctx, nil, "rev-parse", "--git-common-dir"); err != nil {
 		return err
 	}
-	c.commonDir = absolute(c.Dir, c.commonDir)
+	c.commonDir = Absolute(c.Dir, c.commonDir)
 	files, err := c.references(ctx)
 	if err != nil {
 		return err
@@ -148,7 +148,8 @@ func (c *Checkout) create(ctx context.Context, entries string) (err error) {
 	return err
 }
 
-func absolute(dir, path string) string {
+// Absolute returns the clean form of a path that is meant from dir.
+func Absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -253,7 +254,7 @@ func (c *Checkout) config(ctx context.Context) (string, error) {
 			break
 		}
 		// A file that is included only for the original's path must be named too.
-		if file := absolute(c.Dir, strings.TrimPrefix(pair[0], "file:")); !slices.Contains(files, file) {
+		if file := Absolute(c.Dir, strings.TrimPrefix(pair[0], "file:")); !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 		key, value, _ := strings.Cut(pair[1], "\n")

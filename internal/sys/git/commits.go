@@ -3,12 +3,12 @@ package git
 import (
 	"context"
 	"net/url"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
@@ -24,8 +24,7 @@ type Commit struct {
 
 // feed is ask with lines for standard input. A partial clone fetches nothing for it.
 func (r *Repo) feed(ctx context.Context, lines []string, args ...string) string {
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = r.Root, append(Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	cmd := command(r.Root, []string{"GIT_NO_LAZY_FETCH=1"}, args...)
 	cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
 	out, err := proc.Output(ctx, cmd)
 	if err != nil {
@@ -67,7 +66,7 @@ func (r *Repo) Commits(ctx context.Context, revisions []string) map[string]Commi
 func parseCommit(id, text string) Commit {
 	headers, message, _ := strings.Cut(text, "\n\n")
 	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	c := Commit{ID: id, Subject: strings.ToValidUTF8(strings.TrimSpace(subject), "?")}
+	c := Commit{ID: id, Subject: textin.String(strings.TrimSpace(subject))}
 	for line := range strings.Lines(headers) {
 		if words := strings.Fields(line); strings.HasPrefix(line, "parent ") && len(words) == 2 {
 			c.Parents = append(c.Parents, words[1])
@@ -107,11 +106,8 @@ func (r *Repo) order(ctx context.Context, ids []string) map[string]time.Time {
 
 // Descendants returns the commits that lead from one commit to any of the tips, which need not exist.
 func (r *Repo) Descendants(ctx context.Context, commit string, tips []string) map[string]bool {
-	found := map[string]bool{}
-	for id := range strings.FieldsSeq(r.feed(ctx, append([]string{"^" + commit}, tips...), "rev-list", "--ancestry-path", "--ignore-missing", "--stdin")) {
-		found[id] = true
-	}
-	return found
+	revisions := append([]string{"^" + commit}, tips...)
+	return set(strings.Fields(r.feed(ctx, revisions, "rev-list", "--ancestry-path", "--ignore-missing", "--stdin")))
 }
 
 // DefaultBranch is "" if there is none.

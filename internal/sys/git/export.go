@@ -86,7 +86,7 @@ func (r *Repo) findSubmodule(ctx context.Context, parentGitDir, sub, name, commi
 		// A linked worktree can borrow the main one's.
 		filepath.Join(parentGitDir, "..", "..", "modules", name),
 	}
-	var lacking string
+	lacking := false
 	for _, candidate := range candidates {
 		gitDir, err := run(ctx, r.Root, nil, "rev-parse", "--resolve-git-dir", candidate)
 		if err != nil {
@@ -95,9 +95,9 @@ func (r *Repo) findSubmodule(ctx context.Context, parentGitDir, sub, name, commi
 		if _, err := run(ctx, r.Root, nil, "--git-dir="+gitDir, "--work-tree=.", "cat-file", "-e", commit+"^{commit}"); err == nil {
 			return gitDir, nil
 		}
-		lacking = sub
+		lacking = true
 	}
-	if lacking != "" && ctx.Err() == nil {
+	if lacking && ctx.Err() == nil {
 		return "", fmt.Errorf("submodule %s lacks commit %.10s. To get it, run:\n\n    git -C '%s' fetch origin %[2]s", sub, commit, filepath.Join(r.Root, sub))
 	}
 	return "", ctx.Err()

@@ -93,7 +93,7 @@ func (c *Checkout) LFSStore(ctx context.Context) LFSStore {
 	if err != nil {
 		dir = "lfs"
 	}
-	return LFSStore(absolute(c.commonDir, dir))
+	return LFSStore(Absolute(c.commonDir, dir))
 }
 
 // File is where the store has a pointer's data, if it does.

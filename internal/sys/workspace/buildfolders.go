@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // A move gives a side its own folder in the place of one that all would share.
@@ -25,7 +28,7 @@ func (t *Tree) moves(env []string) (moves []move) {
 		if folder == "" || strings.Contains(folder, "{workspace") || t.Kept[variable] {
 			return
 		}
-		folder = absolute(t.Root, folder)
+		folder = git.Absolute(t.Root, folder)
 		if _, ok := inside(t.home(), folder); ok {
 			return
 		}
@@ -36,9 +39,9 @@ func (t *Tree) moves(env []string) (moves []move) {
 		moves = append(moves, move{variable, folder, to})
 	}
 	targetDir, buildDir := t.cargoConfig(env)
-	add("CARGO_TARGET_DIR", cmp.Or(getenv(env, "CARGO_TARGET_DIR"), getenv(env, "CARGO_BUILD_TARGET_DIR"), targetDir), "target")
-	add("CARGO_BUILD_BUILD_DIR", cmp.Or(getenv(env, "CARGO_BUILD_BUILD_DIR"), buildDir), "target")
-	add("UV_PROJECT_ENVIRONMENT", getenv(env, "UV_PROJECT_ENVIRONMENT"), ".venv")
+	add("CARGO_TARGET_DIR", cmp.Or(proc.Getenv(env, "CARGO_TARGET_DIR"), proc.Getenv(env, "CARGO_BUILD_TARGET_DIR"), targetDir), "target")
+	add("CARGO_BUILD_BUILD_DIR", cmp.Or(proc.Getenv(env, "CARGO_BUILD_BUILD_DIR"), buildDir), "target")
+	add("UV_PROJECT_ENVIRONMENT", proc.Getenv(env, "UV_PROJECT_ENVIRONMENT"), ".venv")
 	return moves
 }
 
@@ -51,7 +54,7 @@ func (t *Tree) cargoConfig(env []string) (targetDir, buildDir string) {
 		}
 	}
 	home, _ := os.UserHomeDir()
-	folders = append(folders, cmp.Or(getenv(env, "CARGO_HOME"), filepath.Join(home, ".cargo")))
+	folders = append(folders, cmp.Or(proc.Getenv(env, "CARGO_HOME"), filepath.Join(home, ".cargo")))
 
 	for _, folder := range folders {
 		for _, name := range []string{"config", "config.toml"} {
@@ -65,10 +68,10 @@ func (t *Tree) cargoConfig(env []string) (targetDir, buildDir string) {
 			text, _ := os.ReadFile(filepath.Join(folder, name))
 			_ = toml.Unmarshal(text, &config)
 			if targetDir == "" && config.Build.TargetDir != "" {
-				targetDir = absolute(filepath.Dir(folder), config.Build.TargetDir)
+				targetDir = git.Absolute(filepath.Dir(folder), config.Build.TargetDir)
 			}
 			if buildDir == "" && config.Build.BuildDir != "" {
-				buildDir = absolute(filepath.Dir(folder), config.Build.BuildDir)
+				buildDir = git.Absolute(filepath.Dir(folder), config.Build.BuildDir)
 			}
 			// A {cargo-cache-home} at the start is not relative to the file.
 			if strings.HasPrefix(config.Build.BuildDir, "{") && strings.HasSuffix(buildDir, config.Build.BuildDir) {

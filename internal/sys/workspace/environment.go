@@ -5,9 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // Ceiling is an environment entry that keeps git, run in the copy of a plain
@@ -22,7 +23,7 @@ func (t *Tree) home() string { return filepath.Dir(t.Root) }
 func (t *Tree) Environment(env []string) []string {
 	env = slices.Concat(t.Redirect(env), t.ownFolders(env), []string{"PWD=" + t.Root, "TARE_SIDE=" + t.name, "TARE_COMMIT=" + t.Commit, t.Ceiling()})
 	if t.python != "" {
-		env = append(env, "VIRTUAL_ENV="+t.python, "PATH="+joinList(filepath.Join(t.python, "bin"), getenv(env, "PATH")))
+		env = append(env, "VIRTUAL_ENV="+t.python, "PATH="+joinList(filepath.Join(t.python, "bin"), proc.Getenv(env, "PATH")))
 	}
 	if setting := os.Getenv("GOWORK"); setting != "" {
 		env = append(env, "GOWORK="+cmp.Or(t.workFile(t.Root), "off"))
@@ -48,7 +49,7 @@ func (t *Tree) Redirect(env []string) []string {
 	for _, key := range slices.Concat(programPaths, importPaths) {
 		var entries []string
 		redirected := false
-		for _, entry := range filepath.SplitList(getenv(env, key)) {
+		for _, entry := range filepath.SplitList(proc.Getenv(env, key)) {
 			own, ok := t.counterpart(entry)
 			if ok {
 				entries, redirected = append(entries, own), true
@@ -62,7 +63,7 @@ func (t *Tree) Redirect(env []string) []string {
 		}
 	}
 	for _, key := range projectPaths {
-		if own, ok := t.counterpart(getenv(env, key)); ok && exists(own) && !t.Kept[key] {
+		if own, ok := t.counterpart(proc.Getenv(env, key)); ok && exists(own) && !t.Kept[key] {
 			env = append(env, key+"="+own)
 		}
 	}
@@ -84,7 +85,7 @@ func (t *Tree) RedirectAll(env []string) []string {
 	}
 	for _, entry := range env {
 		key, _, _ := strings.Cut(entry, "=")
-		value := getenv(redirected, key)
+		value := proc.Getenv(redirected, key)
 		own := follow(value)
 		if strings.HasPrefix(key, "CGO_") {
 			own = absolutePath.ReplaceAllStringFunc(value, follow)
@@ -117,17 +118,6 @@ func resolve(path string) string {
 		return filepath.Join(resolve(parent), filepath.Base(path))
 	}
 	return path
-}
-
-// getenv returns the value that counts for key: the last.
-func getenv(env []string, key string) (value string) {
-	for _, entry := range env {
-		name, rest, _ := strings.Cut(entry, "=")
-		if name == key || runtime.GOOS == "windows" && strings.EqualFold(name, key) {
-			value = rest
-		}
-	}
-	return value
 }
 
 // joinList makes a search path of those that are not empty.

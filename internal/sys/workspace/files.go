@@ -81,18 +81,15 @@ func copyFile(from, to string) error {
 	return errors.Join(err, src.Close())
 }
 
-// copyTree copies a file, or the files below a folder that want accepts. With
-// no want it copies empty folders too, which a git folder needs.
-func copyTree(from, to string, want func(rel string) bool) error {
+// copyTree copies a file or a folder. Empty folders are copied too, since a git folder needs them.
+func copyTree(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		rel, _ := inside(from, path)
 		switch {
 		case err != nil || throughLink(to, rel):
 			return err
-		case entry.IsDir() && want == nil:
+		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(to, rel), 0o777)
-		case entry.IsDir() || want != nil && !want(rel):
-			return nil
 		}
 		return copyFile(path, filepath.Join(to, rel))
 	})

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/sys/opened"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // ErrCrossed is wrapped by a Guard's errors.
@@ -167,7 +168,7 @@ var absolutePath = regexp.MustCompile(`(?:[A-Za-z]:)?[/\\][^\s'";&|()<>:,=]*`)
 // named returns the paths in the checkout that the command names, relative to its root.
 func (g Guard) named() (paths []string) {
 	env := g.Own.Environment(g.Env)
-	line := os.Expand(g.Line, func(key string) string { return getenv(env, key) })
+	line := os.Expand(g.Line, func(key string) string { return proc.Getenv(env, key) })
 	// The root's own name may have spaces.
 	const root = "/\x00"
 	line = strings.ReplaceAll(line, g.Own.repo.Root, root)
@@ -272,11 +273,9 @@ func (o Outside) Replaced() Outside {
 func (g Guard) CheckReplaced(replaced Outside, used opened.Record) error {
 	for _, file := range slices.Concat(used.Files, used.Links) {
 		file = sourceOf(file)
-		if theirs, ok := replaced[file]; ok {
-			if state(file) == theirs {
-				return g.refuse("uses %s, which %s has overwritten with its own version.\n"+
-					"Build and install into each copy, by a relative path, or have $TARE_SIDE in the path", file, g.Other.name)
-			}
+		if theirs, ok := replaced[file]; ok && state(file) == theirs {
+			return g.refuse("uses %s, which %s has overwritten with its own version.\n"+
+				"Build and install into each copy, by a relative path, or have $TARE_SIDE in the path", file, g.Other.name)
 		}
 	}
 	return nil
@@ -288,7 +287,7 @@ func (g Guard) CheckReused(used opened.Record, began time.Time) error {
 	if g.UsesOwn(used.Files) || len(g.Changed) == 0 {
 		return nil
 	}
-	named := absolutePath.FindAllString(os.Expand(g.Line, func(key string) string { return getenv(g.Env, key) }), -1)
+	named := absolutePath.FindAllString(os.Expand(g.Line, func(key string) string { return proc.Getenv(g.Env, key) }), -1)
 	for _, file := range used.Files {
 		mentions := len(slices.DeleteFunc(slices.Clone(named), func(path string) bool { return resolve(path) != file }))
 		// One mention may be a call of a tool. A second is where it looks for its output, or puts it.

@@ -67,16 +67,8 @@ func (w *Workspace) fillPointers(ctx context.Context, trees []*Tree, shared []st
 	return nil
 }
 
-// isShared reports whether a pattern matches a file or a folder above it.
 func isShared(name string, patterns []string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		for _, pattern := range patterns {
-			if matched, _ := path.Match(filepath.ToSlash(filepath.Clean(pattern)), name); matched {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(patterns, func(p string) bool { return covers(filepath.ToSlash(filepath.Clean(p)), name) })
 }
 
 func (t *Tree) pointers(ctx context.Context) (files []lfsFile, err error) {

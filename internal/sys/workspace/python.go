@@ -32,7 +32,7 @@ func (t *Tree) ownPython(ctx context.Context, prepare string, env []string) {
 		return
 	}
 	env = t.Environment(env)
-	interpreter := findPython(getenv(env, "PATH"))
+	interpreter := findPython(proc.Getenv(env, "PATH"))
 	if _, own := inside(t.home(), interpreter); own || interpreter == "" {
 		return
 	}
@@ -79,7 +79,7 @@ func (t *Tree) ImportPath(env []string) []string {
 		return env
 	}
 	// The user's entries come first, as they would before an installed package.
-	return append(slices.Clip(env), "PYTHONPATH="+joinList(getenv(env, "PYTHONPATH"), joinList(roots...)))
+	return append(slices.Clip(env), "PYTHONPATH="+joinList(proc.Getenv(env, "PYTHONPATH"), joinList(roots...)))
 }
 
 // importRoot is the folder from which a project's packages are imported, or "".

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/tare-bench/tare/internal/sys/git"
 )
 
 // relocate mends the paths that the move to the cache has broken. One that led
@@ -130,7 +132,7 @@ func (t *Tree) relocateWork(from, origin, dest string, personal bool) error {
 		changed, err := t.retargetAll(file.Replace, file.AddReplace, origin, dest)
 		for _, use := range slices.Clone(file.Use) {
 			old, moved := use.Path, t.retarget(use.Path, origin, dest)
-			missing := personal && !exists(filepath.Join(absolute(filepath.Dir(dest), moved), "go.mod"))
+			missing := personal && !exists(filepath.Join(git.Absolute(filepath.Dir(dest), moved), "go.mod"))
 			if missing || moved != old {
 				changed, err = true, errors.Join(err, file.DropUse(old))
 			}
@@ -149,13 +151,6 @@ func (t *Tree) relocateWork(from, origin, dest string, personal bool) error {
 		err = copyFile(from+".sum", dest+".sum")
 	}
 	return errors.Join(err, replaceFile(dest, data))
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // adoptWork gives the tree the go.work files above dir that git does not have.
@@ -209,7 +204,7 @@ func (t *Tree) GoWork(module string) string {
 		return "off"
 	}
 	file, err := modfile.ParseWork(path, data, nil)
-	if err == nil && !slices.ContainsFunc(file.Use, func(use *modfile.Use) bool { return absolute(filepath.Dir(path), use.Path) == dir }) {
+	if err == nil && !slices.ContainsFunc(file.Use, func(use *modfile.Use) bool { return git.Absolute(filepath.Dir(path), use.Path) == dir }) {
 		return "off"
 	}
 	return path

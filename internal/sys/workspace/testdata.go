@@ -97,16 +97,15 @@ func (c classifier) embedded(file string) (byCode, byTests bool) {
 	return byCode, byTests
 }
 
-// embeds reports whether a pattern matches a file, or a folder above it.
+// embeds reports whether a pattern of go:embed takes in a file.
 func embeds(patterns []string, file string) bool {
-	for _, pattern := range patterns {
-		for name := file; name != "."; name = path.Dir(name) {
-			if ok, _ := path.Match(strings.TrimPrefix(pattern, "all:"), name); ok {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(patterns, func(p string) bool { return covers(strings.TrimPrefix(p, "all:"), file) })
+}
+
+// covers reports whether a pattern matches a file, or a folder above it.
+func covers(pattern, file string) bool {
+	matched, _ := path.Match(pattern, file)
+	return file != "." && (matched || covers(pattern, path.Dir(file)))
 }
 
 // Adopt makes some files as they are in another tree. One that the other lacks is
@@ -131,5 +130,5 @@ func (t *Tree) AdoptPackageData(dir string, other *Tree, otherDir string) error 
 		return nil
 	}
 	to := filepath.Join(t.Root, own)
-	return errors.Join(os.RemoveAll(to), copyTree(filepath.Join(other.Root, theirs), to, nil))
+	return errors.Join(os.RemoveAll(to), copyTree(filepath.Join(other.Root, theirs), to))
 }

@@ -136,5 +136,5 @@ func (w *Workspace) copyCheckout(ctx context.Context, t *Tree) error {
 func (w *Workspace) Blend(base *Tree) (*Tree, error) {
 	t := w.newTree("both")
 	// The folder above the root may hold a go.work.
-	return t, copyTree(filepath.Dir(base.Root), filepath.Dir(t.Root), nil)
+	return t, copyTree(filepath.Dir(base.Root), filepath.Dir(t.Root))
 }
