@@ -5,6 +5,7 @@ package github
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -129,22 +130,18 @@ func status(err error) int {
 	return 0
 }
 
-// allPages goes by the number of the next page, so no Link header can lead to another host.
-func allPages[T any](list func(api.ListOptions) ([]T, *api.Response, error), keep func(T) bool) ([]T, error) {
-	var kept []T
-	for page := 1; ; {
-		items, response, err := list(api.ListOptions{Page: page, PerPage: 100})
+// largestPage is the most that GitHub gives at a time.
+var largestPage = api.ListOptions{PerPage: 100}
+
+// filter collects from one of go-github's lists. Those go by the number of the next page, so no
+// Link header can lead to another host.
+func filter[T any](list iter.Seq2[T, error], keep func(T) bool) (kept []T, err error) {
+	for item, err := range list {
 		if err != nil {
 			return nil, err
+		} else if keep(item) {
+			kept = append(kept, item)
 		}
-		for _, item := range items {
-			if keep(item) {
-				kept = append(kept, item)
-			}
-		}
-		if response.NextPage <= page {
-			return kept, nil
-		}
-		page = response.NextPage
 	}
+	return kept, nil
 }

@@ -70,9 +70,8 @@ func (p *posting) own(comment *api.IssueComment) bool {
 }
 
 func (p *posting) write(ctx context.Context) error {
-	own, err := allPages(func(page api.ListOptions) ([]*api.IssueComment, *api.Response, error) {
-		return p.api.Issues.ListComments(ctx, p.owner, p.name, p.number, &api.IssueListCommentsOptions{ListOptions: page})
-	}, p.own)
+	options := &api.IssueListCommentsOptions{ListOptions: largestPage}
+	own, err := filter(p.api.Issues.ListCommentsIter(ctx, p.owner, p.name, p.number, options), p.own)
 	if err != nil {
 		return err
 	} else if len(own) == 0 {

@@ -21,10 +21,9 @@ type Head struct {
 // commit alone would not do: anyone can push another's commit to their own fork.
 func (c *Client) FindPull(ctx context.Context, head Head) (int, error) {
 	var pulls []*api.PullRequest
+	options := &api.PullRequestListOptions{State: "open", Head: head.Owner + ":" + head.Branch, ListOptions: largestPage}
 	err := c.retry(func() (err error) {
-		pulls, err = allPages(func(page api.ListOptions) ([]*api.PullRequest, *api.Response, error) {
-			return c.api.PullRequests.List(ctx, c.owner, c.name, &api.PullRequestListOptions{State: "open", Head: head.Owner + ":" + head.Branch, ListOptions: page})
-		}, func(pull *api.PullRequest) bool {
+		pulls, err = filter(c.api.PullRequests.ListIter(ctx, c.owner, c.name, options), func(pull *api.PullRequest) bool {
 			at := pull.GetHead()
 			return at.GetRepo().GetID() == head.RepositoryID && at.GetRef() == head.Branch && at.GetSHA() == head.Commit
 		})

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -188,11 +189,10 @@ func refused(t *testing.T, place string, want error) {
 // execute runs a statement in the store's schema, whatever its version.
 func execute(t *testing.T, d *database, statement string) {
 	t.Helper()
-	tx, err := d.Begin()
-	must(t, err)
-	must(t, d.setSearchPath(t.Context(), tx))
-	_, err = tx.Exec(statement)
-	must(t, errors.Join(err, tx.Commit()))
+	must(t, d.transact(t.Context(), sql.TxOptions{}, func(tx *sql.Tx) error {
+		_, err := tx.Exec(statement)
+		return errors.Join(err, tx.Commit())
+	}))
 }
 
 func testNewer(t *testing.T, place string) {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/dustin/go-humanize"
 )
 
 // refused returns the limit that err is of, or kinds if it is of none.
@@ -22,9 +24,9 @@ func TestTheDocsStateEachLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	for kind, limit := range stated {
-		amount := grouped(limit.most)
+		amount := humanize.Comma(int64(limit.most))
 		if limit.bytes {
-			amount = grouped(limit.most/mib) + " MiB"
+			amount = humanize.Comma(int64(limit.most/mib)) + " MiB"
 		}
 		if !strings.Contains(string(page), "| "+amount+" |") {
 			t.Errorf("docs/limits.md lacks %q", NewTally().Refuse(Kind(kind)))
