@@ -102,7 +102,7 @@ func TestJarsWithNothingInCommonDoNotPass(t *testing.T) {
 	opts := shopOptions(t, "FillBench|Ledger", "-p szie=1")
 	opts.Head.Jar = jmhtest.Pack(t, withoutLines(jmhtest.Unpack(t, opts.Head.Jar), "Ledger"))
 	a, err := tare.AB(t.Context(), opts)
-	if !errors.Is(err, tare.ErrNothingMeasured) || a.Gate.Passed || !strings.Contains(strings.Join(a.Notes, "\n"), "has the parameter szie") {
+	if !errors.Is(err, tare.ErrNothingMeasured) || a.Gate.Passed || !strings.Contains(strings.Join(a.Notes.Texts(), "\n"), "has the parameter szie") {
 		t.Errorf("%v, %+v", err, a)
 	}
 }

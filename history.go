@@ -9,6 +9,7 @@ import (
 	"github.com/tare-bench/tare/history"
 	historyjob "github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/report"
 )
 
 // ErrNoHistory is a store to which nothing was ever added.
@@ -29,7 +30,7 @@ type HistoryOptions struct {
 	// Runner keeps only the series of this runner.
 	Runner string
 	// Note, if set, hears of what was left out or is in doubt.
-	Note func(string)
+	Note func(report.Note)
 }
 
 // LoadHistory reads one branch's series from a store. It creates nothing.
@@ -40,7 +41,7 @@ func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, er
 // LoadTable reads a history from a CSV file, or from standard input for "-". It keeps the
 // columns whose titles match the regular expression bench. The notes say what was passed over.
 // If no column matches, the error matches ErrNothingMeasured.
-func LoadTable(path, bench string) (h *history.History, notes []string, err error) {
+func LoadTable(path, bench string) (h *history.History, notes report.Notes, err error) {
 	h, notes, err = historyjob.LoadTable(path, bench)
 	if errors.Is(err, historyjob.ErrNoColumn) {
 		err = fmt.Errorf("%w: %w", ErrNothingMeasured, err)
@@ -57,7 +58,7 @@ type Stored struct {
 	// Commits and Points count those of the new runs.
 	Commits, Points int
 	// Notes say what was left out or is in doubt.
-	Notes []string
+	Notes report.Notes
 }
 
 // AddHistoryOptions are the settings of AddHistory.

@@ -7,6 +7,7 @@ import (
 	"github.com/tare-bench/tare/internal/coverage"
 	"github.com/tare-bench/tare/internal/coverage/reach"
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
 )
 
 // CoverOptions are the settings of Cover. Of Options it heeds those that choose and build benchmarks.
@@ -30,7 +31,7 @@ type CoverOptions struct {
 	// JaCoCo is its folder, or one of its JARs. By default it is looked for in the local Maven repository.
 	JaCoCo string
 	// Note, if set, is told the result's Notes when the job ends, even if it fails.
-	Note func(string)
+	Note func(report.Note)
 }
 
 // Cover finds the code that each benchmark of the working tree, or of a JAR, reaches. One that

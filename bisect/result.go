@@ -3,7 +3,10 @@
 // See docs/bisect.md.
 package bisect
 
-import "github.com/tare-bench/tare/compare"
+import (
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
+)
 
 // An Outcome is how a search ended.
 type Outcome string
@@ -68,7 +71,7 @@ type Result struct {
 	Contributions []Span        `json:"contributions,omitempty"`
 	Measurements  []Measurement `json:"measurements,omitempty"`
 	Skipped       []Skip        `json:"skipped,omitempty"`
-	Notes         []string      `json:"notes,omitempty"`
+	Notes         report.Notes  `json:"notes,omitempty"`
 
 	Seconds       float64 `json:"seconds"`
 	BudgetSeconds float64 `json:"budget_seconds"`

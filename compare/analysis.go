@@ -22,8 +22,8 @@ type Analysis struct {
 	// Run is set if tare took the samples itself.
 	Run *Run `json:"run,omitempty"`
 	// Notes concern the whole analysis.
-	Notes []string `json:"notes,omitempty"`
-	Cases []Case   `json:"cases"`
+	Notes report.Notes `json:"notes,omitempty"`
+	Cases []Case       `json:"cases"`
 }
 
 // A Summary counts the verdicts.

@@ -49,7 +49,7 @@ type Comparison struct {
 	Head          report.Context `json:"head"`
 	// Environment is nil for a paired design, and without a base.
 	Environment *Environment `json:"environment,omitempty"`
-	Notes       []string     `json:"notes,omitempty"`
+	Notes       report.Notes `json:"notes,omitempty"`
 	// Loosened says how head takes benchmarks out of the gate, or weakens it.
 	Loosened []string `json:"loosened,omitempty"`
 	Cases    []Case   `json:"cases"`
@@ -80,7 +80,7 @@ type Case struct {
 	Base   *Outcome      `json:"base"`
 	Head   *Outcome      `json:"head"`
 	Method report.Method `json:"method,omitzero"`
-	Notes  []string      `json:"notes,omitempty"`
+	Notes  report.Notes  `json:"notes,omitempty"`
 	// Metrics has the primary metric first.
 	Metrics []Metric `json:"metrics"`
 }
@@ -110,9 +110,7 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 	c := &Comparison{Kind: ComparisonKind, SchemaVersion: SchemaVersion, Base: base.Context, Head: head.Context, Cases: make([]Case, len(matches))}
 	together := paired(base.Context, head.Context)
 	inParallel(len(matches), func(i int) { c.Cases[i] = compareCase(matches[i][0], matches[i][1], together) })
-	for _, note := range slices.Concat(base.Notes, head.Notes) {
-		c.note("%s", note)
-	}
+	c.Notes.Add(slices.Concat(base.Notes, head.Notes)...)
 	for i, m := range matches {
 		if m[0] != nil && report.Gates(m[0].Tags) && !report.Gates(c.Cases[i].Tags) {
 			c.Loosened = append(c.Loosened, fmt.Sprintf("head's tags take %s out of the gate", c.Cases[i].Name))
@@ -159,10 +157,11 @@ func compareCase(base, head *report.Case, together bool) Case {
 		c.Head, headMetrics = c.adopt(head), head.Metrics
 	}
 	if base != nil && head != nil && !together && differ(base.Method.Name, head.Method.Name) {
-		c.Notes = append(c.Notes, fmt.Sprintf("the way of measuring changed from %q to %q", base.Method.Name, head.Method.Name))
+		c.Notes.Addf(report.Confounded, "the way of measuring changed from %q to %q",
+			base.Method.Name, head.Method.Name)
 	}
 	if base != nil && report.Gates(base.Tags) && !report.Gates(c.Tags) {
-		c.Notes = append(c.Notes, "head's tags take it out of the gate; in base it is a measurement")
+		c.Notes.Addf(report.HowMeasured, "head's tags take it out of the gate; in base it is a measurement")
 	}
 	c.Metrics = compareMetrics(baseMetrics, headMetrics, together, c.Method.Noise)
 	var lost []string
@@ -172,7 +171,7 @@ func compareCase(base, head *report.Case, together bool) Case {
 		}
 	}
 	if len(lost) > 0 {
-		c.Notes = append(c.Notes, "head has nothing to compare with base's "+strings.Join(lost, ", "))
+		c.Notes.Addf(report.LeftOut, "head has nothing to compare with base's %s", strings.Join(lost, ", "))
 	}
 	return c
 }
@@ -186,10 +185,6 @@ func (c *Case) adopt(side *report.Case) *Outcome {
 	if c.Params = side.Params; c.Params == nil {
 		c.Params = map[string]string{}
 	}
-	for _, note := range side.Notes {
-		if !slices.Contains(c.Notes, note) {
-			c.Notes = append(c.Notes, note)
-		}
-	}
+	c.Notes.Add(side.Notes...)
 	return &Outcome{Source: side.Source, Status: side.Status, Message: side.Message}
 }

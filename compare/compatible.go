@@ -97,35 +97,31 @@ func (c *Comparison) noteContexts(o Options) {
 	c.Environment = &Environment{Mismatches: mismatches(base, head), Override: o.Override}
 	c.Environment.ExactMatch = len(c.Environment.Mismatches) == 0 && base.Runner != "" && head.Runner != ""
 	if len(c.Environment.Mismatches) > 0 {
-		c.note("%s; compared anyway: %s", strings.Join(c.Environment.Mismatches, "; "), o.Override)
+		c.Notes.Addf(report.Confounded, "%s; compared anyway: %s",
+			strings.Join(c.Environment.Mismatches, "; "), o.Override)
 	}
 	switch {
 	case base.Runner == "" && head.Runner == "":
-		c.note("neither side records its runner, so they may come from different machines")
+		c.Notes.Addf(report.Confounded, "neither side records its runner, so they may come from different machines")
 	case base.Runner == "":
-		c.note("base records no runner, so it may come from another machine")
+		c.Notes.Addf(report.Confounded, "base records no runner, so it may come from another machine")
 	case head.Runner == "":
-		c.note("head records no runner, so it may come from another machine")
+		c.Notes.Addf(report.Confounded, "head records no runner, so it may come from another machine")
 	}
 	if (base.Method == "") != (head.Method == "") {
-		c.note("only one side was measured by tare, so a difference may come from the method")
+		c.Notes.Addf(report.Confounded, "only one side was measured by tare, so a difference may come from the method")
 	}
 	for _, key := range []report.Key{
 		report.ToolchainKey, report.OSKey, report.ArchKey, report.HarnessVersionKey, report.LibraryBuildTypeKey,
 	} {
 		if before, after := base.Provenance.Get(key), head.Provenance.Get(key); differ(before, after) {
-			c.note("the %s changed from %s to %s, so a difference need not come from the code",
+			c.Notes.Addf(report.Confounded,
+				"the %s changed from %s to %s, so a difference need not come from the code",
 				strings.ReplaceAll(string(key), "_", " "), before, after)
 		}
 	}
 	before, after := base.Provenance.Get(report.BuildKey), head.Provenance.Get(report.BuildKey)
 	if before != after && base.Method == head.Method {
-		c.note("the build settings changed from %q to %q", before, after)
-	}
-}
-
-func (c *Comparison) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(c.Notes, note) {
-		c.Notes = append(c.Notes, note)
+		c.Notes.Addf(report.Confounded, "the build settings changed from %q to %q", before, after)
 	}
 }

@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"math"
+
+	"github.com/tare-bench/tare/report"
 )
 
 // noteDesign finds the design of sides that were measured apart, and says what its intervals leave out.
@@ -28,12 +30,18 @@ func (c *Comparison) noteDesign() {
 	switch {
 	case withInterval == 0:
 	case single == 0 && pace != 0:
-		c.note("the sides were measured at different times, and a fixed piece of work changed by %+.1f%% between them: the intervals allow for that, and leave out other drift of the machine", 100*math.Expm1(pace))
+		c.Notes.Addf(report.Confounded, "the sides were measured at different times, "+
+			"and a fixed piece of work changed by %+.1f%% between them: "+
+			"the intervals allow for that, and leave out other drift of the machine",
+			100*math.Expm1(pace))
 	case single == 0:
-		c.note("the sides were measured at different times: the intervals leave out %s", drift)
+		c.Notes.Addf(report.Confounded, "the sides were measured at different times: the intervals leave out %s",
+			drift)
 	case single == compared:
-		c.note("a side ran in a single process, or does not say: the intervals leave out run-to-run variation, and %s", drift)
+		c.Notes.Addf(report.Confounded, "a side ran in a single process, or does not say: "+
+			"the intervals leave out run-to-run variation, and %s", drift)
 	default:
-		c.note("the intervals leave out %s, and for the %d benchmarks that ran in a single process, run-to-run variation", drift, single)
+		c.Notes.Addf(report.Confounded, "the intervals leave out %s, and for the %d benchmarks that ran in a "+
+			"single process, run-to-run variation", drift, single)
 	}
 }

@@ -1,6 +1,9 @@
 package compare
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // doubt says why a case is unsure of its primary metric: the cause, and after "; " what is left open.
 func (c *Case) doubt(m *Metric) string {
@@ -19,6 +22,12 @@ func (c *Case) doubt(m *Metric) string {
 			c.cause(m), *m.DeltaLow, *m.DeltaHigh, m.Unit)
 	}
 	return fmt.Sprintf("%s; a change of %+.1f%% to %+.1f%% cannot be ruled out", c.cause(m), 100**m.Low, 100**m.High)
+}
+
+// DoubtCause returns the Reason of an unsure case without the figures that it leaves open.
+func (c *Case) DoubtCause() string {
+	cause, _, _ := strings.Cut(c.Reason, "; ")
+	return cause
 }
 
 // whyUnmeasured explains a paired case that ended without an interval.

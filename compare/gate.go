@@ -1,8 +1,8 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tare-bench/tare/report"
 )
@@ -24,6 +24,18 @@ type Gate struct {
 	Loosened []string `json:"loosened,omitempty"`
 }
 
+// ByEstimate stands for the verdict in the reason of a case that fails the gate by an unproved estimate.
+const ByEstimate = "inconclusive"
+
+// GateReason makes an entry of Gate.Reasons.
+func GateReason(verdict, id string) string { return verdict + ": " + id }
+
+// SplitGateReason undoes GateReason. For a reason that is no case's, id is the ID of none.
+func SplitGateReason(reason string) (verdict, id string) {
+	verdict, id, _ = strings.Cut(reason, ": ")
+	return verdict, id
+}
+
 func (p Policy) gate(cases []Case, design Design) Gate {
 	g := Gate{Reasons: []string{}}
 	open, failed := false, false
@@ -35,10 +47,10 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 		open = open || inconclusive
 		switch {
 		case p.failsOn(c):
-			g.Reasons = append(g.Reasons, fmt.Sprintf("%s: %s", c.Verdict, c.ID))
+			g.Reasons = append(g.Reasons, GateReason(string(c.Verdict), c.ID))
 			failed = failed || !inconclusive
 		case inconclusive && slices.Contains(p.FailOn, Unmeasured):
-			g.Reasons = append(g.Reasons, "inconclusive: "+c.ID)
+			g.Reasons = append(g.Reasons, GateReason(ByEstimate, c.ID))
 		}
 	}
 	g.Passed = len(g.Reasons) == 0

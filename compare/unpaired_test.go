@@ -151,7 +151,7 @@ func TestCompatibility(t *testing.T) {
 		base.Context, head.Context = c.base, c.head
 		got, err := compare.Compare(base, head, compare.Options{})
 		if c.refusal == "" {
-			if err != nil || !strings.Contains(strings.Join(got.Notes, ""), c.note) || got.Environment.ExactMatch != (c.note == "") {
+			if err != nil || !strings.Contains(strings.Join(got.Notes.Texts(), ""), c.note) || got.Environment.ExactMatch != (c.note == "") {
 				t.Errorf("%s: %+v, %v", name, got, err)
 			}
 			continue

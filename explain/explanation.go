@@ -24,7 +24,7 @@ type Explanation struct {
 	Head          report.Context `json:"head"`
 	Seed          uint64         `json:"seed"`
 	Seconds       float64        `json:"seconds"`
-	Notes         []string       `json:"notes,omitempty"`
+	Notes         report.Notes   `json:"notes,omitempty"`
 	Cases         []Case         `json:"cases"`
 }
 
@@ -37,9 +37,9 @@ type Case struct {
 	// Reason is why the method is not same_cpu.
 	Reason string `json:"reason,omitempty"`
 	// Rounds and Samples are those of the CPU profiles, both sides together.
-	Rounds  int      `json:"rounds"`
-	Samples int      `json:"samples"`
-	Notes   []string `json:"notes,omitempty"`
+	Rounds  int          `json:"rounds"`
+	Samples int          `json:"samples"`
+	Notes   report.Notes `json:"notes,omitempty"`
 	// Metrics are CPU time, bytes and allocations, in that order.
 	Metrics []Metric `json:"metrics"`
 }

@@ -68,14 +68,14 @@ func (t *table) readBencher() {
 		}
 		sample := report.Sample{Instance: instances[text("instance")], Trial: count("trial"), Process: count("fork"), Batch: count("iteration"), Weight: count("value_count")}
 		if value, _ := t.value(line, text("value"), mark); value == nil {
-			t.warn(line, "%s has no value here", key[0])
+			t.warn(report.LeftOut, line, "%s has no value here", key[0])
 		} else if sample.Value = *value * factor; sample.Weight > 0 {
 			m.Samples.Add(sample)
 		}
 	}
 	if len(commits) > 1 {
 		markPooled(&t.context, slices.Collect(maps.Keys(commits))...)
-		t.warn(0, "it holds %d commits, whose samples were pooled", len(commits))
+		t.warn(report.Confounded, 0, "it holds %d commits, whose samples were pooled", len(commits))
 	}
 	for _, c := range order {
 		t.keep(c.line, c.Case)

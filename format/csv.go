@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/report"
 )
 
 // A table is CSV text and its layout.
@@ -104,7 +105,7 @@ func (t *table) find(titles []string) int {
 func (t *table) rows(warn bool) iter.Seq2[int, []string] {
 	rows := t.Rows(nil)
 	if warn {
-		rows = t.Rows(t.warn)
+		rows = t.Rows(func(line int, format string, args ...any) { t.warn(report.LeftOut, line, format, args...) })
 	}
 	return func(yield func(int, []string) bool) {
 		samples := 0

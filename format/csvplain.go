@@ -110,7 +110,7 @@ func (t *table) readPlain() {
 		t.addPlainValue(c, columns, line, cells, mark)
 	}
 	for _, i := range slices.Concat(columns.others, columns.idle) {
-		t.warn(t.First-1, "the column %q was not read", t.Titles[i])
+		t.warn(report.LeftOut, t.First-1, "the column %q was not read", t.Titles[i])
 	}
 	for _, c := range order {
 		t.keep(c.line, c.Case)
@@ -139,7 +139,7 @@ func (t *table) plainRow(columns plainColumns, cells []string) *plainCase {
 func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cells []string, mark byte) {
 	value, unit := t.value(line, cell(cells, columns.value), mark)
 	if value == nil {
-		t.warn(line, "%s has no value here", c.Name)
+		t.warn(report.LeftOut, line, "%s has no value here", c.Name)
 		return
 	}
 	unit = cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit)

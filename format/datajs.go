@@ -52,7 +52,7 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 	if len(runs) == 0 {
 		f.fail(ErrUnknown, 0, "it is a history of github-action-benchmark, but holds no results")
 	} else if empty > 0 {
-		f.warn(0, "%d of its entries hold no results", empty)
+		f.warn(report.LeftOut, 0, "%d of its entries hold no results", empty)
 	}
 	return runs
 }
@@ -81,7 +81,7 @@ func (s *resultSet) readEntry(entry jsontree.Value) {
 	var packed []string
 	for item := range s.objects(entry, "benches") {
 		if value := s.number(item.Line(), item.Get("value")); value == nil {
-			s.warn(item.Line(), "%q has no value, and was left out", item.Get("name").Text())
+			s.warn(report.LeftOut, item.Line(), "%q has no value, and was left out", item.Get("name").Text())
 		} else if tool == "go" {
 			packed = e.goItem(item, *value, packed)
 		} else {

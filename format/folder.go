@@ -67,7 +67,7 @@ func (r *reader) readFolder(root, baseline string) error {
 		if len(passed) > 3 {
 			names += fmt.Sprintf(" and %d more", len(passed)-3)
 		}
-		r.notes = append(r.notes, "passed over, as links or as holding no known results: "+names)
+		r.notes.Addf(report.LeftOut, "passed over, as links or as holding no known results: %s", names)
 	}
 	return nil
 }

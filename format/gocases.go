@@ -112,7 +112,8 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 		c.changes = s.changes
 	} else if c.changes != s.changes && s.change != "" && !s.pooledAcross {
 		s.pooledAcross = true
-		s.warn(line, "%s has results under both %s, which were pooled; if these are two configurations, give each its own file", c.name, s.change)
+		s.warn(report.Confounded, line, "%s has results under both %s, which were pooled; "+
+			"if these are two configurations, give each its own file", c.name, s.change)
 	}
 	if row > 0 && s.process != c.last && c.processes == nil {
 		c.processes = slices.Repeat([]uint32{1}, row)
@@ -139,7 +140,7 @@ func (c *goCase) add(s *goStream, line int, count uint32, pairs [][]byte) {
 		}
 		column := &c.columns[at]
 		if notFinite(value) {
-			s.warn(line, "%s has %v %s, which was left out", c.name, value, unit)
+			s.warn(report.LeftOut, line, "%s has %v %s, which was left out", c.name, value, unit)
 			continue
 		}
 		if column.rows == nil && len(column.values) != row {
@@ -214,10 +215,11 @@ func (g *goText) finish() {
 	g.plain.readEarly(g.plain.pkg)
 	// Names without any result are a table's first column, or a log's.
 	if !g.hasResults() {
-		g.order, g.notes = nil, slices.DeleteFunc(g.notes, func(note string) bool { return strings.Contains(note, " is lost: ") })
+		g.order = nil
+		g.notes = slices.DeleteFunc(g.notes, func(note report.Note) bool { return note.Kind == report.Lost })
 	}
 	if slices.Sort(g.cpus); len(g.cpus) > 1 {
-		g.warn(0, "its results come from different CPUs: %s", strings.Join(g.cpus, ", "))
+		g.warn(report.Confounded, 0, "its results come from different CPUs: %s", strings.Join(g.cpus, ", "))
 	}
 	g.context.CPU = strings.Join(g.cpus, " + ")
 	procs := findProcs(g.order, g.failures, g.books)

@@ -118,7 +118,7 @@ func (s *resultSet) googleCase(g *googleCase) report.Case {
 			} else if x != nil {
 				m.Samples.Add(report.Sample{Value: *x})
 			} else {
-				s.warn(row.Line(), "%s of %s is missing or not finite, and was left out", key, g.name)
+				s.warn(report.LeftOut, row.Line(), "%s of %s is missing or not finite, and was left out", key, g.name)
 			}
 		}
 		m.Summary = meanOf(value(mean), value(deviation), model.Get("repetitions").Int())

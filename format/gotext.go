@@ -234,7 +234,8 @@ func (s *goStream) behindLog(number int, text []byte) bool {
 func (s *goStream) giveUp() {
 	if s.waiting != "" {
 		s.caseNamed(s.since, []byte(s.waiting))
-		s.warn(s.since, "a result of %s is lost: its figures are missing, or are not numbers as Go writes them", s.waiting)
+		s.warn(report.Lost, s.since,
+			"a result of %s is lost: its figures are missing, or are not numbers as Go writes them", s.waiting)
 		s.waiting = ""
 		if s.doubtful.number > s.since {
 			s.laterCommit(s.doubtful)
@@ -284,7 +285,7 @@ func (s *goStream) declare(number int, line string) {
 		s.hold(number, entrySize*len(s.fields)+len(line))
 	}
 	if note != "" {
-		s.warn(number, "%s", note)
+		s.warn(report.LeftOut, number, "%s", note)
 	} else if ours && !s.open {
 		s.early = append(s.early, line)
 	}

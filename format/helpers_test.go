@@ -80,7 +80,7 @@ func checkReadings(t *testing.T, readings map[string]reading) {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		if got, notes := outline(r), strings.Join(r.Notes, "\n"); got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+		if got, notes := outline(r), strings.Join(r.Notes.Texts(), "\n"); got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s:\n%s\nnotes: %s\nwant:\n%s", name, got, notes, c.want)
 		}
 	}

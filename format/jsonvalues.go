@@ -30,7 +30,8 @@ func (s *resultSet) values(line int, list jsontree.Value) []float64 {
 		}
 	}
 	if len(numbers) < list.Len() {
-		s.warn(line, "%d of %d samples are not finite, and were left out", list.Len()-len(numbers), list.Len())
+		s.warn(report.LeftOut, line, "%d of %d samples are not finite, and were left out",
+			list.Len()-len(numbers), list.Len())
 	}
 	return numbers
 }

@@ -65,13 +65,13 @@ func (s *resultSet) holdContext(line int) {
 	c := &s.context
 	memory := len(c.Suite) + len(c.Runner) + len(c.CPU) + len(c.Label) + len(c.Invalid)
 	memory += entrySize * (len(c.Environment) + len(c.Provenance) + len(c.Instances) + len(c.Inputs) + len(s.kept))
-	memory += mapSize(c.Environment) + mapSize(c.Provenance) + listSize(c.Instances) + listSize(s.kept)
+	memory += mapSize(c.Environment) + mapSize(c.Provenance) + listSize(c.Instances) + listSize(s.kept.Texts())
 	s.hold(line, memory)
 }
 
 func textSize(c *report.Case) int {
 	size := len(c.Group) + max(len(c.Name), len(c.Source)) + len(c.Message) + len(c.Reach) + len(c.Method.Name)
-	size += mapSize(c.Params) + listSize(c.Notes) + listSize(c.Tags) + listSize(c.Suites)
+	size += mapSize(c.Params) + listSize(c.Notes.Texts()) + listSize(c.Tags) + listSize(c.Suites)
 	for i := range c.Metrics {
 		size += len(c.Metrics[i].Name) + len(c.Metrics[i].Unit)
 	}

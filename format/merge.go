@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -77,7 +76,8 @@ func mergeContexts(merged *report.Report, parts []*report.Report) {
 	join := func(what string, field func(*report.Context) string) string {
 		values := distinct(field)
 		if len(values) > 1 {
-			merged.Notes = append(merged.Notes, fmt.Sprintf("the files of one side differ in their %s: %.200s", what, strings.Join(values, ", ")))
+			merged.Notes.Addf(report.Confounded, "the files of one side differ in their %s: %.200s",
+				what, strings.Join(values, ", "))
 		}
 		return strings.Join(values, " + ")
 	}
@@ -153,7 +153,9 @@ func (p *pool) add(c *report.Case, instances []uint32) {
 		target := &p.Metrics[p.index[m.Name]]
 		factor, ok := units.Convert(m.Unit, target.Unit)
 		if !ok {
-			p.Notes = append(slices.Clip(p.Notes), fmt.Sprintf("a run with %s in %q was left out, since another has it in %q", m.Name, m.Unit, target.Unit))
+			p.Notes = append(slices.Clip(p.Notes),
+				report.LeftOut.Notef("a run with %s in %q was left out, since another has it in %q",
+					m.Name, m.Unit, target.Unit))
 			continue
 		}
 		// Between runs, the spread of their summaries says more than each one's own.

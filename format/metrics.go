@@ -32,7 +32,8 @@ func (s *resultSet) guess(unit string) report.Metric {
 	m := primary(unit)
 	if m.Direction == report.Lower && m.Name != "time" && units.Direction(unit) == report.None && !s.guessed[m.Name] {
 		s.guessed[m.Name] = true
-		s.warn(0, "it does not say which way %[1]q is better, and lower was assumed; tare.toml can set [metric.%[1]q] direction", m.Name)
+		s.warn(report.Assumed, 0, "it does not say which way %[1]q is better, and lower was assumed; "+
+			"tare.toml can set [metric.%[1]q] direction", m.Name)
 	}
 	return m
 }

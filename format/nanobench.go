@@ -31,7 +31,7 @@ func readNanobench(s *resultSet, v jsontree.Value) {
 				if x := s.number(epoch.Line(), epoch.Get(measure)); x != nil {
 					m.Samples.Add(report.Sample{Value: *x / batch, Iterations: iterations(epoch.Get("iterations").Int())})
 				} else if i == 0 {
-					s.warn(epoch.Line(), "an epoch of %s has no finite time, and was left out", c.Name)
+					s.warn(report.LeftOut, epoch.Line(), "an epoch of %s has no finite time, and was left out", c.Name)
 				}
 			}
 			if median := result.Get("median(" + measure + ")").Float(); median != nil && (i == 0 || *median != 0) {

@@ -34,6 +34,7 @@ func (s *goStream) laterCommit(line commitLine) {
 		s.doubtful = line
 	default:
 		markPooled(&s.context, first, line.commit)
-		s.warn(line.number, "it holds %.40q and %.40q, two commits, whose samples were pooled", first, line.commit)
+		s.warn(report.Confounded, line.number, "it holds %.40q and %.40q, two commits, whose samples were pooled",
+			first, line.commit)
 	}
 }

@@ -31,7 +31,7 @@ func readPytest(s *resultSet, v jsontree.Value) {
 		if _, numbers := stats.Get("data").Numbers(); numbers {
 			m.Samples.Value = s.values(stats.Line(), stats.Get("data"))
 		} else if stats.Get("data").Kind != jsontree.Null {
-			s.warn(stats.Line(), "the data of %s is not all numbers, so its summary was used", name)
+			s.warn(report.Assumed, stats.Line(), "the data of %s is not all numbers, so its summary was used", name)
 		}
 		c := report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}}
 		c.Group = strings.TrimSuffix(strings.TrimSuffix(b.Get("fullname").Text(), name), "::")

@@ -106,7 +106,7 @@ type reader struct {
 	// runs are those of a data.js, which must stay apart.
 	runs   []*report.Report
 	inputs []report.Input
-	notes  []string
+	notes  report.Notes
 	// digests has the path of each content that has been read.
 	digests map[string]string
 }
@@ -159,7 +159,7 @@ func (r *reader) readStream(path string, source io.Reader) error {
 	}
 	// A copy would pass for a second run that agrees perfectly with the first.
 	if first, ok := r.digests[digest]; ok {
-		r.notes = append(r.notes, fmt.Sprintf("%s is a copy of %s, and was left out", path, first))
+		r.notes.Addf(report.LeftOut, "%s is a copy of %s, and was left out", path, first)
 		return nil
 	}
 	r.digests[digest], r.parts, r.notes = path, append(r.parts, parts...), append(r.notes, f.warnings()...)

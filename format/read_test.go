@@ -149,7 +149,7 @@ func TestAFolderPoolsItsRuns(t *testing.T) {
 	if got := outline(r); got != "a: [1000000 2000000] ns/op\nb: [3]" || !slices.Equal(r.Cases[0].Metrics[0].Samples.Trial, []uint32{1, 2}) {
 		t.Errorf("%s, in trials %v", got, r.Cases[0].Metrics[0].Samples.Trial)
 	}
-	if notes := strings.Join(r.Notes, "\n"); !strings.Contains(notes, "copy.json is a copy") || !strings.Contains(notes, "notes.md") {
+	if notes := strings.Join(r.Notes.Texts(), "\n"); !strings.Contains(notes, "copy.json is a copy") || !strings.Contains(notes, "notes.md") {
 		t.Errorf("notes: %s", notes)
 	}
 	if inputs := r.Context.Inputs; len(inputs) != 2 || inputs[0].SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(first))) || inputs[1].Format != "csv" {

@@ -20,7 +20,7 @@ type file struct {
 	input   *textin.Input
 	formats []string
 	err     error
-	notes   []string
+	notes   report.Notes
 	unshown int
 }
 
@@ -54,18 +54,18 @@ func (f *file) checkCase(line int, c *report.Case) {
 	}
 }
 
-func (f *file) warn(line int, format string, args ...any) {
+func (f *file) warn(kind report.NoteKind, line int, format string, args ...any) {
 	const most = 10
 	if len(f.notes) == most {
 		f.unshown++
 	} else {
-		f.notes = append(f.notes, f.place(line)+": "+fmt.Sprintf(format, args...))
+		f.notes = append(f.notes, kind.Notef("%s: %s", f.place(line), fmt.Sprintf(format, args...)))
 	}
 }
 
-func (f *file) warnings() []string {
+func (f *file) warnings() report.Notes {
 	if f.unshown > 0 {
-		return append(f.notes, fmt.Sprintf("%s: %d more warnings are not shown", f.path, f.unshown))
+		return append(f.notes, report.LeftOut.Notef("%s: %d more warnings are not shown", f.path, f.unshown))
 	}
 	return f.notes
 }
@@ -77,7 +77,7 @@ type resultSet struct {
 	context report.Context
 	cases   []report.Case
 	// kept are the notes that a report of ours came with.
-	kept []string
+	kept report.Notes
 	// strict makes a repeated identity an error.
 	strict  bool
 	seen    map[string]int
@@ -132,7 +132,8 @@ func (s *resultSet) add(line int, c report.Case) {
 		c.Name = name + "#" + strconv.Itoa(s.seen[first])
 	}
 	if c.Name != name {
-		s.warn(line, "the name %q is repeated, and is %q here; repeats are matched by their order", name, c.Name)
+		s.warn(report.Assumed, line, "the name %q is repeated, and is %q here; repeats are matched by their order",
+			name, c.Name)
 	}
 	s.seen[id], s.cases = 1, append(s.cases, c)
 }

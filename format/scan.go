@@ -124,7 +124,8 @@ func (s *scanner) choose() []*resultSet {
 		return s.adopt(s.plain, s.plainSets...)
 	}
 	if len(s.plainSets) > 0 {
-		s.warn(0, "JSON that could be in the %s format was taken for log text, since there are other results", s.plainSets[0].format)
+		s.warn(report.Assumed, 0, "JSON that could be in the %s format was taken for log text, "+
+			"since there are other results", s.plainSets[0].format)
 	}
 	return found
 }
@@ -223,7 +224,7 @@ func (s *scanner) document() (fresh bool) {
 			s.broken = &fault{report.ErrSyntax, s.place(line), err}
 		}
 		if line > began+2 {
-			s.warn(line, "the JSON from line %d is broken, and was passed over: %v", began, err)
+			s.warn(report.LeftOut, line, "the JSON from line %d is broken, and was passed over: %v", began, err)
 		}
 		// What stands on a later line may be a result, after a brace in a log.
 		if line > began {

@@ -15,7 +15,7 @@ var templateFunctions = template.FuncMap{
 		text, err := json.Marshal(value)
 		return string(text), err
 	},
-	// Not all text is a plain string: a method's name is not.
+	// Not all text is a plain string: a method's name and a note are not.
 	"csv":    func(text any) string { return `"` + strings.ReplaceAll(defuse(fmt.Sprint(text)), `"`, `""`) + `"` },
 	"number": func(x float64) string { return string(appendNumber(nil, x)) },
 	"mul":    func(a, b float64) float64 { return a * b },

@@ -24,9 +24,9 @@ type Coverage struct {
 	SchemaVersion int    `json:"schema_version"`
 	Source        Source `json:"source"`
 	// Notes say what is incomplete, or had no effect.
-	Notes      []string    `json:"notes,omitempty"`
-	Units      []Unit      `json:"units"`
-	Benchmarks []Benchmark `json:"benchmarks"`
+	Notes      report.Notes `json:"notes,omitempty"`
+	Units      []Unit       `json:"units"`
+	Benchmarks []Benchmark  `json:"benchmarks"`
 }
 
 // A Source says how a coverage is found. One that was read from another tool's file has that tool's name.

@@ -69,7 +69,7 @@ type Plan struct {
 	// All says that the unaffected benchmarks are to run too.
 	All bool `json:"all,omitempty"`
 	// Notes say what is incomplete, or had no effect.
-	Notes []string `json:"notes,omitempty"`
+	Notes report.Notes `json:"notes,omitempty"`
 	// Front holds the orders that MultiObjective chose from.
 	Front []Solution `json:"front,omitempty"`
 	// LeftOut did not fit the budget. Its entries keep their ranks.

@@ -6,6 +6,7 @@ package report
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -21,8 +22,8 @@ type Report struct {
 	SchemaVersion int     `json:"schema_version"`
 	Context       Context `json:"context"`
 	// Notes say what was assumed or left out when the report was made or read.
-	Notes []string `json:"notes,omitempty"`
-	Cases []Case   `json:"cases"`
+	Notes Notes  `json:"notes,omitempty"`
+	Cases []Case `json:"cases"`
 }
 
 // New returns a report of the current schema version.
@@ -85,6 +86,15 @@ const (
 	NotExecuted = "it was seen to run none of the changed code"
 )
 
+// IsNotExecuted reports whether a message is NotExecuted, to which more may have been added.
+func IsNotExecuted(message string) bool { return strings.HasPrefix(message, NotExecuted) }
+
+// OwnCodeChanged is the Reach of a benchmark that was itself edited.
+const OwnCodeChanged = "the benchmark's own code changed"
+
+// IsOwnCodeChanged reports whether a Reach says OwnCodeChanged.
+func IsOwnCodeChanged(reach string) bool { return strings.Contains(reach, OwnCodeChanged) }
+
 // A Case is one benchmark with one set of parameters.
 type Case struct {
 	Identity
@@ -96,8 +106,8 @@ type Case struct {
 	Tags   []string `json:"tags,omitempty"`
 	Status Status   `json:"status"`
 	// Message is the cause of any status but Measured.
-	Message string   `json:"message,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
+	Message string `json:"message,omitempty"`
+	Notes   Notes  `json:"notes,omitempty"`
 	// Reach says how the change bears on it, if that is why it was measured.
 	Reach  string `json:"reach,omitempty"`
 	Method Method `json:"method,omitzero"`

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/bisect"
@@ -18,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/bisect/search"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/report"
 )
 
 // DefaultBudget holds a search through a few hundred commits, with their builds.
@@ -93,7 +93,7 @@ func (b *bisector) run(opts Options) (*bisect.Result, error) {
 	r.Seconds = secondsSince(b.started)
 	r.Interrupted = b.ctx.Err() != nil
 	if errors.Is(err, errSpent) {
-		b.note("the budget ran out; --budget gives the search more time")
+		b.result.Notes.Addf(report.LeftOut, "the budget ran out; --budget gives the search more time")
 		err = nil
 	}
 	if broken, ok := errors.AsType[*search.BrokenError](err); ok {
@@ -149,8 +149,8 @@ func (b *bisector) findCommits(opts Options) (commits []search.Commit, err error
 		return nil, fmt.Errorf("the bad commit %.7s is an ancestor of the good one, %.7s; the good one comes first",
 			r.Bad, r.Good)
 	case commits[0].ID != r.Good:
-		b.note(fmt.Sprintf("%.7s is not an ancestor of %.7s; their branches part at %.7s",
-			r.Good, r.Bad, commits[0].ID))
+		b.result.Notes.Addf(report.Assumed, "%.7s is not an ancestor of %.7s; their branches part at %.7s",
+			r.Good, r.Bad, commits[0].ID)
 	}
 	return commits, nil
 }
@@ -164,7 +164,7 @@ func (b *bisector) record(f search.Finding) {
 	r.Total = new(b.target.figure(f.Total))
 	if f.Outcome == bisect.NotWorse {
 		r.Verdict = compare.Unsure
-		b.note("the bad commit was worse at first, but not when it was measured again")
+		b.result.Notes.Addf(report.Suspect, "the bad commit was worse at first, but not when it was measured again")
 		return
 	}
 	for _, p := range f.Parts {
@@ -200,14 +200,8 @@ func (b *bisector) recordCulprit(ctx context.Context, p search.Part, total float
 	r.Confirmed = true
 	r.Explain = b.explain[[2]string{p.From, p.To}]
 	if r.Culprit.Share > mostShare && p.Low > total {
-		b.note("the culprit costs more than the whole change, " +
+		b.result.Notes.Addf(report.Suspect, "the culprit costs more than the whole change, "+
 			"so other commits made up for some of it, and may hide another slowdown")
-	}
-}
-
-func (b *bisector) note(text string) {
-	if !slices.Contains(b.result.Notes, text) {
-		b.result.Notes = append(b.result.Notes, text)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/bisect/search"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -73,7 +74,7 @@ func (b *bisector) checkEnds() (total search.Estimate, err error) {
 		b.tell("following the %s of %s, which is %s", k.Name, name, b.target.words(*r.Total))
 	} else if unmeasured > 0 {
 		r.Verdict = compare.Unsure
-		b.note(fmt.Sprintf("the budget ran out before %d of the cases were measured", unmeasured))
+		b.result.Notes.Addf(report.LeftOut, "the budget ran out before %d of the cases were measured", unmeasured)
 	}
 	return total, nil
 }
@@ -144,7 +145,8 @@ func (b *bisector) noteOthers(others []candidate, group string) {
 		names = append(names[:mostOthers-1], fmt.Sprintf("%d more", len(names)-mostOthers+1))
 	}
 	if len(names) > 0 {
-		b.note("also worse, and not searched: " + strings.Join(names, ", ") + "; choose with --bench and --metric")
+		b.result.Notes.Addf(report.LeftOut, "also worse, and not searched: %s; choose with --bench and --metric",
+			strings.Join(names, ", "))
 	}
 }
 
@@ -166,7 +168,7 @@ func (b *bisector) whyNoCandidate(cases []compare.Case) string {
 	case whyNoResult(c.Head) != "":
 		return fmt.Sprintf("%s has no result at the bad commit %.7s: %s", c.ID, b.result.Bad, whyNoResult(c.Head))
 	case whyNoResult(c.Base) != "":
-		reasons := strings.Join(append([]string{whyNoResult(c.Base)}, c.Notes...), "; ")
+		reasons := strings.Join(append([]string{whyNoResult(c.Base)}, c.Notes.Texts()...), "; ")
 		return fmt.Sprintf("%s has no result at the good commit %.7s: %s", c.ID, b.result.Good, reasons)
 	}
 	return c.ID + ": " + c.Reason

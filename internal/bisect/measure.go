@@ -80,7 +80,7 @@ func (b *bisector) Measure(r search.Request) (search.Estimate, error) {
 		b.tell("%.7s is %s against %.7s, after %d rounds", r.Head, b.target.words(figure), r.Base, len(e.Rounds))
 		if confirms {
 			for _, note := range c.Notes {
-				b.note(fmt.Sprintf("at %.7s, %s", r.Head, note))
+				b.result.Notes.Addf(note.Kind, "at %.7s, %s", r.Head, note)
 			}
 		}
 		// A step that was cut short must not narrow the range.

@@ -14,6 +14,7 @@ import (
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/report"
 )
 
 // changeFlags say which history is searched, and which changes matter.
@@ -45,7 +46,7 @@ func (f *changeFlags) find(cmd *cobra.Command, args []string) (*history.History,
 		err = fmt.Errorf("--store, --branch and --runner are for the store, and %s is a file",
 			store.WithoutPassword(args[0]))
 	default:
-		var notes []string
+		var notes report.Notes
 		h, notes, err = tare.LoadTable(args[0], f.Bench)
 		for _, note := range notes {
 			say(cmd.ErrOrStderr(), "note: %s", note)

@@ -62,7 +62,7 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	warnings := slices.Clone(r.Notes)
+	warnings := r.Notes.Texts()
 	encode := func(w io.Writer, name string) error {
 		if f.Format = name; name == "json" {
 			f.Format = "tare"

@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/coverage/covtext"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
 )
 
 // coverFlags say how coverage is found, for tare cover and tare plan.
@@ -112,10 +113,10 @@ func (f *coverFlags) setUp(cmd *cobra.Command, root string, args []string, input
 // start completes f.opts. Notes wait for done, since they would break into the progress line.
 func (f *coverFlags) start(cmd *cobra.Command) (done func()) {
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
-	var notes []string
+	var notes report.Notes
 	f.Progress = progress.update
 	f.opts.Options = f.Options
-	f.opts.Note = func(note string) { notes = append(notes, note) }
+	f.opts.Note = func(note report.Note) { notes = append(notes, note) }
 	return func() {
 		progress.stop()
 		for _, note := range notes {

@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/sys/saved"
+	"github.com/tare-bench/tare/report"
 )
 
 // storeKeys are the settings that mean something else to the commands that measure or add.
@@ -34,7 +35,7 @@ func (f *storeFlags) load(cmd *cobra.Command) (h *history.History, err error) {
 	if opts.Store, err = storePlace(cmd); err != nil {
 		return nil, err
 	}
-	opts.Note = func(note string) { say(cmd.ErrOrStderr(), "note: %s", note) }
+	opts.Note = func(note report.Note) { say(cmd.ErrOrStderr(), "note: %s", note) }
 	return tare.LoadHistory(cmd.Context(), opts)
 }
 

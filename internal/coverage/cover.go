@@ -18,6 +18,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/golang"
 	"github.com/tare-bench/tare/internal/subject/jvm"
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
 )
 
 // CoverOptions are those of Cover, as tare.CoverOptions describes them.
@@ -28,7 +29,7 @@ type CoverOptions struct {
 	JVM jvm.Options
 	reach.Options
 	File string
-	Note func(string)
+	Note func(report.Note)
 }
 
 func (o CoverOptions) hasJar() bool { return o.JVM.Jars[job.Head] != "" }
@@ -55,7 +56,7 @@ func Cover(ctx context.Context, opts CoverOptions) (_ *plan.Coverage, err error)
 
 // finish closes a job, and blanks the secrets in its error. It tells the notes even
 // if the job failed, since there is then no document to hold them.
-func finish(j *job.Job, tell func(string), err *error) {
+func finish(j *job.Job, tell func(report.Note), err *error) {
 	j.Close()
 	*err = j.Blanker.Error(*err)
 	if tell != nil {
@@ -79,8 +80,8 @@ func (o CoverOptions) coverage(ctx context.Context, j *job.Job, jar *jvm.Jar) (*
 	if len(incomplete) == len(c.Benchmarks) && len(c.Units) == 0 {
 		return nil, errors.New("no benchmark could be covered; " + example)
 	}
-	j.Note(fmt.Sprintf("the coverage of %d of %d benchmarks is incomplete; %s",
-		len(incomplete), len(c.Benchmarks), example))
+	j.Note(report.LeftOut, "the coverage of %d of %d benchmarks is incomplete; %s",
+		len(incomplete), len(c.Benchmarks), example)
 	return c, nil
 }
 
@@ -149,7 +150,7 @@ func (o CoverOptions) readFile(j *job.Job) (*plan.Coverage, error) {
 		return nil, err
 	}
 	for _, note := range c.Notes {
-		j.Note(note)
+		j.AddNote(note)
 	}
 	if o.Units == plan.Both {
 		return c, nil

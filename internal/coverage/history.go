@@ -15,7 +15,7 @@ import (
 
 // readHistory takes from the history what no file has given. Only the default store may be absent.
 func (o *PlanOptions) readHistory(ctx context.Context, j *job.Job) (err error) {
-	from := historyjob.LoadOptions{Dir: o.Settings.Dir, Store: o.Store, Note: j.Note}
+	from := historyjob.LoadOptions{Dir: o.Settings.Dir, Store: o.Store, Note: j.AddNote}
 	usesChanges := o.Order.Strategy == plan.History || o.Order.Strategy == plan.MultiObjective
 	if usesChanges && o.Order.PastChange == nil {
 		o.Order.PastChange, err = pastChanges(ctx, from)

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/tare-bench/tare/internal/coverage/planfile"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
 )
 
 // PlanOptions are those of Plan, as tare.PlanOptions describes them.
@@ -72,7 +72,7 @@ func Plan(ctx context.Context, opts PlanOptions) (_ *plan.Plan, err error) {
 func (o PlanOptions) planGo(ctx context.Context, j *job.Job) (_ *plan.Plan, err error) {
 	var c *plan.Coverage
 	if o.Base != "" {
-		if c, o.Order.Change, err = o.affected(ctx, j.Note); err != nil {
+		if c, o.Order.Change, err = o.affected(ctx, j.AddNote); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +91,9 @@ func (o PlanOptions) planGo(ctx context.Context, j *job.Job) (_ *plan.Plan, err 
 }
 
 // affected analyses the working tree's change from the base revision. That takes a job of its own, with two sides.
-func (o PlanOptions) affected(ctx context.Context, note func(string)) (_ *plan.Coverage, _ *plan.Change, err error) {
+func (o PlanOptions) affected(
+	ctx context.Context, note func(report.Note),
+) (_ *plan.Coverage, _ *plan.Change, err error) {
 	o.Settings.Base.Revision = o.Base
 	j := job.New(o.Settings)
 	defer finish(j, note, &err)
@@ -134,7 +136,7 @@ func (o *PlanOptions) completeOrder(ctx context.Context, j *job.Job, c *plan.Cov
 	var unmatched []string
 	noteUnmatched := func(path, what string) {
 		if len(unmatched) > 0 {
-			j.Note(fmt.Sprintf("%d rows of %s name no %s, such as %s", len(unmatched), path, what, unmatched[0]))
+			j.Note(report.NoEffect, "%d rows of %s name no %s, such as %s", len(unmatched), path, what, unmatched[0])
 		}
 	}
 	if o.Weights != "" {

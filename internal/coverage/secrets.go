@@ -44,6 +44,7 @@ func blankPlan(j *job.Job, p *plan.Plan) {
 	b.Identities(identities)
 	b.Anonymous().Document(p)
 	if spoilt {
-		j.Note("a JMH command has " + secret.Blank + " where a secret was; put the value back before running it")
+		j.Note(report.LeftOut, "a JMH command has %s where a secret was; put the value back before running it",
+			secret.Blank)
 	}
 }

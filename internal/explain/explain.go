@@ -194,7 +194,7 @@ func (c *measured) describe(r *profiling.Recording) explain.Case {
 		out.Reason = c.judged.Method.Reason
 	}
 	if len(r.CPU) < enoughRounds {
-		out.Notes = append(out.Notes,
+		out.Notes.Addf(report.HowMeasured,
 			"there was time for few rounds, so only a large change in CPU time can be told from noise; raise --budget")
 	}
 	return out

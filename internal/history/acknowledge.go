@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/report"
 )
 
 // AcknowledgeOptions has the fields of tare.AcknowledgeOptions, which describes them.
@@ -51,11 +52,11 @@ func Acknowledge(ctx context.Context, opts AcknowledgeOptions) (*Stored, error) 
 			return nil, fmt.Errorf("neither %s nor git knows the commit %q", s.Name, opts.Commit)
 		}
 	}
-	var notes []string
+	var notes report.Notes
 	if !measured(commit) {
 		if next := s.firstMeasuredAfter(ctx, commit, all.Runs); next != "" {
-			const note = "%.10s was not measured, so it stands for %.10s, the first after it that was"
-			notes = append(notes, fmt.Sprintf(note, commit, next))
+			notes.Addf(report.Assumed, "%.10s was not measured, so it stands for %.10s, the first after it that was",
+				commit, next)
 			commit = next
 		}
 	}
@@ -100,7 +101,7 @@ func timeAfter(acks []store.Ack) time.Time {
 // firstMeasuredAfter returns the commit at which the default branch's series show the step
 // of one that was not measured, such as a culprit that bisecting has named. It returns "" if none does.
 func (s *openStore) firstMeasuredAfter(ctx context.Context, commit string, runs []*store.Run) string {
-	ignore := func(string) {}
+	ignore := func(report.Note) {}
 	runs, branch, _ := s.branchRuns(ctx, runs, "", ignore)
 	runs = s.withoutRemoved(ctx, runs, branch, ignore)
 	runs = slices.DeleteFunc(runs, func(r *store.Run) bool { return !git.IsHash(r.Commit) })

@@ -71,7 +71,7 @@ type addJob struct {
 	runs   []*fileRun
 	// points counts the values of all runs.
 	points int
-	notes  []string
+	notes  report.Notes
 }
 
 // A fileRun is a run on its way into a store.
@@ -84,12 +84,6 @@ type fileRun struct {
 	ofTree bool
 	// addedBefore says that the commit and the branch are those that the store already has for it.
 	addedBefore bool
-}
-
-func (j *addJob) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(j.notes, note) {
-		j.notes = append(j.notes, note)
-	}
 }
 
 // assignCommits gives each run its commit and its pin. It returns git's HEAD, or "" if there is none.
@@ -135,7 +129,8 @@ func (j *addJob) recognize(ctx context.Context, head string) error {
 		if old := r.findIn(stored.Runs); old != nil && old.Commit != head {
 			r.Commit, r.Branch = old.Commit, old.Branch
 			r.addedBefore = true
-			j.note("%s was added before as a run of %.10s, and stays one; --commit names another", r.path, old.Commit)
+			j.notes.Addf(report.Assumed,
+				"%s was added before as a run of %.10s, and stays one; --commit names another", r.path, old.Commit)
 		}
 	}
 	return nil
@@ -174,11 +169,11 @@ func (j *addJob) describeCheckout(ctx context.Context, head string, known map[st
 		r.Facts.Repository = cmp.Or(r.Facts.Repository, website)
 		r.Facts.Dirty = r.Facts.Dirty || r.ofTree && edited && r.Commit == head
 		if r.Facts.Dirty {
-			j.note("%s is of %.10s with uncommitted changes, "+
+			j.notes.Addf(report.Confounded, "%s is of %.10s with uncommitted changes, "+
 				"so it counts only until a clean run of that commit is added", r.path, r.Commit)
 		}
 		if repo != nil && !known[r.Commit] {
-			j.note("git knows no commit %q, so it is placed by the time of its run", r.Commit)
+			j.notes.Addf(report.Assumed, "git knows no commit %q, so it is placed by the time of its run", r.Commit)
 		}
 		if r.Branch != "" {
 			continue
@@ -188,7 +183,7 @@ func (j *addJob) describeCheckout(ctx context.Context, head string, known map[st
 		}
 		r.Branch = branches[r.Commit]
 		if r.Branch == "" && repo != nil {
-			j.note("%s names no branch, so it counts for the default one", r.path)
+			j.notes.Addf(report.Assumed, "%s names no branch, so it counts for the default one", r.path)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/report"
 )
 
 // detached is the branch of a commit that git finds on neither the default branch nor the current one.
@@ -38,7 +39,8 @@ func (j *addJob) branchOf(ctx context.Context, commit, head string, known bool) 
 	case current != "" && repo.Holds(ctx, current, commit):
 		return current
 	}
-	j.note("%.10s is on neither the default branch nor the current one, so its branch is %q; --branch names another",
+	j.notes.Addf(report.Assumed,
+		"%.10s is on neither the default branch nor the current one, so its branch is %q; --branch names another",
 		commit, detached)
 	return detached
 }
@@ -62,7 +64,7 @@ func ciBranch() (branch, commit string, request bool) {
 // branchRuns picks the runs of the wanted branch, or if that is "", of the likeliest.
 // It names the branch if that is known.
 func (s *openStore) branchRuns(
-	ctx context.Context, runs []*store.Run, wanted string, note func(string),
+	ctx context.Context, runs []*store.Run, wanted string, note func(report.Note),
 ) (chosen []*store.Run, branch string, err error) {
 	counts := map[string]int{}
 	for _, r := range runs {
@@ -104,7 +106,7 @@ func (s *openStore) branchRuns(
 	case len(chosen) == 0:
 		err = fmt.Errorf("%s has no runs of the default branch; choose one of %.300s with --branch", s.Name, list)
 	case wanted == "" && len(chosen) < len(runs):
-		note(fmt.Sprintf("%d runs of branches other than %s were left out; --branch chooses one",
+		note(report.LeftOut.Notef("%d runs of branches other than %s were left out; --branch chooses one",
 			len(runs)-len(chosen), cmp.Or(branch, "the default")))
 	}
 	return chosen, branch, err
@@ -112,7 +114,7 @@ func (s *openStore) branchRuns(
 
 // withoutRemoved leaves out the runs of commits that a force-push or a rebase has taken off the branch.
 func (s *openStore) withoutRemoved(
-	ctx context.Context, runs []*store.Run, branch string, note func(string),
+	ctx context.Context, runs []*store.Run, branch string, note func(report.Note),
 ) []*store.Run {
 	if s.repo == nil || branch == "" {
 		return runs
@@ -143,7 +145,7 @@ func (s *openStore) withoutRemoved(
 	removed := store.Removed(runs, tips, times, s.repo.Ancestry(ctx, append(starts, current...)))
 	if len(removed) > 0 {
 		example := slices.Min(slices.Collect(maps.Keys(removed)))
-		note(fmt.Sprintf("%d of the commits, such as %.10s, are no longer on %s, and were left out",
+		note(report.LeftOut.Notef("%d of the commits, such as %.10s, are no longer on %s, and were left out",
 			len(removed), example, branch))
 	}
 	return slices.DeleteFunc(runs, func(r *store.Run) bool { return removed[r.Commit] })

@@ -185,7 +185,7 @@ func TestPrefersCleanRuns(t *testing.T) {
 	l.must(os.WriteFile(filepath.Join(l.dir, "code"), []byte("edit"), 0o666))
 	l.equal(len(l.add(900, AddOptions{}).Notes), 1)
 	var notes []string
-	l.values(LoadOptions{Note: func(note string) { notes = append(notes, note) }}, 900)
+	l.values(LoadOptions{Note: func(note report.Note) { notes = append(notes, note.Text) }}, 900)
 	l.equal(len(notes), 1)
 	for _, value := range []int{10, 50, 12} {
 		l.add(value, AddOptions{Commit: "HEAD"})
@@ -234,7 +234,7 @@ func TestRefusesPooledCommits(t *testing.T) {
 	}
 	// This line is a benchmark's own output.
 	l.add("commit: aaaaaaa\nBenchmarkA 1 1 ns/op\nBenchmarkA \topening\ncommit: ok\n 1\t 3 ns/op\n", AddOptions{})
-	converted.Context.PooledCommits, converted.Notes = nil, []string{"no two files differ in their commit"}
+	converted.Context.PooledCommits, converted.Notes = nil, report.Notes{{Text: "no two files differ in their commit"}}
 	l.equal(l.add(converted, AddOptions{}).Runs, 1)
 }
 

@@ -14,12 +14,13 @@ import (
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/history/table"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/report"
 )
 
 // LoadOptions has the fields of tare.HistoryOptions, which describes them.
 type LoadOptions struct {
 	Dir, Store, Branch, Bench, Runner string
-	Note                              func(string)
+	Note                              func(report.Note)
 }
 
 // Load reads one branch's series from a store. It creates nothing.
@@ -29,7 +30,7 @@ func Load(ctx context.Context, opts LoadOptions) (*history.History, error) {
 		return nil, fmt.Errorf("--bench: %w", err)
 	}
 	if opts.Note == nil {
-		opts.Note = func(string) {}
+		opts.Note = func(report.Note) {}
 	}
 	s, err := open(ctx, opts.Dir, opts.Store)
 	if err != nil {
@@ -80,7 +81,7 @@ var ErrNoColumn = errors.New("no column")
 
 // LoadTable reads the columns of a CSV file that match the regular expression bench.
 // The notes say what was passed over.
-func LoadTable(path, bench string) (h *history.History, notes []string, err error) {
+func LoadTable(path, bench string) (h *history.History, notes report.Notes, err error) {
 	if strings.Contains(path, "://") {
 		// The address is left out, since it may hold a password.
 		return nil, nil, errors.New("the argument is a CSV file; name a store with --store")
@@ -118,14 +119,14 @@ func noSeries(runs []*store.Run, opts LoadOptions) error {
 }
 
 // noteDirty tells of the commits that have no run of a clean tree.
-func noteDirty(runs []*store.Run, note func(string)) {
+func noteDirty(runs []*store.Run, note func(report.Note)) {
 	hasClean := map[string]bool{}
 	for _, r := range runs {
 		hasClean[r.Commit] = hasClean[r.Commit] || !r.Facts.Dirty
 	}
 	dirty := slices.DeleteFunc(slices.Collect(maps.Keys(hasClean)), func(id string) bool { return hasClean[id] })
 	if len(dirty) > 0 {
-		note(fmt.Sprintf("%d of the commits, such as %.10s, were measured only with uncommitted changes",
+		note(report.Confounded.Notef("%d of the commits, such as %.10s, were measured only with uncommitted changes",
 			len(dirty), slices.Min(dirty)))
 	}
 }

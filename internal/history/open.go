@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/sys/saved"
+	"github.com/tare-bench/tare/report"
 )
 
 // ErrMissing is a store to which nothing was ever added.
@@ -27,7 +28,7 @@ type Stored struct {
 	Store                         string
 	Runs, Acknowledgements, Known int
 	Commits, Points               int
-	Notes                         []string
+	Notes                         report.Notes
 }
 
 // An openStore is a store, and the repository around the job's folder.
@@ -63,7 +64,7 @@ func open(ctx context.Context, dir, place string) (*openStore, error) {
 func (s *openStore) close() { _ = s.Close() }
 
 // add blanks and writes the records that are new, all or none, and counts them.
-func (s *openStore) add(ctx context.Context, c store.Contents, notes []string) (*Stored, error) {
+func (s *openStore) add(ctx context.Context, c store.Contents, notes report.Notes) (*Stored, error) {
 	result := &Stored{Store: s.Name, Notes: notes}
 	records := len(c.Runs) + len(c.Acks)
 	if records == 0 {

@@ -90,9 +90,7 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 			"add each commit's by themselves, or name one for all with --commit",
 			report.ErrIncompatible, pooled[0], pooled[len(pooled)-1])
 	}
-	for _, note := range r.Notes {
-		j.note("%s", note)
-	}
+	j.notes.Add(r.Notes...)
 	run := j.newRun(path, r.Context)
 	if a != nil && a.Design == compare.Paired {
 		j.pin(run, a)
@@ -102,10 +100,11 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 	case len(run.Values) == 0 && missing > 0 && !run.archived:
 		return fmt.Errorf("%w: none of its benchmarks was measured to the end", format.ErrUnknown)
 	case len(run.Values) == 0:
-		j.note("%s gives no point: its benchmarks were unaffected or skipped", path)
+		j.notes.Addf(report.LeftOut, "%s gives no point: its benchmarks were unaffected or skipped", path)
 		return nil
 	case missing > 0:
-		j.note("%s: %d of its benchmarks failed or were not measured to the end, and give no point", path, missing)
+		j.notes.Addf(report.LeftOut,
+			"%s: %d of its benchmarks failed or were not measured to the end, and give no point", path, missing)
 	}
 	j.runs = append(j.runs, run)
 	// All runs are held until the last is read. A point has its metric, and its share of a benchmark's identity.
@@ -157,9 +156,11 @@ func (j *addJob) pin(run *fileRun, a *compare.Analysis) {
 	case j.Pin != "":
 		run.Pin = j.Pin
 	case base == "":
-		j.note("%s does not say what its base is, so it gives no ratios; --pin names the base", run.path)
+		j.notes.Addf(report.LeftOut, "%s does not say what its base is, so it gives no ratios; --pin names the base",
+			run.path)
 	case base == run.Commit:
-		j.note("%s has one commit on both sides, so it gives head's values and no ratios", run.path)
+		j.notes.Addf(report.LeftOut, "%s has one commit on both sides, so it gives head's values and no ratios",
+			run.path)
 	default:
 		run.Pin = base
 	}

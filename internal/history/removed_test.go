@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tare-bench/tare/report"
 )
 
 // A testClone is a repository with a store that its clones share.
@@ -49,7 +51,7 @@ func TestLeavesOutWhatAForcePushRemoved(t *testing.T) {
 	l.measure(5, 6)
 
 	var notes []string
-	l.values(LoadOptions{Store: l.store, Note: func(note string) { notes = append(notes, note) }}, 1, 2, 5, 6)
+	l.values(LoadOptions{Store: l.store, Note: func(note report.Note) { notes = append(notes, note.Text) }}, 1, 2, 5, 6)
 	l.equal(strings.Contains(fmt.Sprint(notes), "2 of the commits"), true)
 	// These never had the removed commits. The runs know their parents.
 	l.clone().shows(1, 2, 5, 6)

@@ -15,7 +15,7 @@ func (r *runJob) earlier(root string, head *report.Report) iter.Seq[*report.Repo
 	return func(yield func(*report.Report) bool) {
 		paths, err := saved.List(root, saved.Report)
 		if err != nil {
-			r.Note(fmt.Sprintf("earlier reports cannot be listed: %v", err))
+			r.Note(report.LeftOut, "earlier reports cannot be listed: %v", err)
 		}
 		wanted := casesByID(head)
 		isWanted := func(c report.Case) bool { return wanted[c.ID()] != nil }
@@ -24,7 +24,7 @@ func (r *runJob) earlier(root string, head *report.Report) iter.Seq[*report.Repo
 		for i, path := range paths {
 			old, err := format.Read(format.ReadOptions{}, saved.Short(path))
 			if err != nil {
-				r.Note(fmt.Sprintf("an earlier report was passed over: %v", err))
+				r.Note(report.LeftOut, "an earlier report was passed over: %v", err)
 				continue
 			}
 			err = r.opts.Compare.Check(old.Context, head.Context)
@@ -40,7 +40,7 @@ func (r *runJob) earlier(root string, head *report.Report) iter.Seq[*report.Repo
 			}
 		}
 		if !found && len(paths) > 0 {
-			r.Note("no earlier report is compatible and has any of these benchmarks" + whyNotLatest)
+			r.Note(report.LeftOut, "no earlier report is compatible and has any of these benchmarks%s", whyNotLatest)
 		}
 	}
 }
@@ -61,8 +61,8 @@ func (r *runJob) assemble(head *report.Report, reports iter.Seq[*report.Report])
 			base = r.selectedPart(old, head)
 		} else if filled := fillGaps(base, old, head); filled > 0 {
 			base.Context.Inputs = slices.Concat(base.Context.Inputs, old.Context.Inputs)
-			r.Note(fmt.Sprintf("for %d of the benchmarks the latest report has no result, so their base is %s",
-				filled, old.Context.Label))
+			r.Note(report.Assumed, "for %d of the benchmarks the latest report has no result, so their base is %s",
+				filled, old.Context.Label)
 		}
 		// What such a report lacks did not exist, and is no gap.
 		whole := old.Context.Selection == "" || old.Context.Selection == head.Context.Selection
@@ -93,7 +93,7 @@ func (r *runJob) selectedPart(old, head *report.Report) *report.Report {
 	}
 	part.Cases = slices.DeleteFunc(part.Cases, func(c report.Case) bool { return measured[c.ID()] == nil && !selected(c) })
 	if unselected := len(old.Cases) - len(part.Cases); unselected > 0 {
-		r.Note(fmt.Sprintf("%d of the baseline's benchmarks are not in this selection", unselected))
+		r.Note(report.LeftOut, "%d of the baseline's benchmarks are not in this selection", unselected)
 	}
 	return part
 }

@@ -26,7 +26,7 @@ func (j *Job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped erro
 	j.noteIdleRules(a)
 	j.noteLapsed(a)
 	j.recordExplainArguments(a)
-	a.Notes = appendNew(a.Notes, j.Notes()...)
+	a.Notes.Add(j.Notes()...)
 	a.Gate.Loosened = appendNew(a.Gate.Loosened, j.loosened...)
 	a.Run = &compare.Run{
 		Started: j.Started.UTC().Truncate(time.Second), Seconds: j.Seconds(),

@@ -50,7 +50,7 @@ type Job struct {
 
 	// mu guards what follows, which the engine's lanes add to.
 	mu    sync.Mutex
-	notes []string
+	notes report.Notes
 	// loosened says how the change itself weakens the gate.
 	loosened []string
 	faults   []error
@@ -99,16 +99,21 @@ func (j *Job) Close() {
 	}
 }
 
-// Note adds to what the result says beside its figures. A note is kept once.
-func (j *Job) Note(text string) {
-	text = j.Blanker.Text(text)
+// Note adds to what the result says beside its figures.
+func (j *Job) Note(kind report.NoteKind, format string, args ...any) {
+	j.AddNote(kind.Notef(format, args...))
+}
+
+// AddNote keeps a note once, with its secrets blanked.
+func (j *Job) AddNote(note report.Note) {
+	note.Text = j.Blanker.Text(note.Text)
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.notes = appendNew(j.notes, text)
+	j.notes.Add(note)
 }
 
 // Notes returns the notes so far.
-func (j *Job) Notes() []string {
+func (j *Job) Notes() report.Notes {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return slices.Clone(j.notes)

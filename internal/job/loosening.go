@@ -2,13 +2,13 @@ package job
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/input/glob"
 	"github.com/tare-bench/tare/internal/input/settings"
+	"github.com/tare-bench/tare/report"
 )
 
 // Loosens records a way in which the change itself weakens the gate.
@@ -60,9 +60,9 @@ func (j *Job) noteLapsed(a *compare.Analysis) {
 			return matches && c.Verdict == compare.Worse && !c.Accepted
 		}
 		if slices.ContainsFunc(a.Cases, blocked) {
-			j.Note(fmt.Sprintf("the [[accept]] for %s belongs to another change; "+
+			j.Note(report.NoEffect, "the [[accept]] for %s belongs to another change; "+
 				"to accept this slowdown too, give it a new reason",
-				settings.Describe(lapsed.Selector)))
+				settings.Describe(lapsed.Selector))
 		}
 	}
 }

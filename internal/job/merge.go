@@ -74,7 +74,7 @@ func joinCases(shards []*compare.Analysis) (*compare.Comparison, error) {
 			c.Reason = ""
 			whole.Cases = append(whole.Cases, c)
 		}
-		whole.Notes = appendNew(whole.Notes, s.Notes...)
+		whole.Notes.Add(s.Notes...)
 		whole.Loosened = appendNew(whole.Loosened, s.Gate.Loosened...)
 	}
 	joinMachines(whole, shards)
@@ -136,6 +136,7 @@ func joinMachines(whole *compare.Comparison, shards []*compare.Analysis) {
 		c.CPU = strings.Join(slices.Sorted(slices.Values(cpus)), ", ")
 	}
 	if len(toolchains) > 1 {
-		whole.Notes = append(whole.Notes, "the shards were built with different toolchains: "+strings.Join(toolchains, ", "))
+		whole.Notes.Addf(report.Confounded, "the shards were built with different toolchains: %s",
+			strings.Join(toolchains, ", "))
 	}
 }

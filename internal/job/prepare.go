@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/opened"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // PrepareSide runs the prepare command in a side's copy. Its error is a
@@ -77,18 +78,19 @@ func (j *Job) PrepareBase(ctx context.Context, works func() bool) error {
 		return err
 	}
 	if own != "" && own != j.Prepare {
-		j.Note("the change brings a new prepare command, so base ran the one in its own tare.toml")
+		j.Note(report.HowMeasured, "the change brings a new prepare command, so base ran the one in its own tare.toml")
 		return j.blame(base, j.runPrepare(ctx, base, own))
 	}
 	if works() {
-		j.Note("the prepare command needs something that the change brings, so base is measured without it")
+		j.Note(report.HowMeasured,
+			"the prepare command needs something that the change brings, so base is measured without it")
 		return ctx.Err()
 	}
 	// One script may call another, which the next failure then names.
 	for len(lacking) > 0 {
 		err = base.Tree.Borrow(head.Tree, lacking, func() error { return j.PrepareSide(ctx, base) })
 		if err == nil {
-			j.Note(fmt.Sprintf("base has no %s, so it was prepared with head's", lacking[0]))
+			j.Note(report.HowMeasured, "base has no %s, so it was prepared with head's", lacking[0])
 			return nil
 		}
 		if _, failed := errors.AsType[*workspace.PrepareError](err); !failed {

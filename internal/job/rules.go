@@ -2,7 +2,6 @@ package job
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -62,7 +61,8 @@ func (j *Job) noteIdleRules(a *compare.Analysis) {
 			return glob.Group(group, c.Group) && (glob.Name(name, c.Name) || mayMatchBelow)
 		}
 		if !slices.ContainsFunc(a.Cases, matches) {
-			j.Note(fmt.Sprintf("the settings for %q match no benchmark of this run", strings.TrimSpace(group+" "+name)))
+			j.Note(report.NoEffect, "the settings for %q match no benchmark of this run",
+				strings.TrimSpace(group+" "+name))
 		}
 	}
 	for _, r := range j.Rules {

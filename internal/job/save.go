@@ -34,7 +34,7 @@ func (r *runJob) save(root string, result *Result) (err error) {
 			err = write(saved.Short(path))
 		}
 		if err != nil {
-			r.Note(fmt.Sprintf("the report was not saved in .tare: %v", err))
+			r.Note(report.LeftOut, "the report was not saved in .tare: %v", err)
 		}
 	}
 	if r.opts.Output != "" {
@@ -58,7 +58,7 @@ func (r *runJob) prune(root, suite string) {
 		kept++
 		if kept > r.opts.Keep {
 			if err := os.Remove(path); err != nil {
-				r.Note(fmt.Sprintf("an old report was not removed: %v", err))
+				r.Note(report.LeftOut, "an old report was not removed: %v", err)
 			}
 		}
 	}

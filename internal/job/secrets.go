@@ -2,7 +2,6 @@ package job
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/sys/secret"
@@ -40,7 +39,7 @@ func blankAnalysis(b *secret.Blanker, a *compare.Analysis) {
 	b.Identities(identities)
 	newIDs := make(map[string]string, len(reasons))
 	for _, reason := range reasons {
-		_, id, _ := strings.Cut(reason, ": ")
+		_, id := compare.SplitGateReason(reason)
 		newIDs[id] = ""
 	}
 	for i, identity := range identities {
@@ -53,8 +52,8 @@ func blankAnalysis(b *secret.Blanker, a *compare.Analysis) {
 		}
 	}
 	for i, reason := range reasons {
-		if verdict, id, _ := strings.Cut(reason, ": "); newIDs[id] != "" {
-			reasons[i] = verdict + ": " + newIDs[id]
+		if verdict, id := compare.SplitGateReason(reason); newIDs[id] != "" {
+			reasons[i] = compare.GateReason(verdict, newIDs[id])
 		} else {
 			reasons[i] = b.Text(reason)
 		}

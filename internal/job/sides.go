@@ -112,12 +112,12 @@ func keysOf(env []string) map[string]bool {
 // noteGaps says what a copy lacks.
 func (j *Job) noteGaps(tree *workspace.Tree) {
 	for _, submodule := range tree.Absent {
-		j.Note(fmt.Sprintf("submodule %s is not initialised, so it is empty; "+
-			"if the benchmarks need it, run `git submodule update --init --recursive`", submodule))
+		j.Note(report.LeftOut, "submodule %s is not initialised, so it is empty; "+
+			"if the benchmarks need it, run `git submodule update --init --recursive`", submodule)
 	}
 	if len(tree.Pointers) > 0 {
-		j.Note(fmt.Sprintf("files of Git LFS, such as %s, are pointers here and in every copy; "+
-			"if the benchmarks need their data, run `git lfs pull`", tree.Pointers[0]))
+		j.Note(report.LeftOut, "files of Git LFS, such as %s, are pointers here and in every copy; "+
+			"if the benchmarks need their data, run `git lfs pull`", tree.Pointers[0])
 	}
 }
 

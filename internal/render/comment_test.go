@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
 )
 
 func TestCommentGolden(t *testing.T) {
@@ -72,7 +73,7 @@ func TestCommentFindsTheRegressionAmongThousands(t *testing.T) {
 	for i := range 3000 {
 		same.Name = fmt.Sprint(strings.Repeat("長い名前", 10), i)
 		a.Cases = append(a.Cases, same)
-		a.Notes = append(a.Notes, strings.Repeat("é", 2001))
+		a.Notes = append(a.Notes, report.Note{Text: strings.Repeat("é", 2001)})
 	}
 	worse.Name = strings.Repeat("長", 70000) + "/TheEnd"
 	a.Cases = append(a.Cases, worse)

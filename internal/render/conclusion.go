@@ -92,7 +92,7 @@ func tone(a *compare.Analysis) string {
 func unaffectedLine(a *compare.Analysis) string {
 	all, seen := a.Summary.Counts[compare.Unaffected], 0
 	for _, c := range a.Cases {
-		if c.Verdict == compare.Unaffected && strings.HasPrefix(c.Reason, report.NotExecuted) {
+		if c.Verdict == compare.Unaffected && report.IsNotExecuted(c.Reason) {
 			seen++
 		}
 	}

@@ -189,7 +189,7 @@ func caseFacts(e *explain.Explanation, c explain.Case) []htmlFact {
 		{"case", caseTitle(c) + " in " + oneLine(c.Group)}, {"base", oneLine(e.Base.Label)}, {"head", oneLine(e.Head.Label)}, {"from", howProfiled(c)},
 	}
 	for _, note := range slices.Concat(e.Notes, c.Notes) {
-		facts = append(facts, htmlFact{"note", oneLine(note)})
+		facts = append(facts, htmlFact{"note", oneLine(note.Text)})
 	}
 	return facts
 }

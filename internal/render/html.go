@@ -32,7 +32,7 @@ type htmlReport struct {
 // HTML writes the analysis as one page that needs no network.
 func HTML(w io.Writer, a *compare.Analysis) error {
 	r := htmlReport{
-		Headline: headline(a), Tone: tone(a), Details: plainAll(details(a)), Notes: plainAll(a.Notes),
+		Headline: headline(a), Tone: tone(a), Details: plainAll(details(a)), Notes: plainAll(a.Notes.Texts()),
 		Threshold: cmp.Or(a.Policy.Threshold, compare.DefaultThreshold), Paired: a.Design == compare.Paired,
 		Sides: sideFacts(a), Run: runFacts(a), Cases: make([]*htmlCase, len(a.Cases)),
 	}

@@ -199,14 +199,14 @@ func TestHTMLKeepsNamesAsText(t *testing.T) {
 	var cases []report.Case
 	for _, name := range names {
 		c := htmlTimes(name, 1, 2, 3)
-		c.Notes, c.Metrics[0].Unit = []string{name}, name
+		c.Notes, c.Metrics[0].Unit = report.Notes{{Text: name}}, name
 		cases = append(cases, c)
 	}
 	a := htmlAnalysis(t, report.Context{Label: names[0], Provenance: map[string]string{names[1]: names[2]}}, cases, cases)
-	a.Notes = []string{"</pre></title>" + names[0], "a\u202eb"}
+	a.Notes = report.Notes{{Text: "</pre></title>" + names[0]}, {Text: "a\u202eb"}}
 	tab := browsertest.Open(t, htmlOf(t, a))
 	tab.Resize(360, 740)
-	tab.Want("header dd", names[0], names[0], a.Notes[0], `a\u202eb`)
+	tab.Want("header dd", names[0], names[0], a.Notes[0].Text, `a\u202eb`)
 	for _, name := range names {
 		tab.Load(htmlLink(a, name))
 		tab.Click(".case a")

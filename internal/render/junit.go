@@ -49,7 +49,8 @@ type junitOutcome struct {
 
 // JUnit writes the analysis as JUnit XML. It has a failure exactly when the gate failed.
 func JUnit(w io.Writer, a *compare.Analysis) error {
-	suite := junitSuite{Name: "tare", Output: junitText(slices.Concat([]string{headline(a)}, details(a), a.Notes))}
+	lines := slices.Concat([]string{headline(a)}, details(a), a.Notes.Texts())
+	suite := junitSuite{Name: "tare", Output: junitText(lines)}
 	reasons := map[string]bool{}
 	for _, reason := range a.Gate.Reasons {
 		reasons[reason] = true
@@ -58,7 +59,8 @@ func JUnit(w io.Writer, a *compare.Analysis) error {
 	for i, name := range junitNames(a.Cases) {
 		// The gate names each case that fails it, so nothing is judged again here.
 		c := presented(a.Cases[i])
-		byVerdict, byEstimate := fmt.Sprintf("%s: %s", c.Verdict, c.ID), "inconclusive: "+c.ID
+		byVerdict := compare.GateReason(string(c.Verdict), c.ID)
+		byEstimate := compare.GateReason(compare.ByEstimate, c.ID)
 		out := newJUnitCase(c, name, reasons[byVerdict] || reasons[byEstimate])
 		if out.Failure != nil && (reasons[byEstimate] || a.Gate.Inconclusive) {
 			out.Failure.Type, out.Failure.Message = "inconclusive", "inconclusive, "+out.Failure.Message

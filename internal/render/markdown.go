@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/report"
 )
 
 // Markdown is the analysis in GitHub's dialect. All text that users wrote goes
@@ -54,9 +55,9 @@ func (m *markdown) conclusion(a *compare.Analysis, group string) {
 	m.WriteString(".\n\n")
 }
 
-func (m *markdown) notes(notes []string) {
+func (m *markdown) notes(notes report.Notes) {
 	for _, note := range notes {
-		m.printf("> Note: %s\n\n", m.code(note))
+		m.printf("> Note: %s\n\n", m.code(note.Text))
 	}
 }
 

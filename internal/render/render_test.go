@@ -74,7 +74,7 @@ func sample(t *testing.T) *compare.Analysis {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a.Run, a.Notes = &compare.Run{Seconds: 120.2, Started: time.Unix(0, 0).UTC()}, []string{"the toolchain changed"}
+	a.Run, a.Notes = &compare.Run{Seconds: 120.2, Started: time.Unix(0, 0).UTC()}, report.Notes{{Text: "the toolchain changed"}}
 	return a
 }
 
@@ -97,7 +97,7 @@ func TestGolden(t *testing.T) {
 
 func TestJSONLosesNothing(t *testing.T) {
 	a := sample(t)
-	a.Notes = []string{"{\n \"value\": [1, \\\"a b\": 2}\\"}
+	a.Notes = report.Notes{{Text: "{\n \"value\": [1, \\\"a b\": 2}\\"}}
 	var data bytes.Buffer
 	if err := AnalysisJSON(&data, a); err != nil {
 		t.Fatal(err)

@@ -237,8 +237,7 @@ func footnotes(c compare.Case) []string {
 		notes = append(notes, strings.TrimSuffix("broken in base too: "+c.Reason, ": "))
 	case c.Verdict == compare.Unsure && len(c.Metrics) > 0 && c.Metrics[0].DeltaLow != nil:
 		// The row has the figures, and without them many rows share one note.
-		cause, _, _ := strings.Cut(c.Reason, "; ")
-		notes = append(notes, cause+"; the change could be anywhere in its interval")
+		notes = append(notes, c.DoubtCause()+"; the change could be anywhere in its interval")
 	case c.Reason != "":
 		notes = append(notes, c.Reason)
 	}
@@ -249,13 +248,13 @@ func footnotes(c compare.Case) []string {
 	if !report.Gates(c.Tags) && (c.Verdict == compare.Worse || c.Verdict == compare.Failed) {
 		notes = append(notes, "only measurements can fail the gate")
 	}
-	if c.Verdict == compare.Worse && c.Reach != "" && !strings.Contains(c.Reach, "own code") {
+	if c.Verdict == compare.Worse && c.Reach != "" && !report.IsOwnCodeChanged(c.Reach) {
 		notes = append(notes, c.Reach)
 	}
 	if m := c.Metrics; len(m) > 0 && m[0].Delta != nil && m[0].Head.N > 0 && len(m[0].Head.Samples.Weight) > 0 {
 		notes = append(notes, "the change is of the calls' mean; base and head are their medians")
 	}
-	return append(notes, c.Notes...)
+	return append(notes, c.Notes.Texts()...)
 }
 
 // methodNotes say why a paired case was not measured or estimated in the usual way.

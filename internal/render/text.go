@@ -47,7 +47,7 @@ func Text(a *compare.Analysis, colour bool) []byte {
 			fmt.Fprintln(&out, paint(faint, fact[0]), "", oneLine(fact[1]))
 		}
 	}
-	for _, note := range a.Notes {
+	for _, note := range a.Notes.Texts() {
 		fmt.Fprintln(&out, paint(wary, "note"), "", oneLine(note))
 	}
 	if len(t.rows) == 0 {

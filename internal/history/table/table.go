@@ -27,7 +27,7 @@ import (
 
 // Read reads a file, or standard input for "-", and blanks its secrets.
 // The notes say what was passed over. The errors are of the same kinds as those of format.Read.
-func Read(path string) (h *history.History, notes []string, err error) {
+func Read(path string) (h *history.History, notes report.Notes, err error) {
 	if path == "-" {
 		return read("standard input", os.Stdin)
 	}
@@ -39,7 +39,7 @@ func Read(path string) (h *history.History, notes []string, err error) {
 	return read(path, file)
 }
 
-func read(name string, source io.Reader) (*history.History, []string, error) {
+func read(name string, source io.Reader) (*history.History, report.Notes, error) {
 	r := &reader{name: name}
 	r.Table = csvtable.Table{Tally: limit.NewTally(), Fail: r.fail, Failed: func() bool { return r.err != nil }}
 	h := &history.History{Table: true}
@@ -62,7 +62,7 @@ func read(name string, source io.Reader) (*history.History, []string, error) {
 	}
 	blanker.Document(h)
 	if r.warnings > mostNotes {
-		r.notes = append(r.notes, fmt.Sprintf("%s: %d more warnings are not shown", name, r.warnings-mostNotes))
+		r.notes.Addf(report.LeftOut, "%s: %d more warnings are not shown", name, r.warnings-mostNotes)
 	}
 	blanker.Document(&r.notes)
 	return h, r.notes, nil
@@ -74,7 +74,7 @@ type reader struct {
 	name     string
 	input    *textin.Input
 	err      error
-	notes    []string
+	notes    report.Notes
 	warnings int
 }
 
@@ -100,7 +100,7 @@ func (r *reader) fail(kind error, line int, message string, args ...any) {
 func (r *reader) warn(line int, message string, args ...any) {
 	r.warnings++
 	if r.warnings <= mostNotes {
-		r.notes = append(r.notes, fmt.Sprintf("%s:%d: %s", r.name, line, fmt.Sprintf(message, args...)))
+		r.notes = append(r.notes, report.LeftOut.Notef("%s:%d: %s", r.name, line, fmt.Sprintf(message, args...)))
 	}
 }
 

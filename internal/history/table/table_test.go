@@ -31,7 +31,7 @@ func TestRead(t *testing.T) {
 				got += fmt.Sprintf("%s %s %v %v; ", s.Name, s.Direction, s.At, s.Values)
 			}
 		}
-		if got += strings.Join(notes, "\n"); !strings.Contains(got, want) {
+		if got += strings.Join(notes.Texts(), "\n"); !strings.Contains(got, want) {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}

@@ -17,7 +17,7 @@ func (r *run) readBenchmarks(name string, source io.Reader) (*report.Report, err
 	if err != nil {
 		return nil, &restated{err, strings.Replace(err.Error(), stdinName, name, 1)}
 	}
-	for _, note := range results.Notes {
+	for _, note := range results.Notes.Texts() {
 		r.warn("%s", strings.Replace(note, stdinName, name, 1))
 	}
 	return results, nil

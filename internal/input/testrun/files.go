@@ -247,7 +247,7 @@ func (r *reader) benchmarkFiles() error {
 			consoles = append(consoles, c)
 		}
 	}
-	for _, note := range results.Notes {
+	for _, note := range results.Notes.Texts() {
 		r.warn("%s", note)
 	}
 	r.addBenchmarks(results, r.addConsoles(consoles...))

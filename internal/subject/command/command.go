@@ -58,7 +58,7 @@ func (o Options) New(j *job.Job) (job.Subject, error) {
 			j.Scope.MustCompare = "no benchmark has a result from both commands"
 		}
 	}
-	sh, err := shell.New(j.Timeout, j.Note)
+	sh, err := shell.New(j.Timeout, j.AddNote)
 	return &Subject{Job: j, Options: o, shell: sh}, err
 }
 

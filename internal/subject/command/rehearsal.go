@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/surroundings"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // rehearseAll returns the files that a side's commands use, or why they must not be measured.
@@ -67,7 +68,7 @@ func (s *Subject) checkRehearsal(ctx context.Context, guard workspace.Guard, see
 		return nil
 	}
 	if !guard.UsesOwn(seen.Files) && len(guard.Changed) > 0 {
-		s.Note("a command was not seen to use any file of its side's copy; " +
+		s.Note(report.Suspect, "a command was not seen to use any file of its side's copy; "+
 			"if it runs an installed program, both sides ran that one version")
 	}
 	return swallowedFault(guard.Line, seen.output)

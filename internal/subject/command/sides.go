@@ -108,7 +108,8 @@ func (s *Subject) prepareCopy(ctx context.Context, index int) (err error) {
 	broken := ""
 	if _, unprepared := errors.AsType[*job.UnpreparedError](err); unprepared {
 		s.unprepared = true
-		s.Note("the prepare command needs something that the change brings, so base is measured without it")
+		s.Note(report.HowMeasured,
+			"the prepare command needs something that the change brings, so base is measured without it")
 	} else if _, failed := errors.AsType[*workspace.PrepareError](err); failed {
 		broken = err.Error()
 	} else if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/surroundings"
+	"github.com/tare-bench/tare/report"
 )
 
 const doesNotBuild = "does not build: "
@@ -104,8 +105,8 @@ func (s *Subject) buildWithoutTests(ctx context.Context, side int, t *target) (g
 	if len(program.Benchmarks()) < len(t.benchmarks) || gobench.Refusal(program, t.benchmarks[0]) != "" {
 		return program, t.goCommand.CheckCgo(ctx, t.absDir)
 	}
-	s.Note(fmt.Sprintf("the tests of %s do not compile in %s, so its benchmarks were built without them",
-		t.ImportPath, s.Sides[side].Name))
+	s.Note(report.HowMeasured, "the tests of %s do not compile in %s, so its benchmarks were built without them",
+		t.ImportPath, s.Sides[side].Name)
 	return program, nil
 }
 

@@ -93,8 +93,8 @@ func (s *Subject) noteFailedAnalysis(builds []packageBuild) {
 	if len(failed) > 1 {
 		where = fmt.Sprintf("%d packages, such as %s", len(failed), where)
 	}
-	s.Note(fmt.Sprintf("tare could not select the affected benchmarks of %s, so it measures them all: %s",
-		where, firstLine(s.Shorten(failed[0].head().analysisFailure()))))
+	s.Note(report.HowMeasured, "tare could not select the affected benchmarks of %s, so it measures them all: %s",
+		where, firstLine(s.Shorten(failed[0].head().analysisFailure())))
 }
 
 // analysisFailure may ask any benchmark, since the analysis fails for a package as a whole.

@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/gosrc"
 	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -104,9 +105,9 @@ func (s *Subject) editions(b packageBuild) map[string]gosuite.Description {
 		case len(s.Versus) > 0 || s.showsOwnVersions():
 			// The two versions differ on purpose.
 		case edited:
-			e.HeadsVersion, e.Note = true, ownVersionsNote
+			e.HeadsVersion, e.Note = true, report.Confounded.Notef(ownVersionsNote)
 		case len(s.difference.testData) > 0:
-			e.HeadsVersion, e.Note = true, ownDataNote
+			e.HeadsVersion, e.Note = true, report.Confounded.Notef(ownDataNote)
 		}
 		editions[name] = e
 	}

@@ -138,7 +138,7 @@ func (s *Subject) copySides(ctx context.Context) error {
 func (s *Subject) setUpBuilder() {
 	s.builder = &gobench.Builder{
 		CacheDir: s.Space.CacheDir, WorkDir: s.Space.WorkDir, Bench: s.Bench, Args: s.Args, Timeout: s.Timeout,
-		Warn: s.Note, Counters: s.CounterSource,
+		Warn: s.AddNote, Counters: s.CounterSource,
 		// Package bench filters by itself, and leaves the other two to tare.
 		Env: []string{"TARE_TAG=" + strings.Join(s.Tags, ","), "TARE_ISOLATE=", "TARE_COUNTERS="},
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
+	"github.com/tare-bench/tare/report"
 )
 
 // Profiled is what explain needs of the two sides.
@@ -32,7 +33,7 @@ func (j *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 		return p, err
 	}
 	if len(p.Changed) == 0 && len(j.Versus) == 0 && j.BuiltAlike() {
-		j.Note("the two sides have the same files and settings")
+		j.Note(report.Suspect, "the two sides have the same files and settings")
 	}
 	builds, err := j.planBuilds(ctx)
 	if err != nil {
@@ -93,7 +94,7 @@ func (j *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (su
 		return nil, j.NothingSelected()
 	}
 	for _, problem := range problems {
-		j.Note(j.Shorten(problem))
+		j.Note(report.LeftOut, "%s", j.Shorten(problem))
 	}
 	return suites, j.refuseTooMany(choices)
 }

@@ -3,7 +3,6 @@ package golang
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -147,7 +146,8 @@ func (s *Subject) loadModule(ctx context.Context, side *job.Side, targets []*tar
 			return err
 		}
 		for _, name := range tests.Twice {
-			s.Note(fmt.Sprintf("%s is declared twice in %s, and only the first is measured; rename one", name, t.ImportPath))
+			s.Note(report.LeftOut, "%s is declared twice in %s, and only the first is measured; rename one",
+				name, t.ImportPath)
 		}
 		t.goCommand, t.broken = g, broken
 		t.tests = tests

@@ -14,6 +14,7 @@ import (
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
 )
 
 // goCommand sets the go command up for a module in one of a side's trees.
@@ -36,17 +37,17 @@ func (s *Subject) goCommand(
 // change of toolchain was not put to the test.
 func (s *Subject) noteToolchains(base, head *target) {
 	if base.goCommand.Version != head.goCommand.Version {
-		s.Note(fmt.Sprintf("the toolchain changed from %s to %s, so a difference need not come from the code",
-			base.goCommand.Version, head.goCommand.Version))
+		s.Note(report.Confounded, "the toolchain changed from %s to %s, so a difference need not come from the code",
+			base.goCommand.Version, head.goCommand.Version)
 		return
 	}
 	before := s.Sides[job.Base].Tree.GoVersions(base.Module)
 	after := s.Sides[job.Head].Tree.GoVersions(head.Module)
 	for _, file := range slices.Sorted(maps.Keys(after)) {
 		if before[file] != after[file] && base.Module == head.Module {
-			s.Note(fmt.Sprintf("%s changed the Go version (%s → %s), but %s built both sides; "+
+			s.Note(report.NoEffect, "%s changed the Go version (%s → %s), but %s built both sides; "+
 				"to compare toolchains, use --base-go or --base-env GOTOOLCHAIN=…",
-				file, cmp.Or(before[file], "none"), cmp.Or(after[file], "none"), head.goCommand.Version))
+				file, cmp.Or(before[file], "none"), cmp.Or(after[file], "none"), head.goCommand.Version)
 		}
 	}
 }

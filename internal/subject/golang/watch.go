@@ -3,13 +3,13 @@ package golang
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
 	"github.com/tare-bench/tare/internal/subject/golang/gochange"
 	"github.com/tare-bench/tare/internal/subject/golang/gosuite"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/report"
 )
 
 // watch returns the means to see whether head's benchmarks meet the change when they run, or nil.
@@ -35,8 +35,9 @@ func (s *Subject) watch(head *target) *gosuite.Watch {
 		// If it is the code that does not compile, measuring will say so.
 		_, isCompileError := errors.AsType[*gotool.CompileError](err)
 		if isCompileError || errors.Is(err, gobench.ErrNoFit) {
-			s.Note(fmt.Sprintf("tare could not watch which benchmarks of %s meet the change, so it measures all that may: %s",
-				head.ImportPath, firstLine(s.Shorten(err.Error()))))
+			s.Note(report.HowMeasured,
+				"tare could not watch which benchmarks of %s meet the change, so it measures all that may: %s",
+				head.ImportPath, firstLine(s.Shorten(err.Error())))
 			return nil, nil
 		}
 		return program, err

@@ -66,7 +66,7 @@ func (s *Subject) planJars(ctx context.Context) (job.Ranking, error) {
 	case base.Path == "" || head.Path == "" || s.All || !s.BuiltAlike() || len(head.benchmarks) == 0:
 		return job.Ranking{}, nil
 	case !slices.Equal(base.Libraries, head.Libraries):
-		s.Note("the libraries in the JARs' Class-Path differ, so all benchmarks are measured")
+		s.Note(report.HowMeasured, "the libraries in the JARs' Class-Path differ, so all benchmarks are measured")
 		return job.Ranking{}, nil
 	case base.SHA256 == head.SHA256:
 		return job.Ranking{}, fmt.Errorf("%w: %s and %s have the same bytes. Pass --all to measure them anyway",

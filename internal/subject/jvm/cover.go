@@ -77,7 +77,7 @@ func (jar *Jar) classPrefixes(include []string) (prefixes []string) {
 	for _, written := range include {
 		prefix := classfile.Slashed(strings.TrimSuffix(strings.TrimSpace(written), "*"))
 		if !slices.ContainsFunc(jar.Names(), func(name string) bool { return strings.HasPrefix(name, prefix) }) {
-			jar.subject.Note("no class of " + jar.Path + " begins with " + written)
+			jar.subject.Note(report.NoEffect, "no class of %s begins with %s", jar.Path, written)
 		}
 		prefixes = append(prefixes, classfile.Dotted(prefix))
 	}

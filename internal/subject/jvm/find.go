@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/report"
 )
 
 // findInJar lists the selected benchmarks, with the settings that they will run with.
@@ -34,7 +35,7 @@ func (s *Subject) findInJar(path string) (selected []jmh.Benchmark, err error) {
 			return slices.ContainsFunc(b.Parameters, func(p jmh.Parameter) bool { return p.Name == name })
 		}
 		if err == nil && !slices.ContainsFunc(all, has) {
-			s.Note(fmt.Sprintf("no benchmark of a JAR has the parameter %s, which --jmh sets", name))
+			s.Note(report.NoEffect, "no benchmark of a JAR has the parameter %s, which --jmh sets", name)
 		}
 	}
 	return selected, err

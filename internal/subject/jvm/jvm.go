@@ -5,7 +5,6 @@ package jvm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 
 	"github.com/tare-bench/tare/compare"
@@ -69,7 +68,7 @@ func (s *Subject) Suites(ctx context.Context) (suites []engine.Suite, err error)
 		return nil, err
 	}
 	if flags.Has("f", "wf") {
-		s.Note("-f and -wf of --jmh have no effect: a round is one fork of each side, " +
+		s.Note(report.NoEffect, "-f and -wf of --jmh have no effect: a round is one fork of each side, "+
 			"and rounds go on until there is a verdict")
 	}
 	s.Progress(job.Progress{Stage: job.Preparing})
@@ -104,8 +103,8 @@ func (s *Subject) Finish(_ context.Context, outcome *engine.Outcome) {
 
 func (s *Subject) noteChange(what, before, after string) {
 	if before != after && before != "" && after != "" {
-		s.Note(fmt.Sprintf("%s changed from %s to %s, so a difference need not come from the code",
-			what, before, after))
+		s.Note(report.Confounded, "%s changed from %s to %s, so a difference need not come from the code",
+			what, before, after)
 	}
 }
 

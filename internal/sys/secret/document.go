@@ -212,7 +212,12 @@ func textFields(t reflect.Type) []textField {
 	}
 	var fields []textField
 	for i := range t.NumField() {
-		if f := t.Field(i); f.IsExported() && holdsText(f.Type, map[reflect.Type]bool{}) {
+		f := t.Field(i)
+		switch {
+		case !f.IsExported() || !holdsText(f.Type, map[reflect.Type]bool{}):
+		case t == reflect.TypeFor[report.Note]():
+			fields = append(fields, textField{i, asText})
+		default:
 			fields = append(fields, textField{i, rules[f.Name]})
 		}
 	}

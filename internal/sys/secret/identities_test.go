@@ -96,14 +96,14 @@ func TestManyTwins(t *testing.T) {
 
 func TestReportsBlanksAllTextAndNothingShared(t *testing.T) {
 	const commit, url = "0f1e2d3c4b5a69788796a5b4c3d2e1f001122334", "pg://me:Hidden77@h"
-	params, notes := map[string]string{"db": url, "password": "Hidden77", "token": "ident"}, []string{"fine", url}
+	params, notes := map[string]string{"db": url, "password": "Hidden77", "token": "ident"}, report.Notes{{Text: "fine"}, {Text: url}}
 	context := report.Context{
 		Label: url, Inputs: []report.Input{{Path: url}}, Environment: map[string]string{"db": url},
 		Provenance: map[string]string{"commit": commit, "api_key": "Hidden"},
 	}
 	r := report.New(context, report.Case{
 		Identity: report.Identity{Group: url, Name: url, Params: params}, Source: url, Suites: []string{url}, Status: report.Failed,
-		Message: url, Notes: notes, Method: report.Method{Reason: url},
+		Message: url, Notes: notes, Method: report.Method{Name: url, Reason: url},
 		Metrics: []report.Metric{{Name: url, Direction: report.Lower}, {Name: "pg://me:Hidden78@h", Direction: report.Lower}},
 	})
 	New([]string{"BUILD_KEY=" + commit}).Reports(r)
@@ -113,7 +113,7 @@ func TestReportsBlanksAllTextAndNothingShared(t *testing.T) {
 	if err := r.Validate(); err != nil {
 		t.Error(err)
 	}
-	if params["db"] != url || notes[1] != url || context.Environment["db"] != url {
+	if params["db"] != url || notes[1].Text != url || context.Environment["db"] != url {
 		t.Error("what the report shares with its maker was changed")
 	}
 }
@@ -134,5 +134,18 @@ func BenchmarkReports(b *testing.B) {
 				blanker.Reports(report.New(report.Context{}, cases...))
 			}
 		})
+	}
+}
+
+func TestNotesAreBlankedAsText(t *testing.T) {
+	const text = "it ran with password=short"
+	b := New(nil)
+	if b.Name(text) != text {
+		t.Fatal("the example does not tell text from a name")
+	}
+	notes := report.Notes{report.Assumed.Notef(text)}
+	b.Document(&notes)
+	if notes[0].Kind != report.Assumed || notes[0].Text != b.Text(text) || strings.Contains(notes[0].Text, "short") {
+		t.Errorf("got %#v", notes[0])
 	}
 }

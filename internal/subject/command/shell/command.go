@@ -174,6 +174,6 @@ func (s *Shell) parsedCases(ctx context.Context, c *Command, side Side) ([]repor
 func (c *Command) noteComplaint(side int, result *report.Case) {
 	own, other := c.Sides[side], c.Sides[1-side]
 	if own.complaint != "" && other.complaint == "" && other.Ran && own.Failure+other.Failure == "" {
-		result.Notes = append(result.Notes, "only "+engine.SideName(side)+" wrote to standard error:"+own.complaint)
+		result.Notes.Addf(report.Suspect, "only %s wrote to standard error:%s", engine.SideName(side), own.complaint)
 	}
 }

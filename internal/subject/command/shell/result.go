@@ -51,7 +51,7 @@ func (s *Shell) read(ctx context.Context, side Side) (*report.Report, error) {
 		return nil, ended.explained()
 	}
 	for i, note := range results.Notes {
-		results.Notes[i] = shorten.Replace(note)
+		results.Notes[i].Text = shorten.Replace(note.Text)
 	}
 	return results, nil
 }

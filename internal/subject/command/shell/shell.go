@@ -15,6 +15,7 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/sys/scratch"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 // A Shell runs the commands of one job, one call at a time. A command's own fault is an *engine.Failure.
 type Shell struct {
 	timeout time.Duration
-	note    func(string)
+	note    func(report.Note)
 	scratch *scratch.Dir
 	// owners has the command that gives each parsed case.
 	owners map[string]*Command
@@ -40,7 +41,7 @@ type Shell struct {
 
 // New returns a Shell, which must be closed. timeout bounds one run of a command,
 // and note is told what a reader of results had to assume or leave out.
-func New(timeout time.Duration, note func(string)) (*Shell, error) {
+func New(timeout time.Duration, note func(report.Note)) (*Shell, error) {
 	dir, err := scratch.New("", "tare-output")
 	if err != nil {
 		return nil, err

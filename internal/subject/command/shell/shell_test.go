@@ -8,11 +8,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tare-bench/tare/report"
 )
 
 func testShell(t *testing.T) *Shell {
 	t.Setenv("TMPDIR", t.TempDir())
-	s, err := New(time.Hour, func(string) {})
+	s, err := New(time.Hour, func(report.Note) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/report"
 )
 
 // A Builder builds programs that share their settings.
@@ -37,7 +38,7 @@ type Builder struct {
 	// Profiling lets the programs take calls that ask for a profile.
 	Profiling bool
 	// Warn is told when a toolchain forces a weaker method, and what a benchmark says is missing.
-	Warn func(string)
+	Warn func(report.Note)
 
 	// linkers has a func() (linker, error) for each toolchain's root.
 	linkers sync.Map

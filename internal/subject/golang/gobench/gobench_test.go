@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/testutil"
+	"github.com/tare-bench/tare/report"
 )
 
 const benchmarks = `package p
@@ -93,7 +94,7 @@ func build(t *testing.T, source string, tamper func(*gotool.Go)) (*program, []st
 		tamper(&g)
 	}
 	var warnings []string
-	b := &Builder{CacheDir: cacheDir, WorkDir: t.TempDir(), Counters: os.DirFS("../../../.."), Bench: ".", Timeout: 10 * time.Minute, Warn: func(w string) { warnings = append(warnings, w) }}
+	b := &Builder{CacheDir: cacheDir, WorkDir: t.TempDir(), Counters: os.DirFS("../../../.."), Bench: ".", Timeout: 10 * time.Minute, Warn: func(w report.Note) { warnings = append(warnings, w.Text) }}
 	tops := []string{"BenchmarkNames", "BenchmarkParallel", "BenchmarkSkip", "BenchmarkFatal", "BenchmarkPanic"}
 	return must(b.Build(t.Context(), g, dir, tops, nil)).(*program), warnings
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
 	"github.com/tare-bench/tare/internal/sys/surroundings"
+	"github.com/tare-bench/tare/report"
 )
 
 // A linker is a way to make layouts. The zero linker makes none.
@@ -14,8 +15,9 @@ type linker struct {
 	tool, flag string
 }
 
-func fixedLayout(where, why string) string {
-	return fmt.Sprintf("tare cannot vary the code layout %s (%s), so a lucky layout can pass for a change of a few percent", where, why)
+func fixedLayout(where, why string) report.Note {
+	return report.Confounded.Notef("tare cannot vary the code layout %s (%s), "+
+		"so a lucky layout can pass for a change of a few percent", where, why)
 }
 
 // linker returns the best way that a toolchain has, worked out once.
@@ -45,7 +47,8 @@ func (b *Builder) chooseLinker(ctx context.Context, g gotool.Go, link *gotool.Li
 		b.Warn(fixedLayout("with "+g.Version, "it could not build its linker: "+brief(err)))
 		return linker{}, nil
 	}
-	b.Warn(fmt.Sprintf("tare could not build its linker for %s (%s), so the two sides get unrelated code layouts, and verdicts take more rounds",
+	b.Warn(report.Confounded.Notef("tare could not build its linker for %s (%s), "+
+		"so the two sides get unrelated code layouts, and verdicts take more rounds",
 		g.Version, brief(err)))
 	return linker{link.Tool, "-randlayout"}, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/input/benchtext"
 	"github.com/tare-bench/tare/internal/subject/golang/gotool"
+	"github.com/tare-bench/tare/report"
 )
 
 // A program is the test binary of one package.
@@ -100,7 +101,7 @@ func (b binary) command(procs int, args ...string) *exec.Cmd {
 // A listener keeps what package bench says in a process.
 type listener struct {
 	book benchtext.Book
-	warn func(string)
+	warn func(report.Note)
 }
 
 func (l *listener) Declared(name string) benchtext.Declaration { return l.book.Of(name) }
@@ -108,7 +109,7 @@ func (l *listener) Declared(name string) benchtext.Declaration { return l.book.O
 func (l *listener) hear(text string) {
 	for line := range strings.Lines(text) {
 		if note, _ := l.book.Read(line); note != "" {
-			l.warn(note)
+			l.warn(report.LeftOut.Notef("%s", note))
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 // An unhookedProcess stands in for a binary without the hook. It starts the binary
@@ -97,7 +98,8 @@ func (p *unhookedProcess) run(args ...string) (string, error) {
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if p.call.Count {
 		cmd.Env = append(cmd.Env, "TARE_COUNTERS=true")
-		p.warn("where tare cannot extend package testing, only benchmarks that are written with package bench have counters")
+		p.warn(report.LeftOut.Notef("where tare cannot extend package testing, " +
+			"only benchmarks that are written with package bench have counters"))
 	}
 	err := proc.Run(ctx, cmd)
 	p.hear(output.String())

@@ -2,11 +2,11 @@ package gobench
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/tare-bench/tare/internal/sys/surroundings"
+	"github.com/tare-bench/tare/report"
 )
 
 // ErrNoFit is a toolchain that the hook cannot be added to.
@@ -19,7 +19,8 @@ func hookMayBeAtFault(err error) bool {
 // warnUnsupported says once for each part of a toolchain that the hook does not fit it, and what follows.
 func (b *Builder) warnUnsupported(part string, cause error, consequence string) {
 	if _, told := b.unsupported.LoadOrStore(part, true); !told {
-		b.Warn(fmt.Sprintf("tare cannot extend %s (%s), so %s: slower and less precise", part, brief(cause), consequence))
+		b.Warn(report.HowMeasured.Notef("tare cannot extend %s (%s), so %s: slower and less precise",
+			part, brief(cause), consequence))
 	}
 }
 

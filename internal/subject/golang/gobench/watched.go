@@ -2,17 +2,17 @@ package gobench
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 
 	"github.com/tare-bench/tare/internal/sys/opened"
+	"github.com/tare-bench/tare/report"
 )
 
 // A watchedProcess is one whose system calls are watched too.
 type watchedProcess struct {
 	Process
 	watch *opened.Watch
-	warn  func(string)
+	warn  func(report.Note)
 }
 
 func startWatched(ctx context.Context, b binary, launch Launch) (Process, error) {
@@ -33,7 +33,7 @@ func startWatched(ctx context.Context, b binary, launch Launch) (Process, error)
 }
 
 func (p *watchedProcess) warnOf(cause error) {
-	p.warn(fmt.Sprintf("tare cannot watch which files C, system calls and child processes open (%v), "+
+	p.warn(report.HowMeasured.Notef("tare cannot watch which files C, system calls and child processes open (%v), "+
 		"so it measures every benchmark that may use them", cause))
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/plan"
+	"github.com/tare-bench/tare/report"
 )
 
 // A binary is one side's test binary.
@@ -230,7 +231,7 @@ func (r *reached) follow(e waitingEdge) bool {
 // describe gives the way to a changed node.
 func (r *reached) describe(changed *node) string {
 	if way := r.ways[changed]; way.previous == nil && !way.atStartUp {
-		return "the benchmark's own code changed"
+		return report.OwnCodeChanged
 	}
 	return r.wayTo(changed) + " changed"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/subject/golang/gobench"
+	"github.com/tare-bench/tare/report"
 )
 
 // wantsHeadsVersion reports a benchmark that is new or edited, or that base's own tests keep from running.
@@ -50,7 +51,7 @@ func (s *Suite) borrow(ctx context.Context, search engine.Search, matches []*mat
 func (s *Suite) lend(m *match, program gobench.Program) bool {
 	own, lent := m.sides[base], s.lentFinding(m)
 	if why := gobench.Refusal(program, topLevel(m.source())); why != "" && own == nil {
-		m.notes = append(m.notes, "base does not compile with this new benchmark: "+why)
+		m.notes.Addf(report.LeftOut, "base does not compile with this new benchmark: %s", why)
 		return false
 	}
 	if lent == nil || !lent.ok() && own != nil {
@@ -58,9 +59,9 @@ func (s *Suite) lend(m *match, program gobench.Program) bool {
 	}
 	m.sides[base], m.replaced, m.programs[base], m.borrowed = lent, own, program, true
 	if own == nil && lent.source == m.source() {
-		m.notes = append(m.notes, "new benchmark: base was built with head's test files")
+		m.notes.Addf(report.HowMeasured, "new benchmark: base was built with head's test files")
 	} else {
-		m.notes = append(m.notes, "the change edits benchmarks or test data, so both sides ran head's version")
+		m.notes.Addf(report.HowMeasured, "the change edits benchmarks or test data, so both sides ran head's version")
 	}
 	return lent.ok()
 }

@@ -23,7 +23,7 @@ type match struct {
 	// borrowed says that base runs head's version. replaced is then what base's own has shown, if it has one.
 	borrowed bool
 	replaced *finding
-	notes    []string
+	notes    report.Notes
 	// once says that its function works only in the first call of a process.
 	once atomic.Bool
 	// siblings has the sources of the family's benchmarks that work.
@@ -178,8 +178,8 @@ func (s *Suite) describe(m *match) *engine.Case {
 			side.Status, side.Message = report.Unaffected, report.NotExecuted+", and is broken on both sides"
 		}
 	}
-	if m.paired() && m.Note != "" && !m.borrowed {
-		m.notes = append(m.notes, m.Note)
+	if m.paired() && m.Note != (report.Note{}) && !m.borrowed {
+		m.notes.Add(m.Note)
 	}
 	if m.sides[base] != nil && m.sides[head] != nil {
 		m.notes = append(m.notes, s.originNotes(m)...)
@@ -196,16 +196,16 @@ func (s *Suite) describe(m *match) *engine.Case {
 }
 
 // originNotes say what a case is in base, if that is not the same name in the same package.
-func (s *Suite) originNotes(m *match) (notes []string) {
+func (s *Suite) originNotes(m *match) (notes report.Notes) {
 	if m.Origin != "" {
-		notes = append(notes, m.Origin)
+		notes.Addf(report.HowMeasured, "%s", m.Origin)
 	}
 	role := base
 	if m.borrowed {
 		role = head
 	}
 	if name := s.Describe(role, m.sides[base].source).Name; name != m.Name {
-		notes = append(notes, "in base it is named "+name)
+		notes.Addf(report.HowMeasured, "in base it is named %s", name)
 	}
 	return notes
 }

@@ -94,17 +94,19 @@ func (s *Suite) finish(m *match, side int, result *report.Case) {
 	f := m.sides[side]
 	result.Notes = slices.Clone(m.notes)
 	if m.resized() {
-		result.Notes = append(result.Notes, "the sides pass different sizes to SetBytes or Throughput, so they may not do the same work")
+		result.Notes.Addf(report.Confounded,
+			"the sides pass different sizes to SetBytes or Throughput, so they may not do the same work")
 	}
 	if m.once.Load() {
-		result.Notes = append(result.Notes, "it failed when called twice in one process, so each sample had a process of its own")
+		result.Notes.Addf(report.HowMeasured,
+			"it failed when called twice in one process, so each sample had a process of its own")
 	}
 	// A benchmark that reports its own time does not depend on the host's clock.
 	if _, ownTime := f.first.Custom[units.Time]; !ownTime && len(result.Metrics) > 0 && result.Metrics[0].Unit == units.Time {
 		result.Notes = append(result.Notes, misuseOfN(&result.Metrics[0].Samples)...)
 	}
 	if m.declaration().Uncounted && s.wantsCounters(m) {
-		result.Notes = append(result.Notes, "it has no counters, since they could not be confined to its operations")
+		result.Notes.Addf(report.LeftOut, "it has no counters, since they could not be confined to its operations")
 	}
 	f.declared.Apply(result)
 	// It takes base's own tags to see that head's take a benchmark out of the gate.
@@ -114,7 +116,7 @@ func (s *Suite) finish(m *match, side int, result *report.Case) {
 }
 
 // misuseOfN looks for signs that a benchmark does not measure what it seems to.
-func misuseOfN(times *report.Samples) (notes []string) {
+func misuseOfN(times *report.Samples) (notes report.Notes) {
 	if times.Len() == 0 {
 		return nil
 	}
@@ -132,10 +134,11 @@ func misuseOfN(times *report.Samples) (notes []string) {
 		}
 	}
 	if longest.Iterations >= maxIterations && longest.Value < 0.45 {
-		notes = append(notes, "an operation takes about one CPU cycle or less: the loop may ignore b.N, or its work may be optimised away")
+		notes.Addf(report.Suspect, "an operation takes about one CPU cycle or less: the loop may ignore b.N, "+
+			"or its work may be optimised away")
 	}
 	if slowestShort > 0 && longest.Value > 3*slowestShort {
-		notes = append(notes, "time per operation grows with b.N: is b.N used as the size of the input?")
+		notes.Addf(report.Suspect, "time per operation grows with b.N: is b.N used as the size of the input?")
 	}
 	return notes
 }

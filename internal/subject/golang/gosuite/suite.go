@@ -116,7 +116,8 @@ type Description struct {
 	// which differs in a name comes from the code under test.
 	SameSizes bool
 	// Note is attached to the case if both sides run their own version of it, and Origin in any event.
-	Note, Origin string
+	Note   report.Note
+	Origin string
 	// Loops says that go test may call its function only once in a process.
 	Loops bool
 }

@@ -112,7 +112,7 @@ func builtSuite(t *testing.T) *gosuite.Suite {
 	g := must(gotool.Go{Path: "go", Dir: dir, Env: append(os.Environ(), "GOWORK=off")}.Resolve(t.Context(), cache))
 	builder := &gobench.Builder{
 		CacheDir: cache, WorkDir: work, Counters: os.DirFS("../../../.."), Bench: ".",
-		Timeout: 10 * time.Minute, Profiling: true, Warn: func(text string) { t.Log(text) },
+		Timeout: 10 * time.Minute, Profiling: true, Warn: func(note report.Note) { t.Log(note) },
 	}
 	names := []string{"BenchmarkOnce", "BenchmarkBroken"}
 	// With an overlay of the caller's, however empty, no linker is built for layouts.

@@ -254,7 +254,7 @@ func (c *Case) keep(n *session) (number int, kept bool) {
 // A Recording has what one operation costs on each side, round by round.
 type Recording struct {
 	CPU, Heap [][2]Profile
-	Notes     []string
+	Notes     report.Notes
 }
 
 // Record joins the CPU profiles that counted, and counts allocations. numbers has each
@@ -281,8 +281,9 @@ func (c *Case) Record(ctx context.Context, numbers [2]*report.Samples, method re
 		}
 		// Less may be the error of subtracting the waits for a CPU.
 		if whole.idle > whole.timed/4 {
-			r.Notes = append(r.Notes, engine.SideName(side)+
-				" waits for much of its time (sleep, I/O or a lock), which a CPU profile does not show")
+			r.Notes.Addf(report.Suspect,
+				"%s waits for much of its time (sleep, I/O or a lock), which a CPU profile does not show",
+				engine.SideName(side))
 		}
 	}
 	r.Heap, err = c.recordHeap(ctx, first, method)

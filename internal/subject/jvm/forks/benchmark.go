@@ -35,7 +35,7 @@ type benchmark struct {
 	pilots [2]int
 	// gains has each fork's, since the warm-up was last changed.
 	gains [2][]float64
-	notes []string
+	notes report.Notes
 }
 
 // Program describes a case to the engine.
@@ -91,8 +91,9 @@ func (b *benchmark) call(ctx context.Context, call engine.Call) (runs engine.Run
 	// JMH's reader names the threads as the method. A group has as many as its members ask for.
 	before, after := forks[base].Method.Name, forks[head].Method.Name
 	if before != after && before != "" && after != "" {
-		b.note(fmt.Sprintf("base ran with %s and head with %s, so a difference need not come from the code under test",
-			before, after))
+		b.notes.Addf(report.Confounded,
+			"base ran with %s and head with %s, so a difference need not come from the code under test",
+			before, after)
 	}
 	if b.warmUpLonger(call) {
 		runs.Changed, runs.Length = true, b.callLength()
@@ -131,12 +132,6 @@ func (b *benchmark) barrierIn(f fork, side int) string {
 		return "an operation is too long to share a CPU"
 	}
 	return ""
-}
-
-func (b *benchmark) note(text string) {
-	if !slices.Contains(b.notes, text) {
-		b.notes = append(b.notes, text)
-	}
 }
 
 // finish says how the forks were run.

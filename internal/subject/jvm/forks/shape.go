@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/jmh"
+	"github.com/tare-bench/tare/report"
 )
 
 const (
@@ -121,27 +122,27 @@ func (b *benchmark) barrier() string {
 }
 
 // differences says what of the annotations could be taken for a change of the code.
-func differences(before, after jmh.Settings) (notes []string) {
+func differences(before, after jmh.Settings) (notes report.Notes) {
 	if before.Threads != after.Threads {
-		notes = append(notes, "@Threads changed; both sides ran with head's")
+		notes.Addf(report.HowMeasured, "@Threads changed; both sides ran with head's")
 	}
 	if before.Measurement.Batch != after.Measurement.Batch {
-		notes = append(notes, fmt.Sprintf("the batch size changed from %d to %d; both sides ran with head's",
-			before.Measurement.Batch, after.Measurement.Batch))
+		notes.Addf(report.HowMeasured, "the batch size changed from %d to %d; both sides ran with head's",
+			before.Measurement.Batch, after.Measurement.Batch)
 	}
 	if before.Warmup != after.Warmup && (declaresWarmup(before) || declaresWarmup(after)) {
-		notes = append(notes, "@Warmup changed; both sides had the same, the longest that either declares")
+		notes.Addf(report.HowMeasured, "@Warmup changed; both sides had the same, the longest that either declares")
 	}
 	const caveat = "; each side ran with its own, so a difference need not come from the code under test"
 	if before.OperationsPerInvocation != after.OperationsPerInvocation {
-		notes = append(notes, fmt.Sprintf("@OperationsPerInvocation changed from %d to %d%s",
-			before.OperationsPerInvocation, after.OperationsPerInvocation, caveat))
+		notes.Addf(report.Confounded, "@OperationsPerInvocation changed from %d to %d%s",
+			before.OperationsPerInvocation, after.OperationsPerInvocation, caveat)
 	}
 	launch := func(s jmh.Settings) string {
 		return strings.Join(slices.Concat([]string{s.JVM}, s.JVMArgsPrepend, s.JVMArgs, s.JVMArgsAppend), "\x00")
 	}
 	if launch(before) != launch(after) {
-		notes = append(notes, "@Fork's JVM or its arguments changed"+caveat)
+		notes.Addf(report.Confounded, "@Fork's JVM or its arguments changed%s", caveat)
 	}
 	return notes
 }

@@ -2,7 +2,6 @@ package forks
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -61,8 +60,9 @@ func (b *benchmark) pilot(ctx context.Context, call engine.Call) engine.Runs {
 			// A call would have two forks of twice the length.
 			b.pilots[side] = 2 * count
 		default:
-			b.note(engine.SideName(side) + " had not settled by the end of its pilot fork, so the figures may be " +
-				"those of code that is still being compiled; set a warm-up with @Warmup or --jmh")
+			b.notes.Addf(report.Suspect, "%s had not settled by the end of its pilot fork, so the figures may be "+
+				"those of code that is still being compiled; set a warm-up with @Warmup or --jmh",
+				engine.SideName(side))
 		}
 	}
 	runs.Length = b.callLength()
@@ -149,7 +149,7 @@ func (b *benchmark) trend(side int) float64 {
 	return 0
 }
 
-func (b *benchmark) trendNotes(side int) []string {
+func (b *benchmark) trendNotes(side int) report.Notes {
 	trend := b.trend(side)
 	if trend == 0 {
 		return nil
@@ -158,7 +158,7 @@ func (b *benchmark) trendNotes(side int) []string {
 	if trend < 0 {
 		words = "%s got %.0f%% slower within a fork, so its figures depend on how long it runs"
 	}
-	return []string{fmt.Sprintf(words, engine.SideName(side), 100*math.Expm1(math.Abs(trend)))}
+	return report.Notes{report.Suspect.Notef(words, engine.SideName(side), 100*math.Expm1(math.Abs(trend)))}
 }
 
 // warmUpLonger doubles the warm-up, if that was tare's choice and a side still speeds up after it.
