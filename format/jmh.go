@@ -21,7 +21,7 @@ func readJMH(s *resultSet, v jsontree.Value) {
 		s.record(report.HarnessVersionKey, v.Get("jmhVersion").Text())
 	}
 	c := jmhCase(v.Get("benchmark").Text(), v.Get("mode").Text(), texts(v.Get("params")))
-	c.Method.Name = threadsMethod(int(v.Get("threads").Int()))
+	c.Method.Name = threadsMethod(v.Get("threads").Int())
 	main := v.Get("primaryMetric")
 	if !main.Has("scoreUnit") {
 		s.fail(report.ErrStructure, v.Line(), "%s has no primaryMetric with a scoreUnit", c.Source)
