@@ -22,14 +22,14 @@ func (l *lab) benchstat(ctx context.Context, p part, base, head string) (run, er
 	if err != nil {
 		return run{}, err
 	}
-	passes, count := 1, 10
+	passes, count := 1, "-count=10"
 	if p.Tool == toolAlternating {
-		passes, count = 10, 1
+		passes, count = 10, "-count=1"
 	}
 	began, texts := time.Now(), map[string][]byte{}
 	for range passes {
 		for _, dir := range []string{base, head} {
-			out, err := fixture.Command(ctx, dir, "go", "test", "-run=^$", "-bench=.", "-count="+strconv.Itoa(count), "./...")
+			out, err := fixture.Command(ctx, dir, "go", "test", "-run=^$", "-bench=.", count, "./...")
 			if err != nil {
 				return run{}, err
 			}

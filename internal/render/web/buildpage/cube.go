@@ -21,7 +21,8 @@ func cubeSummary(c *builds.Cube) summary {
 		}
 	}
 	m := c.Measures
-	findings := append([]string{units.Grouped(m.CasePass) + " passed", units.Grouped(m.CaseSkip) + " skipped"}, tests.counts("flaky")...)
+	findings := []string{units.Grouped(m.CasePass) + " passed", units.Grouped(m.CaseSkip) + " skipped"}
+	findings = append(findings, tests.counts("flaky")...)
 	s := summary{
 		Headline: headline(count(m.CaseFail, "failure"), findings),
 		Tone:     tone(m.CaseFail > 0, m.CasePass == 0 || tests["flaky"].Count > 0),

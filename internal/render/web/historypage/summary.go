@@ -108,7 +108,8 @@ func conclude(h *history.History, rows []row) summary {
 	var findings []string
 	for _, state := range states[1:] {
 		if counts[state] > 0 {
-			findings = append(findings, units.Grouped(counts[state])+" "+cmp.Or(map[string]string{"drift": "drifted", "short": "too short"}[state], state))
+			word := cmp.Or(map[string]string{"drift": "drifted", "short": "too short"}[state], state)
+			findings = append(findings, units.Grouped(counts[state])+" "+word)
 		}
 	}
 	commits := count(len(h.Commits), "commit")

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/subject/jvm/classfile"
+	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
 // The names in JaCoCo's distribution, and in the private folder.
@@ -141,27 +142,23 @@ var (
 
 // localRepository is where Maven would keep JaCoCo.
 func localRepository(env []string) string {
-	variables := map[string]string{}
-	for _, pair := range env {
-		name, value, _ := strings.Cut(pair, "=")
-		variables[name] = value
-	}
-	if all := repositoryOption.FindAllStringSubmatch(variables["MAVEN_OPTS"]+" "+variables["MAVEN_ARGS"], -1); all != nil {
+	options := proc.Getenv(env, "MAVEN_OPTS") + " " + proc.Getenv(env, "MAVEN_ARGS")
+	if all := repositoryOption.FindAllStringSubmatch(options, -1); all != nil {
 		return cmp.Or(all[len(all)-1][1:]...)
 	}
-	home := variables["HOME"]
+	home := proc.Getenv(env, "HOME")
 	if runtime.GOOS == "windows" {
-		home = variables["USERPROFILE"]
+		home = proc.Getenv(env, "USERPROFILE")
 	}
 	files := []string{filepath.Join(home, ".m2", "settings.xml")}
-	if maven := cmp.Or(variables["MAVEN_HOME"], variables["M2_HOME"]); maven != "" {
+	if maven := cmp.Or(proc.Getenv(env, "MAVEN_HOME"), proc.Getenv(env, "M2_HOME")); maven != "" {
 		files = append(files, filepath.Join(maven, "conf", "settings.xml"))
 	}
 	for _, file := range files {
 		if path := configuredRepository(file); path != "" {
 			return property.ReplaceAllStringFunc(path, func(reference string) string {
 				if name, ok := strings.CutPrefix(reference, "${env."); ok {
-					return variables[strings.TrimSuffix(name, "}")]
+					return proc.Getenv(env, strings.TrimSuffix(name, "}"))
 				}
 				return home
 			})
