@@ -71,11 +71,7 @@ func (s *Sources) Add(path, source string) (err error) {
 	if s.classes == nil {
 		s.classes = map[string]*class{}
 	}
-	source, err = textin.DecodeSource(strings.NewReader(source))
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	for _, c := range parse(path, source).classes {
+	for _, c := range parse(path, textin.DecodeSource(source)).classes {
 		if other := s.classes[c.binary]; other != nil {
 			c.fail("%s is also declared at %s", c.canonical, other.place)
 		}
