@@ -88,7 +88,8 @@ func (r *run) warmUpAlone(ctx context.Context, b *benchmark) (err error) {
 	p := b.program
 	p.Method, p.Reason = report.Alone, ""
 	p.Lacks[Base] = true
-	for err == nil && p.samples == 0 && p.failures[Head] == nil && r.left() > r.Budget/2 {
+	// Even a late one gets a call, which shows whether it works at all.
+	for err == nil && p.samples == 0 && p.failures[Head] == nil && (p.calls == 0 || r.left() > r.Budget/2) {
 		a := r.programAction(b)
 		r.show(a)
 		err = r.performNow(ctx, a)
@@ -208,6 +209,7 @@ func (r *run) addPace(results []report.Case) {
 	for c := range r.cases {
 		if len(c.series.rounds) > 0 {
 			o := c.series.rounds[0].pairs[0].sides[Head]
+			// A parsed harness shows no waits, so its times are taken to be those of computing.
 			computes := o.result != nil && 2*o.Use.Waiting <= o.Use.Seen
 			paced[c.identity.ID()] = computes || len(o.Values) > 0 && o.Values[0].Paced
 		}

@@ -22,7 +22,9 @@ type command struct {
 	crowded float64
 	// slowRuns is the chance that a run takes 1.4 times as long, as when a JIT compiler decides another way.
 	slowRuns float64
-	peak     float64
+	// slowCases is the chance that a run reports five times a case's time.
+	slowCases float64
+	peak      float64
 	// failAt is the run from which it fails. shy fails beside the other side.
 	failAt int
 	shy    bool
@@ -117,6 +119,9 @@ func (s *shell) output(c *command) (cases []report.Case) {
 		}
 		// The samples of one run agree far better than two runs do.
 		metric, level := newMetric(units.Time), c.cases[name]*s.jitter(s.noise)
+		if c.slowCases > 0 && s.random.Float64() < c.slowCases {
+			level *= 5
+		}
 		for range 2 + s.random.IntN(4) + 200*(i/9) {
 			metric.Samples.Add(report.Sample{Value: level * s.jitter(0.001)})
 		}

@@ -96,8 +96,25 @@ func TestSharingACPUDecidesQuicklyInNoise(t *testing.T) {
 
 func TestGrossChangeOfAProgramIsDecidedEarly(t *testing.T) {
 	r, _ := compareCommands(t, 1, 0.02, 0, harness(1, nil), harness(1, map[string]float64{"case0": 500}))
-	if rounds := r.expect("case0", compare.Worse).Metrics[0].Rounds; rounds > 4 {
+	if rounds := r.expect("case0", compare.Worse).Metrics[0].Rounds; rounds > 5 {
 		t.Errorf("it took %d rounds", rounds)
+	}
+}
+
+// Three rounds that all put head in the slow mode look like a gross change, and among 20 cases they are common.
+func TestTwoModesOfAProgramAreNoChange(t *testing.T) {
+	modes := harness(20, nil)
+	modes.slowCases = 0.5
+	total := runs(200)
+	alarms := 0
+	for seed := range uint64(total) {
+		// Some budgets end the run as soon as a verdict is possible.
+		budget := time.Duration(17+seed%10) * time.Second
+		r, _ := compareCommands(t, seed, 0.01, budget, modes, modes)
+		alarms += min(1, r.Summary.Counts[compare.Worse])
+	}
+	if alarms > max(1, total/100) {
+		t.Errorf("%d of %d runs had a worse", alarms, total)
 	}
 }
 

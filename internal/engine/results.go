@@ -160,10 +160,10 @@ func (c *caseState) samplesOf(side int) report.Case {
 // noise is report.Method's. It lets a gross change be decided early, but makes a small one wait until
 // no layout could have caused it. A program has no layouts, so it states one only if its change may be gross.
 func (c *caseState) noise() float64 {
-	switch rounds := c.series.rounds; {
+	switch {
 	case c.benchmark.program == nil:
 		return methodNoise(c.series.method)
-	case len(rounds) > 0 && math.Abs(rounds[0].pairs[0].logRatio()) > 2*programNoise:
+	case c.series.looksLarge() && len(pairsOf(c.series.rounds)) >= c.series.pairsBeyondModes():
 		return programNoise
 	}
 	return 0

@@ -18,6 +18,8 @@ const (
 	// A quick program is repeated for about roundLength, up to mostCallsInRound times, so that a stall is outvoted.
 	roundLength      = 60 * time.Millisecond
 	mostCallsInRound = 16
+	// cheapCall is the length up to which a program gets a second call before it is found too slow for the budget.
+	cheapCall = 30 * time.Second
 	// lateShare of a parsed program's error rate is kept for cases that only later runs show.
 	lateShare = 0.05
 	// mostMisses is how many runs in a row may leave a case out. Some harnesses drop one now and then.
@@ -29,26 +31,35 @@ type program struct {
 	Program
 	// calls counts all so far, and samples those since its set-up last changed that were no warm-up.
 	calls, samples int
-	// cold says that Length, which becomes the least that a call has taken, is only that of a warm-up.
+	// cold says that Length, which becomes the least that a call has taken, may only be that of a warm-up.
 	cold     bool
 	ran      [2]bool
 	failures [2]*Failure
 	cases    map[string]*caseState
 }
 
-// timeToVerdict is the least time in which all of a program's open cases could get a verdict.
+// timeToVerdict is the least time in which one of a program's open cases could get a verdict.
 func (b *benchmark) timeToVerdict() time.Duration {
-	p, rounds := b.program, 1
+	p := b.program
+	var needed []int
 	if b.unlisted && p.Lacks == [2]bool{} {
-		rounds = leastRounds
+		needed = append(needed, leastRounds)
 	}
 	for _, c := range b.cases {
-		// A gross change is decided sooner.
-		if c.paired() && c.standing.Undecided && !c.standing.Striking && !p.cold {
-			rounds = max(rounds, leastRounds-max(len(c.series.rounds), len(c.series.checks)))
+		if !c.paired() || !c.standing.Undecided || p.cold {
+			continue
 		}
+		rounds := leastRounds - max(len(c.series.rounds), len(c.series.checks))
+		if c.series.looksLarge() {
+			// A gross change is decided sooner.
+			rounds = min(rounds, c.series.pairsBeyondModes()-len(pairsOf(c.series.rounds)))
+		}
+		needed = append(needed, max(1, rounds))
 	}
-	return time.Duration(rounds) * p.Length
+	if len(needed) == 0 {
+		return p.Length
+	}
+	return time.Duration(slices.Min(needed)) * p.Length
 }
 
 // holdsVerdict reports whether more rounds of a program are of any use. Who steers a run may need no verdict.
@@ -174,12 +185,14 @@ func (p *program) learnLength(last Runs, calls int, wall time.Duration) {
 		length = min(length, p.Length)
 	}
 	p.Length = cmp.Or(last.Length, length)
-	p.cold = last.WarmUp && last.Length == 0
 	p.calls += calls
 	p.samples += calls
 	if last.WarmUp || last.Changed {
 		p.samples = 0
 	}
+	// One slow call may have filled a cache, and a second is cheap if it is short.
+	doubtful := p.samples < 2 && p.Length < cheapCall
+	p.cold = last.Length == 0 && (last.WarmUp || doubtful)
 }
 
 // sortIntoCases returns each case's pairs of a round, and adds the cases that are new.

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
@@ -76,4 +77,16 @@ func (s *series) spread() (centre, sd float64) {
 	}
 	centre = stats.Median(ratios)
 	return centre, stats.RobustSD(ratios, centre)
+}
+
+// looksLarge reports whether all of a program's pairs so far show a change well beyond its noise, the same way.
+func (s *series) looksLarge() bool {
+	ratios := each(s.rounds, pair.logRatio)
+	return len(ratios) > 0 && max(slices.Min(ratios), -slices.Max(ratios)) > 2*programNoise
+}
+
+// pairsBeyondModes is how many of a program's pairs must agree before chance is ruled out. Its processes may
+// fall into a fast and a slow mode, any way apart. Up to a quarter of the pairs then have only head in the slow one.
+func (s *series) pairsBeyondModes() int {
+	return int(math.Ceil(math.Log(s.share) / math.Log(0.25)))
 }
