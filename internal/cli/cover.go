@@ -74,7 +74,7 @@ func (f *coverFlags) setUp(cmd *cobra.Command, root string, args []string, input
 	// The flags choose between Go and a JAR, whatever the settings hold for the other.
 	if len(given(cmd.Flags(), "jar", "base-jar")) > 0 {
 		except = append([]string{"base"}, except...)
-	} else if len(given(cmd.Flags(), "base")) > 0 {
+	} else if len(given(cmd.Flags(), "base", "pkg")) > 0 {
 		except = append([]string{"jar", "base-jar"}, except...)
 	}
 	args, err := f.complete(cmd, root, args, except...)

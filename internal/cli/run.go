@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +59,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if args, err = f.complete(cmd, repo.Root, args, loneJar); err != nil {
+	except := []string{loneJar}
+	// In a Go module, a command in the settings is there for ab and bisect.
+	if _, err := os.Stat(filepath.Join(repo.Root, "go.mod")); err == nil {
+		except = append(except, commandFlagNames...)
+	}
+	if args, err = f.complete(cmd, repo.Root, args, except...); err != nil {
 		return err
 	} else if len(args) > 0 {
 		return fmt.Errorf("run takes no argument such as %q; packages go after --pkg, and the test binary's arguments after --", args[0])

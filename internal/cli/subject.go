@@ -17,8 +17,8 @@ var (
 const loneJar = "lone jar"
 
 // foreignSettings lists the flags that must not take their defaults, since those are meant for another
-// subject than this run's. What is typed chooses the subject, and otherwise the settings do.
-// A typed flag that does not apply is left for the job to refuse.
+// subject than this run's. A typed command or JAR chooses the subject, and otherwise the settings do.
+// A typed flag of another subject is left for the job to refuse: it must not switch a gate off in silence.
 func (d defaults) foreignSettings(except []string) []string {
 	typed := func(names ...string) bool { return len(given(d.flags, names...)) > 0 }
 	forJars := slices.Concat(goFlags, commandFlagNames)
@@ -33,7 +33,6 @@ func (d defaults) foreignSettings(except []string) []string {
 	case typed("cmd", "base-cmd", "head-cmd"):
 		// A typed command replaces all that the settings say of commands.
 		return slices.Concat(forCommands, commandFlagNames)
-	case typed(goFlags...) || d.flags.ArgsLenAtDash() >= 0:
 	case d.has(except, "jar") && (!slices.Contains(except, loneJar) || d.has(except, "base-jar")):
 		return forJars
 	case d.has(except, "cmd", "base-cmd", "head-cmd"):

@@ -125,7 +125,7 @@ func (r *runJob) finish(root string, outcome engine.Outcome, stopped error) (*Re
 	result := &Result{Report: head}
 	saveErr := r.save(root, result)
 	err := result.compare(cmp.Or(base, report.New(report.Context{})), head, r.opts.Compare, r.Policy)
-	if err != nil && base != nil {
+	if err != nil && base != nil && hasResults(outcome) {
 		err = fmt.Errorf("the baseline %s: %w", cmp.Or(r.opts.Baseline, base.Context.Inputs[0].Path), err)
 	}
 	if result.Analysis != nil {
