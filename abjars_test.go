@@ -13,6 +13,7 @@ import (
 
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/testutil"
 	"github.com/tare-bench/tare/internal/testutil/jmhtest"
 )
 
@@ -152,11 +153,11 @@ func shopRepository(t *testing.T, bench string) tare.Options {
 	opts := given.Options
 	opts.CacheDir = t.TempDir()
 	opts.Prepare = `mkdir -p target && cp "$(cat jar)" target/shop.jar`
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	testutil.IsolateGit(t)
 	setUp := exec.Command("sh", "-ec", `git init -q
 		for jar; do
 			echo "$jar" >jar
-			git add . && git -c user.name=test -c user.email=test@example.org commit -qm "$jar"
+			git add . && git commit -qm "$jar"
 		done`, "sh", given.Base.Jar, "missing.jar", given.Head.Jar)
 	setUp.Dir = opts.Dir
 	if out, err := setUp.CombinedOutput(); err != nil {

@@ -3,21 +3,21 @@ package tare_test
 import (
 	"context"
 	"errors"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 func TestInterruptedBisectionGivesItsRange(t *testing.T) {
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	testutil.IsolateGit(t)
 	dir := t.TempDir()
 	setUp := exec.Command("sh", "-ec", `git init -q
 		for ns in 100 100 100 110 110; do
 			echo "BenchmarkGet 1 $ns ns/op" >time
-			git add . && git -c user.name=test -c user.email=test@example.org commit -q --allow-empty -m "$ns"
+			git add . && git commit -q --allow-empty -m "$ns"
 		done
 		git rev-list HEAD`)
 	setUp.Dir = dir

@@ -14,7 +14,6 @@ func results(names ...string) (text string) {
 	return text
 }
 
-// Trap 1.
 func TestOnlyASuffixInForceIsStripped(t *testing.T) {
 	for names, want := range map[string]string{
 		"S/size-8 S/size-16":                  "S/size-8, S/size-16",
@@ -40,14 +39,14 @@ func TestGoText(t *testing.T) {
 			"Suite BenchmarkS\n" + header + "BenchmarkS/a-2 \thello       1\t 3 score\nMeta BenchmarkS/a primary=score higher=score\n",
 			"m/a S/a cpu=2: [3] score↑", "",
 		},
-		"trap 8: a log line within a result": {
+		"a log line within a result": {
 			header + "BenchmarkA-2 \tlevel: info\npkg: none\ncpu: 45%\n     100\t  12.5 ns/op\t 3 B/op\nBenchmarkA-2 \tno line end     100\t  13 ns/op\t 3 B/op\n",
 			"m/a A cpu=2: [12.5 13] ns/op [3 3] B/op", "",
 		},
 		"output before the name": {header + "readyBenchmarkA-2 \t 100\t 7 ns/op\n", "m/a A cpu=2: [7] ns/op", ""},
 		"a lost result":          {header + results("A-2") + "BenchmarkB-2 \tlog\nPASS\n", "m/a A cpu=2: [5] ns/op\nm/a B cpu=2: unmeasured", ":6: a result of BenchmarkB-2 is lost"},
-		"trap 7":                 {header + results("A-2") + "BenchmarkB-2 \t 100\t 1,234 ns/op\n", "m/a A cpu=2: [5] ns/op\nm/a B cpu=2: unmeasured", ":6: a result"},
-		"trap 6":                 {"BenchmarkA 1 2 hits/op 3 ns/op 4 MB/s 5 rows/s\n", "A cpu=1: [3] ns/op [2] hits/op~ [4] MB/s↑ [5] rows/s↑", ""},
+		"a thousands separator":  {header + results("A-2") + "BenchmarkB-2 \t 100\t 1,234 ns/op\n", "m/a A cpu=2: [5] ns/op\nm/a B cpu=2: unmeasured", ":6: a result"},
+		"units in any order":     {"BenchmarkA 1 2 hits/op 3 ns/op 4 MB/s 5 rows/s\n", "A cpu=1: [3] ns/op [2] hits/op~ [4] MB/s↑ [5] rows/s↑", ""},
 		"unit metadata":          {"Unit hits/op better=higher\nBenchmarkA 1 2 ms/op 3 hits/op\n", "A cpu=1: [2000000] ns/op [3] hits/op↑", ""},
 		"NaN":                    {"BenchmarkA 1 2 ns/op NaN x/op\nBenchmarkA 1 3 ns/op 4 x/op\n", "A cpu=1: [2 3] ns/op [4] x/op~", "NaN x/op"},
 		"a failure before the header": {

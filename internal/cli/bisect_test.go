@@ -16,7 +16,7 @@ import (
 )
 
 func TestBisect(t *testing.T) {
-	env := environment(t)
+	env := scriptEnvironment(t)
 	params := testscript.Params{
 		Dir:   "testdata/bisect",
 		Setup: func(e *testscript.Env) error { e.Vars = append(e.Vars, env...); return nil },

@@ -31,7 +31,7 @@ func newFolder(t testing.TB) testFolder {
 	for _, name := range []string{"GITHUB_REF", "CI_COMMIT_BRANCH", "CI_MERGE_REQUEST_IID"} {
 		t.Setenv(name, "")
 	}
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	testutil.IsolateGit(t)
 	return testFolder{t, t.TempDir()}
 }
 

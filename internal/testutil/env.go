@@ -1,6 +1,10 @@
 package testutil
 
-import "os"
+import (
+	"os"
+	"strings"
+	"testing"
+)
 
 // GitEnv returns the variables that give git an author, and none of the user's settings.
 func GitEnv() []string {
@@ -13,6 +17,14 @@ func GitEnv() []string {
 		"GIT_CONFIG_KEY_3=core.attributesFile", "GIT_CONFIG_VALUE_3=" + os.DevNull,
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
+	}
+}
+
+// IsolateGit sets GitEnv for the rest of a test.
+func IsolateGit(t testing.TB) {
+	for _, entry := range GitEnv() {
+		name, value, _ := strings.Cut(entry, "=")
+		t.Setenv(name, value)
 	}
 }
 

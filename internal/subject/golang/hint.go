@@ -24,31 +24,31 @@ type hint struct {
 }
 
 // explainArguments implements job.Scope's ExplainArguments.
-func (j *Subject) explainArguments() []string {
+func (s *Subject) explainArguments() []string {
 	// In quotes, $NAME would be taken as it stands, and tare explain would measure something else.
-	h := hint{blanker: j.Blanker.Anonymous()}
+	h := hint{blanker: s.Blanker.Anonymous()}
 	// tare explain reports a file that cannot be read.
-	h.file, _ = settings.Load(filepath.Join(j.Repo.Root, "tare.toml"), nil)
+	h.file, _ = settings.Load(filepath.Join(s.Repo.Root, "tare.toml"), nil)
 
-	base, head := j.Sides[job.Base].Context.Provenance, j.Sides[job.Head].Context.Provenance
-	if len(j.Versus) == 0 {
+	base, head := s.Sides[job.Base].Context.Provenance, s.Sides[job.Head].Context.Provenance
+	if len(s.Versus) == 0 {
 		h.words = append(h.words, fmt.Sprintf("%.12s", base.Commit()))
 	}
 	if !head.IsWorkingTree() {
 		h.words = append(h.words, fmt.Sprintf("%.12s", head.Commit()))
 	}
-	h.addList("vs", j.Versus)
-	h.addBuild(j.Build, "tags", "go-flags", "env")
-	h.addValue("prepare", j.Prepare, "")
-	h.addList("share", j.Share)
-	h.addValue("timeout", j.Timeout.String(), job.DefaultTimeout.String())
-	h.addValue("isolate", strconv.FormatBool(j.Isolate), "false")
-	h.addValue("base-go", j.Base.Toolchain, "")
-	h.addBuild(j.Base.Build, "base-tags", "base-flags", "base-env")
-	h.addValue("head-go", j.Head.Toolchain, "")
-	h.addBuild(j.Head.Build, "head-tags", "head-flags", "head-env")
-	h.addWords("args", j.Args)
-	h.addRules(j.Rules)
+	h.addList("vs", s.Versus)
+	h.addBuild(s.Build, "tags", "go-flags", "env")
+	h.addValue("prepare", s.Prepare, "")
+	h.addList("share", s.Share)
+	h.addValue("timeout", s.Timeout.String(), job.DefaultTimeout.String())
+	h.addValue("isolate", strconv.FormatBool(s.Isolate), "false")
+	h.addValue("base-go", s.Base.Toolchain, "")
+	h.addBuild(s.Base.Build, "base-tags", "base-flags", "base-env")
+	h.addValue("head-go", s.Head.Toolchain, "")
+	h.addBuild(s.Head.Build, "head-tags", "head-flags", "head-env")
+	h.addWords("args", s.Args)
+	h.addRules(s.Rules)
 	return h.words
 }
 

@@ -23,45 +23,45 @@ type Profiled struct {
 const mostExplained = 3
 
 // FindProfiled takes the place of Suites for explain. It builds what --bench selects, for profiling.
-func (j *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
-	if err := j.setUpSides(ctx); err != nil {
+func (s *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
+	if err := s.setUpSides(ctx); err != nil {
 		return p, err
 	}
-	j.builder.Profiling = true
-	base, head := j.Sides[job.Base], j.Sides[job.Head]
+	s.builder.Profiling = true
+	base, head := s.Sides[job.Base], s.Sides[job.Head]
 	if p.Changed, err = base.Tree.Changes(head.Tree); err != nil {
 		return p, err
 	}
-	if len(p.Changed) == 0 && len(j.Versus) == 0 && j.BuiltAlike() {
-		j.Note(report.Suspect, "the two sides have the same files and settings")
+	if len(p.Changed) == 0 && len(s.Versus) == 0 && s.BuiltAlike() {
+		s.Note(report.Suspect, "the two sides have the same files and settings")
 	}
-	builds, err := j.planBuilds(ctx)
+	builds, err := s.planBuilds(ctx)
 	if err != nil {
 		return p, err
 	}
 	// With a slash or --vs, only running them shows which have a case.
-	if len(j.Versus) == 0 && !strings.Contains(j.Bench, "/") {
-		if err := j.refuseTooMany(j.topLevelChoices(builds)); err != nil {
+	if len(s.Versus) == 0 && !strings.Contains(s.Bench, "/") {
+		if err := s.refuseTooMany(s.topLevelChoices(builds)); err != nil {
 			return p, err
 		}
 	}
-	p.Suites, err = j.profiledSuites(ctx, builds)
+	p.Suites, err = s.profiledSuites(ctx, builds)
 	p.Roots = []string{base.Tree.Root, head.Tree.Root}
-	if j.blend != nil {
-		p.Roots = append(p.Roots, j.blend.Root)
+	if s.blend != nil {
+		p.Roots = append(p.Roots, s.blend.Root)
 	}
 	return p, err
 }
 
 // topLevelChoices has the flags that select each of head's top-level benchmarks.
-func (j *Subject) topLevelChoices(builds []packageBuild) (choices []string) {
+func (s *Subject) topLevelChoices(builds []packageBuild) (choices []string) {
 	for _, b := range builds {
 		head := b.targets[engine.Head]
 		if head == nil {
 			continue
 		}
 		for _, source := range head.benchmarks {
-			if !j.Excludes(b.group, caseName(source)) {
+			if !s.Excludes(b.group, caseName(source)) {
 				choices = append(choices, cmdline.Line(cmdline.Selection(b.group, nil, source, source)...))
 			}
 		}
@@ -69,11 +69,11 @@ func (j *Subject) topLevelChoices(builds []packageBuild) (choices []string) {
 	return choices
 }
 
-func (j *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (suites []*profiling.Suite, err error) {
+func (s *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (suites []*profiling.Suite, err error) {
 	var choices, problems []string
 	for i, b := range builds {
-		j.Progress(job.Progress{Stage: job.Building, Done: i, Total: len(builds), Current: b.group})
-		for _, source := range j.suitesOf(b) {
+		s.Progress(job.Progress{Stage: job.Building, Done: i, Total: len(builds), Current: b.group})
+		for _, source := range s.suitesOf(b) {
 			suite, more, err := profiling.NewSuite(ctx, source)
 			if err != nil {
 				return nil, err
@@ -82,24 +82,24 @@ func (j *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (su
 			problems = append(problems, more...)
 			for _, c := range suite.Cases {
 				// A secret could no longer be found once it is part of a pattern.
-				base, head := j.Blanker.Name(c.Sides[engine.Base].Source), j.Blanker.Name(c.Sides[engine.Head].Source)
+				base, head := s.Blanker.Name(c.Sides[engine.Base].Source), s.Blanker.Name(c.Sides[engine.Head].Source)
 				choices = append(choices, cmdline.Line(cmdline.Selection(suite.Group, suite.Params, base, head)...))
 			}
 		}
 	}
 	switch {
 	case len(choices) == 0 && len(problems) > 0:
-		return nil, fmt.Errorf("%w: %s", job.ErrNothingMeasured, j.Shorten(problems[0]))
+		return nil, fmt.Errorf("%w: %s", job.ErrNothingMeasured, s.Shorten(problems[0]))
 	case len(choices) == 0:
-		return nil, j.NothingSelected()
+		return nil, s.NothingSelected()
 	}
 	for _, problem := range problems {
-		j.Note(report.LeftOut, "%s", j.Shorten(problem))
+		s.Note(report.LeftOut, "%s", s.Shorten(problem))
 	}
-	return suites, j.refuseTooMany(choices)
+	return suites, s.refuseTooMany(choices)
 }
 
-func (j *Subject) refuseTooMany(choices []string) error {
+func (s *Subject) refuseTooMany(choices []string) error {
 	const shown = 20 // about a screen
 	count := len(choices)
 	if count <= mostExplained {
@@ -109,5 +109,5 @@ func (j *Subject) refuseTooMany(choices []string) error {
 		choices = append(choices[:shown], fmt.Sprintf("and %d more", count-shown))
 	}
 	return fmt.Errorf("--bench %q matches %d benchmarks, and at most %d are explained at once; pick one:\n  %s",
-		j.Bench, count, mostExplained, strings.Join(choices, "\n  "))
+		s.Bench, count, mostExplained, strings.Join(choices, "\n  "))
 }

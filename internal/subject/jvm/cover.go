@@ -34,13 +34,13 @@ func (o Options) Open(j *job.Job) (*Jar, error) {
 	return jar, err
 }
 
-func (j *Subject) openJar(path string) (*Jar, error) {
-	benchmarks, err := j.findInJar(path)
+func (s *Subject) openJar(path string) (*Jar, error) {
+	benchmarks, err := s.findInJar(path)
 	if err != nil {
 		return nil, err
 	}
 	opened, err := classfile.Open(path)
-	return &Jar{Jar: opened, benchmarks: benchmarks, subject: j}, err
+	return &Jar{Jar: opened, benchmarks: benchmarks, subject: s}, err
 }
 
 // Cover finds the code that each benchmark reaches.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
@@ -66,7 +65,7 @@ func (r *Repo) Commits(ctx context.Context, revisions []string) map[string]Commi
 func parseCommit(id, text string) Commit {
 	headers, message, _ := strings.Cut(text, "\n\n")
 	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	c := Commit{ID: id, Subject: textin.String(strings.TrimSpace(subject))}
+	c := Commit{ID: id, Subject: strings.ToValidUTF8(strings.TrimSpace(subject), "\uFFFD")}
 	for line := range strings.Lines(headers) {
 		if words := strings.Fields(line); strings.HasPrefix(line, "parent ") && len(words) == 2 {
 			c.Parents = append(c.Parents, words[1])

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // sleeper writes its process ID to the file $PID, and stays.
@@ -88,6 +90,7 @@ func start(ctx context.Context, t *testing.T, way, line string) (wait func()) {
 }
 
 func TestNoEscapeFromTheContext(t *testing.T) {
+	testutil.Need(t, "setsid")
 	for way := range starters {
 		for name, line := range escapes {
 			t.Run(way+"/"+name, func(t *testing.T) {
@@ -120,6 +123,7 @@ func TestHost(t *testing.T) {
 }
 
 func TestNoEscapeFromKill(t *testing.T) {
+	testutil.Need(t, "setsid")
 	for way := range starters {
 		for name, line := range escapes {
 			t.Run(way+"/"+name, func(t *testing.T) {
@@ -143,6 +147,7 @@ func TestNoEscapeFromKill(t *testing.T) {
 }
 
 func TestWhatOutlastsAnEnd(t *testing.T) {
+	testutil.Need(t, "setsid")
 	leave := func(way, wrapper string) int {
 		sleeper := newSleeper(t)
 		start(t.Context(), t, way, wrapper+" "+sleeperInBackground)()
@@ -159,6 +164,7 @@ func TestWhatOutlastsAnEnd(t *testing.T) {
 const sleeperInBackground = sleeper + ` & until [ -s "$PID" ]; do sleep 0.01; done`
 
 func TestFreezeReachesDescendants(t *testing.T) {
+	testutil.Need(t, "setsid")
 	sleeper := newSleeper(t)
 	cmd := Shell("read -r _; " + escapes["session"])
 	cue, _ := cmd.StdinPipe()
@@ -177,6 +183,7 @@ func TestFreezeReachesDescendants(t *testing.T) {
 }
 
 func TestUsageCountsAnotherSession(t *testing.T) {
+	testutil.Need(t, "setsid")
 	used, err := use(t.Context(), t, "setsid timeout 1000 dd if=/dev/zero of=/dev/null bs=64M count=1")
 	// No machine fills 64 MB in a millisecond.
 	if err != nil || used.Peak < 60<<20 || used.CPU < time.Millisecond {

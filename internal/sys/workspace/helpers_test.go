@@ -10,15 +10,12 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // TestMain keeps the user's git settings out of the tests.
 func TestMain(m *testing.M) {
-	for _, entry := range []string{
-		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=2",
-		"GIT_CONFIG_KEY_0=protocol.file.allow", "GIT_CONFIG_VALUE_0=always", "GIT_CONFIG_KEY_1=init.defaultBranch", "GIT_CONFIG_VALUE_1=main",
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.org",
-	} {
+	for _, entry := range testutil.GitEnv() {
 		key, value, _ := strings.Cut(entry, "=")
 		_ = os.Setenv(key, value)
 	}

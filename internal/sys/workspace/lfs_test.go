@@ -1,17 +1,16 @@
 package workspace
 
 import (
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 // lfsClone makes a clone, by a script, of a repository whose last commit changes one of two LFS files.
 func lfsClone(t *testing.T, script string) string {
-	if _, err := exec.LookPath("git-lfs"); err != nil {
-		t.Skip("needs git-lfs")
-	}
+	testutil.Need(t, "git-lfs")
 	dir := t.TempDir()
 	sh(t, dir, `git init -q origin; cd origin; git lfs install --local; git lfs track '*.bin'
 		echo same >same.bin; echo old >edited.bin; commit one; echo new >edited.bin; commit two

@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/testutil"
 )
 
 func need(t *testing.T, tool string) {
 	if exec.Command(tool, "--version").Run() != nil {
-		t.Skip("needs " + tool)
+		testutil.Missing(t, tool)
 	}
 	t.Parallel()
 }

@@ -225,16 +225,6 @@ func (tab *Tab) Want(selector string, texts ...string) {
 	}
 }
 
-// Screenshot returns a PNG of the window.
-func (tab *Tab) Screenshot() []byte {
-	tab.t.Helper()
-	image, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
-	if err != nil {
-		tab.t.Fatal(err)
-	}
-	return image
-}
-
 // Eval returns the value of a script, or what its promise resolves to.
 func Eval[T any](tab *Tab, script string) T {
 	tab.t.Helper()
