@@ -1,4 +1,4 @@
-import { button, el } from "../../page/assets/dom.js";
+import { button, el } from "../web/page/assets/dom.js";
 import { arrowOf, toneOf } from "./data.js";
 
 /** @import {Frame} from "./data.js" */

@@ -1,6 +1,6 @@
-import { button, el, wrapping } from "../../page/assets/dom.js";
-import { conclusion, factList } from "../../page/assets/parts.js";
-import { Table } from "../../page/assets/table.js";
+import { button, el, wrapping } from "../web/page/assets/dom.js";
+import { conclusion, factList } from "../web/page/assets/parts.js";
+import { Table } from "../web/page/assets/table.js";
 import { arrowOf, toneOf } from "./data.js";
 import { flameGraph } from "./flame.js";
 

@@ -1,11 +1,11 @@
-import { el, wrapping } from "../../page/assets/dom.js";
-import { Table } from "../../page/assets/table.js";
+import { el, wrapping } from "../web/page/assets/dom.js";
+import { Table } from "../web/page/assets/table.js";
 import { caseDetail } from "./detail.js";
 import { badge, toneOf } from "./verdict.js";
 
-/** @import {Column} from "../../page/assets/table.js" */
+/** @import {Column} from "../web/page/assets/table.js" */
 /** @import {Case, Metric} from "./data.js" */
-/** @import {ChangeAxis} from "../../page/assets/interval.js" */
+/** @import {ChangeAxis} from "../web/page/assets/interval.js" */
 
 /** @typedef {{c: Case, rank: number, m?: Metric, further?: boolean}} Line a case's primary metric, or a further one */
 

@@ -1,5 +1,5 @@
-import { el } from "../../page/assets/dom.js";
-import { linkTo } from "../../page/assets/fragment.js";
+import { el } from "../web/page/assets/dom.js";
+import { linkTo } from "../web/page/assets/fragment.js";
 import { plots } from "./plots.js";
 import { badge } from "./verdict.js";
 

@@ -1,7 +1,7 @@
-import { el } from "../../page/assets/dom.js";
-import { writeFragment } from "../../page/assets/fragment.js";
-import { ChangeAxis } from "../../page/assets/interval.js";
-import { conclusion, factList, sideBySide } from "../../page/assets/parts.js";
+import { el } from "../web/page/assets/dom.js";
+import { writeFragment } from "../web/page/assets/fragment.js";
+import { ChangeAxis } from "../web/page/assets/interval.js";
+import { conclusion, factList, sideBySide } from "../web/page/assets/parts.js";
 import { anyChange, caseTable } from "./cases.js";
 import { sideNames } from "./data.js";
 import { overview } from "./overview.js";

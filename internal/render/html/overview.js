@@ -1,10 +1,10 @@
-import { labelWidth, linear, yAxis } from "../../page/assets/axis.js";
-import { el, grouped, picture, svg } from "../../page/assets/dom.js";
-import { linkTo } from "../../page/assets/fragment.js";
+import { labelWidth, linear, yAxis } from "../web/page/assets/axis.js";
+import { el, grouped, picture, svg } from "../web/page/assets/dom.js";
+import { linkTo } from "../web/page/assets/fragment.js";
 import { toneOf } from "./verdict.js";
 
 /** @import {Case} from "./data.js" */
-/** @import {ChangeAxis} from "../../page/assets/interval.js" */
+/** @import {ChangeAxis} from "../web/page/assets/interval.js" */
 
 // Fewer changes than this are seen at a glance in the table.
 const fewestForOverview = 16;

@@ -1,5 +1,5 @@
-import { labelWidth, linear, ticks, xAxis, yAxis } from "../../page/assets/axis.js";
-import { el, grouped, picture, svg } from "../../page/assets/dom.js";
+import { labelWidth, linear, ticks, xAxis, yAxis } from "../web/page/assets/axis.js";
+import { el, grouped, picture, svg } from "../web/page/assets/dom.js";
 import { sideNames } from "./data.js";
 
 /** @import {Metric, Plot, Side} from "./data.js" */

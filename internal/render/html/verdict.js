@@ -1,4 +1,4 @@
-import { signed } from "../../page/assets/parts.js";
+import { signed } from "../web/page/assets/parts.js";
 
 // Each verdict has a sign of its own, so that none depends on its colour.
 const looks = new Map([
