@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,17 +22,14 @@ const (
 // roundAction gives a round to a case, and to others that can share its processes and its layout.
 func (r *run) roundAction(lead *caseState, level urgency) *action {
 	s, method := lead.benchmark.suite, lead.series.method
-	layout := 0
-	for lead.series.layouts[layout] {
-		layout++
-	}
+	members, layout := r.roundMembers(lead, level)
 	v := &visitor{
 		suite: s.LoopSuite, layout: s.firstLayout + uint32(layout), apart: method == report.InTurn, left: r.leftAtMost,
 	}
 	v.random = rand.New(rand.NewPCG(r.Seed, hash(lead.Name)+uint64(v.layout)))
 	setup := max(lead.Setup, s.startUp)
 	var work time.Duration
-	for _, c := range r.roundMembers(lead, level, layout) {
+	for _, c := range members {
 		if work > actionLength(setup) {
 			break
 		}
@@ -77,25 +75,39 @@ func (c *caseState) processesFor(cost time.Duration) int {
 	return 1
 }
 
-// roundMembers lists a case and those that may join its round.
-func (r *run) roundMembers(lead *caseState, level urgency, layout int) []*caseState {
+// roundMembers lists a case and those that may join its round, and returns a layout that none of them has had.
+func (r *run) roundMembers(lead *caseState, level urgency) (members []*caseState, layout int) {
 	s := lead.benchmark.suite
 	kind := func(m report.MethodName) [2]bool { return [2]bool{needsMachine(m), m == report.InTurn} }
-	// Behind a slow setup, less urgent cases ride along. Otherwise they would only delay the lead.
-	if max(lead.Setup, s.startUp) > slowStart {
-		level = max(level, polish)
+	// Behind a slow start, all that are still open ride along. Otherwise they would only delay the lead.
+	slow := max(lead.Setup, s.startUp) > slowStart
+	joins := func(c *caseState) bool {
+		if !slow {
+			return c.running == 0 && r.urgency(c) <= level
+		}
+		open := r.urgency(c) != none || c.ridesAlong()
+		return open && (c.running == 0 || lead.running > 0 && c.allowsSecondRound())
 	}
-	all := []*caseState{lead}
+	members = []*caseState{lead}
 	for _, b := range s.benchmarks {
 		for _, c := range b.cases {
 			alike := c != lead && c.sharesProcess(lead) && kind(c.series.method) == kind(lead.series.method)
-			free := c.running == 0 && !c.series.layouts[layout]
-			if alike && free && r.urgency(c) <= level && r.roundCost(c, c.wantsLong()) < quickFollowUp {
-				all = append(all, c)
+			if alike && joins(c) && r.roundCost(c, c.wantsLong()) < quickFollowUp {
+				members = append(members, c)
 			}
 		}
 	}
-	return all
+	hasHad := func(c *caseState) bool { return c.series.layouts[layout] }
+	// A layout is cheaper than a slow start. Elsewhere the lead takes the next of its own.
+	for hasHad(lead) || slow && slices.ContainsFunc(members, hasHad) {
+		layout++
+	}
+	return slices.DeleteFunc(members, hasHad), layout
+}
+
+// ridesAlong reports a case that has had its allowance, but that more rounds could still decide.
+func (c *caseState) ridesAlong() bool {
+	return !c.done && c.paired() && c.standing.Undecided && !c.light && !c.series.fullLength && !c.outOfOwnTime()
 }
 
 // users counts a suite's cases that still use its layouts.

@@ -107,7 +107,7 @@ func (s *sampler) goesOn() bool { return s.objection == nil && s.left() > 0 }
 // warmUp gets one-time work out of the way, as a plain run's first calls do.
 // A costly call is spared where the first was seen to be like any other.
 func (s *sampler) warmUp(ctx context.Context) (*pair, error) {
-	if s.own.slow() {
+	if s.Warmed || s.own.slow() {
 		return nil, nil
 	}
 	size, wanted := s.own.short(), false

@@ -154,6 +154,8 @@ type Case struct {
 	Reason  string
 	Limits  Limits
 	Guard   GuardLimits
+	// Warmed says that the subject warms it up in each process, as its harness's plain run does.
+	Warmed bool
 	// Finish adds what the subject knows to one side's result.
 	Finish func(side int, result *report.Case)
 	// Handle is the subject's own.
