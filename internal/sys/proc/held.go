@@ -17,8 +17,10 @@ type Line struct {
 // Usage is what a command took, with the processes that it waited for. A figure that is unknown is 0.
 type Usage struct {
 	Wall, CPU time.Duration
-	// Queued is how long its first thread waited for a CPU.
-	Queued time.Duration
+	// Ran and Queued are how long its first thread ran, and waited for a CPU.
+	Ran, Queued time.Duration
+	// Sleeps counts the other waits of all its threads.
+	Sleeps int
 	// Peak is the largest resident size of any one of its processes, in bytes.
 	Peak int64
 }

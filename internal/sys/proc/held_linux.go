@@ -126,7 +126,7 @@ func (h *Held) Wait() (Usage, error) {
 		continue
 	}
 	wall := time.Since(h.began)
-	_, queued := schedule(h.pid)
+	ran, queued := schedule(h.pid)
 	var status unix.WaitStatus
 	var used unix.Rusage
 	_, err := unix.Wait4(h.pid, &status, 0, &used)
@@ -138,5 +138,8 @@ func (h *Held) Wait() (Usage, error) {
 		err = fmt.Errorf("exit status %d", status.ExitStatus())
 	}
 	cpu := time.Duration(used.Utime.Nano()+used.Stime.Nano()) - h.ran
-	return Usage{Wall: wall, CPU: max(cpu, time.Microsecond), Queued: queued - h.queued, Peak: int64(used.Maxrss) << 10}, err //nolint:unconvert // it has 32 bits on some systems
+	return Usage{
+		Wall: wall, CPU: max(cpu, time.Microsecond), Ran: ran - h.ran, Queued: queued - h.queued, Sleeps: int(used.Nvcsw),
+		Peak: int64(used.Maxrss) << 10, //nolint:unconvert // it has 32 bits on some systems
+	}, err
 }

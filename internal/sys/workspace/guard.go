@@ -144,7 +144,7 @@ func (g Guard) unreadSource(program string, read map[string]bool) string {
 	found := ""
 	for _, rel := range g.Changed {
 		switch {
-		case !isCompilerInput(rel) && (compiled || !isScript(rel)):
+		case !IsCompilerInput(rel) && (compiled || !isScript(rel)):
 		case read[rel]:
 			return "" // the program is a compiler or an interpreter
 		case found == "":
@@ -212,7 +212,7 @@ func (g Guard) CheckLine(ctx context.Context) error {
 	for _, rel := range g.named() {
 		used = append(used, filepath.Join(g.Own.repo.Root, rel))
 		for _, changed := range g.Changed {
-			if _, below := inside(rel, changed); below && (isCompilerInput(changed) || isScript(changed)) {
+			if _, below := inside(rel, changed); below && (IsCompilerInput(changed) || isScript(changed)) {
 				used = append(used, filepath.Join(g.Own.repo.Root, changed))
 			}
 		}

@@ -47,6 +47,7 @@ func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
 		return nil, fmt.Errorf("cannot use the cache folder (see --cache-dir): %w", err)
 	}
 	Sweep(cacheDir)
+	sweepLasting(cacheDir)
 	scratch.SweepTemporary()
 	key := sha256.Sum256([]byte(repo.Root))
 	for slot := 0; ; slot++ {

@@ -36,14 +36,29 @@ func (t *Tree) ownPython(ctx context.Context, prepare string, env []string) {
 	if _, own := inside(t.home(), interpreter); own || interpreter == "" {
 		return
 	}
+	_, _ = t.OwnPython(ctx, interpreter, env)
+}
+
+// OwnPython makes the side an environment that sees an interpreter's packages, and installs only into itself.
+// It returns the interpreter of that, which the side's commands then find first.
+func (t *Tree) OwnPython(ctx context.Context, interpreter string, env []string) (string, error) {
 	dest := filepath.Join(t.home(), ".python")
 	cmd := exec.Command(interpreter, "-", dest)
 	// In the root a version manager finds its settings. The script must not import from there.
 	cmd.Dir, cmd.Env = t.Root, append(env, "PYTHONPATH=", "PYTHONSAFEPATH=1")
 	cmd.Stdin = strings.NewReader(overlayScript)
-	if proc.Run(ctx, cmd) == nil {
-		t.python = dest
+	if _, err := proc.Output(ctx, cmd); err != nil {
+		return "", err
 	}
+	t.python = dest
+	return filepath.Join(dest, "bin", "python"), nil
+}
+
+// HasOwnPython reports whether an interpreter is that of an environment which was made for this side.
+func (t *Tree) HasOwnPython(interpreter string) bool {
+	settings, err := os.Stat(filepath.Join(filepath.Dir(interpreter), "..", "pyvenv.cfg"))
+	_, own := inside(t.home(), interpreter)
+	return own && err == nil && !t.predates(settings)
 }
 
 func findPython(searchPath string) string {
