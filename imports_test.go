@@ -30,18 +30,23 @@ var allowedImports = map[string]string{
 	"history":                 "compare internal/history/steps",
 	"builds":                  "compare internal/input",
 
-	"internal/engine":          "compare",
-	"internal/job":             "internal/engine internal/input compare format plan",
-	"internal/subject/golang":  subjects + " plan internal/coverage/reach",
-	"internal/subject/jvm":     subjects + " plan internal/coverage/reach jmh",
-	"internal/subject/command": subjects,
+	"internal/engine":            "compare",
+	"internal/job":               "internal/engine internal/input compare format plan",
+	"internal/subject/golang":    subjects + " plan internal/coverage/reach",
+	"internal/subject/jvm":       subjects + " plan internal/coverage/reach jmh",
+	"internal/subject/command":   subjects,
+	"internal/subject/harness":   subjects + " internal/subject/command/shell",
+	"internal/subject/gbench":    harnesses,
+	"internal/subject/criterion": harnesses,
+	"internal/subject/pytest":    harnesses,
+	"internal/subject/vitest":    harnesses,
 
 	"internal/bisect":   "internal/job internal/engine compare bisect",
 	"internal/explain":  "internal/job internal/engine internal/subject/golang compare explain",
 	"internal/history":  "internal/input compare format history",
 	"internal/coverage": "internal/job internal/subject internal/history internal/input format plan jmh history",
 
-	".": results + " internal/job internal/engine internal/subject " +
+	".": results + " internal/job internal/engine internal/subject internal/input/settings " +
 		"internal/bisect internal/explain internal/history internal/coverage",
 	"internal/render": results + " internal/input internal/history/steps " +
 		"internal/coverage/reach internal/coverage/covtext",
@@ -53,6 +58,7 @@ var allowedImports = map[string]string{
 const (
 	foundations = "report internal/sys internal/stats internal/units"
 	subjects    = "internal/job internal/engine internal/input compare format"
+	harnesses   = "internal/subject/harness internal/engine format"
 	results     = "compare bisect explain plan history builds"
 )
 

@@ -21,8 +21,14 @@ const (
 type Options struct {
 	// Dir is a folder in a git repository. Relative package patterns start there.
 	Dir string
+	// Harnesses narrows what is looked for; see HarnessNames. By default it is all, or Go alone if an option of Go's is set.
+	Harnesses []string
+	// Executables are Google Benchmark programs that Prepare builds, from the repository's root. They replace CMake's.
+	Executables []string
+	// CMakeArgs are added when a CMake project is configured, and CargoArgs when a Cargo package is built.
+	CMakeArgs, CargoArgs []string
 	// Packages are patterns as for go test, "./..." by default. Bench is as for go test -bench,
-	// and for a JAR as for JMH: a regular expression to find in the class and the name.
+	// and for a JAR or another harness a regular expression to find in the class or the suite, and the name.
 	Packages []string
 	Bench    string
 	// Tags selects the benchmarks that have any of these, and none of those that

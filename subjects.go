@@ -21,7 +21,9 @@ var counterSource embed.FS
 // Every job comes here, with the options that it has.
 func (o ABOptions) subject() (job.SubjectOptions, error) {
 	goFlag := o.firstGoFlag()
-	switch {
+	switch harnessFlag := o.firstHarnessFlag(); {
+	case harnessFlag != "" && (o.Base.Jar != "" || o.Head.Jar != "" || len(o.Commands) > 0):
+		return nil, fmt.Errorf("--%s cannot be combined with a command or with JARs", harnessFlag)
 	case o.Base.Jar != "" || o.Head.Jar != "":
 		if len(o.Commands) > 0 {
 			return nil, errors.New("--cmd cannot be combined with JARs")
@@ -35,7 +37,7 @@ func (o ABOptions) subject() (job.SubjectOptions, error) {
 	case o.Java != "":
 		return nil, errors.New("--java needs a JAR; see --jar")
 	case len(o.Commands) == 0:
-		return o.goOptions(), nil
+		return o.found()
 	case goFlag != "":
 		return nil, fmt.Errorf("--%s is for Go benchmarks, and cannot be combined with a command", goFlag)
 	}

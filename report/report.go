@@ -31,6 +31,9 @@ func New(context Context, cases ...Case) *Report {
 	return &Report{Kind: Kind, SchemaVersion: SchemaVersion, Context: context, Cases: append([]Case{}, cases...)}
 }
 
+// HarnessParam is the parameter that names the harness of a case which tare has found and measured. Go's cases have none.
+const HarnessParam = "harness"
+
 // Identity is what makes two cases the same benchmark.
 type Identity struct {
 	// Group is the Go package, or another harness's class or group.

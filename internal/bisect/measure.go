@@ -133,6 +133,9 @@ func (b *bisector) measureTarget(r search.Request, budget time.Duration) (c comp
 		return c, err
 	}
 	b.target.learnNames(c)
+	if c.Params[report.HarnessParam] != "" {
+		return c, nil // only Go benchmarks can be explained
+	}
 	selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
 	b.explain[[2]string{r.Base, r.Head}] = cmdline.Explain(a.Head.Provenance.Get(report.ArgumentsKey), selection)
 	return c, nil

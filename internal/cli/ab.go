@@ -32,8 +32,8 @@ func abCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ab [BASE [HEAD]] [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Measure two versions against each other",
-		Long: `Measure two versions against each other: their Go benchmarks, any command, or
-the JMH benchmarks of two JARs.
+		Long: `Measure two versions against each other: their benchmarks in Go, Google Benchmark,
+Criterion, pytest-benchmark and Vitest; or any command; or those of two JMH JARs.
 
 BASE defaults to the merge base with the default branch, and HEAD to the working
 tree as it is.
@@ -43,7 +43,8 @@ tree as it is.
   tare ab HEAD --head-env GOGC=400
   tare ab --vs old,new
   tare ab --prepare make --cmd './app input.txt'
-  tare ab --prepare make --cmd './bench --benchmark_format=json' --parse
+  tare ab --harness criterion --bench parse
+  tare ab --prepare make --exe build/bench
   tare ab --base-cmd 'gzip -1 <big' --head-cmd 'gzip -9 <big'
   tare ab --base-jar old/benchmarks.jar --jar target/benchmarks.jar`,
 		RunE: interruptible(f.run),

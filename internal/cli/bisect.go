@@ -43,6 +43,7 @@ one, and 2 if tare could not do its job.`,
 
 func (f *bisectFlags) declare(flags *pflag.FlagSet) {
 	f.declareSelection(flags)
+	f.declareHarnesses(flags)
 	flags.StringSliceVar(&f.Tags, "tag", nil, "take the benchmarks with any of these `tags`, and none after a \"!\": measurement,!slow")
 	flags.StringVar(&f.opts.Metric, "metric", "", "the `name` or unit of the metric to follow (default one that got worse)")
 	f.Budget, f.policy.Threshold = tare.DefaultBisectBudget, compare.DefaultThreshold

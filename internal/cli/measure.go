@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -30,9 +31,18 @@ func (f *measureFlags) declareSelection(flags *pflag.FlagSet) {
 
 func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
 	f.declareSelection(flags)
+	f.declareHarnesses(flags)
 	flags.StringSliceVar(&f.Tags, "tag", nil, "take the benchmarks with any of these `tags`, and none after a \"!\": measurement,!slow")
 	f.Budget = tare.DefaultBudget
 	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, without builds")
+}
+
+func (f *measureFlags) declareHarnesses(flags *pflag.FlagSet) {
+	harnesses := strings.Join(tare.HarnessNames(), ", ")
+	flags.StringSliceVar(&f.Harnesses, "harness", nil, "measure only these `harnesses`: "+harnesses+" (default all that are found)")
+	flags.StringArrayVar(&f.Executables, "exe", nil, "a Google Benchmark `program` that --prepare builds; may be repeated")
+	flags.Var((*wordsValue)(&f.CMakeArgs), "cmake-args", "further `arguments` for configuring a CMake project")
+	flags.Var((*wordsValue)(&f.CargoArgs), "cargo-args", "further `arguments` for building with Cargo, such as --features")
 }
 
 func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {

@@ -22,7 +22,7 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Measure the working tree, save a report, and compare it with the last",
-		Long: `Measure the Go benchmarks of the working tree, a command or a JMH JAR. Save a
+		Long: `Measure the benchmarks of the working tree, a command or a JMH JAR. Save a
 report in .tare, and compare it with the latest compatible one.
 
 The two runs meet the machine at different times, so by default only a benchmark

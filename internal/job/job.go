@@ -45,6 +45,8 @@ type Job struct {
 	changedSources []string
 	reach          map[reachKey]string
 	share          share
+	// prepared says that PrepareSides has been called.
+	prepared bool
 	// lapsed are the acceptances of earlier changes that the settings still have.
 	lapsed []compare.Acceptance
 
@@ -78,6 +80,9 @@ func (j *Job) Alone() bool { return j.Sides[Base] == nil }
 // OpenRepository sets Repo and Space. A job that has only head can do with a project that is not in git.
 func (j *Job) OpenRepository(ctx context.Context) (err error) {
 	j.Progress(Progress{Stage: Preparing})
+	if j.Space != nil {
+		return nil // another of the job's subjects came first
+	}
 	find := git.Open
 	if j.Alone() {
 		find = git.OpenProject

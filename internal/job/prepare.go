@@ -14,6 +14,25 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
+// PrepareSides prepares the copies, and finds the changes between them. baseWorks is as for PrepareBase.
+// Of a job's several subjects, the first does that for all.
+func (j *Job) PrepareSides(ctx context.Context, baseWorks func() bool) error {
+	if j.prepared {
+		return nil
+	}
+	j.prepared = true
+	head := j.Sides[Head]
+	if j.Other(head) != nil {
+		if err := j.PrepareBase(ctx, baseWorks); err != nil {
+			return err
+		}
+	}
+	if err := j.PrepareSide(ctx, head); err != nil {
+		return err
+	}
+	return j.FindChanges()
+}
+
 // PrepareSide runs the prepare command in a side's copy. Its error is a
 // *workspace.PrepareError only if the side's code is to blame.
 func (j *Job) PrepareSide(ctx context.Context, s *Side) error {

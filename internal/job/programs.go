@@ -26,3 +26,6 @@ func (j *Job) NameSelection(flags ...string) {
 	head.Suite = filepath.Base(j.Repo.Root)
 	head.Selection = strings.Join(flags, " ")
 }
+
+// TimeoutOfSuite bounds a call of all benchmarks of a suite, where Timeout is that of one.
+func (s Settings) TimeoutOfSuite() time.Duration { return 10 * s.Timeout }

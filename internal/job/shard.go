@@ -20,6 +20,9 @@ type share struct {
 	shard    *compare.Shard
 	// costs has what they took in the analysis that all shards were given.
 	costs map[engine.Key]time.Duration
+	// dealt says of each benchmark so far whether it is this shard's, and loads has the shards' costs.
+	dealt map[engine.Key]bool
+	loads []time.Duration
 }
 
 // rate is this run's part of the whole plan's chance of a false alarm.
@@ -32,14 +35,18 @@ func (s share) rate() float64 {
 
 // Deal shares the benchmarks out among the shards, and returns this shard's. It leaves only those in Unaffected too.
 // The costliest goes first, each to the shard that has the least. Without costs, that deals them like cards.
+// Each of a job's subjects calls it once.
 func (j *Job) Deal(measured []engine.Key) (own map[engine.Key]bool) {
 	measured = sortedKeys(measured)
 	cost := j.share.costsFor(measured)
 	slices.SortStableFunc(measured, func(a, b engine.Key) int { return cmp.Compare(cost[b], cost[a]) })
 	isOwn := func(shard int) bool { return j.Shards == 0 || shard == j.Shard-1 }
 
-	own = map[engine.Key]bool{}
-	loads := make([]time.Duration, max(1, j.Shards))
+	if j.share.dealt == nil {
+		j.share.dealt = map[engine.Key]bool{}
+		j.share.loads = make([]time.Duration, max(1, j.Shards))
+	}
+	own, loads := j.share.dealt, j.share.loads
 	var weights []time.Duration
 	for _, key := range measured {
 		shard := slices.Index(loads, slices.Min(loads))
@@ -50,26 +57,27 @@ func (j *Job) Deal(measured []engine.Key) (own map[engine.Key]bool) {
 			j.share.own++
 		}
 	}
-	j.share.all = len(measured)
+	j.share.all += len(measured)
 
 	keyOf := func(c report.Case) engine.Key { return engine.Key{Group: c.Group, Name: c.Name} }
 	var unaffected []engine.Key
 	for _, c := range j.Unaffected {
-		unaffected = append(unaffected, keyOf(c))
+		// One that a single variant reaches has been dealt already, and so have another subject's.
+		if _, dealt := own[keyOf(c)]; !dealt {
+			unaffected = append(unaffected, keyOf(c))
+		}
 	}
 	unaffected = sortedKeys(unaffected)
 	for i, key := range unaffected {
-		// One that a single variant reaches has been dealt already.
-		if _, dealt := own[key]; !dealt {
-			own[key] = isOwn((len(measured) + i) % len(loads))
-		}
+		own[key] = isOwn((len(measured) + i) % len(loads))
 	}
 	j.Unaffected = slices.DeleteFunc(j.Unaffected, func(c report.Case) bool { return !own[keyOf(c)] })
 
 	if j.Shards > 0 {
+		earlier := cmp.Or(j.share.shard, &compare.Shard{}).Plan
 		j.share.shard = &compare.Shard{
 			Index: j.Shard, Count: j.Shards, MustCompare: j.Scope.MustCompare != "",
-			Plan: j.digest(measured, weights, unaffected),
+			Plan: j.digest(earlier, measured, weights, unaffected),
 		}
 	}
 	return own

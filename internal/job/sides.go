@@ -40,6 +40,9 @@ type Side struct {
 // Snapshot copies the job's sides, and describes them.
 func (j *Job) Snapshot(ctx context.Context) (err error) {
 	base, head := j.Sides[Base], j.Sides[Head]
+	if head.Tree != nil {
+		return nil // another of the job's subjects came first
+	}
 	if j.Alone() {
 		return j.snapshotHead(ctx)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
 )
 
 // A changeSection is a group of steps, or all drifts. Its strings are not yet escaped.
@@ -124,13 +125,20 @@ func ackCommand(commit, store string) string {
 // A Go benchmark has no small letter after its prefix, and no space.
 var goName = regexp.MustCompile(`^[^\p{Ll}\s]\S*$`)
 
-// BisectCommand finds the commit of a step. It is "" for what cannot be a Go benchmark between two commits.
+// BisectCommand finds the commit of a step. It is "" for what tare cannot find by itself, between two commits.
 func BisectCommand(key history.Key, from, to string, table bool) string {
-	if !git.IsHash(from) || !git.IsHash(to) || !goName.MatchString(key.Benchmark.Name) {
+	if !git.IsHash(from) || !git.IsHash(to) {
 		return ""
 	}
-	pattern := cmdline.ExactPattern("Benchmark" + strings.TrimPrefix(key.Benchmark.Name, "Benchmark"))
-	words := []string{"tare", "bisect", briefCommit(from), briefCommit(to), "--bench", pattern}
+	words := []string{"tare", "bisect", briefCommit(from), briefCommit(to)}
+	switch name, harness := key.Benchmark.Name, key.Benchmark.Params[report.HarnessParam]; {
+	case harness != "":
+		words = append(words, "--harness", harness, "--bench", "^"+regexp.QuoteMeta(key.Benchmark.Group+" "+name)+"$")
+	case goName.MatchString(name):
+		words = append(words, "--bench", cmdline.ExactPattern("Benchmark"+strings.TrimPrefix(name, "Benchmark")))
+	default:
+		return ""
+	}
 	if !table && key.Metric != "time" && key.Metric != "" {
 		words = append(words, "--metric", key.Metric)
 	}

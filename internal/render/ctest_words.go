@@ -48,7 +48,7 @@ func nameWithGroup(c compare.Case) string {
 	if c.Group == "" {
 		return nameInGroup(c)
 	}
-	return xmlLine(c.Group) + separator(c.Group) + nameInGroup(c)
+	return xmlLine(c.Group) + separator(c) + nameInGroup(c)
 }
 
 // nonCharacters are the two that Plain lets through and XML forbids.

@@ -24,6 +24,9 @@ func explainCommands(a *compare.Analysis) (commands []string) {
 		if c.Verdict != compare.Worse || c.Base == nil || c.Head == nil || len(commands) == mostHints {
 			continue
 		}
+		if c.Params[report.HarnessParam] != "" {
+			continue // only Go benchmarks can be explained
+		}
 		selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
 		if words := cmdline.Explain(a.Head.Provenance.Get(report.ArgumentsKey), selection); words != nil {
 			commands = append(commands, explainLine(words))

@@ -325,7 +325,7 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) (prefix, params s
 	}
 	// Go packages are paths, and Java's and .NET's classes have dots.
 	step := "."
-	if slices.ContainsFunc(cases, func(c compare.Case) bool { return strings.ContainsAny(c.Group, "/ :") }) {
+	if slices.ContainsFunc(cases, func(c compare.Case) bool { return separator(c) != "." || strings.Contains(c.Group, "/") }) {
 		step = "/"
 	}
 	shared := strings.Split(cases[0].Group, step)
@@ -346,11 +346,12 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) (prefix, params s
 		if several {
 			rest := strings.TrimLeft(strings.TrimPrefix(c.Group, t.group), step+" ")
 			if rest = cmp.Or(rest, path.Base(majorVersion.ReplaceAllString(c.Group, ""))); c.Group != "" {
-				prefix = rest + separator(c.Group)
+				prefix = rest + separator(c)
 			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(c.Params)) {
-			if varies[key] {
+			// The group tells the harnesses apart.
+			if varies[key] && key != report.HarnessParam {
 				params += " " + key + "=" + c.Params[key]
 			}
 		}
@@ -361,8 +362,8 @@ func (t *table) namer(cases []compare.Case) func(compare.Case) (prefix, params s
 // alwaysThere are the parameters that a harness gives every case.
 var alwaysThere = []string{"cpu", "mode", "job", "measurement"}
 
-func separator(group string) string {
-	if strings.ContainsAny(group, " :") {
+func separator(c compare.Case) string {
+	if strings.ContainsAny(c.Group, " :") || c.Params[report.HarnessParam] != "" {
 		return " › "
 	}
 	return "."

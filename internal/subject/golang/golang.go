@@ -106,16 +106,7 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 			return err
 		}
 	}
-	head := s.Sides[job.Head]
-	if s.Other(head) != nil {
-		if err := s.PrepareBase(ctx, func() bool { return s.baseBuilds(ctx) }); err != nil {
-			return err
-		}
-	}
-	if err := s.PrepareSide(ctx, head); err != nil {
-		return err
-	}
-	return s.FindChanges()
+	return s.PrepareSides(ctx, func() bool { return s.baseBuilds(ctx) })
 }
 
 func (s *Subject) copySides(ctx context.Context) error {

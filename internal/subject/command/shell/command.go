@@ -26,6 +26,8 @@ type Command struct {
 	Sides [2]Side
 	// Parse takes the samples from standard output, or else from each side's Result.
 	Parse bool
+	// Identify, if set, names a parsed case anew.
+	Identify func(report.Case) report.Identity
 	// Keep picks among the parsed cases.
 	Keep func(report.Identity) bool
 	// Method, if set, keeps the sides from running at once.
@@ -157,6 +159,9 @@ func (s *Shell) parsedCases(ctx context.Context, c *Command, side Side) ([]repor
 	}
 	for i := 0; !c.warm && i < len(results.Notes); i++ {
 		s.note(results.Notes[i])
+	}
+	for i := 0; c.Identify != nil && i < len(results.Cases); i++ {
+		results.Cases[i].Identity = c.Identify(results.Cases[i])
 	}
 	cases := slices.DeleteFunc(results.Cases, func(k report.Case) bool { return !c.Keep(k.Identity) })
 	for _, k := range cases {

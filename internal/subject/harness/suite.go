@@ -1,0 +1,214 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/report"
+)
+
+// maxIterations is as many as any of the harnesses takes in a second.
+const maxIterations = 1e9
+
+// A suite is a pair as an engine.LoopSuite. It is built already, and nothing in it is screened.
+type suite struct {
+	*Subject
+	*pair
+}
+
+// A state is the Handle of the engine's case.
+type state struct {
+	// each has the latest time of one iteration on each side, as the bits of a float.
+	each        [2]atomic.Uint64
+	mostlyWaits [2]atomic.Bool
+	// exact says that the number of iterations is fixed.
+	exact bool
+	// waits says that it has waited in two samples in a row.
+	waits atomic.Bool
+}
+
+func (s *suite) rule(name string) (method report.MethodName, iterations int) {
+	rule := s.Rules.For(s.pair.group).Of(name)
+	return rule.Method, rule.Iterations
+}
+
+func (s *suite) Outline() engine.Outline {
+	o := engine.Outline{Group: s.group, Params: s.params(), PlainLength: s.PlainLength, MaxIterations: maxIterations}
+	for _, name := range s.names {
+		removed := s.programs[engine.Head].benchmark(name) == nil
+		o.Benchmarks = append(o.Benchmarks, engine.Benchmark{Name: name, Removed: removed, Cost: s.Remembered.Of(o.Group, name)})
+		method, _ := s.rule(name)
+		o.Solitary = o.Solitary || method == report.InTurn
+	}
+	return o
+}
+
+func (s *suite) Build(context.Context, engine.Stage) error { return nil }
+
+func (s *suite) Screen(context.Context, engine.Search) ([]engine.Sighting, error) { return nil, nil }
+
+func (s *suite) Clear(context.Context, engine.Lane, []engine.Sighting) ([]engine.Sighting, error) {
+	return nil, nil
+}
+
+func (s *suite) Release() {
+	for _, program := range s.programs {
+		if program != nil && program.layouts != nil {
+			program.layouts.Clear()
+		}
+	}
+}
+
+// start returns a side's process. The length of its environment, which moves the stack, goes by the seed.
+func (s *suite) start(side int, executable string, seed uint32) Process {
+	p := s.programs[side]
+	padding := "TARE_WORKER_PADDING=" + strings.Repeat("-", int(seed)%os.Getpagesize())
+	return p.Start(Launch{
+		Executable: executable, Seed: seed, Dir: p.Dir, Env: append(slices.Clip(p.Env), padding),
+		WorkDir: s.Space.WorkDir, Timeout: s.Timeout,
+	})
+}
+
+// A firstCall is what calling a benchmark once has shown on one side.
+type firstCall struct {
+	Reading
+	failure *engine.Failure
+	// setup is how long a process of its own would take to get to it.
+	setup time.Duration
+}
+
+func (s *suite) List(ctx context.Context, search engine.Search) (cases []*engine.Case, err error) {
+	var calls [2]map[string]firstCall
+	for side := range calls {
+		if calls[side], err = s.callEach(ctx, side, search); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range search.Benchmarks {
+		cases = append(cases, s.describe(name, calls))
+	}
+	return cases, nil
+}
+
+// callEach calls those of the benchmarks that a side has.
+func (s *suite) callEach(ctx context.Context, side int, search engine.Search) (map[string]firstCall, error) {
+	calls := map[string]firstCall{}
+	var waiting []string
+	for _, name := range search.Benchmarks {
+		if b := s.programs[side].benchmark(name); b != nil && b.Failure != nil {
+			calls[name] = firstCall{failure: b.Failure}
+		} else if b != nil {
+			waiting = append(waiting, name)
+		}
+	}
+	if len(waiting) == 0 {
+		return calls, nil
+	}
+	process := s.start(side, s.programs[side].Executable, 0)
+	defer process.Close()
+	var startUp time.Duration
+	for len(waiting) > 0 {
+		began := time.Now()
+		name, err := process.Seek(ctx, waiting)
+		call := firstCall{setup: time.Since(began)}
+		if err == nil {
+			call.Reading, err = callAlone(ctx, process, Call{Iterations: 1})
+		}
+		over := []string{name}
+		if errors.As(err, &call.failure) {
+			search.Refund(call.failure.Lost)
+			if !search.Alone && !search.Retry {
+				return nil, engine.ErrCrowded
+			}
+			over = blamed(call.failure, name, waiting)
+		} else if err != nil {
+			return nil, err
+		} else if startUp == 0 {
+			startUp = call.setup
+			search.Started(startUp)
+		}
+		for _, name := range over {
+			calls[name] = call
+		}
+		waiting = slices.DeleteFunc(waiting, func(name string) bool { return slices.Contains(over, name) })
+	}
+	return calls, nil
+}
+
+// blamed returns the benchmarks that a failure leaves without a result. at is the one that was running, if any.
+func blamed(f *engine.Failure, at string, waiting []string) []string {
+	for _, name := range []string{f.Name, at} {
+		if slices.Contains(waiting, name) {
+			return []string{name}
+		}
+	}
+	return slices.Clone(waiting)
+}
+
+func callAlone(ctx context.Context, process Process, call Call) (Reading, error) {
+	if _, err := process.Prepare(ctx, call); err != nil {
+		return Reading{}, err
+	}
+	process.Release()
+	return process.Wait()
+}
+
+// describe makes the engine's case of a benchmark's first calls.
+func (s *suite) describe(name string, calls [2]map[string]firstCall) *engine.Case {
+	st := &state{}
+	c := &engine.Case{Benchmark: name, Name: name, Guard: s.Harness.Guard, Warmed: true, Handle: st, Finish: s.noteEdit}
+	method, iterations := s.rule(name)
+	c.Limits = engine.Limits{Iterations: iterations, MinLength: s.LeastSample}
+	for side := range calls {
+		call, has := calls[side][name]
+		if !has {
+			continue
+		}
+		c.Sides[side] = &engine.Side{Source: name, Status: report.Measured}
+		if call.failure != nil {
+			c.Sides[side].Status, c.Sides[side].Message = call.failure.Status(), call.failure.Message
+			continue
+		}
+		c.Sides[side].First = call.observation(false, s.rig.newProcess())
+		st.learn(side, c.Sides[side].First)
+		c.Setup = max(c.Setup, call.setup)
+		b := s.programs[side].benchmark(name)
+		if b.Iterations > 0 {
+			c.Limits.Iterations = b.Iterations
+		}
+		if b.Unpairable != "" {
+			c.Reason = b.Unpairable
+		} else if call.OwnClock {
+			c.Reason = "it times itself"
+		}
+	}
+	st.exact = c.Limits.Iterations > 0
+	c.Methods = []report.MethodName{report.SameCPU, report.Alternating, report.InTurn}
+	switch {
+	case method != "":
+		c.Methods, c.Reason = c.Methods[slices.Index(c.Methods, method):], "chosen in the settings"
+	case len(proc.Cores()) == 0:
+		c.Methods, c.Reason = c.Methods[1:], "this system cannot pin a process to a CPU"
+	case c.Reason != "":
+		c.Methods = c.Methods[1:]
+	}
+	return c
+}
+
+// noteEdit points out that a difference may be one of the benchmark, since each side runs its own version of that.
+func (s *suite) noteEdit(_ int, result *report.Case) {
+	base, head := s.programs[engine.Base], s.programs[engine.Head]
+	if !base.works() || !head.works() {
+		return
+	}
+	if i := slices.IndexFunc(head.Files, s.sites[engine.Head].Differs); i >= 0 {
+		result.Notes.Addf(report.Confounded, "the change edits %s, and each side ran its own version of that", head.Files[i])
+	}
+}

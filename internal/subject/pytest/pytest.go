@@ -1,0 +1,120 @@
+// Package pytest is the subject for pytest-benchmark. It finds the test files that use the
+// benchmark fixture, and an interpreter for each side. Package harness measures them through a plugin.
+package pytest
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/internal/subject/harness"
+	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/workspace"
+	"github.com/tare-bench/tare/report"
+)
+
+// Name is what --harness calls it.
+const Name = "pytest"
+
+//go:embed tare_plugin.py
+var plugin string
+
+// Harness returns the harness for pytest-benchmark.
+func Harness() harness.Harness {
+	return harness.Harness{
+		Name: Name, LooksFor: "pytest-benchmark: a test function that takes the fixture benchmark",
+		// That is the default of --benchmark-max-time.
+		PlainLength: time.Second, LeastSample: 40 * time.Millisecond, Find: findTests, Build: build,
+	}
+}
+
+// takesFixture also matches a fixture that wraps the harness's, such as aio_benchmark.
+var takesFixture = regexp.MustCompile(`def (test|bench)\w*\([^)]*benchmark\w*\s*[,:)]`)
+
+func findTests(tree *workspace.Tree) []string {
+	files := tree.Sources(func(name string) bool { return path.Ext(name) == ".py" && name != "conftest.py" })
+	return slices.DeleteFunc(files, func(file string) bool {
+		likely := strings.Contains(file, "test") || strings.Contains(file, "bench")
+		return !likely || !takesFixture.Match(tree.Read(file))
+	})
+}
+
+// rootMarkers are the files by which pytest knows its root folder.
+var rootMarkers = []string{"pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
+
+func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.Program, error) {
+	pluginFile, err := site.Unpack("python/tare_plugin.py", plugin)
+	if err != nil {
+		return nil, err
+	}
+	var roots []string
+	byRoot := map[string][]string{}
+	for _, file := range files {
+		root := append(site.Tree.FoldersAbove(file, rootMarkers...), ".")[0]
+		if byRoot[root] == nil && site.Wants(file) {
+			roots = append(roots, root)
+		}
+		if site.Wants(file) {
+			byRoot[root] = append(byRoot[root], file)
+		}
+	}
+	return harness.BuildProjects(roots, func(root string) (programs []*harness.Program, err error) {
+		python, err := setUpPython(ctx, site, root, byRoot[root][0])
+		if err != nil {
+			return nil, err
+		}
+		env := site.Tree.ImportPath(site.Env())
+		searchPath := append(filepath.SplitList(proc.Getenv(env, "PYTHONPATH")), filepath.Dir(pluginFile))
+		env = append(env, "PYTHONPATH="+strings.Join(searchPath, string(filepath.ListSeparator)))
+		// Each round starts afresh, and should not compile again, nor write into the user's environment.
+		env = append(env, "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+filepath.Join(site.Job.Space.CacheDir, "bytecode"))
+		for _, file := range byRoot[root] {
+			p := &harness.Program{Group: file, Files: []string{file}, Dir: site.Path(root), Env: env}
+			drive(site, python, p)
+			programs = append(programs, p)
+		}
+		return programs, nil
+	})
+}
+
+// mostNames bounds those that the plugin is told to keep, since a variable cannot be of any length.
+const mostNames = 100
+
+// drive completes a program for one test file.
+func drive(site *harness.Site, python string, p *harness.Program) {
+	// These override what a project sets so that its ordinary test runs leave the benchmarks out.
+	args := []string{
+		python, "-m", "pytest", "-p", "tare_plugin", "-p", "no:randomly", "-q", "--color=no", "--maxfail=0", "-m", "",
+		"-o", "cache_dir=" + filepath.Join(site.Job.Space.WorkDir, "pytest"),
+		"--benchmark-enable", "--benchmark-only", site.Path(p.Group),
+	}
+	p.List = func(ctx context.Context, run harness.Rehearse) ([]harness.Benchmark, error) {
+		return site.ListByHook(ctx, run, args)
+	}
+	p.Start = harness.Worker(func(launch harness.Launch, names []string) (_, env []string) {
+		if list, err := json.Marshal(names); err == nil && len(names) <= mostNames {
+			env = append(env, "TARE_WORKER_NAMES="+string(list))
+		}
+		// The seed decides where strings fall in every dict and set.
+		if proc.Getenv(launch.Env, "PYTHONHASHSEED") == "" {
+			env = append(env, fmt.Sprint("PYTHONHASHSEED=", launch.Seed))
+		}
+		return args, env
+	}).Start
+	p.Whole = &harness.WholeRun{
+		Command: func(result string) (_, env []string) {
+			return slices.Concat(args, []string{"--benchmark-max-time=0.2", "--benchmark-json=" + result}), nil
+		},
+		Name: func(c report.Case) string {
+			_, name, _ := strings.Cut(c.Group+"::"+c.Name, "::")
+			return name
+		},
+	}
+}
