@@ -67,6 +67,7 @@ func (l *lab) ab(ctx context.Context, p part, dir string, args ...string) (run, 
 	if err := errors.Join(stealErr, json.Unmarshal(stdout.Bytes(), &a)); err != nil {
 		return run{}, err
 	}
+	r.Building = stderr.announced()
 	r.Gate = gate{a.Gate.Passed, a.Gate.Inconclusive, a.Gate.Bound}
 	for _, c := range a.Cases {
 		o := outcomeOf(c)
@@ -131,6 +132,14 @@ func (p *progress) Write(data []byte) (int, error) {
 }
 
 func (p *progress) last(n int) string { return strings.Join(p.lines[max(0, len(p.lines)-n):], "\n") }
+
+// announced returns the time of the first line that names the budget, or 0.
+func (p *progress) announced() float64 {
+	if i := slices.IndexFunc(p.lines, func(line string) bool { return strings.Contains(line, "the budget is") }); i >= 0 {
+		return p.seconds[i]
+	}
+	return 0
+}
 
 // shownWorse returns the time of the first line `tare: found: worse NAME +31.0%`, or nil.
 func (p *progress) shownWorse(name string) *float64 {

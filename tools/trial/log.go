@@ -16,6 +16,8 @@ type run struct {
 	Repository string `json:",omitempty"`
 	Planted    bool   `json:",omitempty"`
 	Seconds    float64
+	// Building is the part of Seconds before tare announced its budget.
+	Building float64 `json:",omitempty"`
 	// Expected is the number of cases that the change has, where the tool may list fewer.
 	Expected int `json:",omitempty"`
 	// Stolen is the share of the time for which the benchmarks were stopped.

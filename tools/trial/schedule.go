@@ -24,11 +24,14 @@ const (
 	stolen = "stolen"
 )
 
-// schedule lists the parts that need no arguments, and how many runs each gets.
-var schedule = []struct {
+// A scheduled is a part, and how many runs it gets.
+type scheduled struct {
 	part
 	runs int
-}{
+}
+
+// schedule lists the parts that need no arguments.
+var schedule = append([]scheduled{
 	{part{"cpu", toolTare, idle}, 6}, {part{"cpu", toolTare, bursty}, 6}, {part{"cpu", toolTare, stolen}, 6},
 	{part{"cpu", toolOnePercent, idle}, 3}, {part{"cpu", toolOnePercent, bursty}, 3},
 	{part{"cpu", toolOnePercent, stolen}, 3},
@@ -42,7 +45,7 @@ var schedule = []struct {
 	{part{"command", toolHyperfine, bursty}, 40},
 	{part{experimentJMH, toolTare, idle}, 10}, {part{experimentJMH, toolTare, bursty}, 10},
 	{part{experimentJMH, toolApart, bursty}, 2},
-}
+}, harnessParts()...)
 
 func (p part) name() string { return p.Experiment + ", " + p.Tool + ", " + p.Load }
 
@@ -73,6 +76,9 @@ func (l *lab) runSchedule(ctx context.Context) error {
 }
 
 func (l *lab) runPart(ctx context.Context, p part, number int) (run, error) {
+	if i := slices.IndexFunc(harnesses, func(h harness) bool { return h.name == p.Experiment }); i >= 0 {
+		return l.harness(ctx, harnesses[i], p, number)
+	}
 	switch {
 	case p.Tool == toolHyperfine:
 		return l.commands(ctx, p, number)

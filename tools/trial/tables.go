@@ -18,7 +18,7 @@ func (l runLog) tables() string {
 	folders, benchmarks := l.casesTables()
 	for _, t := range []table{
 		l.verdictsTable(), l.costsTable(), l.liesTable(), l.manyTable(), l.commandsTable(), l.jarsTable(),
-		folders, benchmarks, l.commitsTable(), l.repositoriesTable(), l.findingsTable(),
+		l.harnessesTable(), folders, benchmarks, l.commitsTable(), l.repositoriesTable(), l.findingsTable(),
 	} {
 		out.WriteString(t.markdown())
 	}

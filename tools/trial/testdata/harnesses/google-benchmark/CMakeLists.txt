@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.15)
+project(trial CXX)
+set(CMAKE_CXX_STANDARD 17)
+find_package(benchmark REQUIRED)
+add_library(work STATIC work.cc)
+add_executable(suite suite.cc)
+target_link_libraries(suite work benchmark::benchmark_main)
