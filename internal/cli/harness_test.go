@@ -56,7 +56,8 @@ func runHarnessScripts(t *testing.T, files, own []string) {
 		Condition: func(name string) (bool, error) { return name == "older" && slices.Contains(own, older), nil },
 		Setup: func(e *testscript.Env) error {
 			// The package managers need their own settings and caches.
-			e.Vars = slices.Concat(os.Environ(), e.Vars, env, []string{"HOME=" + os.Getenv("HOME"), "TARE_THRESHOLD=50%"})
+			e.Vars = slices.Concat(os.Environ(), e.Vars, env, []string{"HOME=" + os.Getenv("HOME")})
+			e.Vars = append(e.Vars, "TARE_THRESHOLD=50%", "TARE_TIMEOUT=10m")
 			for _, entry := range own {
 				e.Vars = append(e.Vars, os.Expand(entry, e.Getenv))
 			}
