@@ -90,6 +90,10 @@ func TestRealFiles(t *testing.T) {
 func TestRealFilesSurviveOurOwnFormat(t *testing.T) {
 	eachFile(t, func(t *testing.T, _ entry, r *report.Report) {
 		back := mustParse(t, written(t, r, format.WriteOptions{}))
+		// A file keeps a note's words, and not its kind.
+		for i := range r.Notes {
+			r.Notes[i].Kind = report.FromFile
+		}
 		if back.Context.Inputs = r.Context.Inputs; !reflect.DeepEqual(back, r) {
 			t.Error("the report changed")
 		}
