@@ -17,9 +17,9 @@ import (
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/command/shell"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/sys/proc"
-	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
 )
@@ -64,12 +64,7 @@ func (o Options) New(j *job.Job) (job.Subject, error) {
 
 // Only implements job.SubjectOptions.
 func (o Options) Only(c compare.Case, _ bool) (job.SubjectOptions, string) {
-	// What follows a blank is not what the command prints.
-	start, blanked := secret.BeforeBlank(c.Name)
-	if blanked {
-		return o, "^" + regexp.QuoteMeta(start)
-	}
-	return o, "^" + regexp.QuoteMeta(start) + "$"
+	return o, cmdline.NamePattern(c.Name)
 }
 
 // inPlace reports that two commands are compared, and not two versions.

@@ -73,7 +73,11 @@ func patches(cacheDir string, crates []crate) (arguments []string, err error) {
 
 // hookedCopy returns a folder that is made once, so that Cargo finds its build fresh in later runs.
 func hookedCopy(cacheDir string, c crate) (string, error) {
-	version := sha256.Sum256(fmt.Append(nil, hook, edits[2].becomes))
+	recipe := []byte(hook)
+	for _, e := range edits {
+		recipe = fmt.Appendln(recipe, e.file, e.place, e.becomes)
+	}
+	version := sha256.Sum256(recipe)
 	dir := filepath.Join(cacheDir, "hooks", fmt.Sprintf("%s-%s-%.5x", c.Name, c.Version, version))
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil

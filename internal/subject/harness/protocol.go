@@ -17,6 +17,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -62,8 +63,8 @@ func (m message) reading() Reading {
 	}
 }
 
-// ListByHook runs a command whose hook lists the benchmarks. If it lists any,
-// the command's failure is theirs, and no error.
+// ListByHook runs a command whose hook lists the benchmarks. If one of them
+// has failed, that accounts for the command's failure, which is then no error.
 func (s *Site) ListByHook(ctx context.Context, run Rehearse, args []string) ([]Benchmark, error) {
 	file, err := os.CreateTemp(s.Job.Space.WorkDir, "list")
 	if err != nil {
@@ -73,9 +74,8 @@ func (s *Site) ListByHook(ctx context.Context, run Rehearse, args []string) ([]B
 		return nil, err
 	}
 	_, runErr := run(ctx, args, "TARE_WORKER_LIST="+file.Name())
-	var probe Program
-	if err := probe.Break(runErr); err != nil {
-		return nil, err
+	if _, ownFault := errors.AsType[*BuildError](runErr); runErr != nil && !ownFault {
+		return nil, runErr
 	}
 	text, err := os.ReadFile(file.Name())
 	if err != nil {

@@ -145,6 +145,26 @@ func BuildProjects(projects []string, build func(project string) ([]*Program, er
 	return all, nil
 }
 
+// BuildRoots is BuildProjects for a script language, in which each file is a suite.
+// rootOf gives a file's project, and build gets those of its files that are wanted.
+func (s *Site) BuildRoots(
+	files []string, rootOf func(*workspace.Tree, string) string, build func(root string, files []string) ([]*Program, error),
+) ([]*Program, error) {
+	var roots []string
+	byRoot := map[string][]string{}
+	for _, file := range files {
+		if !s.Wants(file) {
+			continue
+		}
+		root := rootOf(s.Tree, file)
+		if byRoot[root] == nil {
+			roots = append(roots, root)
+		}
+		byRoot[root] = append(byRoot[root], file)
+	}
+	return BuildProjects(roots, func(root string) ([]*Program, error) { return build(root, byRoot[root]) })
+}
+
 // shownLines of a tool's output hold the last error of most.
 const shownLines = 40
 

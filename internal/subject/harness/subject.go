@@ -11,7 +11,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
-	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -50,11 +50,7 @@ func (o Options) Only(c compare.Case, anyGroup bool) (job.SubjectOptions, string
 	if !anyGroup {
 		o.group = c.Group
 	}
-	start, blanked := secret.BeforeBlank(c.Name)
-	if blanked {
-		return o, "^" + regexp.QuoteMeta(start)
-	}
-	return o, "^" + regexp.QuoteMeta(start) + "$"
+	return o, cmdline.NamePattern(c.Name)
 }
 
 // Search implements job.Findable.
@@ -133,7 +129,7 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 // examine lists a suite's benchmarks, and reports whether any has to be measured.
 func (s *Subject) examine(ctx context.Context, p *pair) (bool, error) {
 	for side, program := range p.programs {
-		if program != nil && program.Broken == "" {
+		if program.works() {
 			if err := s.list(ctx, side, program); err != nil {
 				return false, fmt.Errorf("%s: %w", p.group, err)
 			}

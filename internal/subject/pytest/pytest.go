@@ -49,24 +49,21 @@ func findTests(tree *workspace.Tree) []string {
 // rootMarkers are the files by which pytest knows its root folder.
 var rootMarkers = []string{"pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
 
+// rootOf returns the folder that pytest is run in for a file.
+func rootOf(tree *workspace.Tree, file string) string {
+	if dirs := tree.FoldersAbove(file, rootMarkers...); len(dirs) > 0 {
+		return dirs[0]
+	}
+	return "."
+}
+
 func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.Program, error) {
 	pluginFile, err := site.Unpack("python/tare_plugin.py", plugin)
 	if err != nil {
 		return nil, err
 	}
-	var roots []string
-	byRoot := map[string][]string{}
-	for _, file := range files {
-		root := append(site.Tree.FoldersAbove(file, rootMarkers...), ".")[0]
-		if byRoot[root] == nil && site.Wants(file) {
-			roots = append(roots, root)
-		}
-		if site.Wants(file) {
-			byRoot[root] = append(byRoot[root], file)
-		}
-	}
-	return harness.BuildProjects(roots, func(root string) (programs []*harness.Program, err error) {
-		python, err := setUpPython(ctx, site, root, byRoot[root][0])
+	return site.BuildRoots(files, rootOf, func(root string, files []string) (programs []*harness.Program, err error) {
+		python, err := setUpPython(ctx, site, root, files[0])
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +72,7 @@ func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.
 		env = append(env, "PYTHONPATH="+strings.Join(searchPath, string(filepath.ListSeparator)))
 		// Each round starts afresh, and should not compile again, nor write into the user's environment.
 		env = append(env, "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+filepath.Join(site.Job.Space.CacheDir, "bytecode"))
-		for _, file := range byRoot[root] {
+		for _, file := range files {
 			p := &harness.Program{Group: file, Files: []string{file}, Dir: site.Path(root), Env: env}
 			drive(site, python, p)
 			programs = append(programs, p)

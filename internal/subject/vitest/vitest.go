@@ -79,25 +79,16 @@ func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.
 	if err != nil {
 		return nil, err
 	}
-	var roots []string
-	byRoot := map[string][]string{}
-	for _, file := range slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !site.Wants(file) }) {
-		root := rootOf(site.Tree, file)
-		if byRoot[root] == nil {
-			roots = append(roots, root)
-		}
-		byRoot[root] = append(byRoot[root], file)
-	}
-	return harness.BuildProjects(roots, func(root string) (programs []*harness.Program, err error) {
-		if err := provideModules(ctx, site, byRoot[root][0]); err != nil {
+	return site.BuildRoots(files, rootOf, func(root string, files []string) (programs []*harness.Program, err error) {
+		if err := provideModules(ctx, site, files[0]); err != nil {
 			return nil, err
 		}
-		vitest := findPackage(site.Path(path.Dir(byRoot[root][0])), "vitest")
+		vitest := findPackage(site.Path(path.Dir(files[0])), "vitest")
 		if vitest == "" {
 			return nil, harness.Missing("Vitest", "npm install")
 		}
 		env, err := hookedEnv(site, vitest)
-		for _, file := range byRoot[root] {
+		for _, file := range files {
 			p := &harness.Program{Group: file, Files: []string{file}, Dir: site.Path(root), Env: env}
 			drive(site, []string{node, filepath.Join(vitest, "vitest.mjs")}, p)
 			programs = append(programs, p)

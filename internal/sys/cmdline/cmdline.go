@@ -63,6 +63,15 @@ func BenchPattern(source string) string {
 	return strings.TrimSuffix(ExactPattern(start), "$")
 }
 
+// NamePattern is BenchPattern for the subjects whose --bench is one regular expression for the whole name.
+func NamePattern(name string) string {
+	start, blanked := secret.BeforeBlank(name)
+	if blanked {
+		return "^" + regexp.QuoteMeta(start)
+	}
+	return "^" + regexp.QuoteMeta(start) + "$"
+}
+
 // Explain returns the words of a tare explain command. It returns nil if arguments is
 // empty or is no Line, so that a forged file cannot add a second command.
 func Explain(arguments string, selection []string) []string {
