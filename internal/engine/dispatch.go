@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -81,9 +82,9 @@ func (r *run) dispatch(ctx context.Context) (failure error) {
 // perform does an action's work on its lanes.
 func (r *run) perform(ctx context.Context, a *action, cpus []int) finished {
 	held, all := time.Duration(len(cpus)), time.Duration(len(r.CPUs))
-	var refunded time.Duration
+	var refunded atomic.Int64
 	lane := Lane{CPU: cpus[len(cpus)-1], Alone: held == all, Refund: func(d time.Duration) {
-		refunded += d
+		refunded.Add(int64(d))
 		r.refunded.Add(int64(d * held / all))
 	}}
 	began := time.Now()
@@ -94,7 +95,8 @@ func (r *run) perform(ctx context.Context, a *action, cpus []int) finished {
 	if a.free {
 		lane.Refund(time.Since(began))
 	}
-	return finished{a, cpus, max(0, time.Since(began)-refunded) * held, refunded, err}
+	unpaid := time.Duration(refunded.Load())
+	return finished{a, cpus, max(0, time.Since(began)-unpaid) * held, unpaid, err}
 }
 
 func (r *run) releaseIdleSuites() {

@@ -78,7 +78,7 @@ func (r *run) assess(c *caseState) {
 // announce tells the observer of a finding as soon as it stands.
 func (r *run) announce(c *caseState) {
 	broke := c.judged.Verdict == compare.Failed && !c.judged.BrokenOnBothSides()
-	if c.announced || r.Observer.Found == nil || !broke && (!c.provedChange() || c.vouch != vouched) {
+	if c.announced || r.Observer.Found == nil || !broke && (!c.provedChange() || c.vouch != vouched || c.mayBeLayout()) {
 		return
 	}
 	c.announced = true

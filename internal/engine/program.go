@@ -20,6 +20,8 @@ type Program struct {
 	Lacks [2]bool
 	// BaseRan says that it has worked in base before measuring began.
 	BaseRan bool
+	// FixedLayout is as in Outline.
+	FixedLayout bool
 
 	// Method is SameCPU if its sides may share a CPU, which those of a Parsed one
 	// may not. Otherwise it is Alternating or InTurn, and Reason may say why.
@@ -43,7 +45,7 @@ type Program struct {
 // Outline implements Suite.
 func (p *Program) Outline() Outline {
 	only := Benchmark{Name: p.Name, Removed: p.Lacks[Head], Cost: p.Cost}
-	return Outline{Group: p.Group, Params: p.Params, Benchmarks: []Benchmark{only}}
+	return Outline{Group: p.Group, Params: p.Params, Benchmarks: []Benchmark{only}, FixedLayout: p.FixedLayout}
 }
 
 // A Call asks a Program for one run of some sides.

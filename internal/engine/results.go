@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -130,8 +132,25 @@ func (c *caseState) result(side int, why string) report.Case {
 		result.Method.Partial = c.vouch == alarming
 		result.Method.Doubt = "samples of a plain run's length did not agree with the short ones, " +
 			"and were too few to decide"
+	case c.mayBeLayout():
+		result.Method.Doubt = fmt.Sprintf("its layout is fixed, and code that has only moved can differ by up to %.0f%%", 100*layoutAllowance)
 	}
 	return result
+}
+
+// layoutAllowance is the most that moved code is taken to change a time by. A hot
+// loop that comes to cross a cache line often takes 12% longer, and now and then 40%.
+const layoutAllowance = 0.5
+
+// mayBeLayout reports a change in time that more rounds cannot tell from the luck of a fixed layout.
+func (c *caseState) mayBeLayout() bool {
+	isOpen := func(m compare.Metric) bool {
+		if m.Unit != units.Time || m.Verdict == compare.Same || m.Change == nil {
+			return false
+		}
+		return math.Abs(math.Log1p(*m.Change)) < math.Log1p(layoutAllowance)
+	}
+	return c.benchmark.suite.outline.FixedLayout && slices.ContainsFunc(gating(c.judged), isOpen)
 }
 
 // samplesOf is a side's account of the series as it stands.

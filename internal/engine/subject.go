@@ -70,6 +70,8 @@ type Outline struct {
 	MaxIterations int
 	// Solitary says that some of its benchmarks must never run beside another process.
 	Solitary bool
+	// FixedLayout says that its compiled code lies in the same places in every round.
+	FixedLayout bool
 }
 
 // A Benchmark is a top-level one. Only running it shows its cases.

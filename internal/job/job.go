@@ -29,6 +29,9 @@ type Job struct {
 	Started time.Time
 	Blanker *secret.Blanker
 
+	// PrepareEnv, if a subject has set it, returns further variables for a side's prepare command.
+	PrepareEnv func(*Side) ([]string, error)
+
 	// Repo and Space are nil in a job that needs no repository.
 	Repo  *git.Repo
 	Space *workspace.Workspace

@@ -48,6 +48,13 @@ func (j *Job) runPrepare(ctx context.Context, s *Side, line string) error {
 		return err
 	}
 	env := j.Environment(s, Build{})
+	if j.PrepareEnv != nil {
+		further, err := j.PrepareEnv(s)
+		if err != nil {
+			return err
+		}
+		env = append(env, further...)
+	}
 	guard := j.Guard(s, line)
 	// Watching would keep a prepare command from using sudo, so it needs a cause.
 	if guard.Other == nil || !guard.NamesCheckout() {

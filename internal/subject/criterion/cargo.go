@@ -155,8 +155,13 @@ func (b *builder) buildTarget(ctx context.Context, m *metadata, c crate, t targe
 		return err
 	}
 	p.Executable = executable
+	p.LinkOf = func(_ context.Context, file string) (*layout.Link, error) {
+		if line == "" || file != executable {
+			return nil, harness.NotLinked(file)
+		}
+		return &layout.Link{Line: line, Dir: m.Root, Env: b.Env()}, nil
+	}
 	if line != "" {
-		p.Link = &layout.Link{Line: line, Dir: m.Root, Env: b.Env()}
 		keepLink(executable, line)
 	}
 	// These are what cargo bench sets, as far as programs read them.

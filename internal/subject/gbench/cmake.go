@@ -84,11 +84,14 @@ func (p project) buildAll(ctx context.Context, arguments, files []string) (progr
 	if err := p.configure(ctx, arguments); err != nil {
 		return nil, nil, err
 	}
-	targets, err := p.executables()
+	targets, err := p.targets()
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, t := range targets {
+		if t.Type != "EXECUTABLE" {
+			continue
+		}
 		own := slices.DeleteFunc(p.sourcesOf(t), func(file string) bool { return !slices.Contains(files, file) })
 		built = append(built, own...)
 		group := path.Join(p.dir, t.Name)
@@ -102,7 +105,7 @@ func (p project) buildAll(ctx context.Context, arguments, files []string) (progr
 		if err := program.Break(err); err != nil {
 			return nil, nil, err
 		}
-		program.Link = p.linkOf(t)
+		program.LinkOf = func(_ context.Context, file string) (*layout.Link, error) { return p.linkOf(targets, file) }
 		programs = append(programs, drive(program))
 	}
 	return programs, built, nil
@@ -144,7 +147,7 @@ type target struct {
 	Paths              struct{ Build string }
 }
 
-func (p project) executables() (targets []target, err error) {
+func (p project) targets() (targets []target, err error) {
 	reply := filepath.Join(p.build, ".cmake/api/v1/reply")
 	entries, err := os.ReadDir(reply)
 	if err != nil {
@@ -159,7 +162,7 @@ func (p project) executables() (targets []target, err error) {
 		if err := cmp.Or(err, json.Unmarshal(text, &t)); err != nil {
 			return nil, err
 		}
-		if t.Type == "EXECUTABLE" && len(t.Artifacts) > 0 {
+		if len(t.Artifacts) > 0 {
 			targets = append(targets, t)
 		}
 	}
@@ -185,16 +188,23 @@ func (p project) inBuild(file string) string {
 	return filepath.Join(p.build, file)
 }
 
-// dependencyFile matches the flag by which a link would overwrite what the build knows of its inputs.
-var dependencyFile = regexp.MustCompile(` -Wl,--dependency-file[=,]\S+`)
+// dependencyFlag starts the word by which a link would overwrite what the build knows of its inputs.
+const dependencyFlag = "-Wl,--dependency-file"
 
-// linkOf returns nil if a target's link is not known to be one command.
-func (p project) linkOf(t target) *layout.Link {
-	dir := p.inBuild(t.Paths.Build)
-	text, _ := os.ReadFile(filepath.Join(dir, "CMakeFiles", t.Name+".dir", "link.txt"))
-	line := strings.TrimSpace(string(text))
-	if line == "" || strings.Contains(line, "\n") {
-		return nil
+var dependencyFile = regexp.MustCompile(" " + dependencyFlag + `\S+`)
+
+// linkOf returns the command that has linked a file, if it is known to be a single one.
+func (p project) linkOf(targets []target, file string) (*layout.Link, error) {
+	wanted, _ := os.Stat(file)
+	for _, t := range targets {
+		if built, err := os.Stat(p.inBuild(t.Artifacts[0].Path)); err != nil || !os.SameFile(built, wanted) {
+			continue
+		}
+		dir := p.inBuild(t.Paths.Build)
+		text, _ := os.ReadFile(filepath.Join(dir, "CMakeFiles", t.Name+".dir", "link.txt"))
+		if line := strings.TrimSpace(string(text)); line != "" && !strings.Contains(line, "\n") {
+			return &layout.Link{Line: dependencyFile.ReplaceAllString(line, ""), Dir: dir, Env: p.Env()}, nil
+		}
 	}
-	return &layout.Link{Line: dependencyFile.ReplaceAllString(line, ""), Dir: dir, Env: p.Env()}
+	return nil, harness.NotLinked(file)
 }

@@ -34,14 +34,15 @@ func ByCMake(arguments []string) harness.Harness {
 func Prepared(executables []string) harness.Harness {
 	return harness.Harness{
 		Name: Name, PlainLength: plainLength, Facts: executables, Named: true,
-		Find:  func(*workspace.Tree) []string { return executables },
-		Build: takePrepared,
+		Find:       func(*workspace.Tree) []string { return executables },
+		PrepareEnv: recordLinks, Build: takePrepared,
 	}
 }
 
 func takePrepared(_ context.Context, site *harness.Site, executables []string) (programs []*harness.Program, _ error) {
 	for _, rel := range executables {
 		p := &harness.Program{Group: path.Clean(rel), Dir: site.Tree.Root, Env: site.Env(), Executable: site.Path(rel)}
+		p.LinkOf = recorderOf(site).linkOf
 		if !site.Tree.Has(rel) {
 			p.Broken = "the prepare command has not built " + rel
 		}

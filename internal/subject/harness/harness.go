@@ -32,6 +32,8 @@ type Harness struct {
 	Find func(tree *workspace.Tree) []string
 	// Named says that the user has named those, so that they count wherever they lie.
 	Named bool
+	// PrepareEnv, if set, returns further variables for a side's prepare command.
+	PrepareEnv func(*Site) ([]string, error)
 	// Build makes one side's programs of those files. Code that does not build
 	// is no error: it gives a Program that is Broken.
 	Build func(ctx context.Context, site *Site, files []string) ([]*Program, error)
@@ -49,9 +51,9 @@ type Program struct {
 	// Dir and Env are those of all its processes.
 	Dir string
 	Env []string
-	// Executable is set if it is compiled, and Link if it can be linked again.
+	// Executable is set if it is compiled. LinkOf then returns how that, or a library of its side's, was linked.
 	Executable string
-	Link       *layout.Link
+	LinkOf     func(ctx context.Context, file string) (*layout.Link, error)
 
 	// List returns its benchmarks. A program of a script language also calls each one once.
 	// If tare's hook does not fit the harness, the error is an *UnfitError.
@@ -67,7 +69,7 @@ type Program struct {
 	unfit      string
 	// used has the files of its own side that it was seen to use, or is nil if it could not be watched.
 	used    map[string]bool
-	layouts *layout.Set
+	layouts *layout.Program
 }
 
 // Rehearse runs a command in a program's folder, with further variables, and returns its standard output.

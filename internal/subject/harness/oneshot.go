@@ -64,7 +64,8 @@ func (s *shot) Prepare(ctx context.Context, call Call) (int, error) {
 	s.asked = call.Length
 	text := cmdline.Line(s.Command(s.Executable, s.name, call, s.result)...)
 	line := proc.Line{Text: text, Dir: s.Dir, Env: s.Env, Stdout: s.output.File, Stderr: s.output.File}
-	if s.held, err = proc.Hold(s.limited, line); err != nil {
+	s.load(func() { s.held, err = proc.Hold(s.limited, line) })
+	if err != nil {
 		s.cancel()
 		s.output.Close()
 		return 0, err

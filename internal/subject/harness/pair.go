@@ -5,11 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
-	"github.com/tare-bench/tare/internal/subject/harness/layout"
-	"github.com/tare-bench/tare/report"
 )
 
 // A pair is a suite on both sides.
@@ -19,6 +16,8 @@ type pair struct {
 	programs [2]*Program
 	// names are those of the benchmarks to measure.
 	names []string
+	// fixedLayout says that compiled code differs between the sides, and cannot be moved.
+	fixedLayout bool
 }
 
 // wholeSuite names the case that stands for benchmarks whose own names are not known.
@@ -108,58 +107,6 @@ func (p *pair) unfit() string {
 	for _, program := range p.programs {
 		if program.works() && program.unfit != "" {
 			return program.unfit
-		}
-	}
-	return ""
-}
-
-// layoutAllowance is the threshold of a compiled suite whose layout is fixed. Moving a hot
-// loop across a cache line often changes its time by 12%. A threshold above the rare 40% would pass too much.
-const layoutAllowance = 0.15
-
-// varyLayout gives a compiled suite its layouts. Where it can have none, its verdicts allow for what moved code can do.
-func (s *Subject) varyLayout(ctx context.Context, p *pair) {
-	base, head := p.programs[job.Base], p.programs[job.Head]
-	if !head.works() || head.Executable == "" || !base.works() && !s.Alone() {
-		return
-	}
-	obstacle := s.makeLayouts(ctx, p)
-	if obstacle == "" && s.librariesDiffer(p) {
-		obstacle = "the change is in a shared library"
-	}
-	if obstacle == "" || cmp.Or(s.Policy.Threshold, compare.DefaultThreshold) >= layoutAllowance {
-		return
-	}
-	// It comes first, so that a threshold which the user sets for a benchmark overrides it.
-	allowance := compare.CaseThreshold{Selector: compare.Selector{Group: p.group}, Threshold: layoutAllowance}
-	s.Policy.Thresholds = slices.Insert(slices.Clone(s.Policy.Thresholds), 0, allowance)
-	s.Note(report.HowMeasured, "the layout of %s cannot be varied (%s), so its threshold is %.0f%%: "+
-		"code that has only moved can differ by nearly that much", p.group, obstacle, 100*layoutAllowance)
-}
-
-// makeLayouts returns what keeps the sides from having any, if something does.
-func (s *Subject) makeLayouts(ctx context.Context, p *pair) (obstacle string) {
-	if p.unfit() != "" {
-		return "it runs as a whole"
-	}
-	var sets [2]*layout.Set
-	for side, program := range p.programs {
-		if program == nil {
-			continue
-		}
-		if program.Link == nil {
-			return "tare has not linked it"
-		}
-		set, err := layout.NewSet(ctx, program.Executable, *program.Link, sets[1-side])
-		if err != nil {
-			return s.Shorten(err.Error())
-		}
-		s.closers = append(s.closers, set.Clear)
-		sets[side] = set
-	}
-	for side, program := range p.programs {
-		if program != nil {
-			program.layouts = sets[side]
 		}
 	}
 	return ""

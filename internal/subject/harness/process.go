@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -36,6 +37,18 @@ type Launch struct {
 	Env     []string
 	WorkDir string
 	Timeout time.Duration
+	// RandomAddresses leaves it to the system where the process is loaded. That is all the variety that a fixed layout can get.
+	RandomAddresses bool
+}
+
+// load calls a function that starts the process. Where its heap and its libraries land moves a
+// benchmark's time by up to a tenth. That cancels if both sides have them at the same addresses.
+func (l Launch) load(start func()) {
+	if l.RandomAddresses {
+		start()
+	} else {
+		proc.AtFixedAddresses(start)
+	}
 }
 
 // A Call asks for one sample.

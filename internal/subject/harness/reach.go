@@ -141,12 +141,3 @@ func (s *Subject) differing(p *pair) (names []string) {
 	}
 	return names
 }
-
-// librariesDiffer reports that some of the changed code is loaded from outside of the executable.
-func (s *Subject) librariesDiffer(p *pair) bool {
-	if s.Alone() || p.programs[job.Base].used == nil {
-		return false
-	}
-	isLibrary := func(name string) bool { return strings.Contains(path.Base(name)+".", ".so.") }
-	return slices.ContainsFunc(s.differing(p), isLibrary)
-}

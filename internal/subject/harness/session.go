@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/subject/harness/layout"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/report"
 )
@@ -51,26 +52,25 @@ type session struct {
 	visit     engine.Visit
 	processes [2]Process
 	numbers   [2]uint32
-	// giveBack has what to call for each side's layout, when that is no longer in use.
-	giveBack [2]func()
-	at       *engine.Case
+	layouts   [2]layout.Taken
+	at        *engine.Case
 }
 
 func (s *suite) Open(ctx context.Context, visit engine.Visit) (engine.Session, error) {
 	n := &session{suite: s, visit: visit}
 	for _, side := range visit.Sides {
 		program := s.programs[side]
-		executable := program.Executable
+		taken := layout.Taken{Executable: program.Executable}
 		if program.layouts != nil {
-			taken, err := program.layouts.Take(ctx, visit.Layout)
-			if err != nil {
+			var err error
+			if taken, err = program.layouts.Take(ctx, visit.Layout); err != nil {
 				n.Close()
 				return nil, cmp.Or(ctx.Err(), err)
 			}
 			visit.Linked(taken.Linking)
-			executable, n.giveBack[side] = taken.Path, taken.GiveBack
 		}
-		n.processes[side] = s.start(side, executable, visit.Seed)
+		n.layouts[side] = taken
+		n.processes[side] = s.start(side, taken, visit.Seed)
 		n.numbers[side] = s.rig.newProcess()
 	}
 	return n, nil
@@ -78,10 +78,8 @@ func (s *suite) Open(ctx context.Context, visit engine.Visit) (engine.Session, e
 
 func (n *session) Close() {
 	n.closeProcesses()
-	for _, giveBack := range n.giveBack {
-		if giveBack != nil {
-			giveBack()
-		}
+	for _, taken := range n.layouts {
+		taken.GiveBack()
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/internal/subject/harness/layout"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/report"
 )
@@ -29,8 +30,9 @@ type Subject struct {
 	pattern *regexp.Regexp
 	sites   [2]*Site
 	// files has those of each side that hold benchmarks.
-	files [2][]string
-	rig   rig
+	files   [2][]string
+	rig     rig
+	layouts layout.Store
 	// closers free what the suites have made for themselves.
 	closers []func()
 }
@@ -42,6 +44,11 @@ func (o Options) New(j *job.Job) (job.Subject, error) {
 		return nil, fmt.Errorf("--bench: %w", err)
 	}
 	j.Timeout = cmp.Or(j.Timeout, job.DefaultTimeout)
+	if o.PrepareEnv != nil {
+		j.PrepareEnv = func(side *job.Side) ([]string, error) {
+			return o.PrepareEnv(&Site{Job: j, Side: side, Tree: side.Tree})
+		}
+	}
 	return &Subject{Job: j, Options: o, pattern: pattern}, nil
 }
 
@@ -182,12 +189,11 @@ func (s *Subject) suitesOf(ctx context.Context, pairs []*pair) (suites []engine.
 	}
 	own := s.Deal(keys)
 	for _, p := range pairs {
-		// All shards must come to the same thresholds.
-		s.varyLayout(ctx, p)
 		p.names = slices.DeleteFunc(p.names, func(name string) bool { return !own[engine.Key{Group: p.group, Name: name}] })
 		if len(p.names) == 0 {
 			continue
 		}
+		s.varyLayout(ctx, p)
 		var next engine.Suite = &suite{Subject: s, pair: p}
 		if p.unfit() != "" {
 			if next, err = s.takeTurns(p); err != nil {
@@ -205,6 +211,7 @@ func (s *Subject) Finish(context.Context, *engine.Outcome) {}
 // Close implements job.Subject.
 func (s *Subject) Close() {
 	s.rig.close()
+	s.layouts.Clear()
 	for _, closeOne := range s.closers {
 		closeOne()
 	}

@@ -1,15 +1,18 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/subject/harness/layout"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/report"
 )
@@ -41,6 +44,7 @@ func (s *suite) rule(name string) (method report.MethodName, iterations int) {
 
 func (s *suite) Outline() engine.Outline {
 	o := engine.Outline{Group: s.group, Params: s.params(), PlainLength: s.PlainLength, MaxIterations: maxIterations}
+	o.FixedLayout = s.fixedLayout
 	for _, name := range s.names {
 		removed := s.programs[engine.Head].benchmark(name) == nil
 		o.Benchmarks = append(o.Benchmarks, engine.Benchmark{Name: name, Removed: removed, Cost: s.Remembered.Of(o.Group, name)})
@@ -67,12 +71,12 @@ func (s *suite) Release() {
 }
 
 // start returns a side's process. The length of its environment, which moves the stack, goes by the seed.
-func (s *suite) start(side int, executable string, seed uint32) Process {
+func (s *suite) start(side int, taken layout.Taken, seed uint32) Process {
 	p := s.programs[side]
 	padding := "TARE_WORKER_PADDING=" + strings.Repeat("-", int(seed)%os.Getpagesize())
 	return p.Start(Launch{
-		Executable: executable, Seed: seed, Dir: p.Dir, Env: append(slices.Clip(p.Env), padding),
-		WorkDir: s.Space.WorkDir, Timeout: s.Timeout,
+		Executable: taken.Executable, Seed: seed, Dir: p.Dir, Env: slices.Concat(p.Env, taken.Env, []string{padding}),
+		WorkDir: s.Space.WorkDir, Timeout: s.Timeout, RandomAddresses: s.fixedLayout,
 	})
 }
 
@@ -86,16 +90,30 @@ type firstCall struct {
 
 func (s *suite) List(ctx context.Context, search engine.Search) (cases []*engine.Case, err error) {
 	var calls [2]map[string]firstCall
+	var errs [2]error
+	var calling sync.WaitGroup
+	// Only the first benchmark of a process tells how long its start takes.
+	var started sync.Once
+	tell := search.Started
+	search.Started = func(took time.Duration) { started.Do(func() { tell(took) }) }
 	for side := range calls {
-		if calls[side], err = s.callEach(ctx, side, search); err != nil {
-			return nil, err
+		calling.Go(func() { calls[side], errs[side] = s.callEach(ctx, side, search) })
+		if isUndisturbed(search) {
+			calling.Wait()
 		}
+	}
+	calling.Wait()
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
 	}
 	for _, name := range search.Benchmarks {
 		cases = append(cases, s.describe(name, calls))
 	}
 	return cases, nil
 }
+
+// isUndisturbed reports a search in which a failure is the benchmark's own, since no other process may run.
+func isUndisturbed(search engine.Search) bool { return search.Alone || search.Retry }
 
 // callEach calls those of the benchmarks that a side has.
 func (s *suite) callEach(ctx context.Context, side int, search engine.Search) (map[string]firstCall, error) {
@@ -111,9 +129,8 @@ func (s *suite) callEach(ctx context.Context, side int, search engine.Search) (m
 	if len(waiting) == 0 {
 		return calls, nil
 	}
-	process := s.start(side, s.programs[side].Executable, 0)
+	process := s.start(side, layout.Taken{Executable: s.programs[side].Executable}, 0)
 	defer process.Close()
-	var startUp time.Duration
 	for len(waiting) > 0 {
 		began := time.Now()
 		name, err := process.Seek(ctx, waiting)
@@ -124,15 +141,14 @@ func (s *suite) callEach(ctx context.Context, side int, search engine.Search) (m
 		over := []string{name}
 		if errors.As(err, &call.failure) {
 			search.Refund(call.failure.Lost)
-			if !search.Alone && !search.Retry {
+			if !isUndisturbed(search) {
 				return nil, engine.ErrCrowded
 			}
 			over = blamed(call.failure, name, waiting)
 		} else if err != nil {
 			return nil, err
-		} else if startUp == 0 {
-			startUp = call.setup
-			search.Started(startUp)
+		} else {
+			search.Started(call.setup)
 		}
 		for _, name := range over {
 			calls[name] = call

@@ -42,6 +42,7 @@ func (s *Subject) takeTurns(p *pair) (engine.Suite, error) {
 	}
 	program := sh.Program(c)
 	program.Group, program.Params = p.group, s.params()
+	program.FixedLayout = p.fixedLayout
 	program.Lacks = [2]bool{p.programs[engine.Base] == nil, p.programs[engine.Head] == nil}
 	return program, nil
 }

@@ -57,7 +57,8 @@ func (w *worker) start(ctx context.Context, names []string) error {
 	cmd.Dir = w.Dir
 	cmd.Env = slices.Concat(w.Env, env, []string{address})
 	cmd.Stdout, cmd.Stderr = w.log, w.log
-	child, err := proc.Start(ctx, cmd)
+	var child *proc.Child
+	w.load(func() { child, err = proc.Start(ctx, cmd) })
 	if err != nil {
 		return err
 	}

@@ -33,12 +33,23 @@ func (t *Tree) RunsAlike(other *Tree, name string) bool {
 	return ok && otherOK && own == theirs
 }
 
-func (t *Tree) fingerprint(name string) (sum [sha256.Size]byte, ok bool) {
-	path := filepath.Join(t.lastingHome(), strings.TrimPrefix(name, inLasting))
+// OwnPath undoes OwnName.
+func (t *Tree) OwnPath(name string) string {
 	if rel, found := strings.CutPrefix(name, inHome); found {
-		path = filepath.Join(t.home(), rel)
+		return filepath.Join(t.home(), rel)
 	}
-	content, err := os.ReadFile(path)
+	return filepath.Join(t.lastingHome(), strings.TrimPrefix(name, inLasting))
+}
+
+// SameProgram reports whether two executables or libraries have the same code and data.
+func SameProgram(one, other string) bool {
+	a, errA := os.ReadFile(one)
+	b, errB := os.ReadFile(other)
+	return errA == nil && errB == nil && bytes.Equal(loadedPart(a), loadedPart(b))
+}
+
+func (t *Tree) fingerprint(name string) (sum [sha256.Size]byte, ok bool) {
+	content, err := os.ReadFile(t.OwnPath(name))
 	if err != nil {
 		return sum, false
 	}

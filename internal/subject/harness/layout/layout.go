@@ -18,7 +18,7 @@ import (
 	"github.com/tare-bench/tare/internal/sys/proc"
 )
 
-// A Link is the shell command that has linked an executable, by way of a C compiler.
+// A Link is the shell command that has linked an executable or a shared library, by way of a C compiler.
 // The objects that it names must have a section for each function.
 type Link struct {
 	Line, Dir string
@@ -28,15 +28,17 @@ type Link struct {
 // room is the disk space that one executable's layouts may take while nothing uses them.
 const room = 1 << 30
 
-// prefix starts the names of a Set's files. They lie beside the executable, which may look for libraries or data there.
+// prefix starts the names of a set's files. They lie beside the executable, which may look for libraries or data there.
 const prefix = ".tare-layout-"
 
-// A Set is the layouts of one executable.
-type Set struct {
-	executable string
-	link       Link
-	functions  []string
-	style      style
+// A set is the layouts of one executable or library.
+type set struct {
+	file string
+	// name is the one that a library must have. Each of its layouts is then a folder.
+	name      string
+	link      Link
+	functions []string
+	style     style
 
 	mu sync.Mutex
 	// kept has the layouts that are on disk, the oldest first.
@@ -51,19 +53,18 @@ type layout struct {
 	err   error
 }
 
-// NewSet finds a way to place the executable's functions, and proves that the linker obeys it.
-// other is the other side's set, if it has one yet. Both have to be placed in one way.
-func NewSet(ctx context.Context, executable string, link Link, other *Set) (*Set, error) {
-	functions, err := readFunctions(executable)
+// newSet finds a style that the linker obeys. If there is another side's set, only its style will do.
+func newSet(ctx context.Context, file, name string, link Link, other *set) (*set, error) {
+	functions, err := readFunctions(file)
 	if err != nil {
 		return nil, err
 	}
 	// A run that was killed has left its layouts behind.
-	stale, _ := filepath.Glob(filepath.Join(filepath.Dir(executable), prefix+filepath.Base(executable)+"-*"))
+	stale, _ := filepath.Glob(filepath.Join(filepath.Dir(file), prefix+filepath.Base(file)+"-[0-9]*"))
 	for _, path := range stale {
-		_ = os.Remove(path)
+		_ = os.RemoveAll(path)
 	}
-	s := &Set{executable: executable, link: link, functions: functions}
+	s := &set{file: file, name: name, link: link, functions: functions}
 	styles := stylesFor(len(functions))
 	if other != nil {
 		styles = []style{other.style}
@@ -73,97 +74,83 @@ func NewSet(ctx context.Context, executable string, link Link, other *Set) (*Set
 			return s, nil
 		}
 	}
-	return nil, errors.New("the linker takes neither an order of symbols nor a script")
+	return nil, errors.New("the linker does not move the functions of " + filepath.Base(file))
 }
 
-func (s *Set) obeys(ctx context.Context) bool {
-	defer s.Clear()
-	taken, err := s.Take(ctx, 0)
-	if err != nil {
-		return false
-	}
-	defer taken.GiveBack()
-	placed, err := readFunctions(taken.Path)
-	return err == nil && isShuffled(s.functions, placed)
+func (s *set) obeys(ctx context.Context) bool {
+	defer s.clear()
+	l, _, err := s.take(ctx, 0)
+	defer s.giveBack(l)
+	return err == nil && s.style.obeyed(filepath.Join(l.path, s.name), s.functions)
 }
 
-// Taken is a layout that is in use.
-type Taken struct {
-	Path string
-	// Linking is how long it took to make, or 0 if it was there.
-	Linking  time.Duration
-	GiveBack func()
-}
-
-// Take returns the executable in a layout. It may be called from several goroutines.
-func (s *Set) Take(ctx context.Context, seed uint32) (Taken, error) {
-	l := s.reserve(seed)
-	taken := Taken{Path: l.path, GiveBack: func() { s.giveBack(l) }}
+// take returns a layout, and how long it took to make. It has to be given back, even after an error.
+func (s *set) take(ctx context.Context, seed uint32) (l *layout, linking time.Duration, err error) {
+	l = s.reserve(seed)
 	l.once.Do(func() {
 		began := time.Now()
 		l.err = s.make(ctx, l)
-		taken.Linking = time.Since(began)
+		linking = time.Since(began)
 	})
-	if l.err != nil {
-		taken.GiveBack()
-	}
-	return taken, l.err
+	return l, linking, l.err
 }
 
-func (s *Set) reserve(seed uint32) *layout {
+func (s *set) reserve(seed uint32) *layout {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i := slices.IndexFunc(s.kept, func(l *layout) bool { return l.seed == seed })
 	if i < 0 {
 		i = len(s.kept)
-		name := fmt.Sprintf("%s%s-%010d", prefix, filepath.Base(s.executable), seed)
-		s.kept = append(s.kept, &layout{seed: seed, path: filepath.Join(filepath.Dir(s.executable), name)})
+		name := fmt.Sprintf("%s%s-%010d", prefix, filepath.Base(s.file), seed)
+		s.kept = append(s.kept, &layout{seed: seed, path: filepath.Join(filepath.Dir(s.file), name)})
 	}
 	s.kept[i].users++
 	return s.kept[i]
 }
 
-func (s *Set) make(ctx context.Context, l *layout) error {
-	plan := l.path + ".plan"
+func (s *set) make(ctx context.Context, l *layout) error {
+	plan, output := l.path+".plan", filepath.Join(l.path, s.name)
+	if err := os.MkdirAll(filepath.Dir(output), 0o777); err != nil {
+		return err
+	}
 	if err := os.WriteFile(plan, s.style.plan(arrange(s.functions, l.seed)), 0o666); err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(plan) }()
 	// The last -o counts. Debug information is most of a link's time.
-	words := append(s.style.flags(plan), "-Wl,--strip-debug", "-o", l.path)
+	words := append(s.style.flags(plan), "-Wl,--strip-debug", "-o", output)
 	cmd := proc.Shell(s.link.Line + " " + cmdline.Line(words...))
 	cmd.Dir, cmd.Env = s.link.Dir, s.link.Env
 	if _, err := proc.Output(ctx, cmd); err != nil {
-		return fmt.Errorf("linking %s again: %w", filepath.Base(s.executable), err)
+		return fmt.Errorf("linking %s again: %w", filepath.Base(s.file), err)
 	}
 	return nil
 }
 
-func (s *Set) giveBack(l *layout) {
+func (s *set) giveBack(l *layout) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l.users--
-	if info, err := os.Stat(l.path); err == nil {
+	if info, err := os.Stat(filepath.Join(l.path, s.name)); err == nil {
 		s.keepOnly(int(room / max(1, info.Size())))
 	}
 }
 
-// Clear removes the layouts that are not in use.
-func (s *Set) Clear() {
+func (s *set) clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.keepOnly(0)
 }
 
 // keepOnly removes the oldest unused layouts, until no more than count are left.
-func (s *Set) keepOnly(count int) {
+func (s *set) keepOnly(count int) {
 	excess := len(s.kept) - count
 	s.kept = slices.DeleteFunc(s.kept, func(l *layout) bool {
 		if excess <= 0 || l.users > 0 {
 			return false
 		}
 		excess--
-		_ = os.Remove(l.path)
+		_ = os.RemoveAll(l.path)
 		return true
 	})
 }

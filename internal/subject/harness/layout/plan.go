@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,14 +46,16 @@ func arrange(functions []string, seed uint32) []place {
 
 // A style is one way of telling a linker where functions go.
 type style struct {
-	plan  func([]place) []byte
-	flags func(plan string) []string
+	plan func([]place) []byte
+	// obeyed looks at a file that has been linked so. It gets the functions in the order that they had before.
+	obeyed func(file string, functions []string) bool
+	flags  func(plan string) []string
 }
 
 var (
-	gnuScript = style{script, func(plan string) []string { return []string{"-fuse-ld=bfd", "-T", plan} }}
-	ownScript = style{script, func(plan string) []string { return []string{"-T", plan} }}
-	lldOrder  = style{symbolOrder, func(plan string) []string {
+	gnuScript = style{script, hasPlacedSection, func(plan string) []string { return []string{"-fuse-ld=bfd", "-T", plan} }}
+	ownScript = style{script, hasPlacedSection, func(plan string) []string { return []string{"-T", plan} }}
+	lldOrder  = style{symbolOrder, hasNewOrder, func(plan string) []string {
 		return []string{"-Xlinker", "--symbol-ordering-file=" + plan, "-Wl,--no-warn-symbol-ordering"}
 	}}
 )
@@ -80,12 +83,16 @@ func symbolOrder(places []place) []byte {
 	return text.Bytes()
 }
 
+const placedSection = ".text.placed"
+
 func script(places []place) []byte {
 	var text bytes.Buffer
-	text.WriteString("SECTIONS { .text.placed : {\n")
+	text.WriteString("SECTIONS { " + placedSection + " : {\n")
 	for _, p := range places {
 		fmt.Fprintf(&text, ". = ALIGN(%d) + %d; *(\".text.%s\" \".text.hot.%[3]s\")\n", cacheLine, p.offset, p.name)
 	}
+	// Code that lacks sections of its own, such as a prebuilt library's, can only be shifted as a whole.
+	fmt.Fprintf(&text, ". = ALIGN(%d) + %d; *(.text)\n", cacheLine, places[0].offset)
 	text.WriteString("} } INSERT AFTER .text;\n")
 	return text.Bytes()
 }
@@ -94,12 +101,12 @@ func script(places []place) []byte {
 func readFunctions(executable string) ([]string, error) {
 	file, err := elf.Open(executable)
 	if err != nil {
-		return nil, errors.New("it is no ELF file")
+		return nil, errors.New(filepath.Base(executable) + " is no ELF file")
 	}
 	defer func() { _ = file.Close() }()
 	symbols, err := file.Symbols()
 	if err != nil {
-		return nil, errors.New("it has no symbols")
+		return nil, errors.New(filepath.Base(executable) + " has no symbols")
 	}
 	slices.SortStableFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
 	var names []string
@@ -112,7 +119,24 @@ func readFunctions(executable string) ([]string, error) {
 			names = append(names, s.Name)
 		}
 	}
+	if len(names) == 0 {
+		return nil, errors.New(filepath.Base(executable) + " has no functions")
+	}
 	return names, nil
+}
+
+func hasPlacedSection(file string, _ []string) bool {
+	linked, err := elf.Open(file)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = linked.Close() }()
+	return linked.Section(placedSection) != nil
+}
+
+func hasNewOrder(file string, before []string) bool {
+	after, err := readFunctions(file)
+	return err == nil && isShuffled(before, after)
 }
 
 // isShuffled reports whether several functions now come before the one that they had followed.
