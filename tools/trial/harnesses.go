@@ -36,8 +36,7 @@ type harness struct {
 	dead func(name string, statements int) string
 	// install, if set, is the command that the suite's own folder needs first.
 	install string
-	// own is its default run, which leaves a file named results.
-	own string
+	own     ownComparison
 }
 
 var harnesses = []harness{
@@ -46,28 +45,28 @@ var harnesses = []harness{
 		dead: func(name string, n int) string {
 			return fmt.Sprintf("void %s(volatile int* x) { %s }", name, strings.Repeat("*x += 3; ", n))
 		},
-		own: "build/suite --benchmark_out=results", install: "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build",
+		own: comparePy, install: "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build",
 	},
 	{
 		name: "criterion",
 		dead: func(name string, n int) string {
 			return fmt.Sprintf("fn %s() { %s }", name, strings.Repeat("std::hint::black_box(3); ", n))
 		},
-		own: "cargo bench --bench suite -- --noplot >results", install: "cargo bench --bench suite --no-run",
+		own: criterionBaseline, install: "cargo bench --bench suite --no-run",
 	},
 	{
 		name: "pytest",
 		dead: func(name string, n int) string {
 			return fmt.Sprintf("def %s(x):%s", name, strings.Repeat("\n    x += 3", n))
 		},
-		own: "python3 -m pytest --benchmark-json=results",
+		own: pytestCompare,
 	},
 	{
 		name: "vitest",
 		dead: func(name string, n int) string {
 			return fmt.Sprintf("export function %s(x) { %s }", name, strings.Repeat("x.y += 3; ", n))
 		},
-		own: "npx vitest bench --run --outputJson=results", install: "npm install",
+		own: vitestCompare, install: "npm install",
 	},
 }
 
@@ -140,6 +139,9 @@ func (l *lab) harness(ctx context.Context, h harness, p part, number int) (run, 
 		r, err = h.compareByItself(ctx, p, dir, [2]map[string]string{base, head})
 	} else {
 		r, err = l.compareByTare(ctx, h, p, dir, [2]map[string]string{base, head})
+	}
+	if err == nil && len(r.Cases) != workloadCount {
+		return r, fmt.Errorf("%s has given %d results for %d workloads", p.Tool, len(r.Cases), workloadCount)
 	}
 	for i, o := range r.Cases {
 		index, _ := strconv.Atoi(workloadNumber.FindString(o.Name))
