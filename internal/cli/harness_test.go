@@ -36,7 +36,7 @@ func TestHarnesses(t *testing.T) {
 		{"pytest-4", "pytest", []string{older, onPath("pytest-4")}},
 		{"pytest-5", "pytest*", []string{onPath("pytest-5")}},
 		{"vitest-4", "vitest4*", []string{"MODULES=" + filepath.Join(dir, "vitest-4"), onPath("node")}},
-		{"vitest-5", "vitest5", []string{"MODULES=" + filepath.Join(dir, "vitest-5"), onPath("node")}},
+		{"vitest-5", "vitest5*", []string{"MODULES=" + filepath.Join(dir, "vitest-5"), onPath("node")}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

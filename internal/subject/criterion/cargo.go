@@ -46,6 +46,7 @@ type crate struct {
 	ID, Name, Version, Source string
 	Manifest                  string `json:"manifest_path"`
 	Targets                   []target
+	Features                  map[string][]string
 }
 
 type target struct {
@@ -139,16 +140,16 @@ var hookBreaks = regexp.MustCompile("could not compile `[\\w-]*criterion[\\w-]*`
 // buildTarget gives a program its executable, and what that needs to run and to be linked again.
 func (b *builder) buildTarget(ctx context.Context, m *metadata, c crate, t target, p *harness.Program) error {
 	p.Dir = filepath.Dir(c.Manifest)
-	executable, line, err := b.compile(ctx, m, p.Dir, t)
+	executable, line, err := b.compile(ctx, m, c, t)
 	if err != nil && len(m.patches) > 0 && hookBreaks.MatchString(err.Error()) {
 		m.patches = nil
-		executable, line, err = b.compile(ctx, m, p.Dir, t)
+		executable, line, err = b.compile(ctx, m, c, t)
 	}
 	if err == nil && line == "" && runtime.GOOS == "linux" {
 		if line = recallLink(executable); line == "" {
 			// The run that built it did not get to keep its link.
 			_ = os.Remove(executable)
-			executable, line, err = b.compile(ctx, m, p.Dir, t)
+			executable, line, err = b.compile(ctx, m, c, t)
 		}
 	}
 	if err != nil {
@@ -167,23 +168,26 @@ func (b *builder) buildTarget(ctx context.Context, m *metadata, c crate, t targe
 	// These are what cargo bench sets, as far as programs read them.
 	libraries := []string{filepath.Dir(executable), filepath.Dir(filepath.Dir(executable))}
 	libraries = append(libraries, filepath.SplitList(proc.Getenv(b.Env(), "LD_LIBRARY_PATH"))...)
-	p.Env = append(b.Env(), "CARGO="+b.cargo, "CARGO_MANIFEST_DIR="+p.Dir, "CARGO_PKG_NAME="+c.Name,
+	configured, sources := configuredEnv(b.settingsFiles(p.Dir), b.Env())
+	p.Env, p.Settings = append(b.Env(), configured...), sources
+	p.Env = append(p.Env, "CARGO="+b.cargo, "CARGO_MANIFEST_DIR="+p.Dir, "CARGO_PKG_NAME="+c.Name,
 		"CARGO_PKG_VERSION="+c.Version, "LD_LIBRARY_PATH="+strings.Join(libraries, string(filepath.ListSeparator)))
 	return nil
 }
 
 // compile returns a target's executable, and the command that linked it if that has just run.
-func (b *builder) compile(ctx context.Context, m *metadata, dir string, t target) (executable, link string, err error) {
+func (b *builder) compile(ctx context.Context, m *metadata, c crate, t target) (executable, link string, err error) {
 	args := []string{"rustc", "--quiet", "--profile=bench", "--bench", t.Name, "--message-format=json-render-diagnostics"}
 	if len(t.Features) > 0 {
 		args = append(args, "--features", strings.Join(t.Features, ","))
 	}
-	args = slices.Concat(args, m.patches, b.arguments)
+	members := slices.DeleteFunc(slices.Clone(m.Packages), func(c crate) bool { return !slices.Contains(m.Members, c.ID) })
+	args = slices.Concat(args, m.patches, argumentsFor(b.arguments, c, members))
 	if runtime.GOOS == "linux" {
 		// Linking again takes the objects, and placing functions takes their names.
 		args = append(args, "--", "-Csave-temps", "-Cstrip=none", "--print=link-args")
 	}
-	output, err := b.run(ctx, dir, args...)
+	output, err := b.run(ctx, filepath.Dir(c.Manifest), args...)
 	if err != nil {
 		return "", "", err
 	}

@@ -55,6 +55,11 @@ type Program struct {
 	Executable string
 	LinkOf     func(ctx context.Context, file string) (*layout.Link, error)
 
+	// Settings are files that decide how it runs, though it does not open them.
+	Settings []string
+	// SourceOf, if set, returns the file that one which it has opened stands for.
+	SourceOf func(opened string) string
+
 	// List returns its benchmarks. A program of a script language also calls each one once.
 	// If tare's hook does not fit the harness, the error is an *UnfitError.
 	List func(ctx context.Context, run Rehearse) ([]Benchmark, error)
@@ -79,6 +84,8 @@ type Rehearse func(ctx context.Context, args []string, env ...string) ([]byte, e
 // A Benchmark is one of a program's.
 type Benchmark struct {
 	Name string
+	// Batch is equal for those that one process can get to.
+	Batch string
 	// Failure is set if it has failed or skipped itself already.
 	Failure *engine.Failure
 	// Iterations is set if its author has fixed them.

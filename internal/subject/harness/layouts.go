@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/harness/layout"
@@ -76,14 +75,18 @@ func (s *Subject) makeLayouts(ctx context.Context, p *pair) error {
 	return nil
 }
 
-// differingLibraries has the names, as by OwnName, of the shared libraries that hold some of the change.
+// differingLibraries has the names, as by OwnName, of the shared libraries and other programs that hold some of the change.
 func (s *Subject) differingLibraries(p *pair) []string {
 	if s.Alone() || p.programs[job.Base].used == nil {
 		return nil
 	}
 	names := slices.DeleteFunc(s.differing(p), func(name string) bool {
-		return !strings.Contains(path.Base(name)+".", ".so.") && path.Ext(name) != ".node"
+		return !layout.IsLinked(s.sites[job.Base].Tree.OwnPath(name)) && !layout.IsLinked(s.sites[job.Head].Tree.OwnPath(name))
 	})
+	for side, program := range p.programs {
+		own, _ := s.sites[side].Tree.OwnName(program.Executable)
+		names = slices.DeleteFunc(names, func(name string) bool { return name == own })
+	}
 	slices.Sort(names)
 	return names
 }

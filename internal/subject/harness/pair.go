@@ -16,6 +16,8 @@ type pair struct {
 	programs [2]*Program
 	// names are those of the benchmarks to measure.
 	names []string
+	// lent says that base has head's version of the files that hold them.
+	lent bool
 	// fixedLayout says that compiled code differs between the sides, and cannot be moved.
 	fixedLayout bool
 }
@@ -39,17 +41,19 @@ func (s *Subject) buildSides(ctx context.Context) ([]*pair, error) {
 	return pairUp(built), nil
 }
 
-// pairUp matches programs by their groups. A project that is broken as a whole
-// stands in for each of the other side's suites there, which must not look removed.
-func pairUp(built [2][]*Program) (pairs []*pair) {
-	find := func(side int, like *Program) *Program {
-		for _, p := range built[side] {
-			if p.Group == like.Group && p.Group != "" || p.Group == "" && p.Project == like.Project {
-				return p
-			}
+// counterpart returns the program that has another's group, or nil. A project that is broken
+// as a whole stands in for each of the other side's suites there, which must not look removed.
+func counterpart(programs []*Program, like *Program) *Program {
+	for _, p := range programs {
+		if p.Group == like.Group && p.Group != "" || p.Group == "" && p.Project == like.Project {
+			return p
 		}
-		return nil
 	}
+	return nil
+}
+
+// pairUp gives each program its counterpart.
+func pairUp(built [2][]*Program) (pairs []*pair) {
 	paired := map[*Program]bool{}
 	for _, wantsGroup := range []bool{true, false} {
 		for _, side := range []int{job.Head, job.Base} {
@@ -58,7 +62,7 @@ func pairUp(built [2][]*Program) (pairs []*pair) {
 					continue
 				}
 				p := &pair{group: cmp.Or(program.Group, "the project in "+program.Project+"/")}
-				p.programs[side], p.programs[1-side] = program, find(1-side, program)
+				p.programs[side], p.programs[1-side] = program, counterpart(built[1-side], program)
 				paired[program], paired[p.programs[1-side]] = true, true
 				pairs = append(pairs, p)
 			}

@@ -31,6 +31,8 @@ type message struct {
 	PID   int    `json:"pid"`
 
 	At string `json:"at"`
+	// Batch tells namesakes apart in a list that several processes have written.
+	Batch string `json:"batch"`
 	// Fixed is the number of iterations that the author has asked for. Such a benchmark runs once in a process.
 	Fixed   int    `json:"fixed"`
 	Failed  string `json:"failed"`
@@ -98,10 +100,10 @@ func readList(text []byte) (benchmarks []Benchmark, err error) {
 		if m.Unfit != "" {
 			return nil, &UnfitError{m.Unfit}
 		}
-		i := slices.IndexFunc(benchmarks, func(b Benchmark) bool { return b.Name == m.At })
+		i := slices.IndexFunc(benchmarks, func(b Benchmark) bool { return b.Name == m.At && b.Batch == m.Batch })
 		if i < 0 {
 			i = len(benchmarks)
-			benchmarks = append(benchmarks, Benchmark{Name: m.At, Iterations: m.Fixed})
+			benchmarks = append(benchmarks, Benchmark{Name: m.At, Batch: m.Batch, Iterations: m.Fixed})
 		}
 		if benchmarks[i].Failure == nil {
 			benchmarks[i].Failure = m.failure()

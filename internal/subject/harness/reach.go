@@ -12,19 +12,31 @@ import (
 	"maps"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/opened"
 	"github.com/tare-bench/tare/internal/sys/proc"
-	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // changesOnlyProse reports a change that no suite needs to be built for.
 func (s *Subject) changesOnlyProse() bool {
-	mayMatter := func(file string) bool { return !job.IsProse(file) && !strings.HasPrefix(file, ".github/") }
+	mayMatter := func(file string) bool {
+		return !strings.HasPrefix(file, ".github/") && (!job.IsProse(file) || s.mayBeInput(file))
+	}
 	return len(s.Changed) > 0 && !slices.ContainsFunc(s.Changed, mayMatter)
+}
+
+var dataFolder = regexp.MustCompile(`(?i)bench|test|fixture|data|sample|corpus|spec`)
+
+// mayBeInput reports prose that a benchmark may work on, as a Markdown parser's does.
+func (s *Subject) mayBeInput(prose string) bool {
+	namesItsKind := func(file string) bool {
+		return bytes.Contains(s.sites[job.Head].Tree.Read(file), []byte(path.Ext(prose)))
+	}
+	return dataFolder.MatchString(path.Dir(prose)) || slices.ContainsFunc(s.files[job.Head], namesItsKind)
 }
 
 // leaveOutFiles is leaveOut for suites that have not been built, and so are known only by their files.
@@ -88,7 +100,10 @@ func (s *Subject) takeRecord(ctx context.Context, side int, p *Program, record o
 	if p.used == nil || s.Alone() {
 		return nil
 	}
-	for _, file := range slices.Concat(record.Files, record.Links) {
+	for i := 0; p.SourceOf != nil && i < len(record.Files); i++ {
+		record.Files[i] = p.SourceOf(record.Files[i])
+	}
+	for _, file := range slices.Concat(record.Files, record.Links, p.Settings) {
 		if name, own := s.sites[side].Tree.OwnName(file); own {
 			p.used[name] = true
 		}
@@ -109,9 +124,8 @@ func (s *Subject) isUnchanged(ctx context.Context, p *pair) (bool, error) {
 	if !slices.EqualFunc(base.benchmarks, head.benchmarks, sameStanding) {
 		return false, nil
 	}
-	// Sources act only through the executable. Any other file may be read once a benchmark runs.
-	mayBeRead := func(file string) bool { return !workspace.IsCompilerInput(file) }
-	if head.DryRun == nil || !slices.ContainsFunc(s.Changed, mayBeRead) {
+	// Once a benchmark runs, it may read a file, load a library or start another program.
+	if head.DryRun == nil {
 		return true, nil
 	}
 	for side, program := range p.programs {

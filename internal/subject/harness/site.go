@@ -46,6 +46,16 @@ func (s *Site) Differs(rel string) bool {
 	return found
 }
 
+// ChangedIn lists the changed files below a folder, by their paths from it.
+func (s *Site) ChangedIn(dir string) (files []string) {
+	for _, file := range s.Job.ChangedSources() {
+		if rel, below := strings.CutPrefix(file, dir+"/"); below || dir == "." {
+			files = append(files, rel)
+		}
+	}
+	return files
+}
+
 // Tool finds a program on the side's PATH. If it is missing, the error has the given way to install it.
 func (s *Site) Tool(name, install string) (string, error) {
 	for _, dir := range filepath.SplitList(proc.Getenv(s.Env(), "PATH")) {

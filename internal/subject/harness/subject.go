@@ -96,6 +96,12 @@ func (s *Subject) Suites(ctx context.Context) ([]engine.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.listAll(ctx, pairs); err != nil {
+		return nil, err
+	}
+	if err := s.lendBenchmarks(ctx, pairs); err != nil {
+		return nil, err
+	}
 	var wanted []*pair
 	for _, p := range pairs {
 		measure, err := s.examine(ctx, p)
@@ -133,15 +139,22 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 	return nil
 }
 
-// examine lists a suite's benchmarks, and reports whether any has to be measured.
-func (s *Subject) examine(ctx context.Context, p *pair) (bool, error) {
-	for side, program := range p.programs {
-		if program.works() {
+func (s *Subject) listAll(ctx context.Context, pairs []*pair) error {
+	for _, p := range pairs {
+		for side, program := range p.programs {
+			if !program.works() {
+				continue
+			}
 			if err := s.list(ctx, side, program); err != nil {
-				return false, fmt.Errorf("%s: %w", p.group, err)
+				return fmt.Errorf("%s: %w", p.group, err)
 			}
 		}
 	}
+	return nil
+}
+
+// examine reports whether any of a suite's benchmarks has to be measured.
+func (s *Subject) examine(ctx context.Context, p *pair) (bool, error) {
 	base, head := p.programs[job.Base], p.programs[job.Head]
 	if head.isBroken() && (base.isBroken() || s.Alone()) {
 		s.Fault(fmt.Errorf("%w for %s, which cannot start; give it what it needs, or exclude it in tare.toml: %s",

@@ -196,6 +196,7 @@ func (s *suite) describe(name string, calls [2]map[string]firstCall) *engine.Cas
 		st.learn(side, c.Sides[side].First)
 		c.Setup = max(c.Setup, call.setup)
 		b := s.programs[side].benchmark(name)
+		c.Batch = b.Batch
 		if b.Iterations > 0 {
 			c.Limits.Iterations = b.Iterations
 		}
@@ -216,15 +217,4 @@ func (s *suite) describe(name string, calls [2]map[string]firstCall) *engine.Cas
 		c.Methods = c.Methods[1:]
 	}
 	return c
-}
-
-// noteEdit points out that a difference may be one of the benchmark, since each side runs its own version of that.
-func (s *suite) noteEdit(_ int, result *report.Case) {
-	base, head := s.programs[engine.Base], s.programs[engine.Head]
-	if !base.works() || !head.works() {
-		return
-	}
-	if i := slices.IndexFunc(head.Files, s.sites[engine.Head].Differs); i >= 0 {
-		result.Notes.Addf(report.Confounded, "the change edits %s, and each side ran its own version of that", head.Files[i])
-	}
 }

@@ -3,13 +3,13 @@
 package pytest
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"path"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -35,17 +35,6 @@ func Harness() harness.Harness {
 	}
 }
 
-// takesFixture also matches a fixture that wraps the harness's, such as aio_benchmark.
-var takesFixture = regexp.MustCompile(`def (test|bench)\w*\([^)]*benchmark\w*\s*[,:)]`)
-
-func findTests(tree *workspace.Tree) []string {
-	files := tree.Sources(func(name string) bool { return path.Ext(name) == ".py" && name != "conftest.py" })
-	return slices.DeleteFunc(files, func(file string) bool {
-		likely := strings.Contains(file, "test") || strings.Contains(file, "bench")
-		return !likely || !takesFixture.Match(tree.Read(file))
-	})
-}
-
 // rootMarkers are the files by which pytest knows its root folder.
 var rootMarkers = []string{"pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
 
@@ -62,23 +51,49 @@ func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.
 	if err != nil {
 		return nil, err
 	}
+	bytecode, err := bytecodeFolder(site)
+	if err != nil {
+		return nil, err
+	}
 	return site.BuildRoots(files, rootOf, func(root string, files []string) (programs []*harness.Program, err error) {
 		python, err := setUpPython(ctx, site, root, files[0])
 		if err != nil {
 			return nil, err
 		}
-		env := site.Tree.ImportPath(site.Env())
+		env := site.Tree.ImportPath(site.Env(), slices.Concat(files, site.Job.ChangedSources())...)
 		searchPath := append(filepath.SplitList(proc.Getenv(env, "PYTHONPATH")), filepath.Dir(pluginFile))
 		env = append(env, "PYTHONPATH="+strings.Join(searchPath, string(filepath.ListSeparator)))
 		// Each round starts afresh, and should not compile again, nor write into the user's environment.
-		env = append(env, "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+filepath.Join(site.Job.Space.CacheDir, "bytecode"))
+		env = append(env, "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+bytecode)
 		for _, file := range files {
 			p := &harness.Program{Group: file, Files: []string{file}, Dir: site.Path(root), Env: env}
+			p.SourceOf = func(used string) string { return moduleOf(bytecode, used) }
 			drive(site, python, p)
 			programs = append(programs, p)
 		}
 		return programs, nil
 	})
+}
+
+// bytecodeFolder returns the real path of the folder in which Python is to keep what it compiles.
+func bytecodeFolder(site *harness.Site) (string, error) {
+	folder := filepath.Join(site.Job.Space.CacheDir, "bytecode")
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(folder)
+}
+
+// moduleOf returns the source of a file in the bytecode folder, and any other file itself. Python does not open a source that it has compiled.
+func moduleOf(bytecode, file string) string {
+	mirrored, isBytecode := strings.CutPrefix(file, bytecode)
+	if !isBytecode {
+		return file
+	}
+	name, _, _ := strings.Cut(filepath.Base(mirrored), ".")
+	source := filepath.Join(filepath.Dir(mirrored), name+".py")
+	resolved, _ := filepath.EvalSymlinks(source)
+	return cmp.Or(resolved, source)
 }
 
 // mostNames bounds those that the plugin is told to keep, since a variable cannot be of any length.
@@ -88,7 +103,7 @@ const mostNames = 100
 func drive(site *harness.Site, python string, p *harness.Program) {
 	// These override what a project sets so that its ordinary test runs leave the benchmarks out.
 	args := []string{
-		python, "-m", "pytest", "-p", "tare_plugin", "-p", "no:randomly", "-q", "--color=no", "--maxfail=0", "-m", "",
+		python, "-m", "pytest", "-p", "tare_plugin", "-p", "no:randomly", "-q", "--color=no", "--maxfail=0", "-m", "", "-k", "",
 		"-o", "cache_dir=" + filepath.Join(site.Job.Space.WorkDir, "pytest"),
 		"--benchmark-enable", "--benchmark-only", site.Path(p.Group),
 	}

@@ -26,6 +26,9 @@ WORKER = os.environ.get("TARE_WORKER")
 # Seconds of warm-up, which is at least one call. The longer is for a benchmark that asks for it.
 WARM_UP, ASKED_WARM_UP = 0.005, 0.1
 
+# A plugin that keeps tests off the network replaces these later.
+Socket, connect = socket.socket, socket.socket.connect
+
 # The private methods that the plugin uses.
 NEEDED = ("_raw", "_raw_pedantic", "_make_runner", "_make_stats")
 
@@ -33,9 +36,9 @@ NEEDED = ("_raw", "_raw_pedantic", "_make_runner", "_make_stats")
 @functools.cache
 def connection() -> TextIO:
     port, token = str(WORKER).split()
-    link = socket.socket()
+    link = Socket()
     link.settimeout(None)
-    link.connect(("127.0.0.1", int(port)))
+    connect(link, ("127.0.0.1", int(port)))
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     stream = link.makefile("rw", encoding="utf-8")
     print(json.dumps({"token": token, "pid": os.getpid()}), file=stream)
@@ -161,7 +164,9 @@ def pytest_load_initial_conftests(early_config: Any) -> Generator[None, None, No
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: Any) -> Generator[None, None, None]:
-    """Turns off pytest-xdist, beside which pytest-benchmark measures nothing."""
+    """Undoes the project's choice of tests, and turns off pytest-xdist, beside which nothing is measured."""
+    config.args = config.args[-1:]
+    config.option.deselect = None
     if hasattr(config.option, "numprocesses"):
         config.option.numprocesses = 0
     yield

@@ -21,6 +21,7 @@ import { createInterface } from "node:readline";
 
 const list = process.env.TARE_WORKER_LIST;
 const worker = process.env.TARE_WORKER;
+const prefix = process.env.TARE_WORKER_PREFIX ?? "";
 
 // A test may replace these with fakes.
 const now = performance.now.bind(performance);
@@ -33,6 +34,8 @@ const gap = 0.02;
 /** The most that a benchmark is warmed up, in ms. It is tinybench 2's default, and enough for V8's compilers. */
 const longestWarmUp = 100;
 
+const vitestState = () => /** @type {any} */ (globalThis).__vitest_worker__;
+
 function cpuTime() {
   const { user, system } = cpuUsage();
   return (user + system) / 1e3;
@@ -43,9 +46,8 @@ let connection;
 
 /** @param {Message} message */
 function tell(message) {
-  const line = `${JSON.stringify(message)}\n`;
   if (list) {
-    appendFileSync(list, line);
+    appendFileSync(list, `${JSON.stringify({ ...message, batch: vitestState()?.config?.name })}\n`);
     return;
   }
   if (!connection) {
@@ -55,7 +57,7 @@ function tell(message) {
     socket.write(`${JSON.stringify({ token, pid: process.pid })}\n`);
     connection = { socket, orders: createInterface({ input: socket })[Symbol.asyncIterator]() };
   }
-  connection.socket.write(line);
+  connection.socket.write(`${JSON.stringify(message)}\n`);
 }
 
 /**
@@ -216,7 +218,7 @@ async function serve(benchmark) {
   if (namesakes.size === 0) await keepLoopsGeneral();
   const number = (namesakes.get(benchmark.name) ?? 0) + 1;
   namesakes.set(benchmark.name, number);
-  const at = number > 1 ? `${benchmark.name} #${number}` : benchmark.name;
+  const at = prefix + benchmark.name + (number > 1 ? ` #${number}` : "");
   const habits = new Habits();
   try {
     let order = await ask({ at });
@@ -278,7 +280,7 @@ function hookBenches({ Bench }) {
   /** @type {(this: any, name: string, fn: () => unknown, steps?: Steps) => unknown} */
   Bench.prototype.add = function (name, fn, steps = {}) {
     add.call(this, name, noWork);
-    const test = /** @type {any} */ (globalThis).__vitest_worker__?.current?.fullTestName;
+    const test = vitestState()?.current?.fullTestName;
     const full = ` > ${test}`.endsWith(` > ${name}`) ? test : `${test} > ${name}`;
     const benchmark = { name: full, fn, task: this.getTask(name), steps: () => steps, settings: this };
     added.set(this, [...(added.get(this) ?? []), benchmark]);

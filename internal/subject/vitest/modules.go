@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func provideModules(ctx context.Context, site *harness.Site, file string) error 
 	lock := path.Join(root, m.lock)
 	inCheckout, _ := os.ReadFile(filepath.Join(site.Tree.Checkout(), lock))
 	_, err := os.Stat(filepath.Join(site.Tree.Checkout(), root, modulesFolder))
-	if err == nil && !site.Differs(lock) && bytes.Equal(inCheckout, site.Tree.Read(lock)) {
+	if err == nil && bytes.Equal(inCheckout, site.Tree.Read(lock)) && installsAlike(site, root, lock) {
 		return linkAll(site, root)
 	}
 	if _, err := site.Tool(m.tool, m.installTool); err != nil {
@@ -63,10 +64,27 @@ func provideModules(ctx context.Context, site *harness.Site, file string) error 
 	return site.Install(ctx, root, m.install)
 }
 
+var (
+	// shapesInstall matches the files besides the lock file that decide what node_modules holds.
+	shapesInstall = regexp.MustCompile(`^(patches/|\.npmrc|\.yarnrc|\.pnpmfile|pnpm-workspace\.yaml)`)
+	// copiesPackage matches the entry of a folder that pnpm or Yarn copies into node_modules, where others are linked.
+	copiesPackage = regexp.MustCompile(`type: directory|@file:[^\n]*:\n  version`)
+)
+
+// installsAlike reports whether the two sides would get the same node_modules.
+func installsAlike(site *harness.Site, root, lock string) bool {
+	if site.Differs(lock) || copiesPackage.Match(site.Tree.Read(lock)) {
+		return false
+	}
+	return !slices.ContainsFunc(site.ChangedIn(root), shapesInstall.MatchString)
+}
+
 // linkAll gives each package below root links to what it has in the checkout.
 func linkAll(site *harness.Site, root string) error {
 	for _, manifest := range site.Tree.Sources(func(name string) bool { return name == manifestFile }) {
-		if !slices.Contains(site.Tree.FoldersAbove(manifest, manifestFile), root) {
+		// One with a lock file of its own is judged by that.
+		m, own := managerOf(site, manifest)
+		if own != root && m.lock != manifestFile || !slices.Contains(site.Tree.FoldersAbove(manifest, manifestFile), root) {
 			continue
 		}
 		if err := link(site, filepath.Join(path.Dir(manifest), modulesFolder)); err != nil {

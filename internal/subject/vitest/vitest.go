@@ -133,10 +133,19 @@ func drive(site *harness.Site, vitest []string, p *harness.Program) {
 		"bench", "--run", "--pool=forks", "--maxWorkers=1", "--testTimeout=0", "--coverage.enabled=false",
 		"--passWithNoTests", site.Path(p.Group),
 	})
+	var projects map[string]string
 	p.List = func(ctx context.Context, run harness.Rehearse) ([]harness.Benchmark, error) {
-		return site.ListByHook(ctx, run, args)
+		benchmarks, err := site.ListByHook(ctx, run, args)
+		projects = nameByProject(benchmarks)
+		return benchmarks, err
 	}
-	p.Start = harness.Worker(func(harness.Launch, []string) (_, env []string) { return args, nil }).Start
+	p.Start = harness.Worker(func(_ harness.Launch, names []string) (_, env []string) {
+		project, oneOfSeveral := projects[names[0]]
+		if !oneOfSeveral {
+			return args, nil
+		}
+		return slices.Concat(args, []string{"--project=" + project}), []string{"TARE_WORKER_PREFIX=" + label(project)}
+	}).Start
 	p.Whole = &harness.WholeRun{
 		Command: func(result string) (_, env []string) {
 			return slices.Concat(args, []string{"--outputJson=" + result}), nil
@@ -146,4 +155,19 @@ func drive(site *harness.Site, vitest []string, p *harness.Program) {
 			return name
 		},
 	}
+}
+
+// label starts the name of a benchmark in one project of several, as it does in Vitest's reports. Version 5 adds a suffix.
+func label(project string) string { return "|" + strings.TrimSuffix(project, " (bench)") + "| " }
+
+// nameByProject labels the benchmarks of a file that runs in several projects, and returns each name's project.
+func nameByProject(benchmarks []harness.Benchmark) map[string]string {
+	projects := map[string]string{}
+	several := slices.ContainsFunc(benchmarks, func(b harness.Benchmark) bool { return b.Batch != benchmarks[0].Batch })
+	for i := 0; several && i < len(benchmarks); i++ {
+		b := &benchmarks[i]
+		b.Name = label(b.Batch) + b.Name
+		projects[b.Name] = b.Batch
+	}
+	return projects
 }

@@ -51,6 +51,10 @@ func (g Guard) inCheckout(file string) (rel string, ok bool) {
 func (g Guard) CheckSources(used []string) error {
 	for _, file := range used {
 		file = sourceOf(file)
+		if changed := g.installedVersionOf(file); changed != "" {
+			return g.refuse("uses an installed copy of %s, and not its own: %s\n"+
+				"Install the project into each copy, as by --prepare 'pip install .'", changed, file)
+		}
 		rel, ofOther := inside(g.Other.Root, file)
 		whose := g.Other.name + "'s"
 		if !ofOther {
@@ -74,6 +78,23 @@ func (g Guard) CheckSources(used []string) error {
 		}
 	}
 	return nil
+}
+
+// installedVersionOf returns the changed module of which a file is a copy in an environment that both sides use, or "".
+func (g Guard) installedVersionOf(file string) string {
+	_, module, installed := strings.Cut(filepath.ToSlash(file), "/site-packages/")
+	if _, own := inside(g.Own.home(), file); own || !installed || filepath.Ext(module) != ".py" {
+		return ""
+	}
+	for _, changed := range g.Changed {
+		root, isNamesake := strings.CutSuffix("/"+changed, "/"+module)
+		// Within a package or beside tests, a namesake is another module, such as a vendored one.
+		isImportRoot := !g.Own.Has(root+"/__init__.py") && !strings.Contains(root, "test") && !strings.Contains(root, "vendor")
+		if isNamesake && isImportRoot && g.Own.Has(changed) && differ(file, filepath.Join(g.Own.Root, changed)) {
+			return changed
+		}
+	}
+	return ""
 }
 
 // CheckBuilds refuses programs that were built before the run, in the place of the side's own.
@@ -144,7 +165,7 @@ func (g Guard) unreadSource(program string, read map[string]bool) string {
 	found := ""
 	for _, rel := range g.Changed {
 		switch {
-		case !IsCompilerInput(rel) && (compiled || !isScript(rel)):
+		case !isCompilerInput(rel) && (compiled || !isScript(rel)):
 		case read[rel]:
 			return "" // the program is a compiler or an interpreter
 		case found == "":
@@ -212,7 +233,7 @@ func (g Guard) CheckLine(ctx context.Context) error {
 	for _, rel := range g.named() {
 		used = append(used, filepath.Join(g.Own.repo.Root, rel))
 		for _, changed := range g.Changed {
-			if _, below := inside(rel, changed); below && (IsCompilerInput(changed) || isScript(changed)) {
+			if _, below := inside(rel, changed); below && (isCompilerInput(changed) || isScript(changed)) {
 				used = append(used, filepath.Join(g.Own.repo.Root, changed))
 			}
 		}

@@ -22,8 +22,8 @@ var (
 	packageFolders = strings.Fields("site-packages dist-packages node_modules vendor .cargo .rustup .m2 .gradle .nvm")
 )
 
-// IsCompilerInput reports a file that takes effect only through a build.
-func IsCompilerInput(path string) bool {
+// isCompilerInput reports a file that takes effect only through a build.
+func isCompilerInput(path string) bool {
 	return slices.Contains(compilerInputs, filepath.Ext(path)) || slices.Contains(buildFiles, filepath.Base(path))
 }
 
@@ -45,7 +45,7 @@ func isCompiled(path string, info fs.FileInfo) bool {
 // isProgram reports whether a file is code of any kind, and not data.
 func isProgram(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && (IsCompilerInput(path) || isScript(path) || isCompiled(path, info) || beginsWith(path, "#!"))
+	return err == nil && (isCompilerInput(path) || isScript(path) || isCompiled(path, info) || beginsWith(path, "#!"))
 }
 
 func beginsWith(path string, marks ...string) bool {

@@ -61,6 +61,9 @@ func (t *Tree) HasOwnPython(interpreter string) bool {
 	return own && err == nil && !t.predates(settings)
 }
 
+// HasMadePython reports whether OwnPython has made the side an environment.
+func (t *Tree) HasMadePython() bool { return t.python != "" }
+
 func findPython(searchPath string) string {
 	for _, dir := range filepath.SplitList(searchPath) {
 		for _, name := range []string{"python", "python3"} {
@@ -75,7 +78,18 @@ func findPython(searchPath string) string {
 // ImportPath puts the tree's Python packages before any that are installed, be
 // that as a copy or as a link to the checkout. It must follow Prepare, since a
 // package that the side has installed for itself may have compiled parts, and is left alone.
-func (t *Tree) ImportPath(env []string) []string {
+// The projects that hold any of the given files count however deep they lie.
+func (t *Tree) ImportPath(env []string, files ...string) []string {
+	projects := t.projects(pythonProjectFiles...)
+	for _, file := range files {
+		for _, dir := range t.FoldersAbove(file, pythonProjectFiles...) {
+			isSideshow := func(name string) bool { return slices.Contains(sideshows, name) }
+			project := filepath.Join(t.Root, dir)
+			if !slices.Contains(projects, project) && !slices.ContainsFunc(strings.Split(dir, "/"), isSideshow) {
+				projects = append(projects, project)
+			}
+		}
+	}
 	folders := t.installFolders()
 	installed := func(module string) bool {
 		return slices.ContainsFunc(folders, func(dir string) bool {
@@ -84,7 +98,7 @@ func (t *Tree) ImportPath(env []string) []string {
 		})
 	}
 	var roots []string
-	for _, project := range t.projects(pythonProjectFiles...) {
+	for _, project := range projects {
 		root := importRoot(project)
 		if root != "" && !slices.ContainsFunc(modulesIn(root), installed) {
 			roots = append(roots, root)
@@ -113,8 +127,8 @@ func importRoot(project string) string {
 
 // modulesIn lists a file for each module or package in a folder, relative to it.
 func modulesIn(dir string) (files []string) {
-	// The last is for a namespace package.
-	for _, pattern := range []string{"*.py", "*/__init__.py", "*/*/__init__.py"} {
+	// The last two are for namespace packages.
+	for _, pattern := range []string{"*.py", "*/__init__.py", "*/*/__init__.py", "*/*/*/__init__.py"} {
 		files = append(files, matchIn(dir, pattern)...)
 	}
 	return files

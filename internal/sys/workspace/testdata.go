@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // dataFolder matches a path up to the folder that marks it as data of tests:
@@ -121,6 +122,37 @@ func (t *Tree) Adopt(other *Tree, files []string) (err error) {
 		}
 	}
 	return err
+}
+
+// Lend copies files from another tree, and returns a function that puts back what was there.
+func (t *Tree) Lend(other *Tree, files []string) (takeBack func() error, err error) {
+	own := map[string][]byte{}
+	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return throughLink(t.Root, file) })
+	for _, file := range files {
+		if t.Has(file) {
+			own[file] = t.Read(file)
+		}
+		err = errors.Join(err, rewrite(filepath.Join(t.Root, file), other.Read(file)))
+	}
+	return func() (err error) {
+		for _, file := range files {
+			if text, had := own[file]; had {
+				err = errors.Join(err, rewrite(filepath.Join(t.Root, file), text))
+			} else {
+				err = errors.Join(err, os.RemoveAll(filepath.Join(t.Root, file)))
+			}
+		}
+		return err
+	}, err
+}
+
+// rewrite gives a file new content in another second than the last. Python's cache goes by that second and the size.
+func rewrite(path string, text []byte) error {
+	if info, err := os.Stat(path); err == nil {
+		next := info.ModTime().Truncate(time.Second).Add(time.Second + clockTick)
+		time.Sleep(min(time.Until(next), time.Second))
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), replaceFile(path, text))
 }
 
 // AdoptPackageData gives the package in dir the testdata of one that lies elsewhere in another tree.

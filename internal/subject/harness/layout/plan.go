@@ -97,6 +97,16 @@ func script(places []place) []byte {
 	return text.Bytes()
 }
 
+// IsLinked reports an executable or a shared library.
+func IsLinked(file string) bool {
+	linked, err := elf.Open(file)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = linked.Close() }()
+	return linked.Type != elf.ET_REL
+}
+
 // readFunctions lists an executable's functions in the order of their addresses.
 func readFunctions(executable string) ([]string, error) {
 	file, err := elf.Open(executable)

@@ -1,0 +1,149 @@
+package pytest
+
+// This file says what a side has to install, so that it runs its own version of the project and of its dependencies.
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/tare-bench/tare/internal/subject/harness"
+	"github.com/tare-bench/tare/internal/sys/workspace"
+)
+
+var (
+	// generates matches the settings of a project whose build makes modules: compiled ones, or one with its version.
+	generates = regexp.MustCompile(`maturin|scikit.build|mesonpy|ext.modules|cythonize|setuptools.rust|cffi_modules|mypyc` +
+		`|tool\.poetry\.build|(?m:^build\s*=\s*"\S+\.py")|hatch\.build\S*\.hooks|write_to|version_file`)
+	extensionSource = regexp.MustCompile(`\.(c|cc|cpp|h|hpp|pyx|pxd|rs|f90)$`)
+	isPackage       = regexp.MustCompile(`(?m)^\[(project|build-system|tool\.poetry)\]`)
+	requirementFile = regexp.MustCompile(`^(requirements/[^/]*|[^/]*(requirements|constraints)[^/]*)\.txt$`)
+	// forOtherTools matches the name of a requirements file that no benchmark needs.
+	forOtherTools = regexp.MustCompile(`doc|lint|mypy|typ(e|ing)|style|release|publish|build`)
+	lockFiles     = []string{"uv.lock", "poetry.lock", "pdm.lock"}
+)
+
+const pipenvLock = "Pipfile.lock"
+
+// projectFiles mark a folder that may have something to install.
+var projectFiles = append([]string{"pyproject.toml", "setup.py", "requirements.txt", "requirements", pipenvLock}, lockFiles...)
+
+// toInstall returns pip's arguments for the project in a folder. There are none if the interpreter's packages will do.
+func toInstall(ctx context.Context, site *harness.Site, python, dir string) (arguments []string, err error) {
+	changed := site.ChangedIn(dir)
+	for _, rel := range changed {
+		if requirementFile.MatchString(rel) && !forOtherTools.MatchString(rel) && site.Tree.Has(path.Join(dir, rel)) {
+			arguments = append(arguments, "--requirement", site.Path(dir, rel))
+		}
+	}
+	own := dependenciesOf(site.Tree, dir)
+	other := own
+	if side := site.Job.Other(site.Side); side != nil {
+		other = dependenciesOf(side.Tree, dir)
+	}
+	moved, err := installedOf(ctx, site, python, slices.DeleteFunc(slices.Clone(own.pins), func(pin string) bool {
+		return slices.Contains(other.pins, pin)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	arguments = append(arguments, moved...)
+
+	manifest, script := site.Tree.Read(path.Join(dir, "pyproject.toml")), site.Tree.Read(path.Join(dir, "setup.py"))
+	needsBuild := generates.Match(manifest) || generates.Match(script) || slices.ContainsFunc(changed, extensionSource.MatchString)
+	redeclared := own.declared != other.declared
+	if !redeclared && (!needsBuild || site.Job.Prepare != "") || !isPackage.Match(manifest) && script == nil {
+		return arguments, nil
+	}
+	// Only an editable install leaves compiled modules among the sources, which come first on the path.
+	// Meson's would need its build tools whenever it is imported.
+	if !bytes.Contains(manifest, []byte("mesonpy")) {
+		arguments = append(arguments, "--editable")
+	}
+	arguments = append(arguments, site.Path(dir))
+	if !redeclared || len(own.pins) == 0 {
+		return arguments, nil
+	}
+	pins, err := site.Unpack(path.Join(site.Side.Name, dir, "pins.txt"), strings.Join(own.pins, "\n"))
+	return append(arguments, "--constraint", pins), err
+}
+
+// installedOf returns the pins of which the interpreter has some version. A lock file also has packages for other systems and tools.
+func installedOf(ctx context.Context, site *harness.Site, python string, pins []string) ([]string, error) {
+	if len(pins) == 0 {
+		return nil, nil
+	}
+	const script = `import importlib.metadata as m, sys
+print(*[pin for pin in sys.argv[1:] if any(m.distributions(name=pin.split("==")[0]))])`
+	output, err := site.Run(ctx, site.Tree.Root, nil, append([]string{python, "-c", script}, pins...)...)
+	return strings.Fields(string(output)), err
+}
+
+// dependencies are what a project declares, and the versions that its lock file has for them.
+type dependencies struct {
+	declared string
+	pins     []string
+}
+
+func dependenciesOf(tree *workspace.Tree, dir string) (d dependencies) {
+	var manifest struct {
+		Project struct{ Dependencies []string }
+		Tool    struct {
+			Poetry struct{ Dependencies map[string]any }
+		}
+	}
+	// pip will say what is wrong with a file.
+	_ = toml.Unmarshal(tree.Read(path.Join(dir, "pyproject.toml")), &manifest)
+	// What a script declares is not known without running it.
+	d.declared = fmt.Sprint(manifest, string(tree.Read(path.Join(dir, "setup.py"))), string(tree.Read(path.Join(dir, "setup.cfg"))))
+	for _, name := range lockFiles {
+		d.pins = append(d.pins, pinsIn(tree.Read(path.Join(dir, name)))...)
+	}
+	d.pins = append(d.pins, pipenvPins(tree.Read(path.Join(dir, pipenvLock)))...)
+	return d
+}
+
+// pipenvPins is pinsIn for Pipenv's lock file.
+func pipenvPins(text []byte) (pins []string) {
+	var lock struct {
+		Default map[string]struct{ Version string }
+	}
+	_ = json.Unmarshal(text, &lock)
+	for _, name := range slices.Sorted(maps.Keys(lock.Default)) {
+		if version := lock.Default[name].Version; version != "" {
+			pins = append(pins, name+version)
+		}
+	}
+	return pins
+}
+
+// pinsIn returns NAME==VERSION for each package that a lock file takes from an index, in one version.
+func pinsIn(text []byte) (pins []string) {
+	var lock struct {
+		Package []struct {
+			Name, Version string
+			Source        map[string]any
+		}
+	}
+	_ = toml.Unmarshal(text, &lock)
+	versions := map[string][]string{}
+	for _, p := range lock.Package {
+		if p.Source == nil || p.Source["registry"] != nil {
+			versions[p.Name] = append(versions[p.Name], p.Version)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		if all := slices.Compact(versions[name]); len(all) == 1 {
+			pins = append(pins, name+"=="+all[0])
+		}
+	}
+	return pins
+}
