@@ -36,6 +36,8 @@ var (
 	polishAllowance   = allowance{early: 30 * time.Second, spent: 5 * time.Second}
 	nearlyAllowance   = allowance{early: 30 * time.Second, spent: 9 * time.Second}
 	suspectsAllowance = allowance{early: 45 * time.Second, spent: 15 * time.Second, rounds: 2 * plannedRounds}
+	// A case that is warmed up in each process spends most of its time on that, so its allowance is one of rounds.
+	warmedAllowance = allowance{early: 30 * time.Second, spent: 9 * time.Second, rounds: 5 * plannedRounds / 2}
 )
 
 var errOutOfTime = errors.New("the budget ran out")

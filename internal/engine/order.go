@@ -202,6 +202,8 @@ func (r *run) urgency(c *caseState) urgency {
 		return r.within(c, suspectsAllowance, polish)
 	case c.light:
 		return none
+	case c.nearlySame() && c.Warmed:
+		return r.within(c, warmedAllowance, polish)
 	case c.nearlySame():
 		return r.within(c, nearlyAllowance, polish)
 	}

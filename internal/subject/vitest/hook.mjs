@@ -4,6 +4,7 @@
 import { appendFileSync } from "node:fs";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 
 /** @typedef {Record<string, unknown>} Message */
 /** @typedef {(this: unknown, mode?: string) => unknown} Step */
@@ -293,6 +294,8 @@ function hookBenches({ Bench }) {
 }
 
 async function install() {
+  // On one CPU the young collector's threads spin while they wait for each other, for times that differ by tens of percent.
+  setFlagsFromString("--no-parallel-scavenge");
   const modules = JSON.parse(process.env.TARE_WORKER_MODULES ?? "{}");
   const tinybench = modules.tinybench && (await import(modules.tinybench));
   const hasOldTasks = tinybench?.Task?.prototype.loop && modules["@vitest/runner"];

@@ -36,7 +36,7 @@ func Harness() harness.Harness {
 	return harness.Harness{
 		Name: Name, LooksFor: "Vitest: a file such as x.bench.ts, in a package that uses vitest",
 		// That is tinybench's default up to Vitest 4.
-		PlainLength: 500 * time.Millisecond, LeastSample: 40 * time.Millisecond, Find: findBenchFiles, Build: build,
+		PlainLength: 500 * time.Millisecond, LeastSample: 60 * time.Millisecond, Find: findBenchFiles, Build: build,
 		// V8 compiles and collects on other threads, and waits for them.
 		Guard: engine.GuardLimits{Waiting: 0.1, Helped: 0.2},
 	}
