@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/tare-bench/tare/internal/sys/proc"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 // keepsLock reports an argument that forbids Cargo to write the lock file. Patching the hook in has to do that.
@@ -66,9 +67,8 @@ func (b *builder) settingsFiles(packageDir string) (files []string) {
 func configuredEnv(files, env []string) (entries, sources []string) {
 	for _, file := range files {
 		var settings struct{ Env map[string]any }
-		text, _ := os.ReadFile(file)
 		// Cargo has accepted the file.
-		_ = toml.Unmarshal(text, &settings)
+		_ = toml.Unmarshal(workspace.ReadText(file), &settings)
 		if len(settings.Env) > 0 {
 			sources = append(sources, file)
 		}

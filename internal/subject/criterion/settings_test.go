@@ -26,7 +26,7 @@ func TestArgumentsFor(t *testing.T) {
 func TestConfiguredEnv(t *testing.T) {
 	root := t.TempDir()
 	file := filepath.Join(root, "config.toml")
-	text := `[env]
+	text := "\ufeff" + `[env]
 DATA = { value = "data", relative = true }
 FORCED = { value = "1", force = true }
 PLAIN = "2"

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/subject/harness"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
 const modulesFolder = "node_modules"
@@ -53,7 +54,7 @@ func provideModules(ctx context.Context, site *harness.Site, file string) error 
 		return nil // by --prepare or --share, or for another of the side's files
 	}
 	lock := path.Join(root, m.lock)
-	inCheckout, _ := os.ReadFile(filepath.Join(site.Tree.Checkout(), lock))
+	inCheckout := workspace.ReadText(filepath.Join(site.Tree.Checkout(), lock))
 	_, err := os.Stat(filepath.Join(site.Tree.Checkout(), root, modulesFolder))
 	if err == nil && bytes.Equal(inCheckout, site.Tree.Read(lock)) && installsAlike(site, root, lock) {
 		return linkAll(site, root)
@@ -68,7 +69,7 @@ var (
 	// shapesInstall matches the files besides the lock file that decide what node_modules holds.
 	shapesInstall = regexp.MustCompile(`^(patches/|\.npmrc|\.yarnrc|\.pnpmfile|pnpm-workspace\.yaml)`)
 	// copiesPackage matches the entry of a folder that pnpm or Yarn copies into node_modules, where others are linked.
-	copiesPackage = regexp.MustCompile(`type: directory|@file:[^\n]*:\n  version`)
+	copiesPackage = regexp.MustCompile(`type: directory|@file:[^\n]*:\s+version`)
 )
 
 // installsAlike reports whether the two sides would get the same node_modules.

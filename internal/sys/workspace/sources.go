@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // foreignFolders hold others' code, or projects that only serve a test.
@@ -37,7 +40,16 @@ func (t *Tree) Sources(wanted func(name string) bool) (files []string) {
 
 // Read returns a file's content, or nothing if it cannot be read.
 func (t *Tree) Read(rel string) []byte {
-	text, _ := os.ReadFile(filepath.Join(t.Root, rel))
+	return ReadText(filepath.Join(t.Root, rel))
+}
+
+// ReadText returns a file's content as UTF-8 without a byte order mark, or nil.
+func ReadText(file string) []byte {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return nil
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	return text
 }
 

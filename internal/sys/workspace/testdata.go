@@ -129,10 +129,17 @@ func (t *Tree) Lend(other *Tree, files []string) (takeBack func() error, err err
 	own := map[string][]byte{}
 	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return throughLink(t.Root, file) })
 	for _, file := range files {
-		if t.Has(file) {
-			own[file] = t.Read(file)
+		path := filepath.Join(t.Root, file)
+		if text, err := os.ReadFile(path); err == nil {
+			own[file] = text
 		}
-		err = errors.Join(err, rewrite(filepath.Join(t.Root, file), other.Read(file)))
+		theirs, err := os.ReadFile(filepath.Join(other.Root, file))
+		if err == nil {
+			err = rewrite(path, theirs)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	return func() (err error) {
 		for _, file := range files {
@@ -143,7 +150,7 @@ func (t *Tree) Lend(other *Tree, files []string) (takeBack func() error, err err
 			}
 		}
 		return err
-	}, err
+	}, nil
 }
 
 // rewrite gives a file new content in another second than the last. Python's cache goes by that second and the size.
