@@ -25,6 +25,7 @@ var (
 
 // foreignFlags belong to the other programs that a page runs.
 var foreignFlags = map[string][]string{
+	"criterion.md":   {"locked", "frozen"},
 	"cdash.md":       {"build", "target", "test-dir", "output-on-failure", "benchmark_out", "reporter", "detailed_bench"},
 	"commands.md":    {"benchmark_format", "benchmark_min_time", "no-run", "noplot", "warm-up-time", "measurement-time"},
 	"bisect.md":      {"benchmark_format"},

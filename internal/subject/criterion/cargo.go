@@ -117,7 +117,8 @@ func (b *builder) buildPackage(ctx context.Context, dir string, files []string) 
 		for _, t := range c.Targets {
 			rel, _ := filepath.Rel(b.Tree.Root, t.Main)
 			p := &harness.Program{Group: path.Join(c.Name, t.Name), Files: []string{filepath.ToSlash(rel)}}
-			wanted := slices.Contains(files, p.Files[0]) && slices.Contains(t.Kind, "bench") && b.Wants(p.Group)
+			found := slices.Contains(files, p.Files[0]) || slices.Contains(files, path.Join(dir, manifestFile))
+			wanted := found && slices.Contains(t.Kind, "bench") && b.Wants(p.Group)
 			if c.Manifest != b.Path(dir, manifestFile) || !wanted {
 				continue
 			}

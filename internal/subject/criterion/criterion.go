@@ -45,9 +45,12 @@ func findBenches(tree *workspace.Tree) (files []string) {
 			}
 		}
 		text := tree.Read(file)
-		// Cargo will say what is wrong with a file, if the other side's is sound.
-		if !bytes.Contains(text, []byte("criterion")) || toml.Unmarshal(text, &manifest) != nil {
+		if !bytes.Contains(text, []byte("criterion")) {
 			continue
+		}
+		if toml.Unmarshal(text, &manifest) != nil {
+			// It stands for its targets. Cargo will list those, or say what is wrong with it.
+			files = append(files, file)
 		}
 		for _, bench := range manifest.Bench {
 			for _, main := range []string{bench.Path, "benches/" + bench.Name + ".rs", "benches/" + bench.Name + "/main.rs"} {
