@@ -192,6 +192,12 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
         tell({"at": name_of(report.nodeid), "skipped": reason})
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_keyboard_interrupt(excinfo: Any) -> None:
+    """Every round ends by pytest.exit. Parsing the sources of that call's whole stack would take as long as a start."""
+    excinfo.traceback = excinfo.traceback[-1:]
+
+
 def pytest_sessionfinish(session: pytest.Session) -> None:
     """A file may have no benchmark after all, which is no failure."""
     if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
