@@ -195,7 +195,8 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_keyboard_interrupt(excinfo: Any) -> None:
     """Every round ends by pytest.exit. Parsing the sources of that call's whole stack would take as long as a start."""
-    excinfo.traceback = excinfo.traceback[-1:]
+    # pytest hides the last frame, which is its own, and needs one to show.
+    excinfo.traceback = excinfo.traceback[-2:]
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
