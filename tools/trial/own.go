@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -123,6 +124,10 @@ var vitestRow = regexp.MustCompile(`· (\d+_\w+) .*\[([\d.]+)x\]`)
 
 func vitestVerdicts(output string) (outcomes []outcome) {
 	for _, match := range vitestRow.FindAllStringSubmatch(output, -1) {
+		// It may print its table twice.
+		if slices.ContainsFunc(outcomes, func(o outcome) bool { return o.Name == match[1] }) {
+			continue
+		}
 		speed, _ := strconv.ParseFloat(match[2], 64)
 		outcomes = append(outcomes, byThreshold(match[1], 1/speed-1))
 	}
