@@ -5,7 +5,6 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 
@@ -120,13 +119,8 @@ func (s *Subject) serves(ctx context.Context, p *pair, lent *Program) (bool, err
 			return false, nil
 		}
 	}
-	if lent.DryRun != nil {
-		_, err := s.rehearser(job.Base, lent)(ctx, lent.DryRun)
-		if _, failed := errors.AsType[*BuildError](err); failed {
-			return false, nil
-		} else if err != nil {
-			return false, err
-		}
+	if passed, err := s.dryRun(ctx, job.Base, lent); !passed {
+		return false, err
 	}
 	// If the edit is all that reaches the suite, it is what there is to measure.
 	unchanged, err := s.isUnchanged(ctx, &pair{programs: [2]*Program{job.Base: lent, job.Head: p.programs[job.Head]}})

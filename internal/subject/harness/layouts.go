@@ -21,15 +21,16 @@ func (s *Subject) varyLayout(ctx context.Context, p *pair) {
 	if !head.works() || !base.works() && !s.Alone() {
 		return
 	}
-	if obstacle := s.makeLayouts(ctx, p); obstacle != nil && s.compiledCodeDiffers(p) {
+	libraries := s.differingLibraries(p)
+	if obstacle := s.makeLayouts(ctx, p, libraries); obstacle != nil && s.compiledCodeDiffers(p, libraries) {
 		p.fixedLayout = true
 		s.Note(report.HowMeasured, "the layout of %s cannot be varied, since %s", p.group, s.Shorten(obstacle.Error()))
 	}
 }
 
 // compiledCodeDiffers is false where the sides have the same luck anyway, as when only their data differs.
-func (s *Subject) compiledCodeDiffers(p *pair) bool {
-	if s.Alone() || len(s.differingLibraries(p)) > 0 {
+func (s *Subject) compiledCodeDiffers(p *pair, libraries []string) bool {
+	if s.Alone() || len(libraries) > 0 {
 		return true
 	}
 	base, head := s.sites[job.Base].Tree, s.sites[job.Head].Tree
@@ -38,8 +39,7 @@ func (s *Subject) compiledCodeDiffers(p *pair) bool {
 }
 
 // makeLayouts returns what keeps the sides from having any, if something does.
-func (s *Subject) makeLayouts(ctx context.Context, p *pair) error {
-	libraries := s.differingLibraries(p)
+func (s *Subject) makeLayouts(ctx context.Context, p *pair, libraries []string) error {
 	switch compiled := p.programs[job.Head].Executable != ""; {
 	case !compiled && len(libraries) > 0:
 		return errors.New("the change is in the compiled module " + path.Base(libraries[0]))

@@ -129,15 +129,24 @@ func (s *Subject) isUnchanged(ctx context.Context, p *pair) (bool, error) {
 		return true, nil
 	}
 	for side, program := range p.programs {
-		_, err := s.rehearser(side, program)(ctx, program.DryRun)
-		if _, failed := errors.AsType[*BuildError](err); failed {
-			// Measuring will tell which benchmark is at fault.
-			return false, nil
-		} else if err != nil {
+		// Where it fails, measuring will tell which benchmark is at fault.
+		if passed, err := s.dryRun(ctx, side, program); !passed {
 			return false, err
 		}
 	}
 	return len(s.differing(p)) == 0, nil
+}
+
+// dryRun calls each of a program's benchmarks once, if listing has not. A failure of the program's own is no error.
+func (s *Subject) dryRun(ctx context.Context, side int, p *Program) (passed bool, err error) {
+	if p.DryRun == nil {
+		return true, nil
+	}
+	_, err = s.rehearser(side, p)(ctx, p.DryRun)
+	if _, failed := errors.AsType[*BuildError](err); failed {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 func sameStanding(a, b Benchmark) bool {
