@@ -49,9 +49,10 @@ func toInstall(ctx context.Context, site *harness.Site, python, dir string) (arg
 	if side := site.Job.Other(site.Side); side != nil {
 		other = dependenciesOf(side.Tree, dir)
 	}
-	moved, err := installedOf(ctx, site, python, slices.DeleteFunc(slices.Clone(own.pins), func(pin string) bool {
-		return slices.Contains(other.pins, pin)
-	}))
+	isShared := func(requirement string) bool {
+		return slices.Contains(other.pins, requirement) || slices.Contains(other.optional, requirement)
+	}
+	moved, err := installedOf(ctx, site, python, slices.DeleteFunc(slices.Concat(own.pins, own.optional), isShared))
 	if err != nil {
 		return nil, err
 	}
@@ -76,20 +77,50 @@ func toInstall(ctx context.Context, site *harness.Site, python, dir string) (arg
 	return append(arguments, "--constraint", pins), err
 }
 
-// installedOf returns the pins of which the interpreter has some version. A lock file also has packages for other systems and tools.
-func installedOf(ctx context.Context, site *harness.Site, python string, pins []string) ([]string, error) {
-	if len(pins) == 0 {
+// installedOf returns the requirements of which the interpreter has some version. The others are for other systems, tools or extras.
+func installedOf(ctx context.Context, site *harness.Site, python string, requirements []string) ([]string, error) {
+	if len(requirements) == 0 {
 		return nil, nil
 	}
-	const script = `import importlib.metadata as m, sys
-print(*[pin for pin in sys.argv[1:] if any(m.distributions(name=pin.split("==")[0]))])`
-	output, err := site.Run(ctx, site.Tree.Root, nil, append([]string{python, "-c", script}, pins...)...)
-	return strings.Fields(string(output)), err
+	const script = `import importlib.metadata as m, json, re, sys
+print(json.dumps([r for r in sys.argv[1:] if any(m.distributions(name=re.split(r"[^\w.-]", r.strip())[0]))]))`
+	output, err := site.Run(ctx, site.Tree.Root, nil, append([]string{python, "-c", script}, requirements...)...)
+	if err != nil {
+		return nil, err
+	}
+	var installed []string
+	err = json.Unmarshal(output, &installed)
+	return installed, err
+}
+
+// optionalIn returns the requirements of a manifest's extras and dependency groups.
+func optionalIn(text []byte) (requirements []string) {
+	var manifest struct {
+		Project struct {
+			Name   string
+			Extras map[string][]any `toml:"optional-dependencies"`
+		}
+		Groups map[string][]any `toml:"dependency-groups"`
+	}
+	_ = toml.Unmarshal(text, &manifest)
+	for _, lists := range []map[string][]any{manifest.Project.Extras, manifest.Groups} {
+		for _, name := range slices.Sorted(maps.Keys(lists)) {
+			for _, entry := range lists[name] {
+				// An entry may only include another group, or another of the project's extras.
+				if requirement, ok := entry.(string); ok && !strings.HasPrefix(requirement, manifest.Project.Name+"[") {
+					requirements = append(requirements, requirement)
+				}
+			}
+		}
+	}
+	return requirements
 }
 
 // dependencies are what a project declares, and the versions that its lock file has for them.
 type dependencies struct {
 	declared string
+	// optional has the requirements of its extras and groups.
+	optional []string
 	pins     []string
 }
 
@@ -104,6 +135,7 @@ func dependenciesOf(tree *workspace.Tree, dir string) (d dependencies) {
 	_ = toml.Unmarshal(tree.Read(path.Join(dir, "pyproject.toml")), &manifest)
 	// What a script declares is not known without running it.
 	d.declared = fmt.Sprint(manifest, string(tree.Read(path.Join(dir, "setup.py"))), string(tree.Read(path.Join(dir, "setup.cfg"))))
+	d.optional = optionalIn(tree.Read(path.Join(dir, "pyproject.toml")))
 	for _, name := range lockFiles {
 		d.pins = append(d.pins, pinsIn(tree.Read(path.Join(dir, name)))...)
 	}

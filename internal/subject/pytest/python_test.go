@@ -17,3 +17,14 @@ func TestPinsAreThePackagesWithOneVersionFromAnIndex(t *testing.T) {
 		t.Errorf("%q", got)
 	}
 }
+
+func TestOptionalIn(t *testing.T) {
+	got := optionalIn([]byte(`[project]
+name = "shop"
+optional-dependencies = { fast = ["orjson == 3.9"], all = ["shop[fast]"] }
+[dependency-groups]
+bench = ["numpy<2", { include-group = "test" }]`))
+	if want := []string{"orjson == 3.9", "numpy<2"}; !slices.Equal(got, want) {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
