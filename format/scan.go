@@ -12,36 +12,6 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A jsonFormat knows its documents by their keys, even if they break off.
-type jsonFormat struct {
-	name string
-	is   func(jsontree.Value) bool
-	read func(*resultSet, jsontree.Value)
-}
-
-// objectFormats are tried in order on a top-level object.
-var objectFormats = []jsonFormat{
-	{"tare", isTare, readTare},
-	{"micromeasure-series", isMicromeasureSeries, readMicromeasureSeries},
-	{"micromeasure", isMicromeasure, readMicromeasure},
-	{"pytest-benchmark", isPytest, readPytest},
-	{"google-benchmark", isGoogle, readGoogle},
-	{"nanobench", isNanobench, readNanobench},
-	{"hyperfine", isHyperfine, readHyperfine},
-	{"hpx", isHPX, readHPX},
-	{"benchmarkdotnet", isDotNet, readDotNet},
-	{"vitest", isVitest, readVitest},
-	{"fluid", isOldFluid, readOldFluid},
-	{"bmf", isBMF, readBMF},
-}
-
-// arrayFormats are tried on the first item of a top-level array, and read each item.
-var arrayFormats = []jsonFormat{
-	{"jmh", isJMH, readJMH},
-	{"fluid", isFluid, readFluid},
-	{"action-custom", isActionCustom, readActionCustom},
-}
-
 // A scanner finds the results in a text that may hold logs too. It offers each
 // line to the text formats, and each JSON or XML document to the others.
 type scanner struct {
@@ -55,6 +25,9 @@ type scanner struct {
 	libtest   *libtest
 	console   *criterionConsole
 	criterion *resultSet
+	// printed has a reader for each of textFormats, and printedSets what they find.
+	printed     []lineReader
+	printedSets []*resultSet
 	// table is set if the text begins like CSV, and leftover then has its lines.
 	table    *table
 	leftover []byte
@@ -73,6 +46,10 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 		file: f, in: in, parser: jsontree.NewParser(in, f.options.tally), golang: newGoText(f.newResultSet("go")), criterion: f.newResultSet("cargo-criterion"),
 		libtest: &libtest{resultSet: f.newResultSet("libtest")}, console: &criterionConsole{resultSet: f.newResultSet("criterion-text")},
 		table: findTable(f.aside(), in.Peek(tableStart)), plain: f.aside(),
+	}
+	for _, format := range textFormats {
+		set := f.newResultSet(format.name)
+		s.printed, s.printedSets = append(s.printed, format.open(set)), append(s.printedSets, set)
 	}
 	if s.table != nil {
 		s.leftover = make([]byte, 0, in.Size)
@@ -107,11 +84,14 @@ func (s *scanner) choose() []*resultSet {
 	}
 	s.libtest.finish()
 	s.console.finish(s.libtest)
+	for _, reader := range s.printed {
+		reader.finish()
+	}
 	// cargo-criterion prints its results both ways.
 	if len(s.criterion.cases) > 0 {
 		s.console.cases = nil
 	}
-	found := filled(slices.Concat(s.sets, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
+	found := filled(slices.Concat(s.sets, s.printedSets, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
 	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
 	if s.table != nil && len(found)+len(s.plainSets) == 0 && s.err == nil {
 		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
@@ -160,6 +140,9 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 		}
 		s.libtest.line(number, text)
 		s.console.line(number, text)
+		for _, reader := range s.printed {
+			reader.line(number, text)
+		}
 		if at := embeddedJSON(text); fresh && at >= 0 {
 			s.in.Skip(at)
 			return s.document()

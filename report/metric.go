@@ -12,6 +12,18 @@ const (
 	None   Direction = "none"
 )
 
+// A Guess says how far a direction is to be trusted. It is empty if the harness, the unit or a setting gives it.
+type Guess string
+
+// The guesses.
+const (
+	// Likely is a direction that was assumed from a name. The metric is judged by it, with a note.
+	Likely Guess = "likely"
+	// Doubtful goes with None, where a name such as "score" could mean either way.
+	// A primary metric that moved then leaves the result inconclusive.
+	Doubtful Guess = "doubtful"
+)
+
 // A Role marks a further metric that someone asked for, and that is shown even if it did not change.
 type Role string
 
@@ -26,6 +38,7 @@ type Metric struct {
 	Name      string    `json:"name"`
 	Unit      string    `json:"unit"`
 	Direction Direction `json:"direction"`
+	Guess     Guess     `json:"direction_guess,omitempty"`
 	Role      Role      `json:"role,omitempty"`
 	// ViewOf names the metric that this one is computed from, as MB/s is from
 	// time. The two are one test.
