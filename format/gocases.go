@@ -184,7 +184,8 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 		unit := column.unit
 		m, known := g.byUnit[unit]
 		if !known {
-			m = report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+			m = secondary("", unit)
+			m.Name = units.Name(unit)
 			g.byUnit[unit] = m
 		}
 		if i == 0 {
@@ -195,7 +196,11 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 		} else if unit == units.Throughput && metrics[0].Name == "time" {
 			m.ViewOf = "time"
 		}
-		m.Direction, m.Exact, m.Truncated = cmp.Or(g.better[unit], m.Direction), g.exact[unit], unit == units.Bytes || unit == units.Allocs
+		if better := g.better[unit]; better != "" {
+			m.Direction, m.Guess = better, ""
+		}
+		m.Exact = g.exact[unit]
+		m.Truncated = unit == units.Bytes || unit == units.Allocs
 		m.Samples.Value, m.Samples.Process = column.values, pick(c.processes, column)
 		metrics[i] = m
 	}

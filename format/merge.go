@@ -148,7 +148,10 @@ func (p *pool) add(c *report.Case, instances []uint32) {
 	for _, m := range c.Metrics {
 		if _, ok := p.index[m.Name]; !ok {
 			p.index[m.Name] = len(p.Metrics)
-			p.Metrics = append(p.Metrics, report.Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, ViewOf: m.ViewOf, Exact: m.Exact, Truncated: m.Truncated})
+			p.Metrics = append(p.Metrics, report.Metric{
+				Name: m.Name, Unit: m.Unit, Direction: m.Direction, Guess: m.Guess, Role: m.Role,
+				ViewOf: m.ViewOf, Exact: m.Exact, Truncated: m.Truncated,
+			})
 		}
 		target := &p.Metrics[p.index[m.Name]]
 		factor, ok := units.Convert(m.Unit, target.Unit)

@@ -9,33 +9,44 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// primary describes the main metric of a case by its unit. A result that says
-// nothing of its direction is mostly a cost.
+// primary describes the main metric of a case, in a unit that the harness fixes. One that is no rate is a cost.
 func primary(unit string) report.Metric {
-	m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+	m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: report.Lower}
+	if unit == units.Time {
+		return m
+	}
 	switch canonical, _ := units.Canonical(unit); {
 	case canonical == units.Time:
-		m.Name, m.Direction = "time", report.Lower
+		m.Name = "time"
 	case canonical == units.Rate:
 		m.Name, m.Direction = "throughput", report.Higher
 	case unit == "":
 		m.Name = "value"
-	}
-	if m.Direction == report.None {
-		m.Direction = report.Lower
+	case units.Direction(unit) == report.Higher:
+		m.Direction = report.Higher
 	}
 	return m
 }
 
-// guess is primary for a unit that is free text. It warns if that does not tell the direction.
+// guess is primary for a unit that is free text. The metric's Guess says if that does not tell the direction.
 func (s *resultSet) guess(unit string) report.Metric {
+	return s.guessTitled("", unit)
+}
+
+// guessTitled is guess for a figure that also has a title, such as that of its column.
+func (s *resultSet) guessTitled(title, unit string) report.Metric {
 	m := primary(unit)
-	if m.Direction == report.Lower && m.Name != "time" && units.Direction(unit) == report.None && !s.guessed[m.Name] {
-		s.guessed[m.Name] = true
-		s.warn(report.Assumed, 0, "it does not say which way %[1]q is better, and lower was assumed; "+
-			"tare.toml can set [metric.%[1]q] direction", m.Name)
+	if title != "" || unit != units.Time {
+		meaning := units.Interpret(title, unit)
+		m.Direction, m.Guess = meaning.Direction, meaning.Guess
 	}
 	return m
+}
+
+// secondary describes a further metric whose name or unit is free text. Only a time, a size or a rate is judged.
+func secondary(name, unit string) report.Metric {
+	meaning := units.Interpret(name, unit).Secondary()
+	return report.Metric{Name: name, Unit: unit, Direction: meaning.Direction, Guess: meaning.Guess}
 }
 
 // aside is a figure that is kept and shown, but not judged.

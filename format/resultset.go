@@ -79,13 +79,12 @@ type resultSet struct {
 	// kept are the notes that a report of ours came with.
 	kept report.Notes
 	// strict makes a repeated identity an error.
-	strict  bool
-	seen    map[string]int
-	guessed map[string]bool
+	strict bool
+	seen   map[string]int
 }
 
 func (f *file) newResultSet(format string) *resultSet {
-	return &resultSet{file: f, format: format, seen: map[string]int{}, guessed: map[string]bool{}}
+	return &resultSet{file: f, format: format, seen: map[string]int{}}
 }
 
 // record adds to the provenance, unless the value is blank.

@@ -3,6 +3,7 @@
 package units
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,14 +42,11 @@ var nanoseconds = func() map[string]float64 {
 // Canonical returns ns/op for any time per operation and ops/s for any
 // operations per time, with the factor that converts to it. Other units stay.
 func Canonical(unit string) (canonical string, factor float64) {
-	operations := func(word string) bool {
-		return slices.Contains([]string{"op", "operation", "iter", "iteration", "call"}, strings.TrimSuffix(word, "s"))
-	}
 	amount, per, divided := strings.Cut(strings.ToLower(strings.ReplaceAll(unit, " ", "")), "/")
 	switch {
-	case nanoseconds[amount] != 0 && (!divided || operations(per)):
+	case nanoseconds[amount] != 0 && (!divided || operations[per]):
 		return Time, nanoseconds[amount]
-	case operations(amount) && nanoseconds[per] != 0:
+	case operations[amount] && nanoseconds[per] != 0:
 		return Rate, 1e9 / nanoseconds[per]
 	case amount == "hz" && !divided:
 		return Rate, 1
@@ -58,17 +56,20 @@ func Canonical(unit string) (canonical string, factor float64) {
 
 // Timed reports whether a unit has time in it, so that its values are never exact.
 func Timed(unit string) bool {
-	amount, per := Parts(unit)
-	return nanoseconds[amount] != 0 || nanoseconds[per] != 0
+	switch unit {
+	case Time, Throughput, Rate:
+		return true
+	case Bytes, Allocs:
+		return false
+	}
+	q := parseUnit(unit)
+	return q.kind == duration || q.rate
 }
-
-var rates = strings.Fields("fps qps rps tps iops bps kbps mbps gbps hz khz mhz flops mflops gflops tflops mops")
 
 // Parts splits a unit into what it counts, without any name before that, and what that is per.
 func Parts(unit string) (amount, per string) {
-	lower := strings.ToLower(unit)
-	if slices.Contains(rates, lower) || strings.HasSuffix(lower, "per second") || strings.HasSuffix(lower, "per_second") || strings.HasSuffix(lower, "per sec") {
-		return "", "s"
+	if !strings.Contains(unit, "/") && parseUnit(unit).rate {
+		return "", cmp.Or(cutFraction(unit).perTime(), "s")
 	}
 	amount, per, _ = strings.Cut(unit, "/")
 	if per = strings.TrimSpace(per); nanoseconds[strings.ToLower(per)] != 0 {
@@ -98,19 +99,10 @@ func Name(unit string) string {
 	return unit
 }
 
-// Direction is the way in which a unit is better. A unit that does not make
+// Direction is the way in which a secondary metric in this unit is better. A unit that does not make
 // that plain, such as "hits/op", has none.
 func Direction(unit string) report.Direction {
-	amount, per := Parts(unit)
-	switch {
-	case nanoseconds[amount] != 0 && nanoseconds[per] != 0:
-		return report.None
-	case nanoseconds[per] != 0:
-		return report.Higher
-	case nanoseconds[amount] != 0, bytes[amount] != 0, amount == "allocs":
-		return report.Lower
-	}
-	return report.None
+	return Interpret("", unit).Secondary().Direction
 }
 
 // Factor converts a value in one unit to another of the same dimension.

@@ -1,0 +1,124 @@
+package units
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tare-bench/tare/report"
+)
+
+// A Meaning is what a metric's name and unit say about it.
+type Meaning struct {
+	// Name is the name without its unit: "decode" for "decode (ms)". A name that is only a unit stays whole.
+	Name string
+	// Unit is the one that was given, or else the one in the name. It may be empty.
+	Unit      string
+	Direction report.Direction
+	Guess     report.Guess
+}
+
+// Interpret decides the unit and the direction of a metric that is to be judged. The name is the metric's, or a
+// column's title, and not that of a benchmark. Either argument may be empty. See docs/directions.md for the rules.
+//
+// The direction is None only with the guess Doubtful.
+func Interpret(name, unit string) Meaning {
+	m := Meaning{Name: name, Unit: unit}
+	title := splitTitle(name)
+	if unit == "" || unit == title.unit {
+		m.Name = cmp.Or(title.name, name)
+		m.Unit = title.unit
+	}
+	q := parseUnit(m.Unit)
+	m.Direction, m.Guess = q.direction(words(m.Name))
+	if m.Guess == "" && (q.assumed || unit == "" && title.assumed) {
+		m.Guess = report.Likely
+	}
+	return m
+}
+
+// Secondary is the meaning of a metric that stands beside a case's primary one. Such a metric is judged only
+// if its unit is a time, a size or a rate: a name alone must not make it fail the gate.
+func (m Meaning) Secondary() Meaning {
+	q := parseUnit(m.Unit)
+	if m.Guess == report.Doubtful || m.Guess == report.Likely && !q.rate {
+		m.Direction = report.None
+		m.Guess = ""
+	}
+	return m
+}
+
+// direction weighs a unit first, and the words of the metric's name where that leaves room.
+func (q quantity) direction(name []string) (report.Direction, report.Guess) {
+	all := slices.Concat(name, q.words)
+	switch {
+	case q.rate && q.kind == duration:
+		return doubtful() // a share of the time, spent well or badly
+	case q.rate:
+		return q.rateDirection(name)
+	case q.kind == duration && spared.endsOneOf(name, q.label()):
+		return doubtful()
+	case q.kind == size && (spared.endsOneOf(name, q.label()) || speeds.endsOneOf(name, q.label())):
+		return doubtful()
+	case q.kind != other:
+		return report.Lower, ""
+	}
+	// A unit such as "cycles" says more than the name of what was measured in it.
+	if direction := leaning(q.words); direction != "" {
+		return assume(direction)
+	}
+	if direction := leaning(all); direction != "" {
+		return assume(direction)
+	}
+	// An amount for each operation is mostly a cost, and so is a bare number under the name of some work.
+	if !vague.hasAny(all) && (q.divided || q.blank) {
+		return report.Lower, report.Likely
+	}
+	return doubtful()
+}
+
+// rateDirection tells a rate of work from one of mishaps, and from one of what work uses up.
+func (q quantity) rateDirection(name []string) (report.Direction, report.Guess) {
+	counted := slices.Concat(name, q.words)
+	// In "error_path (ops/s)" the name is that of the work. In "errors (ops/s)" it is what was counted.
+	if len(q.words) > 0 && operations[q.words[len(q.words)-1]] {
+		counted = slices.Concat(slices.DeleteFunc(slices.Clone(name), isSingular), q.words)
+	}
+	switch {
+	case mishaps.hasAny(counted) && negations.hasAny(slices.Concat(name, q.words)):
+		return doubtful()
+	case overheads.hasAny(counted):
+		return doubtful() // faster code has more of these in a second
+	case mishaps.hasAny(counted):
+		return report.Lower, report.Likely
+	}
+	return report.Higher, ""
+}
+
+func isSingular(word string) bool {
+	return !strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ed")
+}
+
+// leaning is the way that some words point: None if they point both ways, and "" if they point neither.
+func leaning(words []string) report.Direction {
+	good := speeds.hasAny(words) || merits.hasAny(words)
+	bad := mishaps.hasAny(words) || overheads.hasAny(words) || costs.hasAny(words)
+	switch {
+	case good && bad, bad && (negations.hasAny(words) || spared.hasAny(words) || measures.hasAny(words)):
+		return report.None
+	case good:
+		return report.Higher
+	case bad:
+		return report.Lower
+	}
+	return ""
+}
+
+func assume(direction report.Direction) (report.Direction, report.Guess) {
+	if direction == report.None {
+		return doubtful()
+	}
+	return direction, report.Likely
+}
+
+func doubtful() (report.Direction, report.Guess) { return report.None, report.Doubtful }
