@@ -32,16 +32,11 @@ func compareChecked(baseline, candidate *Cube, relations []Relation) (c *Compari
 	if p.Relations, err = settleRelations(relations, p.Builds); err != nil {
 		return nil, err
 	}
-	before, after := baseline.Facts, candidate.Facts
-	for len(before.Cases)+len(after.Cases) > 0 && p.err == nil {
-		var test TestFacts
-		if len(after.Cases) == 0 || len(before.Cases) > 0 && before.Cases[0].compare(after.Cases[0].Test) < 0 {
-			test.Test = before.Cases[0].Test
-		} else {
-			test.Test = after.Cases[0].Test
-		}
-		test.Baseline, test.Candidate = before.take(test.Test), after.take(test.Test)
+	for test := range joinTests(baseline.Facts, candidate.Facts) {
 		p.add(test)
+		if p.err != nil {
+			break
+		}
 	}
 	if err := cmp.Or(p.err, p.judgeDrifts()); err != nil {
 		return nil, err

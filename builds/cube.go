@@ -44,7 +44,7 @@ type Facts struct {
 	Telemetry []Telemetry `json:"telemetry"`
 }
 
-// A Test is what makes a case the same one in two builds.
+// A Test is what makes a case the same one in two builds. Namesakes are paired by their Origin.
 type Test struct {
 	Item string `json:"item_id"`
 	Name string `json:"test_name"`
@@ -70,6 +70,21 @@ type Case struct {
 	ID string `json:"case_id"`
 	Test
 	Status Status `json:"status"`
+	// Origin is nil if the input said nothing of it, or the cube is from a release that did not keep it.
+	Origin *Origin `json:"origin,omitempty"`
+}
+
+// An Origin tells a case from its namesakes: the tests to which the input gives the same item and name.
+type Origin struct {
+	// Item is the case's item without its label, if it has one.
+	Item string `json:"item_id,omitempty"`
+	// Scope is a Playwright project, or the suites of node --test. Cases of different scopes are never one test.
+	Scope string `json:"scope,omitempty"`
+	// Suite, File, Host and Job may change from build to build while the test stays the same.
+	Suite string `json:"suite,omitempty"`
+	File  string `json:"file,omitempty"`
+	Host  string `json:"host,omitempty"`
+	Job   string `json:"job,omitempty"`
 }
 
 // An Action is one attempt at a case.

@@ -38,19 +38,23 @@ func newIndex(dir string, opts IndexOptions, tally *limit.Tally) (*Index, error)
 	}
 	var mutex sync.Mutex
 	histories := map[Test][]byte{} // in the order of paths
+	sizes := familySizes{}
 	found, err := readCubes(paths, func(i int, c *Cube) error {
 		mutex.Lock()
 		defer mutex.Unlock()
+		sizes.add(c.Facts.Cases)
 		err := tally.Add(limit.Memory, buildSize(c.Build))
 		for facts := c.Facts; len(facts.Cases) > 0 && err == nil; {
-			test := facts.Cases[0].Test
+			// Namesakes share a history until they are followed one by one.
+			row := facts.Cases[0]
+			test := row.family()
 			history, known := histories[test]
 			if !known {
 				history = bytes.Repeat([]byte{absent}, len(paths))
 				histories[test] = history
 				err = cmp.Or(tally.Add(limit.Tests, 1), tally.Add(limit.Memory, historySize(test, len(paths))))
 			}
-			history[i] = letterOf(facts.take(test))
+			history[i] = letterOf(facts.take(row.Test))
 		}
 		if err != nil {
 			return refuse(codeCubeShape, "%s: %v", dir, err)
@@ -75,7 +79,15 @@ func newIndex(dir string, opts IndexOptions, tally *limit.Tally) (*Index, error)
 	}
 	x.Measures = IndexMeasures{len(x.Builds), len(x.Pairs), len(x.Relations)}
 	files := placesOf(found)
-	x.follow(histories, files)
+	l := newLineage(x.Builds, x.Relations)
+	if len(sizes) > 0 {
+		namesakes := follower{sizes: sizes, paths: paths, files: files, tally: tally, trails: map[Test][]*trail{}}
+		if err := namesakes.follow(l); err != nil {
+			return nil, err
+		}
+		namesakes.replace(histories)
+	}
+	x.follow(l, histories, files)
 	if opts.EachPair != nil {
 		if err := x.eachPair(func(id string) string { return paths[files[id]] }, opts.EachPair); err != nil {
 			return nil, err
@@ -106,8 +118,7 @@ func escape(id string) string {
 }
 
 // follow adds the order and the tests. files has each build's place in the histories.
-func (x *Index) follow(histories map[Test][]byte, files map[string]int) {
-	l := newLineage(x.Builds, x.Relations)
+func (x *Index) follow(l *lineage, histories map[Test][]byte, files map[string]int) {
 	x.Order = l.ids()
 	from := make([]int, len(x.Builds))
 	for b, build := range x.Builds {

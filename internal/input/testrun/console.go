@@ -98,7 +98,8 @@ func (c *console) goEnd(line string) {
 	case "?":
 		now.summary, now.crash = skip, ""
 	case "ok":
-		now.summary, now.crash = pass, ""
+		// Whatever looked like a failure was only output.
+		now.summary, now.crash, now.unaccounted = pass, "", false
 	default:
 		if now.summary != fail {
 			now.summary, now.unaccounted = fail, true

@@ -47,7 +47,12 @@ func read(tally *limit.Tally, stdin io.Reader, env []string, paths ...string) (c
 	if !slices.ContainsFunc(r.attempts, func(a *Attempt) bool { return a.name != packageCase || a.Status == fail }) {
 		return nil, nil, fmt.Errorf("%s: no test or benchmark was run", strings.Join(paths, ", "))
 	}
-	return r.cases(), r.warnings, nil
+	nameJobs(r.inputs, r.hadFolder)
+	cases = r.cases()
+	if err := tally.Check(limit.Tests, len(cases)); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
+	}
+	return cases, r.warnings, nil
 }
 
 const stdinName = "standard input"
@@ -64,6 +69,9 @@ type reader struct {
 	consoles map[string]*console
 	// done says of each file that has been scanned whether it held tests.
 	done map[string]bool
+	// inputs are the files that held tests, and hadFolder says that some were found in a folder.
+	inputs    []input
+	hadFolder bool
 }
 
 func (r *reader) path(path string) error {
@@ -110,7 +118,10 @@ func (r *reader) file(path string) (hasTests bool, err error) {
 		_, err := s.read(f)
 		return err
 	})
-	if r.done[whole] = s.hasTests(); !s.hasTests() {
+	r.done[whole] = s.hasTests()
+	if s.hasTests() {
+		r.inputs = append(r.inputs, input{path: whole, root: filepath.Dir(whole), attempts: s.tests()})
+	} else {
 		r.consoles[filepath.Clean(path)] = s.console
 		r.meter.add(limit.Memory, recordSize+len(path))
 	}
@@ -137,7 +148,12 @@ func (r *reader) stream(name string, source io.Reader) error {
 }
 
 func (r *reader) folder(root string) error {
+	known := len(r.inputs)
 	hasTests, rest, err := r.walk(root)
+	for i := known; i < len(r.inputs); i++ {
+		r.inputs[i].root, _ = filepath.Abs(root)
+		r.hadFolder = true
+	}
 	if err != nil {
 		return err
 	} else if !hasTests {

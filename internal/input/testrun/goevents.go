@@ -82,7 +82,8 @@ func (g *goEvents) pkg(name string) *goPackage {
 	if g.open[name] == nil {
 		g.open[name] = &goPackage{
 			run: g.run, meter: g.meter, name: name, benchmarks: &g.benchmarks, running: map[string]*goTest{},
-			own: g.add(name, packageCase, &Attempt{}),
+			hidden: hiddenLines{started: map[string]bool{}, ends: map[string]hiddenEnd{}},
+			own:    g.add(name, packageCase, &Attempt{}),
 		}
 	}
 	return g.open[name]

@@ -19,6 +19,7 @@ type goPackage struct {
 
 	running    map[string]*goTest
 	attempts   []*Attempt
+	hidden     hiddenLines
 	benchmarks *goBenchmarks
 	// benchmark is the one that has started, and has no result yet.
 	benchmark *goTest
@@ -52,6 +53,7 @@ func (p *goPackage) start(name string) {
 	if p.lastFailed = nil; isBenchmark(name) {
 		p.benchmark = p.benchmarks.named(p.name, name)
 	} else if name != "" {
+		p.stopHidden(name)
 		p.open(name)
 	}
 }
@@ -76,6 +78,8 @@ func (p *goPackage) stop(name, status string, figures []Figure) {
 		t = p.open(name)
 	}
 	delete(p.running, name)
+	delete(p.hidden.started, name)
+	delete(p.hidden.ends, name)
 	p.meter.add(limit.Facts, len(figures))
 	if t.attempt.Status, t.attempt.Kind, t.attempt.Figures = status, "", figures; status != pass {
 		t.attempt.Message = p.meter.holdText(p.message(t.output.String()))
@@ -121,6 +125,7 @@ func (p *goPackage) output(test, text string) {
 		if p.crash != nil {
 			p.crash.text.write(piece)
 		}
+		p.watch(piece)
 		if !isFraming(piece, test) {
 			target.write(piece)
 		}
@@ -164,6 +169,7 @@ func isUnbuilt(line string) bool {
 }
 
 func (p *goPackage) end(status string, figures []Figure) {
+	p.stopAllHidden(status)
 	crash := &goCrash{}
 	if p.crash != nil && status != pass {
 		crash = p.crash

@@ -5,7 +5,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tare-bench/tare/internal/input/limit"
@@ -18,12 +20,30 @@ type junit struct {
 	meter   *meter
 	decoder *limit.XMLDecoder
 	input   *textin.Input
-	suites  []string
+	root    xml.StartElement
+	// suites are the open ones, the outermost first.
+	suites []*suite
+	// failures counts the elements and cases so far that told of a failure, even an excused one.
+	failures int
+	twins    map[twinKey]int
 }
+
+// A suite is a testsuite or testsuites element. It has what those around it say, unless it says otherwise.
+type suite struct {
+	// path is the names of the suites down to this one, joined by "/".
+	path, file, host string
+	countsDisabled   bool
+	// saysFailed is set if the suite's own totals count a failure.
+	saysFailed bool
+}
+
+func (j *junit) suite() *suite { return j.suites[len(j.suites)-1] }
 
 // readJUnit reads the XML at which in stands, or no further than its root if that is not JUnit's.
 func readJUnit(m *meter, input *textin.Input, in *textin.Scanner) (found bool, err error) {
 	j := &junit{run: m.run, meter: m, input: input, decoder: m.tally.NewXMLDecoder(&xmlText{in: in, tally: m.tally})}
+	j.suites = []*suite{{}}
+	j.twins = map[twinKey]int{}
 	for err == nil && !found {
 		var token xml.Token
 		token, err = j.decoder.Token()
@@ -31,6 +51,7 @@ func readJUnit(m *meter, input *textin.Input, in *textin.Scanner) (found bool, e
 			if root.Name.Local != "testsuites" && root.Name.Local != "testsuite" {
 				return false, nil
 			}
+			j.root = root
 			found, err = true, j.element(root)
 		}
 	}
@@ -54,12 +75,23 @@ func (j *junit) children(text *excerpt, each func(xml.StartElement) error) error
 			if text != nil {
 				text.write(string(t))
 			}
+		case xml.Comment:
+			j.comment(t)
 		case xml.EndElement:
 			return nil
 		}
 		if err := cmp.Or(err, j.meter.check()); err != nil {
 			return err
 		}
+	}
+}
+
+// nodeTotal is how node --test sums up. A test that fails after its subtests passed shows nowhere else.
+var nodeTotal = regexp.MustCompile(`^ (fail|cancelled) [1-9]\d* $`)
+
+func (j *junit) comment(text xml.Comment) {
+	if nodeTotal.Match(text) {
+		j.suite().saysFailed = true
 	}
 }
 
@@ -70,6 +102,10 @@ func attribute(e xml.StartElement, name string) string {
 		return e.Attr[i].Value
 	}
 	return ""
+}
+
+func hasAttribute(e xml.StartElement, name string) bool {
+	return slices.ContainsFunc(e.Attr, func(a xml.Attr) bool { return a.Name.Local == name })
 }
 
 // element takes one that is in no test case.
@@ -84,58 +120,64 @@ func (j *junit) element(e xml.StartElement) error {
 	case "failure", "error":
 		// Some tools report a suite that could not start like this.
 		message, err := j.said(e)
-		j.add(strings.Join(j.suites, "/"), "(suite)", &Attempt{Status: fail, Kind: e.Name.Local, Message: message})
+		j.failSuite(e.Name.Local, message)
 		return err
 	case "system-out", "system-err", "properties":
 		return j.ignore(e)
-	case "testsuite":
-		if name != "" {
-			j.suites = append(j.suites, name)
-			defer func() { j.suites = j.suites[:len(j.suites)-1] }()
-		}
+	case "testsuite", "testsuites":
+		return j.testSuite(e)
 	}
 	return j.children(nil, j.element)
 }
 
+func (j *junit) testSuite(e xml.StartElement) error {
+	outer := j.suite()
+	s := &suite{
+		path:           outer.path,
+		file:           cmp.Or(attribute(e, "file"), attribute(e, "filepath"), outer.file),
+		host:           cmp.Or(attribute(e, "hostname"), outer.host),
+		countsDisabled: hasAttribute(e, "disabled"),
+		saysFailed:     isPositive(attribute(e, "failures")) || isPositive(attribute(e, "errors")),
+	}
+	if name := attribute(e, "name"); name != "" && e.Name.Local == "testsuite" {
+		if s.path != "" {
+			s.path += "/"
+		}
+		s.path += name
+	}
+	j.meter.add(limit.Memory, len(s.path))
+	j.suites = append(j.suites, s)
+	before := j.failures
+	err := j.children(nil, j.element)
+	if s.saysFailed && j.failures == before {
+		j.failSuite(kindError, "the report's totals count a failure that none of its test cases shows")
+	}
+	j.suites = j.suites[:len(j.suites)-1]
+	return err
+}
+
+func isPositive(count string) bool {
+	n, err := strconv.ParseFloat(strings.TrimSpace(count), 64)
+	return err == nil && n > 0
+}
+
+// failSuite adds a failure of the open suite itself.
+func (j *junit) failSuite(kind, message string) {
+	j.failures++
+	from := source{Origin: Origin{Host: j.suite().host}}
+	j.add(j.suite().path, "(suite)", &Attempt{Status: fail, Kind: kind, Message: message, source: from, fromJUnit: true})
+}
+
 func (j *junit) testCase(e xml.StartElement) error {
-	main := &Attempt{Status: pass, Figures: j.elapsed(attribute(e, "time"))}
-	var before, after []*Attempt
-	err := j.children(nil, func(child xml.StartElement) (err error) {
-		var message string
-		switch tag := child.Name.Local; tag {
-		case "failure", "error", "skipped":
-			message, err = j.said(child)
-			j.outcome(main, tag, message)
-		case "flakyFailure", "flakyError":
-			message, err = j.said(child)
-			before = append(before, &Attempt{Status: fail, Kind: strings.ToLower(tag[len("flaky"):]), Message: message, forgiven: true})
-		case "rerunFailure", "rerunError":
-			message, err = j.said(child)
-			after = append(after, &Attempt{Status: fail, Kind: strings.ToLower(tag[len("rerun"):]), Message: message})
-		default:
-			err = j.ignore(child)
+	attempts, err := j.attemptsOf(e)
+	item := cmp.Or(attribute(e, "classname"), j.suite().path)
+	from := j.source(e, item)
+	for _, a := range attempts {
+		a.source, a.fromJUnit = from, true
+		if a.Status == fail {
+			j.failures++
 		}
-		return cmp.Or(err, j.meter.tally.Check(limit.Facts, len(before)+len(after)))
-	})
-	name := attribute(e, "name")
-	if main.Status == pass {
-		switch strings.ToLower(attribute(e, "status")) {
-		case "notrun", "disabled", "skipped":
-			main.Status = skip // GoogleTest and CTest have no element for a disabled test
-		case "fail", "failed":
-			main.Status, main.Kind = fail, kindFailure
-		}
-		// pytest leaves the test at which it was interrupted without a name.
-		if name == "" {
-			main.Status, main.Kind, main.Message = fail, kindIncomplete, "a test case has no name; was the run interrupted?"
-		}
-	}
-	item := attribute(e, "classname")
-	if item == "" {
-		item = strings.Join(j.suites, "/")
-	}
-	for _, a := range slices.Concat(before, []*Attempt{main}, after) {
-		j.add(item, cmp.Or(name, "(unnamed)"), a)
+		j.add(item, cmp.Or(attribute(e, "name"), "(unnamed)"), a)
 		if err := j.meter.check(); err != nil {
 			return err
 		}
@@ -143,22 +185,37 @@ func (j *junit) testCase(e xml.StartElement) error {
 	return err
 }
 
-func (j *junit) outcome(a *Attempt, tag, message string) {
-	if tag == "skipped" {
-		if a.Status != fail {
-			a.Status, a.Message = skip, message
+// attemptsOf reads a test case, with the retries that it lists.
+func (j *junit) attemptsOf(e xml.StartElement) ([]*Attempt, error) {
+	main := &Attempt{Status: pass, Figures: j.elapsed(attribute(e, "time"))}
+	var before, after []*Attempt
+	var excused bool
+	err := j.children(nil, func(child xml.StartElement) (err error) {
+		var message string
+		switch tag := child.Name.Local; tag {
+		case "failure", "error", "skipped", "ignored":
+			excused = excused || tag == "skipped" && excusesFailure(child)
+			message, err = j.said(child)
+			j.outcome(main, tag, message)
+		case "flakyFailure", "flakyError":
+			message, err = j.said(child)
+			kind := strings.ToLower(tag[len("flaky"):])
+			before = append(before, &Attempt{Status: fail, Kind: kind, Message: message, forgiven: true})
+		case "rerunFailure", "rerunError":
+			message, err = j.said(child)
+			kind := strings.ToLower(tag[len("rerun"):])
+			after = append(after, &Attempt{Status: fail, Kind: kind, Message: message})
+		default:
+			err = j.ignore(child)
 		}
-		return
+		return cmp.Or(err, j.meter.tally.Check(limit.Facts, len(before)+len(after)))
+	})
+	applyAttributes(main, e)
+	if excused && main.Kind == kindFailure {
+		j.failures++
+		j.excuse(main)
 	}
-	if a.Status != fail {
-		a.Status, a.Kind, a.Message = fail, tag, ""
-	}
-	if tag == kindFailure {
-		a.Asserts = append(a.Asserts, j.meter.holdText(message))
-		j.meter.add(limit.Facts, 1)
-	} else {
-		a.Message = j.message(a.Message + "\n" + message)
-	}
+	return slices.Concat(before, []*Attempt{main}, after), err
 }
 
 // said returns an element's message and its trace, which mostly repeats the message.

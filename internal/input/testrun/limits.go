@@ -9,7 +9,7 @@ import (
 // What is counted against limit.Memory, in bytes.
 const (
 	// recordSize is for an attempt or another struct, with its share of the slices and maps that hold it.
-	recordSize = 300
+	recordSize = 400
 	// textWeight is how many times a name or a message is in memory while its cube is written.
 	textWeight = 4
 )
@@ -36,6 +36,7 @@ func (m *meter) holdText(text string) string {
 func (m *meter) check() error {
 	for _, a := range m.run.attempts[m.counted:] {
 		text := len(a.item) + len(a.name) + len(a.Message)
+		text += len(a.source.Scope) + len(a.source.Suite) + len(a.source.File) + len(a.source.Host)
 		for _, figure := range a.Figures {
 			text += len(figure.Name) + len(figure.Unit)
 			m.add(limit.Samples, len(figure.Values))

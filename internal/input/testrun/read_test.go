@@ -58,7 +58,7 @@ func outline(cases []Case) string {
 
 func expect(t *testing.T, cases []Case, want string) {
 	t.Helper()
-	if got, want := outline(cases), strings.TrimSpace(strings.ReplaceAll(want, "\t", "")); got != want {
+	if got, want := strings.TrimSpace(outline(cases)), strings.TrimSpace(strings.ReplaceAll(want, "\t", "")); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

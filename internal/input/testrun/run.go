@@ -39,7 +39,9 @@ const (
 // are blanked, since they are cut to length. Its names are left to the caller.
 type Case struct {
 	Item, Name, Status string
-	Attempts           []*Attempt
+	// Origin is nil if the input says nothing of it.
+	Origin   *Origin
+	Attempts []*Attempt
 }
 
 // An Attempt is one run of a test.
@@ -50,6 +52,8 @@ type Attempt struct {
 	Figures []Figure
 
 	item, name string
+	source     source
+	fromJUnit  bool
 	// cpu is a Go benchmark's GOMAXPROCS, if that is known.
 	cpu string
 	// forgiven is a failure that its harness made up for with a rerun.
@@ -90,14 +94,31 @@ func (r *run) cases() []Case {
 	slices.SortStableFunc(r.attempts, func(a, b *Attempt) int {
 		return cmp.Or(strings.Compare(a.item, b.item), strings.Compare(a.name, b.name))
 	})
-	cases, first := make([]Case, 0, len(r.seen)), 0
-	for i, a := range r.attempts {
-		if i == 0 || a.item != r.attempts[first].item || a.name != r.attempts[first].name {
-			cases, first = append(cases, Case{Item: a.item, Name: a.name, Status: skip}), i
+	cases := make([]Case, 0, len(r.seen))
+	for rest := r.attempts; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].item == rest[0].item && rest[n].name == rest[0].name {
+			n++
 		}
-		c := &cases[len(cases)-1]
-		if c.Attempts = r.attempts[first : i+1]; c.Status != fail && a.Status != skip && !a.forgiven {
-			c.Status = a.Status
+		cases = append(cases, r.separate(rest[:n])...)
+		rest = rest[n:]
+	}
+	return sortApart(cases)
+}
+
+// sortApart sorts cases, and renames any whose label has made it look like another.
+func sortApart(cases []Case) []Case {
+	order := func(a, b Case) int { return cmp.Or(strings.Compare(a.Item, b.Item), strings.Compare(a.Name, b.Name)) }
+	for renamed := true; renamed; {
+		slices.SortStableFunc(cases, order)
+		renamed = false
+		for i := len(cases) - 1; i > 0; i-- {
+			if c := &cases[i]; order(cases[i-1], *c) == 0 {
+				c.Origin = cmp.Or(c.Origin, &Origin{})
+				c.Origin.Item = cmp.Or(c.Origin.Item, c.Item)
+				c.Item += " [#2]"
+				renamed = true
+			}
 		}
 	}
 	return cases

@@ -30,13 +30,24 @@ type scan struct {
 	begun, junit, foreign bool
 	// skipped counts the lines of other text, and damaged is the first line with a broken event.
 	skipped, firstSkipped, damaged int
+	// earlier is the number of attempts that other inputs gave.
+	earlier int
 }
 
 func (r *reader) newScan(path string) *scan {
-	return &scan{run: &r.run, meter: r.meter, path: path, events: newGoEvents(r.meter, path), console: &console{}}
+	return &scan{
+		run: &r.run, meter: r.meter, path: path, events: newGoEvents(r.meter, path), console: &console{},
+		earlier: len(r.attempts),
+	}
 }
 
 func (s *scan) hasTests() bool { return s.junit || s.events.found }
+
+// tests returns the attempts that the text gave. Go's benchmarks are left out, since those of several files pool.
+func (s *scan) tests() []*Attempt {
+	attempts := slices.Clone(s.attempts[s.earlier:])
+	return slices.DeleteFunc(attempts, func(a *Attempt) bool { return !a.fromJUnit && isBenchmark(a.name) })
+}
 
 // read returns the input, so that it can be read again, or nil if it is no text.
 func (s *scan) read(source io.Reader) (*textin.Input, error) {
@@ -165,6 +176,7 @@ func (s *scan) event(line int) error {
 }
 
 func (s *scan) finish() error {
+	dropMachine(s.attempts[s.earlier:])
 	if s.console.close(); !s.events.found {
 		if s.junit && s.skipped > 0 {
 			s.warn("%s:%d: passed over a line outside the JUnit XML (%d in all); other results need a file of their own", s.path, s.firstSkipped, s.skipped)

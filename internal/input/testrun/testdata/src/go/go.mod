@@ -1,0 +1,3 @@
+module example.org/m/dots
+
+go 1.22

@@ -1,0 +1,8 @@
+jest.retryTimes(1);
+let calls = 0;
+test("flaky", () => expect(calls++).toBe(1));
+test("loads", () => expect(1).toBe(2));
+describe("Teardown", () => {
+  afterAll(() => expect(1).toBe(2));
+  test("works", () => {});
+});
