@@ -14,6 +14,8 @@ var objectFormats = []jsonFormat{
 	{"tare", isTare, readTare},
 	{"micromeasure-series", isMicromeasureSeries, readMicromeasureSeries},
 	{"micromeasure", isMicromeasure, readMicromeasure},
+	{"mitata", isMitata, readMitata},
+	{"pyperf", isPyperf, readPyperf},
 	{"pytest-benchmark", isPytest, readPytest},
 	{"google-benchmark", isGoogle, readGoogle},
 	{"nanobench", isNanobench, readNanobench},
@@ -21,6 +23,11 @@ var objectFormats = []jsonFormat{
 	{"hpx", isHPX, readHPX},
 	{"benchmarkdotnet", isDotNet, readDotNet},
 	{"vitest", isVitest, readVitest},
+	{"vitest", isVitestReport, readVitestReport},
+	{"tinybench", isTinybenchResult, readTinybenchResult},
+	{"asv", isASV, readASV},
+	{"asv", isASVList, refuseASVList},
+	{"k6", isK6, readK6},
 	{"fluid", isOldFluid, readOldFluid},
 	{"bmf", isBMF, readBMF},
 }
@@ -29,6 +36,7 @@ var objectFormats = []jsonFormat{
 var arrayFormats = []jsonFormat{
 	{"jmh", isJMH, readJMH},
 	{"fluid", isFluid, readFluid},
+	{"tinybench", isTinybench, readTinybench},
 	{"action-custom", isActionCustom, readActionCustom},
 }
 
@@ -46,4 +54,8 @@ type lineReader interface {
 }
 
 // textFormats all see the same lines.
-var textFormats = []textFormat{}
+var textFormats = []textFormat{
+	{"benchmark.js", openBenchmarkJS},
+	{"tinybench-text", openTinybench},
+	{"mitata-text", openMitata},
+}
