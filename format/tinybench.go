@@ -18,8 +18,10 @@ func isTinybench(item jsontree.Value) bool {
 	bare := result.Len() == 1 || result.Len() == 2 && result.Has("name")
 	return isTinybenchResult(result) || result.Has("hz", "period", "mean", "sem") || thrown && bare ||
 		result.Has("runtime", "runtimeVersion") && (result.Has("error") || result.Has("state")) ||
-		isTinybenchRow(texts(item))
+		hasTaskName(item) && isTinybenchRow(texts(item))
 }
+
+func hasTaskName(item jsontree.Value) bool { return item.Has("Task name") || item.Has("Task Name") }
 
 // isTinybenchResult knows the figures of one task from version 3 on, which Vitest's writeResult saves alone.
 func isTinybenchResult(v jsontree.Value) bool {
@@ -27,7 +29,7 @@ func isTinybenchResult(v jsontree.Value) bool {
 }
 
 func readTinybench(s *resultSet, item jsontree.Value) {
-	if item.Has("Task name") || item.Has("Task Name") {
+	if hasTaskName(item) {
 		s.keep(item.Line(), s.tinybenchRow(item.Line(), texts(item)))
 		return
 	}
