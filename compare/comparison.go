@@ -103,14 +103,14 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 	if err := errors.Join(opts.Validate(), opts.Check(base.Context, head.Context)); err != nil {
 		return nil, err
 	}
-	matches := match(base.Cases, head.Cases)
+	matches, matchNotes := match(base, head, opts)
 	if err := refuseUnmatched(matches); opts.Strict && err != nil {
 		return nil, err
 	}
 	c := &Comparison{Kind: ComparisonKind, SchemaVersion: SchemaVersion, Base: base.Context, Head: head.Context, Cases: make([]Case, len(matches))}
 	together := paired(base.Context, head.Context)
 	inParallel(len(matches), func(i int) { c.Cases[i] = compareCase(matches[i][0], matches[i][1], together) })
-	c.Notes.Add(slices.Concat(base.Notes, head.Notes)...)
+	c.Notes.Add(slices.Concat(base.Notes, head.Notes, matchNotes)...)
 	for i, m := range matches {
 		if m[0] != nil && report.Gates(m[0].Tags) && !report.Gates(c.Cases[i].Tags) {
 			c.Loosened = append(c.Loosened, fmt.Sprintf("head's tags take %s out of the gate", c.Cases[i].Name))

@@ -16,7 +16,7 @@ func isActionCustom(v jsontree.Value) bool { return v.Has("name", "value") }
 var actionRange = regexp.MustCompile(`^\s*(?:±|\+/-|\+-)?\s*(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*(\S*)\s*$`)
 
 func readActionCustom(s *resultSet, v jsontree.Value) {
-	m := s.guess(v.Get("unit").Text())
+	m := s.guessNamed(v.Get("name").Text(), v.Get("unit").Text())
 	m.Summary = actionSummary(v, m.Unit, s.number(v.Line(), v.Get("value")))
 	s.keep(v.Line(), report.Case{Identity: report.Identity{Name: v.Get("name").Text()}, Metrics: []report.Metric{m}})
 }

@@ -45,6 +45,10 @@ func (t *table) readBencher() {
 			}
 			c = &plainCase{Case: jmhCase(key[0], key[2], splitParams(key[1])), line: line}
 			c.Metrics = []report.Metric{t.guess(text("unit"))}
+			// The mode settles what the unit leaves open. Being tare's own guess at times, it makes nothing certain.
+			if m := &c.Metrics[0]; m.Guess != "" && key[2] == "thrpt" {
+				m.Direction, m.Guess = report.Higher, report.Likely
+			}
 			cases[key], order = c, append(order, c)
 			t.holdRow(c, len(order), cells)
 		}
@@ -131,9 +135,18 @@ func (w *writer) bencherCase(c report.Case) bencherCase {
 			w.mention(`parameters with "=" in them, written with ":"`, c)
 		}
 	}
-	if b.metric.Samples.Len() == 0 {
-		b.metric = &report.Metric{Unit: b.metric.Unit, Samples: w.flatten(c, *b.metric)}
+	unit := b.metric.Unit
+	if unit == "" && b.metric.Direction == report.None {
+		unit = "score" // which is read as having no direction, where no unit is read as a cost
 	}
+	if b.mode != "thrpt" || units.Interpret("", unit).Guess == "" {
+		w.checkDirection(c, unit)
+	}
+	samples := b.metric.Samples
+	if samples.Len() == 0 {
+		samples = w.flatten(c, *b.metric)
+	}
+	b.metric = &report.Metric{Unit: unit, Samples: samples}
 	return b
 }
 

@@ -23,7 +23,8 @@ func readBMF(s *resultSet, v jsontree.Value) {
 			if !figures.Has("value") {
 				s.fail(report.ErrStructure, measures.Line(), "%s of %s has no value", measure, name)
 			}
-			m := report.Metric{Name: measure, Unit: measure, Direction: units.Direction(measure)}
+			m := secondary("", measure)
+			m.Name = measure
 			if unit := map[string]string{"latency": units.Time, "throughput": units.Rate}[measure]; unit != "" {
 				m = primary(unit)
 			}
@@ -38,7 +39,8 @@ func readBMF(s *resultSet, v jsontree.Value) {
 		rank := map[string]int{units.Time: -2, units.Rate: -1}
 		slices.SortStableFunc(c.Metrics, func(a, b report.Metric) int { return rank[a.Unit] - rank[b.Unit] })
 		if len(c.Metrics) > 0 && c.Metrics[0].Direction == report.None {
-			c.Metrics[0].Direction = s.guess(c.Metrics[0].Unit).Direction
+			meaning := units.Interpret("", c.Metrics[0].Unit)
+			c.Metrics[0].Direction, c.Metrics[0].Guess = meaning.Direction, meaning.Guess
 		}
 		s.keep(cmp.Or(measures.Line(), v.Line()), c)
 	}
@@ -67,6 +69,9 @@ func (w *writer) bmf() error {
 				key, m = "throughput", units.Scaled(m, factor)
 			} else if key == "throughput" || key == "latency" || key == units.Name(m.Unit) {
 				key = cmp.Or(m.Unit, key) // Bencher's own two have fixed units
+			}
+			if i == 0 && key != "latency" && key != "throughput" {
+				w.checkDirection(c, key)
 			}
 			stats := m.Describe()
 			if stats == nil {

@@ -34,6 +34,8 @@ type catchReader struct {
 	line    int
 	// blamed says that a benchmark of the open test case has failed.
 	blamed bool
+	// settings has the open test case's tags. Two test cases may share a name if these differ.
+	settings map[string]string
 }
 
 func readCatch(s *resultSet, in *textin.Scanner) {
@@ -78,8 +80,14 @@ func (r *catchReader) start(t xml.StartElement, line int) {
 	switch t.Name.Local {
 	case "Catch2TestRun":
 		r.record(report.HarnessVersionKey, attribute("catch2-version"))
+		r.record(report.ExecutableKey, attribute("name"))
+	case "Catch":
+		r.record(report.ExecutableKey, attribute("name"))
 	case "TestCase", "Section":
 		r.path[len(r.path)-1], r.blamed = attribute("name"), r.blamed && t.Name.Local == "Section"
+		if t.Name.Local == "TestCase" {
+			r.settings = map[string]string{"tags": attribute("tags")}
+		}
 	case "OverallResult":
 		// Otherwise the benchmarks that an exception kept from running would pass as removed.
 		if attribute("success") == "false" && !r.blamed {
@@ -109,7 +117,7 @@ func (r *catchReader) end(t xml.EndElement) {
 		// --benchmark-no-analysis writes a deviation of 0.
 		m.Summary = meanOf(r.summary.Mean, nonZero(r.summary.SD), max(0, r.summary.Count))
 		r.current.Metrics = []report.Metric{m}
-		r.keep(r.line, *r.current)
+		r.keepWithSettings(r.line, *r.current, r.settings)
 		r.current = nil
 	}
 }

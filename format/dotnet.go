@@ -32,7 +32,8 @@ func readDotNet(s *resultSet, v jsontree.Value) {
 		} else if s.within(b.Line(), limit.CaseWidth, b.Get("Metrics").Len()) {
 			c.Metrics = append([]report.Metric{s.dotNetTime(stats, b.Get("Measurements"))}, dotNetExtras(b)...)
 		}
-		s.keep(b.Line(), c)
+		// Generic and nested types can share the name in "Type".
+		s.keepWithSettings(b.Line(), c, map[string]string{"case": b.Get("FullName").Text()})
 	}
 }
 

@@ -25,6 +25,8 @@ type goText struct {
 	// better and exact hold what the Unit lines say.
 	better map[string]report.Direction
 	exact  map[string]bool
+	// qualified has each unit's Direction lines, in order.
+	qualified map[string][]goDirection
 	// byUnit has an empty metric for each unit, so that it is parsed only once.
 	byUnit map[string]report.Metric
 	// books has what package bench says, by package.
@@ -42,7 +44,7 @@ func newGoText(s *resultSet) *goText {
 	g := &goText{
 		resultSet: s, streams: map[string]*goStream{}, packages: map[string]map[string]*goCase{},
 		better: map[string]report.Direction{}, exact: map[string]bool{}, config: map[string]string{},
-		books: map[string]*benchtext.Book{}, byUnit: map[string]report.Metric{},
+		books: map[string]*benchtext.Book{}, byUnit: map[string]report.Metric{}, qualified: map[string][]goDirection{},
 	}
 	g.plain = g.newStream("")
 	g.plain.open = false
@@ -70,6 +72,38 @@ func (g *goText) metadata(words []string) {
 		case key == "assume":
 			g.exact[words[0]] = value == "exact"
 		}
+	}
+}
+
+// A goDirection is a line such as "Direction accuracy higher likely", which tare convert writes.
+// It holds for the benchmarks that follow.
+type goDirection struct {
+	line      int
+	direction report.Direction
+	guess     report.Guess
+}
+
+func (g *goText) qualify(line int, words []string) {
+	if len(words) < 2 || len(words) > 3 {
+		return
+	}
+	d := goDirection{line, report.Direction(words[1]), report.Guess(strings.Join(words[2:], ""))}
+	directed := d.direction == report.Lower || d.direction == report.Higher
+	if directed && (d.guess == "" || d.guess == report.Likely) ||
+		d.direction == report.None && (d.guess == "" || d.guess == report.Doubtful) {
+		g.hold(line, entrySize+len(words[0]))
+		g.qualified[words[0]] = append(g.qualified[words[0]], d)
+	}
+}
+
+// declaredDirection applies what the file says of a metric's unit to a case that begins at a line.
+func (g *goText) declaredDirection(m *report.Metric, line int) {
+	lines := g.qualified[m.Unit]
+	after, _ := slices.BinarySearchFunc(lines, line, func(d goDirection, line int) int { return d.line - line })
+	if after > 0 {
+		m.Direction, m.Guess = lines[after-1].direction, lines[after-1].guess
+	} else if better := g.better[m.Unit]; better != "" {
+		m.Direction, m.Guess = better, ""
 	}
 }
 
@@ -189,16 +223,12 @@ func (g *goText) metrics(c *goCase, first string) []report.Metric {
 			g.byUnit[unit] = m
 		}
 		if i == 0 {
-			if m = primary(unit); g.better[unit] == "" && first == units.Time {
-				m = g.guess(unit)
-			}
+			m = g.guess(unit)
 			m.Samples.Iterations = pick(c.iterations, column)
 		} else if unit == units.Throughput && metrics[0].Name == "time" {
 			m.ViewOf = "time"
 		}
-		if better := g.better[unit]; better != "" {
-			m.Direction, m.Guess = better, ""
-		}
+		g.declaredDirection(&m, c.line)
 		m.Exact = g.exact[unit]
 		m.Truncated = unit == units.Bytes || unit == units.Allocs
 		m.Samples.Value, m.Samples.Process = column.values, pick(c.processes, column)
@@ -240,6 +270,7 @@ func (g *goText) finish() {
 		}
 		next.Metrics = g.metrics(c, cmp.Or(declared.Primary, units.Time))
 		declared.Apply(&next)
+		declared.DropGuesses(&next)
 		if len(c.iterations) == 0 {
 			next.Status, next.Message = report.Unmeasured, "its result is lost at "+g.place(c.line)
 		}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -124,7 +125,21 @@ func (s *resultSet) googleCase(g *googleCase) report.Case {
 		m.Summary = meanOf(value(mean), value(deviation), model.Get("repetitions").Int())
 		m.Summary.Median = value(median)
 	}
+	spareCPUTime(&c)
 	return c
+}
+
+// ownClock matches the name of a benchmark that asks for real or manual time.
+var ownClock = regexp.MustCompile(`/(real|manual)_time(/|$)`)
+
+// spareCPUTime takes the CPU time of such a benchmark out of the gate. It is then that of the
+// thread which launches the work or waits for it, or the sum over threads that share it.
+func spareCPUTime(c *report.Case) {
+	for i := range c.Metrics {
+		if m := &c.Metrics[i]; m.Name == "cpu_time" && ownClock.MatchString(c.Name) {
+			m.Direction = report.None
+		}
+	}
 }
 
 func googleMetric(key, timeUnit string) report.Metric {

@@ -76,6 +76,8 @@ func (s *goStream) line(number int, text []byte) bool {
 	case first == "Unit":
 		s.hold(number, entrySize+len(rest))
 		s.metadata(strings.Fields(rest))
+	case first == "Direction":
+		s.qualify(number, strings.Fields(rest))
 	case first == "Suite" || first == "Meta" || first == "Note":
 		s.declare(number, first+" "+rest)
 	case first == "commit:" && len(s.order) == 0 && len(s.fields) == 2:

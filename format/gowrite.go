@@ -23,7 +23,7 @@ func (w *writer) gobench() error {
 			_, _ = fmt.Fprintf(w.out, "%s: %s\n", entry[0], entry[1])
 		}
 	}
-	g := &goWriter{writer: w, declared: map[string]bool{}, taken: map[string]int{}}
+	g := &goWriter{writer: w, declared: map[string]bool{}, qualified: map[string]string{}, taken: map[string]int{}}
 	for _, c := range w.report.Cases {
 		g.write(c)
 	}
@@ -34,8 +34,10 @@ type goWriter struct {
 	*writer
 	group    string
 	declared map[string]bool
-	taken    map[string]int
-	line     []byte
+	// qualified has the words of each unit's last Direction line.
+	qualified map[string]string
+	taken     map[string]int
+	line      []byte
 }
 
 // goWord makes text one word, as package testing does with a name.
@@ -77,9 +79,12 @@ func (g *goWriter) unit(c report.Case, i int, taken map[string]bool) string {
 	if unit = goWord(unit); taken[unit] || isDigits([]byte(unit)) {
 		unit = "#" + strconv.Itoa(i) + "-" + unit
 	}
-	if taken[unit] = true; !g.declared[unit] && (m.Direction != report.None || m.Exact) {
+	taken[unit] = true
+	g.qualify(unit, m, i == 0)
+	known := m.Direction != report.None && m.Guess == ""
+	if !g.declared[unit] && (known || m.Exact) {
 		g.declared[unit] = true
-		if m.Direction != report.None && unit != units.Time && unit != units.Bytes && unit != units.Allocs && unit != units.Throughput {
+		if known && unit != units.Time && unit != units.Bytes && unit != units.Allocs && unit != units.Throughput {
 			_, _ = fmt.Fprintf(g.out, "Unit %s better=%s\n", unit, m.Direction)
 		}
 		if m.Exact {
@@ -87,6 +92,19 @@ func (g *goWriter) unit(c report.Case, i int, taken map[string]bool) string {
 		}
 	}
 	return unit
+}
+
+// qualify writes what a Unit line cannot say: that a direction is a guess, or that there is none.
+// Other tools pass over the line.
+func (g *goWriter) qualify(unit string, m report.Metric, primary bool) {
+	plain := m.Direction != report.None || !primary && !g.declared[unit] && units.Direction(unit) == report.None
+	before, qualified := g.qualified[unit]
+	words := strings.TrimSpace(string(m.Direction) + " " + string(m.Guess))
+	if plain && m.Guess == "" && !qualified || words == before {
+		return
+	}
+	g.qualified[unit] = words
+	_, _ = fmt.Fprintf(g.out, "Direction %s %s\n", unit, words)
 }
 
 func (g *goWriter) header(group string) {

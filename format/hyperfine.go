@@ -2,8 +2,8 @@ package format
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tare-bench/tare/internal/input/jsontree"
@@ -28,19 +28,48 @@ func readHyperfine(s *resultSet, v jsontree.Value) {
 		for key, value := range result.Get("parameters").Members() {
 			c.Params = with(c.Params, key, cmp.Or(value.Get("value"), value).Text())
 		}
-		var statuses []jsontree.Value
+		var statuses exitStatuses
 		if result.Has("measurements") || result.Has("summary") {
-			c.Metrics, statuses = s.hyperfine2(result)
+			c.Metrics = s.hyperfine2(result, v.Get("primary_metric").Text(), &statuses)
 		} else {
-			c.Metrics, statuses = s.hyperfine1(result)
+			c.Metrics = s.hyperfine1(result, &statuses)
 		}
-		// With --ignore-failure the runs are kept, and a command that crashes looks fast.
-		for _, status := range statuses {
-			if status.Text() != "0" {
-				c.Status, c.Message = report.Failed, fmt.Sprintf("a run ended with status %s", cmp.Or(status.Text(), "unknown (a signal)"))
-			}
-		}
-		s.keep(result.Line(), c)
+		statuses.apply(&c)
+		s.keepWithSettings(result.Line(), c, map[string]string{"command": command})
+	}
+}
+
+// exitStatuses gathers how the runs of a command ended. With --ignore-failure, hyperfine keeps them all.
+type exitStatuses struct {
+	succeeded, mixed bool
+	// other is the last status that was not 0.
+	other string
+}
+
+const bySignal = "unknown (a signal)"
+
+func (e *exitStatuses) add(status jsontree.Value) {
+	text := cmp.Or(status.Text(), bySignal)
+	if text == "0" {
+		e.succeeded = true
+		return
+	}
+	e.mixed = e.mixed || e.other != "" && e.other != text
+	e.other = text
+}
+
+// apply tells a crash, which looks fast, from a command that always ends so, as diff does with 1.
+// That status is a parameter, since a command that ends with another one has done other work.
+func (e *exitStatuses) apply(c *report.Case) {
+	// A shell gives 126 and 127 for a command that it cannot run, and more for a signal. Rust panics with 101.
+	const firstOfShell, rustPanic = 126, 101
+	status, err := strconv.Atoi(e.other)
+	switch {
+	case e.other == "":
+	case e.succeeded || e.mixed || err != nil || status < 0 || status >= firstOfShell || status == rustPanic:
+		c.Status, c.Message = report.Failed, "a run ended with status "+e.other
+	default:
+		c.Params = with(c.Params, report.ExitStatusParam, e.other)
 	}
 }
 
@@ -52,24 +81,22 @@ func eachItsOwnProcess(values []float64) (samples report.Samples) {
 	return samples
 }
 
-func (s *resultSet) hyperfine1(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+func (s *resultSet) hyperfine1(result jsontree.Value, statuses *exitStatuses) []report.Metric {
 	m, line := primary("s/op"), result.Line()
 	m.Samples = eachItsOwnProcess(s.values(line, result.Get("times")))
 	m.Summary = meanOf(s.number(line, result.Get("mean")), result.Get("stddev").Float(), result.Get("exit_codes").Len())
 	m.Summary.Median = result.Get("median").Float()
 	for status := range result.Get("exit_codes").Items() {
-		// Only the last failure is reported, and there may be millions of runs.
-		if status.Text() != "0" {
-			statuses = append(statuses[:0], status)
-		}
+		statuses.add(status)
 	}
 	// hyperfine 1 reports the peak of all its children so far, so this is not judged.
 	memory := report.Metric{Name: "memory_peak_resident", Unit: "B", Direction: report.None, Samples: eachItsOwnProcess(s.values(line, result.Get("memory_usage_byte")))}
 	user, system := aside("time_user", "s/op", s.number(line, result.Get("user"))), aside("time_system", "s/op", s.number(line, result.Get("system")))
-	return []report.Metric{m, user, system, memory}, statuses
+	return []report.Metric{m, user, system, memory}
 }
 
-func (s *resultSet) hyperfine2(result jsontree.Value) (metrics []report.Metric, statuses []jsontree.Value) {
+// hyperfine2 judges CPU time only if that is the chosen metric. Work that is spread over threads takes more of it.
+func (s *resultSet) hyperfine2(result jsontree.Value, chosen string, statuses *exitStatuses) []report.Metric {
 	metrics, index := []report.Metric{primary("s/op")}, map[string]int{"time_wall_clock": 0}
 	metric := func(name string, figures jsontree.Value) *report.Metric {
 		if _, ok := index[name]; !ok {
@@ -82,7 +109,7 @@ func (s *resultSet) hyperfine2(result jsontree.Value) (metrics []report.Metric, 
 		} else if strings.HasPrefix(name, "time_") {
 			m.Unit = strings.Replace(cmp.Or(unit, "s"), "second", "s", 1) + "/op"
 		}
-		if name == "time_cpu" || name == "memory_peak_resident" || name == "instructions" {
+		if name == chosen || name == "memory_peak_resident" || name == "instructions" {
 			m.Direction = report.Lower
 		}
 		return m
@@ -92,7 +119,7 @@ func (s *resultSet) hyperfine2(result jsontree.Value) (metrics []report.Metric, 
 		process++
 		for name, figures := range run.Members() {
 			if name == "exit_code" {
-				statuses = append(statuses, figures)
+				statuses.add(figures)
 			} else if value := s.number(run.Line(), figures.Get("value")); value != nil {
 				metric(name, figures).Samples.Add(report.Sample{Value: *value, Process: process})
 			}
@@ -103,5 +130,5 @@ func (s *resultSet) hyperfine2(result jsontree.Value) (metrics []report.Metric, 
 		m.Summary = meanOf(figures.Get("mean").Float(), figures.Get("stddev").Float(), figures.Get("count").Int())
 		m.Summary.Median = figures.Get("median").Float()
 	}
-	return metrics, statuses
+	return metrics
 }

@@ -40,7 +40,26 @@ func readJMH(s *resultSet, v jsontree.Value) {
 		}
 		c.Metrics = append(c.Metrics, s.jmhMetric(m, figures, v))
 	}
-	s.keep(v.Line(), c)
+	// JMH gives up on a benchmark at the first fork that throws, and reports the forks before that as a result.
+	done := max(main.Get("rawData").Len(), main.Get("rawDataHistogram").Len())
+	if forks := v.Get("forks").Int(); done > 0 && done < forks {
+		c.Status = report.Failed
+		c.Message = fmt.Sprintf("only %d of its %d forks have a result, as when the next one throws", done, forks)
+	}
+	s.keepWithSettings(v.Line(), c, jmhSettings(v))
+}
+
+// jmhSettings differ in a file that was joined from several runs.
+func jmhSettings(v jsontree.Value) map[string]string {
+	var arguments []string
+	for argument := range v.Get("jvmArgs").Items() {
+		arguments = append(arguments, argument.Text())
+	}
+	return map[string]string{
+		"batchSize": v.Get("measurementBatchSize").Text(),
+		"jdk":       strings.TrimSpace(v.Get("vmName").Text() + " " + v.Get("jdkVersion").Text()),
+		"jvmArgs":   strings.Join(arguments, " "),
+	}
 }
 
 func isPercentile(name string) bool { return strings.HasPrefix(name, "p0.") || name == "p1.00" }
@@ -126,7 +145,7 @@ func (s *resultSet) jmhHistograms(line int, forks jsontree.Value) report.Samples
 	return all
 }
 
-// threadsMethod names the method of a JMH run by its number of threads, which threadsOf gives back.
+// threadsMethod names the method of a JMH run by its number of threads, which is its report.ThreadsTrait.
 func threadsMethod(threads int) report.MethodName {
 	switch {
 	case threads > 1:
@@ -135,10 +154,4 @@ func threadsMethod(threads int) report.MethodName {
 		return "1 thread"
 	}
 	return ""
-}
-
-// threadsOf returns the number in a name of threadsMethod's, and "" for any other method.
-func threadsOf(method report.MethodName) string {
-	count, _, _ := strings.Cut(string(method), " thread")
-	return strings.TrimSuffix(count, string(method))
 }

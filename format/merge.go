@@ -17,16 +17,14 @@ func merge(parts []*report.Report) *report.Report {
 	}
 	merged := report.New(parts[0].Context)
 	mergeContexts(merged, parts)
-	separate(parts, "suite", func(r *report.Report, _ *report.Case) string { return r.Context.Suite })
-	separate(parts, "executable", func(r *report.Report, _ *report.Case) string { return r.Context.Provenance.Get(report.ExecutableKey) })
-	separate(parts, "threads", func(_ *report.Report, c *report.Case) string { return threadsOf(c.Method.Name) })
+	separateParts(parts)
 
-	type origin struct {
+	type run struct {
 		*report.Case
 		instances []uint32
 	}
 	var order []string
-	origins, numbers := map[string][]origin{}, map[string]uint32{}
+	runs, numbers := map[string][]run{}, map[string]uint32{}
 	for _, part := range parts {
 		names := part.Context.Instances
 		if len(names) == 0 {
@@ -41,7 +39,7 @@ func merge(parts []*report.Report) *report.Report {
 		}
 		for i := range part.Cases {
 			id := part.Cases[i].ID()
-			if origins[id] = append(origins[id], origin{&part.Cases[i], instances}); len(origins[id]) == 1 {
+			if runs[id] = append(runs[id], run{&part.Cases[i], instances}); len(runs[id]) == 1 {
 				order = append(order, id)
 			}
 		}
@@ -50,11 +48,11 @@ func merge(parts []*report.Report) *report.Report {
 		merged.Context.Instances = nil
 	}
 	for _, id := range order {
-		c := *origins[id][0].Case
-		if len(origins[id]) > 1 || len(numbers) > 1 && len(c.Metrics) > 0 && c.Metrics[0].Samples.Len() > 0 {
+		c := *runs[id][0].Case
+		if len(runs[id]) > 1 || len(numbers) > 1 && len(c.Metrics) > 0 && c.Metrics[0].Samples.Len() > 0 {
 			p := pool{Case: &c, index: map[string]int{}}
 			c.Metrics = nil
-			for _, o := range origins[id] {
+			for _, o := range runs[id] {
 				p.add(o.Case, o.instances)
 			}
 		}
@@ -106,30 +104,6 @@ func mergeContexts(merged *report.Report, parts []*report.Report) {
 			c.Time = part.Context.Time
 		}
 	}
-}
-
-// separate keeps two benchmarks of one name from being taken for two runs of
-// one. Where they differ in a trait, that becomes a parameter.
-func separate(parts []*report.Report, param string, trait func(*report.Report, *report.Case) string) {
-	first, shared := map[string]string{}, map[string]bool{}
-	each := func(do func(c *report.Case, id, trait string)) {
-		for _, part := range parts {
-			for i := range part.Cases {
-				if value := trait(part, &part.Cases[i]); value != "" {
-					do(&part.Cases[i], part.Cases[i].ID(), value)
-				}
-			}
-		}
-	}
-	each(func(_ *report.Case, id, value string) {
-		first[id] = cmp.Or(first[id], value)
-		shared[id] = shared[id] || first[id] != value
-	})
-	each(func(c *report.Case, id, value string) {
-		if shared[id] {
-			c.Params = with(maps.Clone(c.Params), param, value)
-		}
-	})
 }
 
 // A pool is a case that gathers the samples of several runs.

@@ -43,6 +43,13 @@ func (s *resultSet) guessTitled(title, unit string) report.Metric {
 	return m
 }
 
+// guessNamed is guess for a format in which a result's name may be that of a benchmark, or of what was measured.
+func (s *resultSet) guessNamed(name, unit string) report.Metric {
+	m := primary(unit)
+	m.Direction, m.Guess = units.DirectionOfResult(name, unit)
+	return m
+}
+
 // secondary describes a further metric whose name or unit is free text. Only a time, a size or a rate is judged.
 func secondary(name, unit string) report.Metric {
 	meaning := units.Interpret(name, unit).Secondary()

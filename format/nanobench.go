@@ -42,6 +42,8 @@ func readNanobench(s *resultSet, v jsontree.Value) {
 				c.Metrics = append(c.Metrics, m)
 			}
 		}
-		s.keep(result.Line(), c)
+		s.keepWithSettings(result.Line(), c, map[string]string{
+			"batch": result.Get("batch").Text(), "batch_unit": result.Get("unit").Text(),
+		})
 	}
 }

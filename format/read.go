@@ -81,13 +81,14 @@ func newReader(opts ReadOptions) *reader {
 	if opts.tally == nil {
 		opts.tally = limit.NewTally()
 	}
-	return &reader{ReadOptions: opts, digests: map[string]string{}}
+	return &reader{ReadOptions: opts, digests: map[string]string{}, formatOf: map[*report.Report]string{}}
 }
 
 func (r *reader) join(paths ...string) (*report.Report, error) {
 	if len(r.parts) == 0 {
 		return nil, fmt.Errorf("%w: no file was named", ErrUnknown)
 	}
+	r.dropEchoes()
 	merged, label := merge(r.parts), strings.Join(paths, ", ")
 	if err := checkPooled(merged, r.tally); err != nil {
 		return nil, &fault{report.ErrStructure, label, err}
@@ -102,7 +103,8 @@ func (r *reader) join(paths ...string) (*report.Report, error) {
 // A reader gathers the reports of several files.
 type reader struct {
 	ReadOptions
-	parts []*report.Report
+	parts    []*report.Report
+	formatOf map[*report.Report]string
 	// runs are those of a data.js, which must stay apart.
 	runs   []*report.Report
 	inputs []report.Input
@@ -142,7 +144,7 @@ func (r *reader) readFile(path string) error {
 }
 
 func (r *reader) readStream(path string, source io.Reader) error {
-	f := &file{path: path, options: r.ReadOptions}
+	f := &file{path: path, options: r.ReadOptions, formatOf: r.formatOf}
 	if !f.hold(0, entrySize+len(path)) {
 		return f.err
 	}

@@ -45,9 +45,9 @@ var readings = map[string]reading{
 			"Benchmarking b: Warming up for 3.0000 s\nthread 'main' panicked at src/b.rs:1:1:\n",
 		"\"a/long name\": 1000±0.51 ns/op 2 GiB/s↑\nb: failed", "",
 	},
-	"libtest with another unit": {"test a b ... Gnuplot not found\nbench:  1,200 cycles/iter (+/- 0)\ntest c ... ignored\n", `"a b": 1200±0.289 cycles/op`, "lower was assumed"},
+	"libtest with another unit": {"test a b ... Gnuplot not found\nbench:  1,200 cycles/iter (+/- 0)\ntest c ... ignored\n", `"a b": 1200±0.289 cycles/op`, ""},
 	"hyperfine with a repeat and a failure": {
-		`{"results": [{"command": "a", "times": [1]}, {"command": "a", "times": [2]}, {"command": "a#2", "times": [3]}, {"command": "b", "times": [1], "exit_codes": [1]}]}`,
+		`{"results": [{"command": "a", "times": [1]}, {"command": "a", "times": [2]}, {"command": "a#2", "times": [3]}, {"command": "b", "times": [1], "exit_codes": [0, 1]}]}`,
 		"a: [1000000000] ns/op\na#2: [2000000000] ns/op\na#2#2: [3000000000] ns/op\nb: failed", `"a" is repeated`,
 	},
 	"nanobench with a batch": {
@@ -72,7 +72,7 @@ var readings = map[string]reading{
 		`{"suiteName": "s", "benchmarks": [{"benchmarkName": "@Benchmark a", "customData": {"Period (ns/op)": 100, "Batch Count": 5, "Relative Margin of Error": 2.776}}]}`,
 		"s a: 100±1 ns/op 5 ~ 2.776 ~", "",
 	},
-	"CSV without a header":      {"a,1.5\nb,2\na,2.5\n", "a: [1.5 2.5]\nb: [2]", `which way "value" is better`},
+	"CSV without a header":      {"a,1.5\nb,2\na,2.5\n", "a: [1.5 2.5]\nb: [2]", ""},
 	"a table with Go's names":   {"name\trun\tvalue\tunit\nBenchmarkA\t1\t5\tns\nother\t1\t6\tns\n", "BenchmarkA: [5] ns/op\nother: [6] ns/op", ""},
 	"the same without a header": {"BenchmarkA\t5\tfps\nBenchmarkB\t6\tfps\nBenchmarkC\t7\tfps\n", "BenchmarkA: [5] fps↑\nBenchmarkB: [6] fps↑\nBenchmarkC: [7] fps↑", ""},
 	"libtest that dies":         {"test a ... bench: 5 ns/iter\ntest b ... error: bench failed, to rerun\ntest c ... ", "a: 5 ns/op\nb: failed\nc: failed", ""},

@@ -19,9 +19,11 @@ type file struct {
 	options ReadOptions
 	input   *textin.Input
 	formats []string
-	err     error
-	notes   report.Notes
-	unshown int
+	// formatOf is the reader's, and gets the format of each report that is made of the file.
+	formatOf map[*report.Report]string
+	err      error
+	notes    report.Notes
+	unshown  int
 }
 
 func (f *file) place(line int) string {
@@ -80,11 +82,14 @@ type resultSet struct {
 	kept report.Notes
 	// strict makes a repeated identity an error.
 	strict bool
-	seen   map[string]int
+	// seen counts the cases of each identity. Repeats get identities of their own when the set becomes a report.
+	seen map[string]int
+	// findings is by the index of a case, and has only those that are repeats or have settings.
+	findings map[int]finding
 }
 
 func (f *file) newResultSet(format string) *resultSet {
-	return &resultSet{file: f, format: format, seen: map[string]int{}}
+	return &resultSet{file: f, format: format, seen: map[string]int{}, findings: map[int]finding{}}
 }
 
 // record adds to the provenance, unless the value is blank.
@@ -121,20 +126,15 @@ func (s *resultSet) add(line int, c report.Case) {
 		c.Metrics = nil
 	}
 
-	id, name := c.ID(), c.Name
-	for first := id; s.seen[id] > 0; id = c.ID() {
-		if s.strict {
-			s.fail(report.ErrStructure, line, "%s occurs twice", id)
-			return
-		}
-		s.seen[first]++
-		c.Name = name + "#" + strconv.Itoa(s.seen[first])
+	id := c.ID()
+	s.seen[id]++
+	if s.seen[id] > 1 && s.strict {
+		s.fail(report.ErrStructure, line, "%s occurs twice", id)
+		return
+	} else if s.seen[id] > 1 {
+		s.findings[len(s.cases)] = finding{line: line}
 	}
-	if c.Name != name {
-		s.warn(report.Assumed, line, "the name %q is repeated, and is %q here; repeats are matched by their order",
-			name, c.Name)
-	}
-	s.seen[id], s.cases = 1, append(s.cases, c)
+	s.cases = append(s.cases, c)
 }
 
 func with(params map[string]string, key, value string) map[string]string {
@@ -153,7 +153,13 @@ func (s *resultSet) report() *report.Report {
 	if !slices.Contains(s.formats, s.format) {
 		s.formats = append(s.formats, s.format)
 	}
+	if len(s.seen) != len(s.cases) {
+		s.tellApart()
+	}
 	r := report.New(s.context)
+	if s.formatOf != nil {
+		s.formatOf[r] = s.format
+	}
 	if r.Cases, r.Notes = s.cases, s.kept; s.err == nil {
 		if err := r.Validate(); err != nil {
 			s.err = &fault{report.ErrStructure, s.path, err}

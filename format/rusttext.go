@@ -23,6 +23,30 @@ type criterionConsole struct {
 	running  string
 	// last is the line of the latest result.
 	last int
+	// target is the bench target that cargo has begun last, and runningIn that of the running benchmark.
+	target, runningIn string
+}
+
+// cargoRunning matches the executable in cargo's "Running benches/json.rs (target/release/deps/json-0123456789abcdef)".
+var cargoRunning = regexp.MustCompile(`\bRunning\s.*[/\\]deps[/\\]([\w-]+)-[0-9a-f]{16}(?:\.exe|\.wasm)?(?:\)?$|\s|` + "`)")
+
+// cargoTarget returns the target that a line of cargo's says is starting, or "".
+// The hash is left out, since it changes with the dependencies and the compiler.
+func cargoTarget(line []byte) string {
+	if !bytes.Contains(line, []byte("Running ")) || bytes.Contains(line, []byte("--crate-name")) {
+		return ""
+	}
+	if match := cargoRunning.FindSubmatch(bytes.TrimSpace(line)); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// rustCase is a case of a bench target, which may be unknown.
+func rustCase(name, target string) report.Case {
+	c := report.Case{Identity: report.Identity{Name: name}}
+	c.Tag(report.TargetTrait, target)
+	return c
 }
 
 var (
@@ -38,11 +62,15 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if text = bytes.TrimSpace(text); len(text) == 0 {
 		return
 	}
+	if target := cargoTarget(text); target != "" {
+		r.target = target
+	}
 	defer func() { r.previous = append(r.previous[:0], text...) }()
 	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
 		match := criterionProgress.FindSubmatch(text[bytes.LastIndex(text, []byte("Benchmarking ")):])
 		if match != nil {
 			r.running = string(match[1])
+			r.runningIn = r.target
 		}
 		if match == nil && !bytes.HasSuffix(text, []byte("]")) || criterionWhole.Match(text) {
 			text = r.previous // it can come between a long name and its figures
@@ -81,8 +109,9 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if match[2] == "time" {
 		m := r.guess(unit + "/op")
 		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
-		name := cmp.Or(match[1], string(r.previous))
-		r.keep(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
+		c := rustCase(cmp.Or(match[1], string(r.previous)), r.target)
+		c.Metrics = []report.Metric{m}
+		r.keep(number, c)
 		r.running, r.last = "", number
 	} else if r.last == number-1 && len(r.cases) > 0 {
 		c := &r.cases[len(r.cases)-1]
@@ -99,17 +128,32 @@ func crashed(line []byte) bool {
 const noOutcome = "it began, and the output ends without its result"
 
 func (r *criterionConsole) crash(line int, message string) {
-	if id := (report.Identity{Name: r.running}); r.running != "" && r.seen[id.ID()] == 0 {
-		r.keep(line, report.Case{Identity: id, Status: report.Failed, Message: message})
+	if c := rustCase(r.running, r.runningIn); r.running != "" && !r.endsWith(c) {
+		c.Status, c.Message = report.Failed, message
+		r.keep(line, c)
 	}
 	r.running = ""
 }
 
 // finish is told of libtest's results, since Criterion can print its own in that form.
 func (r *criterionConsole) finish(other *libtest) {
-	if other.seen[report.Identity{Name: r.running}.ID()] == 0 {
+	if !other.endsWith(rustCase(r.running, r.runningIn)) {
 		r.crash(0, noOutcome)
 	}
+}
+
+// endsWith reports whether the latest cases, those of one bench target, have this one.
+func (s *resultSet) endsWith(c report.Case) bool {
+	if s.seen[c.ID()] == 0 {
+		return false
+	}
+	target := c.Trait(report.TargetTrait)
+	for i := len(s.cases) - 1; i >= 0 && s.cases[i].Trait(report.TargetTrait) == target; i-- {
+		if s.cases[i].Name == c.Name {
+			return true
+		}
+	}
+	return false
 }
 
 // rounding is the standard error that a number has from the digits that it was printed with.
@@ -123,15 +167,21 @@ type libtest struct {
 	*resultSet
 	// waiting is a test whose outcome other output has pushed to a later line.
 	waiting string
+	// target is the bench target that cargo has begun last.
+	target string
 }
 
 var (
 	libtestStart = regexp.MustCompile(`^test (.+?)\s+\.\.\.(?:\s+(.*))?$`)
-	libtestBench = regexp.MustCompile(`bench:\s+(\d[\d,]*(?:\.\d+)?) (\S+)/iter(?: \(\+/- (\d[\d,]*(?:\.\d+)?)\))?(?: = (\d[\d,]*(?:\.\d+)?) (\S+))?`)
+	libtestBench = regexp.MustCompile(`bench:\s+(\d[\d,]*(?:\.\d+)?) ([^\s\d(]\S*)(?: \(\+/- (\d[\d,]*(?:\.\d+)?)\))?(?: = (\d[\d,]*(?:\.\d+)?) (\S+))?`)
 	libtestGroup = regexp.MustCompile(`^(\d{1,3}(,\d{3})+|\d+)(\.\d+)?$`)
 )
 
 func (r *libtest) line(number int, text []byte) {
+	if target := cargoTarget(text); target != "" {
+		r.finish()
+		r.target = target
+	}
 	if text = bytes.TrimSpace(text); r.waiting == "" && !bytes.HasPrefix(text, []byte("test ")) {
 		return
 	}
@@ -142,7 +192,7 @@ func (r *libtest) line(number int, text []byte) {
 		r.waiting = ""
 		return
 	}
-	c := report.Case{Identity: report.Identity{Name: r.waiting}}
+	c := rustCase(r.waiting, r.target)
 	switch match := libtestBench.FindStringSubmatch(outcome); {
 	case match != nil:
 		c.Metrics = r.metrics(number, match)
@@ -163,8 +213,11 @@ func (r *libtest) line(number int, text []byte) {
 
 func (r *libtest) finish() {
 	if r.waiting != "" {
-		r.keep(0, report.Case{Identity: report.Identity{Name: r.waiting}, Status: report.Failed, Message: noOutcome})
+		c := rustCase(r.waiting, r.target)
+		c.Status, c.Message = report.Failed, noOutcome
+		r.keep(0, c)
 	}
+	r.waiting = ""
 }
 
 func (r *libtest) metrics(line int, match []string) []report.Metric {
@@ -175,7 +228,13 @@ func (r *libtest) metrics(line int, match []string) []report.Metric {
 		}
 		return &value
 	}
-	m := r.guess(match[2] + "/op")
+	unit := match[2]
+	if amount, perIteration := strings.CutSuffix(unit, "/iter"); perIteration {
+		unit = amount + "/op"
+	} else if match[3] == "" && !strings.Contains(unit, "/") {
+		r.fail(report.ErrSyntax, line, "%q is not a whole unit, such as ns/iter; does the output break off?", unit)
+	}
+	m := r.guess(unit)
 	m.Summary = &report.Summary{Median: parse(match[1])}
 	// The samples' range, or in Criterion's version their deviation. Without
 	// their number, either is taken as the width of an interval.

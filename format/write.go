@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/input/jsonout"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -74,6 +75,13 @@ func (w *writer) mention(what string, c report.Case) {
 }
 
 func (w *writer) leaveOut(what string, c report.Case) { w.mention("left out, as "+what, c) }
+
+// checkDirection warns if a format that has only units would give a case's primary metric another direction.
+func (w *writer) checkDirection(c report.Case, unit string) {
+	if units.Interpret("", unit).Direction != c.Metrics[0].Direction {
+		w.mention("directions that the format cannot hold, and that tare.toml must set when it is read", c)
+	}
+}
 
 // measured yields the cases that have figures, for a format that holds no others.
 func (w *writer) measured(yield func(report.Case) bool) {

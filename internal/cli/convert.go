@@ -10,6 +10,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/input/textin"
+	"github.com/tare-bench/tare/report"
 )
 
 type convertFlags struct {
@@ -62,7 +63,7 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	warnings := r.Notes.Texts()
+	warnings := append(r.Notes.Texts(), assumedDirections(r)...)
 	encode := func(w io.Writer, name string) error {
 		if f.Format = name; name == "json" {
 			f.Format = "tare"
@@ -80,6 +81,26 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 		say(cmd.ErrOrStderr(), "note: %s", warning)
 	}
 	return err
+}
+
+// assumedDirections names the metrics whose direction neither their harness nor their unit gives.
+func assumedDirections(r *report.Report) []string {
+	const most = 5
+	var notes report.Notes
+	for _, c := range r.Cases {
+		for _, m := range c.Metrics {
+			switch {
+			case m.Guess == "" || m.ViewOf != "":
+			case len(notes) > most:
+				return append(notes[:most].Texts(), "the directions of further metrics are not known either")
+			case m.Guess == report.Doubtful:
+				notes.Addf(report.Assumed, "it is not known which way %q is better, so it is written without a direction", m.Name)
+			default:
+				notes.Addf(report.Assumed, "it is not known which way %q is better, and %s was assumed", m.Name, m.Direction)
+			}
+		}
+	}
+	return notes.Texts()
 }
 
 // formats completes the options, and lists the format of each output.

@@ -37,6 +37,33 @@ func Interpret(name, unit string) Meaning {
 	return m
 }
 
+// DirectionOfResult is for a format with one value for each name, where that may be a benchmark's ("sort/1000")
+// or a metric's ("error rate"). The name counts only by the noun that ends it, and only where the unit leaves room.
+func DirectionOfResult(name, unit string) (report.Direction, report.Guess) {
+	m := Interpret("", unit)
+	title := splitTitle(name)
+	all := words(title.name)
+	switch {
+	case unit == "" && title.unit != "":
+		m = Interpret(name, "")
+		return m.Direction, cmp.Or(m.Guess, report.Likely)
+	case len(all) == 0:
+	case m.Guess == "":
+		// "errors", "dropped frames" and "error rate" are counted, where "parse errors" may be work.
+		counted := mishaps[all[0]] && (!isSingular(all[0]) || slices.Contains(all, "rate"))
+		if counted && parseUnit(unit).rate {
+			return report.Lower, report.Likely
+		}
+	case leaning(words(unit)) == "":
+		noun := all[len(all)-1:]
+		if vague[noun[0]] && len(all) > 1 {
+			noun = all[len(all)-2:]
+		}
+		m.Direction, m.Guess = parseUnit(unit).direction(noun)
+	}
+	return m.Direction, m.Guess
+}
+
 // Secondary is the meaning of a metric that stands beside a case's primary one. Such a metric is judged only
 // if its unit is a time, a size or a rate: a name alone must not make it fail the gate.
 func (m Meaning) Secondary() Meaning {
@@ -70,8 +97,8 @@ func (q quantity) direction(name []string) (report.Direction, report.Guess) {
 	if direction := leaning(all); direction != "" {
 		return assume(direction)
 	}
-	// An amount for each operation is mostly a cost, and so is a bare number under the name of some work.
-	if !vague.hasAny(all) && (q.divided || q.blank) {
+	// What benchmarks count is mostly a cost, and so is a bare number under the name of some work.
+	if !vague.hasAny(all) {
 		return report.Lower, report.Likely
 	}
 	return doubtful()
@@ -81,7 +108,7 @@ func (q quantity) direction(name []string) (report.Direction, report.Guess) {
 func (q quantity) rateDirection(name []string) (report.Direction, report.Guess) {
 	counted := slices.Concat(name, q.words)
 	// In "error_path (ops/s)" the name is that of the work. In "errors (ops/s)" it is what was counted.
-	if len(q.words) > 0 && operations[q.words[len(q.words)-1]] {
+	if operations.endsOneOf(q.words) && !slices.Contains(name, "rate") {
 		counted = slices.Concat(slices.DeleteFunc(slices.Clone(name), isSingular), q.words)
 	}
 	switch {

@@ -67,7 +67,7 @@ score                    | ops/s   | =           | ops/s        | higher |
                          | cycles/iter | =       | cycles/iter  | lower  | likely
                          | probes/op | =         | probes/op    | lower  | likely
                          | points  | =           | points       | none   | doubtful
-                         | widgets | =           | widgets      | none   | doubtful
+                         | widgets | =           | widgets      | lower  | likely
                          | gc-ms/s | =           | gc-ms/s      | none   | doubtful
 `
 

@@ -24,7 +24,6 @@ type quantity struct {
 	divided, rate bool
 	// assumed says that the unit could also be read another way.
 	assumed bool
-	blank   bool
 }
 
 // label is the words before the amount.
@@ -135,7 +134,6 @@ func lastWord(text string) (before, word string) {
 func parseUnit(unit string) quantity {
 	f := cutFraction(unit)
 	q := quantity{words: words(f.amount), divided: f.divided, rate: f.perTime() != "", assumed: f.assumed}
-	q.blank = strings.TrimSpace(unit) == ""
 	_, amount := lastWord(f.amount)
 	switch {
 	case rateWord.MatchString(strings.ToLower(amount)) && (!f.divided || amount != strings.ToLower(amount)):

@@ -192,5 +192,6 @@ func usualDirection(name string) report.Direction {
 			name = unit
 		}
 	}
-	return units.Direction(name)
+	// Any metric may be the primary one of some benchmark, and is then judged even by a guess.
+	return units.Interpret(name, "").Direction
 }

@@ -58,7 +58,8 @@ func (m *match) observe(side int, r gobench.Result, process uint32) engine.Obser
 func mostlyWaits(r gobench.Result) bool { return r.CPU > 0 && r.CPU < r.Wall/4 }
 
 func newMetric(unit string) report.Metric {
-	return report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+	meaning := units.Interpret("", unit).Secondary()
+	return report.Metric{Name: units.Name(unit), Unit: unit, Direction: meaning.Direction, Guess: meaning.Guess}
 }
 
 func count(unit string, value, grain float64, truncated bool) engine.Value {
@@ -70,11 +71,13 @@ func count(unit string, value, grain float64, truncated bool) engine.Value {
 // rate is time seen another way, and no test of its own unless the time is hidden.
 func (m *match) rate(unit string, value float64, hidesTime bool) engine.Value {
 	v := engine.Value{Metric: newMetric(unit), Value: value}
+	// Whatever is counted, the benchmark has said that it is its work.
+	v.Metric.Direction, v.Metric.Guess = report.Higher, ""
 	if !hidesTime {
 		v.Metric.ViewOf = units.Name(units.Time)
 	}
 	if m.resized() {
-		v.Metric.Direction = report.None
+		v.Metric.Direction, v.Metric.Guess = report.None, ""
 	}
 	return v
 }
@@ -108,10 +111,23 @@ func (s *Suite) finish(m *match, side int, result *report.Case) {
 	if m.declaration().Uncounted && s.wantsCounters(m) {
 		result.Notes.Addf(report.LeftOut, "it has no counters, since they could not be confined to its operations")
 	}
+	interpretPrimary(result)
 	f.declared.Apply(result)
+	f.declared.DropGuesses(result)
 	// It takes base's own tags to see that head's take a benchmark out of the gate.
 	if side == base && m.replaced.ok() {
 		result.Tags = m.replaced.declared.Tags
+	}
+}
+
+// interpretPrimary gives a direction to a benchmark's own metric that stands in the place of its time.
+func interpretPrimary(result *report.Case) {
+	if len(result.Metrics) == 0 {
+		return
+	}
+	if m := &result.Metrics[0]; m.Direction == report.None && m.Role == "" && !units.Timed(m.Unit) {
+		meaning := units.Interpret("", m.Unit)
+		m.Direction, m.Guess = meaning.Direction, meaning.Guess
 	}
 }
 
