@@ -104,4 +104,10 @@ func TestCriterionResultsOfBaseAreNotHeads(t *testing.T) {
 	if got := matchOutline(base, head, matches); got != "11 -3 2-" || !strings.Contains(fmt.Sprint(notes), "its own for b,") {
 		t.Error(got, notes)
 	}
+	// A log has said that it panicked.
+	head.Cases[1].Status = report.Failed
+	matches, _ = match(base, head, Options{})
+	if got := matchOutline(base, head, matches); got != "11 22 -3" {
+		t.Error(got)
+	}
 }

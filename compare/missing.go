@@ -71,7 +71,7 @@ func (m *matching) dropStale() map[*report.Case]bool {
 	stale := map[*report.Case]bool{}
 	var dropped []*report.Case
 	for c := range m.cases(headSide) {
-		if partner := m.partners[headSide][c]; partner != nil && sameTimes(partner, c) {
+		if partner := m.partners[headSide][c]; partner != nil && c.Status == report.Measured && sameTimes(partner, c) {
 			stale[c] = true
 			dropped = append(dropped, c)
 			m.unpair(headSide, c)

@@ -151,8 +151,8 @@ func (m *matching) signature(side int, c *report.Case, traits []report.Trait) (k
 func (m *matching) matchByOrder(open [2][]*report.Case, t report.Trait) {
 	name := unnumbered(open[headSide][0])
 	if len(open[baseSide]) != len(open[headSide]) {
-		m.notef(report.LeftOut, "%q is there %d times in base and %d in head, and one side does not say "+
-			"which %s each belongs to, so they were not compared", name, len(open[baseSide]), len(open[headSide]), t)
+		m.notef(report.LeftOut, "the name %q stands for %d in base and %d in head, and one side does not say "+
+			"which %s each belongs to, so those benchmarks were not compared", name, len(open[baseSide]), len(open[headSide]), t)
 		return
 	}
 	for i, c := range open[baseSide] {

@@ -89,7 +89,8 @@ func echoes(c, full *report.Case) bool {
 	if threads != "" && fullThreads != "" && threads != fullThreads {
 		return false
 	}
-	for key, value := range c.Undistinguished(report.ThreadsTrait).Params {
+	// Criterion's folder has no targets: one benchmark overwrites another of its name.
+	for key, value := range c.Undistinguished(report.ThreadsTrait, report.TargetTrait).Params {
 		if full.Params[key] != value {
 			return false
 		}
