@@ -53,9 +53,26 @@ type lineReader interface {
 	finish()
 }
 
+// A rowOwner is a lineReader whose rows could be taken for Go's. It is asked first.
+type rowOwner interface {
+	owns(text []byte) bool
+}
+
 // textFormats all see the same lines.
 var textFormats = []textFormat{
 	{"benchmark.js", openBenchmarkJS},
 	{"tinybench-text", openTinybench},
 	{"mitata-text", openMitata},
+	{"jmh-text", func(s *resultSet) lineReader { return &jmhConsole{runList: runsOf(s)} }},
+	{"google-benchmark-text", func(s *resultSet) lineReader { return &googleConsole{runList: runsOf(s)} }},
+	{"google-benchmark-csv", googleCSV.open},
+	{"hyperfine-text", func(s *resultSet) lineReader { return &hyperfineConsole{runList: runsOf(s)} }},
+	{"hyperfine-csv", hyperfineCSV.open},
+	{"hyperfine-markdown", func(s *resultSet) lineReader { return &hyperfineMarkdown{runList: runsOf(s)} }},
+	{"benchmarkdotnet-text", func(s *resultSet) lineReader { return &dotNetConsole{runList: runsOf(s)} }},
+	{"benchmarkdotnet-csv", dotNetCSV.open},
+	{"pytest-benchmark-text", func(s *resultSet) lineReader { return &pytestConsole{runList: runsOf(s)} }},
+	{"criterion-csv", criterionCSV.open},
+	{"divan", func(s *resultSet) lineReader { return &divan{runList: runsOf(s)} }},
+	{"wrk", func(s *resultSet) lineReader { return &wrk{runList: runsOf(s)} }},
 }

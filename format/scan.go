@@ -28,6 +28,7 @@ type scanner struct {
 	// printed has a reader for each of textFormats, and printedSets what they find.
 	printed     []lineReader
 	printedSets []*resultSet
+	owners      []rowOwner
 	// table is set if the text begins like CSV, and leftover then has its lines.
 	table    *table
 	leftover []byte
@@ -49,7 +50,12 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	}
 	for _, format := range textFormats {
 		set := f.newResultSet(format.name)
-		s.printed, s.printedSets = append(s.printed, format.open(set)), append(s.printedSets, set)
+		reader := format.open(set)
+		s.printed = append(s.printed, reader)
+		s.printedSets = append(s.printedSets, set)
+		if owner, ok := reader.(rowOwner); ok {
+			s.owners = append(s.owners, owner)
+		}
 	}
 	if s.table != nil {
 		s.leftover = make([]byte, 0, in.Size)
@@ -60,6 +66,7 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	var reports []*report.Report
 	for _, set := range s.choose() {
 		if r := set.report(); r != nil {
+			r.Context.Inputs = []report.Input{{Path: f.path, Format: set.format}}
 			reports = append(reports, r)
 		}
 	}
@@ -74,7 +81,10 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	default:
 		f.fail(ErrUnknown, 0, "it holds no benchmark results in a format that tare knows; `tare compare --help` lists them")
 	}
-	return reports
+	if len(reports) == 0 && len(s.sets) == 0 {
+		f.nameUnreadHarness()
+	}
+	return dropRestated(reports)
 }
 
 // choose ends the text formats, and settles what could be read in two ways.
@@ -84,14 +94,12 @@ func (s *scanner) choose() []*resultSet {
 	}
 	s.libtest.finish()
 	s.console.finish(s.libtest)
-	for _, reader := range s.printed {
-		reader.finish()
-	}
+	printed := s.finishPrinted()
 	// cargo-criterion prints its results both ways.
 	if len(s.criterion.cases) > 0 {
 		s.console.cases = nil
 	}
-	found := filled(slices.Concat(s.sets, s.printedSets, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
+	found := filled(slices.Concat(s.sets, printed, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
 	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
 	if s.table != nil && len(found)+len(s.plainSets) == 0 && s.err == nil {
 		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
@@ -108,6 +116,29 @@ func (s *scanner) choose() []*resultSet {
 			"since there are other results", s.plainSets[0].format)
 	}
 	return found
+}
+
+// finishPrinted ends the readers of textFormats, and returns what they have found.
+func (s *scanner) finishPrinted() (sets []*resultSet) {
+	for i, reader := range s.printed {
+		reader.finish()
+		if several, ok := reader.(interface{ runs() []*resultSet }); ok {
+			sets = append(sets, several.runs()...)
+		} else {
+			sets = append(sets, s.printedSets[i])
+		}
+	}
+	return sets
+}
+
+// isOwned reports a row of another harness whose name would make it pass for a damaged result of Go's.
+func (s *scanner) isOwned(text []byte) bool {
+	for _, owner := range s.owners {
+		if owner.owns(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // aside returns a file for a reading that may be given up, with its errors.
@@ -132,7 +163,7 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 	if s.table != nil && len(s.sets) == 0 {
 		s.leftover = append(s.leftover, line...)
 	}
-	if !s.golang.plain.line(number, text) {
+	if s.isOwned(text) || !s.golang.plain.line(number, text) {
 		if at := catchRoot(text); at >= 0 {
 			s.in.Skip(at)
 			readCatch(s.open("catch2"), s.in)
