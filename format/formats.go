@@ -29,6 +29,7 @@ var objectFormats = []jsonFormat{
 	{"asv", isASVList, refuseASVList},
 	{"k6", isK6, readK6},
 	{"fluid", isOldFluid, readOldFluid},
+	{"iai-callgrind", isCallgrindSummary, readCallgrindSummary},
 	{"bmf", isBMF, readBMF},
 }
 
@@ -74,5 +75,6 @@ var textFormats = []textFormat{
 	{"pytest-benchmark-text", func(s *resultSet) lineReader { return &pytestConsole{runList: runsOf(s)} }},
 	{"criterion-csv", criterionCSV.open},
 	{"divan", func(s *resultSet) lineReader { return &divan{runList: runsOf(s)} }},
+	{"iai-callgrind-text", func(s *resultSet) lineReader { return &callgrindConsole{runList: runsOf(s)} }},
 	{"wrk", func(s *resultSet) lineReader { return &wrk{runList: runsOf(s)} }},
 }

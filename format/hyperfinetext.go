@@ -2,13 +2,12 @@ package format
 
 import (
 	"bytes"
-	"math"
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -20,6 +19,8 @@ type hyperfineConsole struct {
 	since   int
 	// mean and deviation wait for the number of runs, which is on the next line.
 	mean, deviation figure
+	// count is the number of runs, which hyperfine 2 puts after the command.
+	count int
 }
 
 const hyperfineTime = `(` + decimal + `) (\S*s)`
@@ -32,9 +33,21 @@ var (
 	hyperfineRuns  = regexp.MustCompile(`Range \(min .*\s(\d+) runs`)
 	hyperfineError = regexp.MustCompile(`Error: ((?:Command terminated|The process has been terminated|` +
 		`The \w+ command terminated|Failed to run command)[^.]*)`)
+
+	// hyperfine 2 prints a command once it has run, with a row for each metric.
+	hyperfine2Runs = regexp.MustCompile(`^(.*) \((\d+) runs?\)$`)
+	hyperfine2Row  = regexp.MustCompile(`^\s*([A-Z]\w+(?: \w+)?)\s+(` + decimal + `)(?: (\S+))?` +
+		`(?:\s+[^\s\w]+\s+(` + decimal + `)\s|\s+[+-]?[\d.]+%|\s+N/A|\s*$)`)
+	hyperfine2Error = regexp.MustCompile(`Error: Command '(.*)' ((?:was )?terminated .*?)\. Use the '-i'`)
 )
 
 func (r *hyperfineConsole) line(number int, text []byte) {
+	if bytes.Contains(text, []byte("Error: Command '")) {
+		if match := hyperfine2Error.FindStringSubmatch(string(text)); match != nil {
+			r.finish()
+			r.keep(number, report.Case{Identity: report.Identity{Name: match[1]}, Status: report.Failed, Message: match[2]})
+		}
+	}
 	if bytes.Contains(text, []byte("Benchmark ")) && r.begin(number, string(text)) || r.current == nil {
 		return
 	}
@@ -52,7 +65,67 @@ func (r *hyperfineConsole) line(number int, text []byte) {
 		if match := hyperfineError.FindSubmatch(text); match != nil {
 			c.Status, c.Message = report.Failed, string(match[1])
 		}
+	case r.count > 0 && len(bytes.TrimSpace(text)) > 0:
+		r.row(number, string(text))
 	}
+}
+
+// hyperfineLabels has the names in the JSON of the metrics that hyperfine 2 prints.
+var hyperfineLabels = map[string]string{
+	"Wall Time": "time_wall_clock", "CPU time": "time_cpu", "User time": "time_user", "System time": "time_system",
+	"Memory": "memory_peak_resident", "CPU cycles": "cpu_cycles", "Instructions": "instructions",
+	"Cache references": "cache_references", "Cache misses": "cache_misses", "Branch misses": "branch_misses",
+}
+
+func (r *hyperfineConsole) row(number int, text string) {
+	match := hyperfine2Row.FindStringSubmatch(text)
+	if match == nil || hyperfineLabels[match[1]] == "" || len(r.current.Metrics) == len(hyperfineLabels) {
+		return
+	}
+	m, scale := r.hyperfineMetric(number, hyperfineLabels[match[1]], match[3])
+	var deviation *float64
+	if match[4] != "" {
+		deviation = new(parseFigure(match[4]).value * scale)
+	}
+	m.Summary = parseFigure(match[2]).times(scale).asMean(meanOf(nil, deviation, r.count))
+	if len(r.current.Metrics) == 0 {
+		r.current.Name = hyperfine2Runs.FindStringSubmatch(r.current.Name)[1]
+	}
+	r.current.Metrics = withHyperfineMetric(r.current.Metrics, m)
+}
+
+// hyperfineMetric describes a metric of hyperfine 2 as its JSON does, with the factor from a printed unit to its own.
+func (s *resultSet) hyperfineMetric(line int, name, unit string) (m report.Metric, scale float64) {
+	m = report.Metric{Name: name, Direction: report.None}
+	if name == "time_cpu" || name == "memory_peak_resident" || name == "instructions" {
+		m.Direction = report.Lower
+	}
+	switch {
+	case name == "time_wall_clock":
+		m = primary("s/op")
+	case strings.HasPrefix(name, "time_"):
+		m.Unit = "s/op"
+	case name == "memory_peak_resident":
+		m.Unit = "B"
+	default:
+		scale = map[string]float64{"count": 1, "k": 1e3, "M": 1e6, "B": 1e9}[cmp.Or(unit, "count")]
+		if scale == 0 {
+			s.fail(report.ErrSyntax, line, "%.40q is not one of hyperfine's units for a count", unit)
+		}
+		return m, scale
+	}
+	if unit == "h" {
+		unit = "hr"
+	}
+	return m, s.convert(line, figure{value: 1}, unit, m.Unit).value
+}
+
+// withHyperfineMetric adds a metric. The time comes first, in whatever order they were asked for.
+func withHyperfineMetric(metrics []report.Metric, m report.Metric) []report.Metric {
+	if m.Name == "time" {
+		return slices.Insert(metrics, 0, m)
+	}
+	return append(metrics, m)
 }
 
 func (r *hyperfineConsole) begin(number int, text string) bool {
@@ -65,6 +138,10 @@ func (r *hyperfineConsole) begin(number int, text string) bool {
 		r.endRun()
 	}
 	r.current, r.since = &report.Case{Identity: report.Identity{Name: match[2]}}, number
+	r.count = 0
+	if runs := hyperfine2Runs.FindStringSubmatch(match[2]); runs != nil {
+		r.count, _ = strconv.Atoi(runs[2])
+	}
 	return true
 }
 
@@ -103,89 +180,3 @@ func (r *hyperfineConsole) finish() {
 		r.keep(r.since, *c)
 	}
 }
-
-// hyperfineSummary does without the number of runs, by taking the fewest that the figures allow:
-// n values have a range of at most √(2(n-1)) standard deviations.
-func hyperfineSummary(mean, deviation figure, width float64) *report.Summary {
-	if deviation == (figure{}) {
-		return mean.asMean(&report.Summary{})
-	}
-	ratio := max(0, width-mean.step()) / (deviation.value + deviation.step()/2)
-	runs := min(max(2, math.Floor(1+ratio*ratio/2)), 1000)
-	// A summary without a count is taken to be of many runs, so its error must allow for few.
-	widening := stats.StudentQuantile(0.05, runs-1) / z95
-	return mean.asMean(&report.Summary{SD: &deviation.value, Error: new(widening * deviation.value / math.Sqrt(runs))})
-}
-
-// hyperfineCSV is what --export-csv writes.
-var hyperfineCSV = csvDialect{
-	key:     "stddev",
-	headers: [][]string{{"command", "mean", "stddev", "user", "system", "min", "max"}},
-	read:    readHyperfineCSV,
-}
-
-func readHyperfineCSV(t *harnessCSV) {
-	for row := range t.rows(t.Comma == ';', "mean", "stddev", "median", "user", "system", "min", "max") {
-		c := report.Case{Identity: report.Identity{Name: row.text("command")}}
-		for _, title := range t.Titles {
-			if key, ok := strings.CutPrefix(title, "parameter_"); ok {
-				c.Params = with(c.Params, key, row.text(title))
-			}
-		}
-		mean, deviation, least, most := row.number("mean"), row.number("stddev"), row.number("min"), row.number("max")
-		if slices.Contains([]*float64{mean, deviation, least, most}, nil) {
-			t.fail(report.ErrSyntax, row.line, "%.100q lacks its mean, stddev, min or max", c.Name)
-			return
-		}
-		m := primary("s/op")
-		m.Summary = hyperfineSummary(figure{value: *mean}, figure{value: *deviation}, *most-*least)
-		m.Summary.Median = row.number("median")
-		user, system := aside("time_user", m.Unit, row.number("user")), aside("time_system", m.Unit, row.number("system"))
-		c.Metrics = []report.Metric{m, user, system}
-		t.keep(row.line, c)
-	}
-}
-
-// hyperfineMarkdown reads what --export-markdown writes.
-type hyperfineMarkdown struct {
-	runList
-	// unit is empty outside a table.
-	unit string
-}
-
-var (
-	hyperfineTitles = regexp.MustCompile(`^\s*\|\s*Command\s*\|\s*Mean \[(\S+)\]\s*\|\s*Min \[\S+\s*\|\s*Max \[`)
-	hyperfineRow    = regexp.MustCompile("^\\s*\\|\\s*`?(.*?)`?\\s*\\|\\s*(" + decimal + `)(?: [^\s\d|]+ (` + decimal + `))?` +
-		`\s*\|\s*(` + decimal + `)\s*\|\s*(` + decimal + `)\s*\|[^|]*\|\s*$`)
-)
-
-func (r *hyperfineMarkdown) line(number int, text []byte) {
-	if bytes.Contains(text, []byte("Mean [")) {
-		if match := hyperfineTitles.FindSubmatch(text); match != nil {
-			r.endRun()
-			r.unit = plainTimeUnit(string(match[1])) + "/op"
-			return
-		}
-	}
-	if r.unit == "" || isRule(string(text)) {
-		return
-	}
-	match := hyperfineRow.FindStringSubmatch(string(text))
-	if match == nil {
-		if bytes.HasPrefix(text, []byte("| `")) {
-			r.fail(report.ErrSyntax, number, "the row of hyperfine's table is not a command and its times: %.100q", text)
-		}
-		r.unit = ""
-		return
-	}
-	var deviation figure
-	if match[3] != "" {
-		deviation = parseFigure(match[3])
-	}
-	m := primary(r.unit)
-	m.Summary = hyperfineSummary(parseFigure(match[2]), deviation, parseFigure(match[5]).value-parseFigure(match[4]).value)
-	name := strings.ReplaceAll(match[1], `\|`, "|")
-	r.keep(number, report.Case{Identity: report.Identity{Name: name}, Metrics: []report.Metric{m}})
-}
-
-func (r *hyperfineMarkdown) finish() {}

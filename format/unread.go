@@ -46,6 +46,8 @@ var unreadOutputs = []unreadOutput{
 	{"JMH's LaTeX table", jmhJSON, []string{`\begin{tabular}`, `\texttt{Score}`}},
 	{"hyperfine's table in AsciiDoc or Org", hyperfineTo, []string{"Command", "Mean [", "Relative"}},
 	{"hyperfine's table in AsciiDoc or Org, or of another metric than time", hyperfineTo, []string{"Command", "Mean ", "Change", "Factor"}},
+	{"hyperfine's CSV without the time", hyperfineTo, []string{"command,", "_unit,", "_stddev,"}},
+	{"the output of the crate iai", "move to its successor gungraun", []string{"  Instructions: ", "  L2 Accesses: "}},
 	{"pytest's output, without a table of benchmarks", "run it with --benchmark-json FILE", []string{"(defaults: timer="}},
 	{"kotlinx-benchmark's console output", `set reportFormat = "json"`, []string{"… ", "Warm-up 1: ", "Iteration 1: "}},
 	{"the console output of Swift's package-benchmark", "run it with --format jmh", []string{"Time (wall clock)", "p99"}},
