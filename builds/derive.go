@@ -93,7 +93,9 @@ func (o DeriveOptions) build() (Build, error) {
 
 func (f *Facts) addDerived(c testrun.Case) {
 	id, asserts := "c"+strconv.Itoa(len(f.Cases)+1), len(f.Asserts)
-	f.Cases = append(f.Cases, Case{ID: id, Test: Test{c.Item, c.Name}, Status: Status(c.Status), Origin: (*Origin)(c.Origin)})
+	f.Cases = append(f.Cases, Case{
+		ID: id, Test: Test{c.Item, c.Name}, Status: Status(c.Status), Origin: (*Origin)(c.Origin),
+	})
 	for i, a := range c.Attempts {
 		f.Actions = append(f.Actions, Action{Case: id, Index: i, Name: "run", Status: Status(a.Status), FailKind: a.Kind, Message: a.Message})
 		for _, message := range a.Asserts {

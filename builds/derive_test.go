@@ -251,6 +251,9 @@ func FuzzDerive(f *testing.F) {
 	for _, name := range producedFiles {
 		f.Add(producedText(f, name))
 	}
+	for _, name := range []string{"node.xml", "playwright.xml", "vitest.xml", "ctest.xml", "dots.jsonl"} {
+		f.Add(producedText(f, "../../../internal/input/testrun/testdata/"+name))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		cube, err := deriveText(text)
 		if _, refused := errors.AsType[*builds.Error](err); refused {

@@ -129,12 +129,13 @@ func TestAnIndexFollowsNamesakesAsItsPairsDo(t *testing.T) {
 		meta := filepath.Join(dir, "meta.json")
 		writeErr := os.WriteFile(meta, []byte(`{"relations":[`+strings.Join(edges, ",")+`]}`), 0o600)
 		sum := map[string]int{}
-		index, err := builds.NewIndex(dir, builds.IndexOptions{Meta: meta, EachPair: func(_ builds.Pair, c *builds.Comparison) error {
+		add := func(_ builds.Pair, c *builds.Comparison) error {
 			for category, n := range c.Changes() {
 				sum[category] += n
 			}
 			return nil
-		}})
+		}
+		index, err := builds.NewIndex(dir, builds.IndexOptions{Meta: meta, EachPair: add})
 		if err := errors.Join(writeErr, err); err != nil {
 			t.Fatal(err)
 		}

@@ -51,7 +51,8 @@ type twinKey struct {
 // pytest does so for a module of that name, but its suites count no disabled tests.
 func (j *junit) isNode(testCase xml.StartElement) bool {
 	suite := j.suite()
-	return attribute(testCase, "classname") == "test" && len(j.root.Attr) == 0 && (suite.path == "" || suite.countsDisabled)
+	return attribute(testCase, "classname") == "test" && len(j.root.Attr) == 0 &&
+		(suite.path == "" || suite.countsDisabled)
 }
 
 // isPlaywright knows Playwright, which writes the project for the host. Vitest names suites and classes

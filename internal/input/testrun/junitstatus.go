@@ -31,7 +31,8 @@ func (j *junit) outcome(a *Attempt, tag, message string) {
 // does not count: node's todo, Catch2's [!mayfail] and [!shouldfail], and an expected failure.
 func excusesFailure(skipped xml.StartElement) bool {
 	kind := strings.ToLower(attribute(skipped, "type"))
-	return kind == "todo" || strings.HasSuffix(kind, "xfail") || strings.HasSuffix(attribute(skipped, "message"), "!mayfail")
+	return kind == "todo" || strings.HasSuffix(kind, "xfail") ||
+		strings.HasSuffix(attribute(skipped, "message"), "!mayfail")
 }
 
 // excuse turns a failure into a skip that tells of it.
@@ -50,7 +51,9 @@ func applyAttributes(a *Attempt, testCase xml.StartElement) {
 		return
 	}
 	// GoogleTest and Bazel have both attributes, and result is the more exact.
-	word := cmp.Or(endings[strings.ToLower(attribute(testCase, "result"))], endings[strings.ToLower(attribute(testCase, "status"))])
+	result := strings.ToLower(attribute(testCase, "result"))
+	status := strings.ToLower(attribute(testCase, "status"))
+	word := cmp.Or(endings[result], endings[status])
 	switch {
 	case a.Status == skip && word != kindIncomplete:
 	case word == skip:
