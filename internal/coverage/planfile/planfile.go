@@ -10,12 +10,14 @@ import (
 	"io"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/coverage/covtext"
+	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/plan"
@@ -65,17 +67,10 @@ func rows(path string, titles []string, use func(cells []string) error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	tally := limit.NewTally()
-	r := tally.NewCSVReader(data)
-	r.Comma, r.LazyQuotes = ';', true
-	if header, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n")); !bytes.ContainsRune(header, ';') {
-		r.Comma = map[bool]rune{true: '\t', false: ','}[bytes.ContainsRune(header, '\t')]
-	}
-	header, _ := r.Read()
-	columns := make([]int, len(titles))
-	for i, title := range titles {
-		if columns[i] = slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), title) }); columns[i] < 0 {
-			return fmt.Errorf("%s: the first line has no column %q; it needs %s", path, title, strings.Join(titles, ";"))
-		}
+	r, columns := findHeader(tally, data, titles)
+	if r == nil {
+		lacking := titles[slices.Index(columns, -1)]
+		return fmt.Errorf("%s: the header has no column %q; it needs %s", path, lacking, strings.Join(titles, ";"))
 	}
 	for {
 		record, err := r.Read()
@@ -100,7 +95,46 @@ func rows(path string, titles []string, use func(cells []string) error) error {
 	}
 }
 
+// findHeader returns a reader that stands after the first row with all the titles, and their columns.
+// A spreadsheet may have a title or a "sep=" line above it. If there is no such row, the reader is nil,
+// and the columns are those of the likeliest one, with -1 for each title that it lacks.
+func findHeader(tally *limit.Tally, data []byte, titles []string) (*limit.CSVReader, []int) {
+	const mostRowsAbove = 20
+	var likeliest []int
+	fewest := len(titles) + 1
+	for _, comma := range csvtable.Separators {
+		r := tally.NewCSVReader(data)
+		r.Comma, r.LazyQuotes, r.FieldsPerRecord = comma, true, -1
+		for range mostRowsAbove {
+			header, _ := r.Read()
+			columns := make([]int, len(titles))
+			lacking := 0
+			for i, title := range titles {
+				columns[i] = slices.IndexFunc(header, func(cell string) bool {
+					return strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(cell), " ", "_"), title)
+				})
+				if columns[i] < 0 {
+					lacking++
+				}
+			}
+			if lacking == 0 {
+				r.FieldsPerRecord = len(header)
+				return r, columns
+			} else if lacking < fewest {
+				likeliest, fewest = columns, lacking
+			}
+		}
+	}
+	return nil, likeliest
+}
+
+// decimalComma is a number whose comma cannot be one of thousands.
+var decimalComma = regexp.MustCompile(`^-?(\d+,(\d{1,2}|\d{4,})|0,\d+)$`)
+
 func number(text string) (float64, error) {
+	if decimalComma.MatchString(text) {
+		text = strings.Replace(text, ",", ".", 1)
+	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return 0, fmt.Errorf("%q is not a number such as 1234.5", text)
