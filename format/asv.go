@@ -3,17 +3,12 @@ package format
 import (
 	"cmp"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tare-bench/tare/internal/input/jsontree"
 	"github.com/tare-bench/tare/internal/input/limit"
-	"github.com/tare-bench/tare/internal/input/textin"
-	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -27,7 +22,7 @@ func isASVList(v jsontree.Value) bool {
 }
 
 func refuseASVList(s *resultSet, _ jsontree.Value) {
-	s.fail(ErrUnknown, 0, "it is asv's list of benchmarks; the results are in MACHINE/COMMIT-ENVIRONMENT.json beside it")
+	s.fail(ErrUnknown, 0, "it is asv's list of benchmarks; the results are beside it, in MACHINE/COMMIT-ENV.json")
 }
 
 func readASV(s *resultSet, v jsontree.Value) {
@@ -89,11 +84,13 @@ func (s *resultSet) asvCases(line int, name string, b asvBenchmark, m report.Met
 	}
 	// A benchmark that failed in every combination has no list.
 	if results := b.column("result"); results.Kind == jsontree.Array && results.Len() != count {
-		s.fail(report.ErrStructure, line, "%s has %d results for %d combinations of parameters", name, results.Len(), count)
+		s.fail(report.ErrStructure, line, "%s has %d results for %d combinations of parameters",
+			name, results.Len(), count)
 	}
 	dot := strings.LastIndex(name, ".")
 	for i := 0; i < count && s.err == nil; i++ {
-		c := report.Case{Identity: report.Identity{Group: name[:max(dot, 0)], Name: name[dot+1:] + asvArguments(params, i)}}
+		var c report.Case
+		c.Identity = report.Identity{Group: name[:max(dot, 0)], Name: name[dot+1:] + asvArguments(params, i)}
 		switch result := b.figure("result", i); {
 		case result.Kind == jsontree.Null:
 			c.Status, c.Message = report.Failed, "asv says that it failed"
@@ -136,71 +133,4 @@ func (b asvBenchmark) summary(median *float64, combination int) *report.Summary 
 		summary.SD = new(math.Abs(*q3-*q1) / 1.349)
 	}
 	return summary
-}
-
-// asvKind matches the last part of a name, where asv finds a benchmark's kind.
-var asvKind = regexp.MustCompile(`^(?:(time|timeraw|mem|peakmem|track)_|(Time|Timeraw|Mem|PeakMem|Track)[A-Z_])`)
-
-func (s *resultSet) asvMetric(name string, b asvBenchmark, described func() map[string]string) report.Metric {
-	function := name[strings.LastIndex(name, ".")+1:]
-	var kind string
-	if match := asvKind.FindStringSubmatch(function); match != nil {
-		kind = strings.ToLower(match[1] + match[2])
-	}
-	// A benchmark can set its own name, and only times have statistics.
-	if kind == "" && cmp.Or(b.column("stats_repeat"), b.column("stats")).Kind != jsontree.Null {
-		kind = "time"
-	}
-	switch kind {
-	case "time", "timeraw":
-		return primary("s/op")
-	case "mem":
-		return report.Metric{Name: "memory", Unit: "B", Direction: report.Lower, Exact: true}
-	case "peakmem":
-		return report.Metric{Name: "peak memory", Unit: units.Peak, Direction: report.Lower}
-	}
-	// Where none is set, asv's unit is "unit". That could be a cost or a gain.
-	unit := cmp.Or(described()[name], "unit")
-	if unit == "seconds" {
-		unit = "s"
-	}
-	m := s.guessTitled(strings.TrimPrefix(function, "track_"), unit)
-	if unit == "unit" {
-		m.Name, m.Unit = "value", ""
-	}
-	return m
-}
-
-// asvUnits reads each benchmark's unit from the benchmarks.json of the results folder, if that is there.
-func (s *resultSet) asvUnits() map[string]string {
-	found := map[string]string{}
-	for _, folder := range []string{"..", "."} {
-		list := s.aside()
-		list.path = filepath.Join(filepath.Dir(s.path), folder, "benchmarks.json")
-		if info, err := os.Lstat(list.path); err != nil || !info.Mode().IsRegular() || !s.isOnDisk() {
-			continue
-		}
-		source, err := os.Open(list.path)
-		if err != nil {
-			continue
-		}
-		_, err = list.withText(source, func(in *textin.Scanner) {
-			v, _ := jsontree.NewParser(in, s.options.tally).Value()
-			for name, benchmark := range v.Members() {
-				found[name] = benchmark.Get("unit").Text()
-			}
-		})
-		_ = source.Close()
-		if err == nil && len(found) > 0 {
-			return found
-		}
-	}
-	s.warn(report.Assumed, 0, "the units of asv's track_ benchmarks are unknown without the results' benchmarks.json")
-	return nil
-}
-
-// isOnDisk is false for standard input, which has no neighbours.
-func (f *file) isOnDisk() bool {
-	info, err := os.Stat(f.path)
-	return err == nil && info.Mode().IsRegular()
 }

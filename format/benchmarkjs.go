@@ -29,14 +29,15 @@ var (
 	benchmarkJSResult = regexp.MustCompile(`^\s*(.*?\S)(?:\s+x)?\s+((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ops/sec\s+` +
 		`[^\d\s]*\s*(\d+(?:\.\d+)?)%\s+\(\s*(\d+) runs? sampled\)`)
 	// After the name come the error's own members. A plain Error has none.
-	benchmarkJSThrown = regexp.MustCompile(`^(\S.*?): ((?:\w*Error\b|(?:errno|code|name|message|generatedMessage): ).*)?$`)
+	benchmarkJSThrown = regexp.MustCompile(`^(\S.*?): +` +
+		`((?:\w*Error\b|(?:errno|code|name|message|generatedMessage): ).*)?$`)
 )
 
 func (r *benchmarkJS) line(number int, text []byte) {
 	switch {
-	case bytes.Contains(text, []byte(" sampled)")) && bytes.Contains(text, []byte(" ops/sec")):
+	case bytes.Contains(text, []byte("sampled)")) && bytes.Contains(text, []byte("ops/sec")):
 		r.keepThrown()
-		r.measured(number, string(text))
+		r.measured(number, plainSpaces(text))
 		r.afterResult = true
 	case bytes.HasPrefix(text, []byte("Fastest is ")) || bytes.HasPrefix(text, []byte("Slowest is ")):
 		r.endSuite()
@@ -65,18 +66,31 @@ func (r *benchmarkJS) measured(number int, text string) {
 }
 
 func (r *benchmarkJS) noteThrown(number int, text []byte) bool {
-	// Before any result, only the error without members is looked for, which spares other logs the pattern.
-	if len(r.found) == 0 && !bytes.HasSuffix(text, []byte(": ")) {
+	// Most lines are logs, and are spared the pattern.
+	const longest, most = 1000, 100
+	if len(text) > longest || !r.afterResult && (len(r.thrown) >= most || !mayHaveThrown(text)) {
 		return false
 	}
 	match := benchmarkJSThrown.FindSubmatch(text)
-	if match == nil || !r.hold(number, caseSize+len(text)) {
+	if match == nil {
 		return false
 	}
-	c := report.Case{Status: report.Failed, Message: cmp.Or(string(match[2]), "it threw")}
+	c := report.Case{Status: report.Failed, Message: cmp.Or(strings.TrimSpace(string(match[2])), "it threw")}
 	c.Name = string(match[1])
 	r.thrown = append(r.thrown, headedCase{Case: c, line: number})
+	if r.afterResult {
+		r.keepThrown()
+	}
 	return true
+}
+
+func mayHaveThrown(text []byte) bool {
+	_, rest, found := bytes.Cut(text, []byte(": "))
+	if !found {
+		return false
+	}
+	word, _, _ := bytes.Cut(bytes.TrimSpace(rest), []byte(":"))
+	return len(word) == 0 || bytes.HasSuffix(word, []byte("Error")) || string(word) == "errno" || string(word) == "code"
 }
 
 func (r *benchmarkJS) keepThrown() {
@@ -87,13 +101,5 @@ func (r *benchmarkJS) keepThrown() {
 }
 
 func (r *benchmarkJS) endSuite() {
-	if r.afterResult {
-		r.keepThrown()
-	}
 	r.thrown, r.afterResult = nil, false
-}
-
-func (r *benchmarkJS) finish() {
-	r.endSuite()
-	r.headedBlocks.finish()
 }

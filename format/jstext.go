@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 	"unicode"
 
 	"github.com/tare-bench/tare/internal/stats"
@@ -80,6 +81,9 @@ func (s *resultSet) meanWithMargin(line int, mean, percent string, count int) *r
 	}
 	return summary
 }
+
+// plainSpaces undoes what a copy from a web page does to the spaces between columns.
+func plainSpaces(text []byte) string { return strings.ReplaceAll(string(text), "\u00a0", " ") }
 
 // decimal parses digits that a pattern has matched.
 func (s *resultSet) decimal(line int, text string) float64 {

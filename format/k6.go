@@ -36,6 +36,11 @@ func readK6(s *resultSet, v jsontree.Value) {
 	var cases []report.Case
 	var shown []report.Metric
 	for _, m := range metrics {
+		for key, value := range m.values.Members() {
+			if value.Kind == jsontree.String {
+				s.fail(report.ErrStructure, m.values.Line(), "%q of %s is text, where k6 writes a number", key, m.name)
+			}
+		}
 		c := report.Case{Identity: report.Identity{Name: m.name}}
 		switch {
 		// A threshold is the author's word that a part matters by itself.

@@ -18,7 +18,8 @@ func isMitata(v jsontree.Value) bool {
 func readMitata(s *resultSet, v jsontree.Value) {
 	context := v.Get("context")
 	s.context.CPU = cmp.Or(context.Get("cpu", "name"), v.Get("cpu")).Text()
-	s.record(report.ToolchainKey, cmp.Or(context.Get("runtime"), v.Get("runtime")).Text()+" "+context.Get("version").Text())
+	runtime := cmp.Or(context.Get("runtime"), v.Get("runtime"))
+	s.record(report.ToolchainKey, runtime.Text()+" "+context.Get("version").Text())
 	s.recordMillis(context.Get("now"))
 	for b := range s.objects(v, "benchmarks") {
 		// Before version 1 a benchmark is its own run, and has its group's name.
@@ -57,7 +58,8 @@ func (s *resultSet) mitataRun(id report.Identity, run jsontree.Value) {
 		m.Summary = meanOf(mean, new(stats.SD(samples)), len(samples))
 	} else {
 		m.Summary = &report.Summary{Mean: mean}
-		if low, high := figures.Get("min").Float(), figures.Get("p75").Float(); mean != nil && low != nil && high != nil {
+		low, high := figures.Get("min").Float(), figures.Get("p75").Float()
+		if mean != nil && low != nil && high != nil {
 			m.Summary.Error = new(mitataError(*mean, *low, *high))
 		}
 	}

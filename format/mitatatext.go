@@ -35,7 +35,7 @@ type mitataRow struct {
 func openMitata(s *resultSet) lineReader { return &mitataConsole{resultSet: s} }
 
 // Versions before 1 group digits, and a Windows console turns µ into all sorts of things.
-const mitataTimePattern = `(\d+(?:[,']\d{3})*(?:\.\d+)?) ([pnum]?s|[^\x00-\x3e\x40-\x7f]+s|m|h)\b`
+const mitataTimePattern = `(\d+(?:[,'’]\d{3})*(?:\.\d+)?) ([pnum]?s|[^\x00-\x3e\x40-\x7f]+s|m|h)\b`
 
 var (
 	mitataTime   = regexp.MustCompile(mitataTimePattern)
@@ -43,22 +43,25 @@ var (
 	mitataThrown = regexp.MustCompile(`^(?:\| )?(\S.*?)( +(?:\| )?)error: (.*?)(?: \|)?$`)
 	mitataHeader = regexp.MustCompile(`^benchmark +(time \(avg\)|avg \(min )`)
 	// In Markdown each group has a header, which starts with its name.
-	mitataMarkdown = regexp.MustCompile(`^\| (?:benchmark|\S+ (.*?)|) *\| +avg \| +min \| +p75 \|`)
-	mitataGroup    = regexp.MustCompile(`^[^\x00-\x3e\x40-\x7f]+ (.+)$`)
-	mitataUnits    = map[string]float64{"ps": 1e-3, "ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9, "m": 60e9, "h": 3600e9}
+	mitataMarkdown  = regexp.MustCompile(`^\| (?:benchmark|\S+ (.*?)|) *\| +avg \| +min \| +p75 \|`)
+	mitataGroup     = regexp.MustCompile(`^[^\x00-\x3e\x40-\x7f]+ (.+)$`)
+	mitataUngrouped = strings.NewReplacer(",", "", "'", "", "’", "")
+	mitataUnits     = map[string]float64{"ps": 1e-3, "ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9, "m": 60e9, "h": 3600e9}
 )
 
 func (r *mitataConsole) line(number int, raw []byte) {
 	raw = bytes.TrimSpace(raw)
-	mayBegin := bytes.HasPrefix(raw, []byte("benchmark ")) || bytes.HasPrefix(raw, []byte("| "))
+	mayBegin := bytes.HasPrefix(raw, []byte("benchmark")) || bytes.HasPrefix(raw, []byte("|"))
 	if len(raw) == 0 || !r.begun && (!mayBegin || !bytes.Contains(raw, []byte("avg"))) {
 		return
 	}
-	text, announced := string(raw), r.announced
+	text := plainSpaces(raw)
+	announced := r.announced
 	r.announced = ""
 	// The line of heap sizes has the same shape, but no times.
 	if r.last.minimum == 0 && len(r.last.times) == 2 && text[0] == '(' && !strings.Contains(text, "/iter") {
-		if r.last.times = append(r.last.times, r.times(number, text)...); len(r.last.times) > 2 {
+		r.last.times = append(r.last.times, r.times(number, text)...)
+		if len(r.last.times) > 2 {
 			r.last.minimum = 2
 		}
 	}
@@ -85,6 +88,9 @@ func (r *mitataConsole) line(number int, raw []byte) {
 
 func (r *mitataConsole) measured(number int, text string) {
 	match := mitataResult.FindStringSubmatch(text)
+	if match == nil && strings.Contains(text, "s/iter") {
+		r.warn(report.LeftOut, number, "it is not quite a row of mitata's, and was left out: %.100q", text)
+	}
 	// libtest's results are in ns/iter too.
 	if match == nil || strings.HasSuffix(match[1], " bench:") {
 		return
@@ -116,8 +122,7 @@ func (r *mitataConsole) thrown(number int, text string) {
 func (r *mitataConsole) times(line int, text string) (times []float64) {
 	const most = 5
 	for _, match := range mitataTime.FindAllStringSubmatch(text, most) {
-		digits := strings.ReplaceAll(strings.ReplaceAll(match[1], ",", ""), "'", "")
-		times = append(times, r.decimal(line, digits)*mitataUnit(match[2]))
+		times = append(times, r.decimal(line, mitataUngrouped.Replace(match[1]))*mitataUnit(match[2]))
 	}
 	return times
 }

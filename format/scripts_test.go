@@ -124,6 +124,11 @@ var scriptTexts = map[string]struct {
 	"benchmark.js threw":     {"a: \n" + joinLine + "b: TypeError: no\n", []string{"a: failed", joinBrief, "b: failed"}},
 	"benchmark.js in a log":  {"Setup: \nready\n" + joinLine + "Memory: 12 MB\nlater: Error: no\n", []string{joinBrief}},
 	"benchmark.js, no title": {joinLine + "Fastest is join\n" + joinLine, []string{joinBrief, "join#2" + joinBrief[4:]}},
+	"benchmark.js, padded":   {"a: Error: no\nb:    \n" + joinLine, []string{"a: failed", "b: failed", joinBrief}},
+	"mitata from a web page": {mitataHead + "a\u00a0\u00a01’500\u00a0ns/iter\n", []string{"a: 1500 ns/op"}},
+	"tinybench from a web page": {
+		strings.ReplaceAll(tinyHead+"│ 0 │ 'a' │ '1' │ 5.0 │ '±0.00%' │ 10 │\n", " ", "\u00a0"), []string{"a: 5±0.029 ns/op n=10"},
+	},
 	"tinybench on Bun": {
 		tinyHead + "│ 0 │ a │ b │ 10 │ 100.5 │ ±1.96% │ 2001 │\n│ 1 │ c │ NaN │ NaN │ NaN │ NaN │\n└───┴───┘\n│ log │\n",
 		[]string{"a │ b: 100.5±1 ns/op n=2001", "c: failed"},
@@ -181,6 +186,7 @@ func TestScriptTexts(t *testing.T) {
 }
 
 var scriptRefusals = map[string]error{
+	`{"root_group": {}, "metrics": {"a": {"med": "1.5"}}}`:                           report.ErrStructure,
 	"Results: \nthe cache did 1,000 ops/sec ±2%\n":                                   format.ErrUnknown,
 	"loop 12.5 ms/iter\nworker     error: no\n":                                      format.ErrUnknown,
 	"│ (index) │ Task name │ Owner │\n│ 0 │ 'a' │ 'b' │\n":                           format.ErrUnknown,

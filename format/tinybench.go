@@ -37,10 +37,10 @@ func readTinybench(s *resultSet, item jsontree.Value) {
 	c := report.Case{Identity: report.Identity{Name: item.Get("name").Text()}}
 	if c.Name == "" {
 		c.Name = "task " + strconv.Itoa(len(s.cases)+1)
-	}
-	if !item.Has("name") && len(s.cases) == 0 {
-		s.warn(report.Assumed, item.Line(), "tinybench's results have no names, and are matched by their order; "+
-			"save bench.tasks.map(({name, result}) => ({name, result}))")
+		if item.Has("name") || len(s.cases) == 0 {
+			s.warn(report.Assumed, item.Line(), "tinybench's results without names are matched by their order; "+
+				"save bench.tasks.map(({name, result}) => ({name, result}))")
+		}
 	}
 	s.record(report.ToolchainKey, result.Get("runtime").Text()+" "+result.Get("runtimeVersion").Text())
 	switch state := result.Get("state").Text(); {

@@ -33,22 +33,24 @@ var (
 	tinybenchMargin = regexp.MustCompile(`(\d+(?:\.\d+)?)%$`)
 )
 
-func (r *tinybenchConsole) line(number int, text []byte) {
-	if bytes.Contains(text, []byte(" Task ")) {
-		if match := tinybenchHeader.FindSubmatch(text); match != nil && r.header(string(match[1]), string(text)) {
-			return
-		}
+func (r *tinybenchConsole) line(number int, raw []byte) {
+	if r.titles == nil && (!bytes.Contains(raw, []byte("Task")) || !bytes.Contains(raw, []byte("ame"))) {
+		r.other(raw)
+		return
 	}
-	if r.titles != nil && bytes.Contains(text, []byte(r.bar+" ")) {
-		r.row(number, string(text))
+	text := strings.TrimSpace(plainSpaces(raw))
+	if match := tinybenchHeader.FindStringSubmatch(text); match != nil && r.header(match[1], text) {
+		return
+	}
+	if r.titles != nil && strings.Contains(text, r.bar+" ") {
+		r.row(number, text)
 		return
 	}
 	// A rule, which has no spaces, stands between the header and the rows. Any other line ends them.
-	text = bytes.TrimSpace(text)
-	if r.titles != nil && len(text) > 0 && (r.rows > 0 || bytes.ContainsRune(text, ' ')) {
+	if text != "" && (r.rows > 0 || strings.Contains(text, " ")) {
 		r.titles = nil
 	}
-	r.other(text)
+	r.other(raw)
 }
 
 // header opens a table, if these are tinybench's titles.
