@@ -35,7 +35,8 @@ var (
 
 func (r *benchmarkJS) line(number int, text []byte) {
 	switch {
-	case bytes.Contains(text, []byte("sampled)")) && bytes.Contains(text, []byte("ops/sec")):
+	case bytes.IndexByte(text, '%') > 0 && bytes.Contains(text, []byte("sampled)")) &&
+		bytes.Contains(text, []byte("ops/sec")):
 		r.keepThrown()
 		r.measured(number, plainSpaces(text))
 		r.afterResult = true
@@ -59,7 +60,7 @@ func (r *benchmarkJS) measured(number int, text string) {
 		c.Status, c.Message = report.Failed, "it was aborted before its first sample"
 	} else {
 		m := primary("ops/s")
-		m.Summary = r.meanWithMargin(number, strings.ReplaceAll(match[2], ",", ""), match[3], count)
+		m.Summary = meanWithMargin(strings.ReplaceAll(match[2], ",", ""), match[3], count)
 		c.Metrics = []report.Metric{m}
 	}
 	r.result(number, c)

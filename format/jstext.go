@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"math"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -64,8 +63,8 @@ func (b *headedBlocks) finish() {
 
 // meanWithMargin summarises count samples by their printed mean, and the half-width of its 95% interval
 // as a percentage, which may be empty.
-func (s *resultSet) meanWithMargin(line int, mean, percent string, count int) *report.Summary {
-	value := s.decimal(line, mean)
+func meanWithMargin(mean, percent string, count int) *report.Summary {
+	value := parseFigure(mean).value
 	summary := &report.Summary{Mean: &value, Count: max(count, 0)}
 	if percent == "" || count == 1 {
 		return summary
@@ -74,7 +73,7 @@ func (s *resultSet) meanWithMargin(line int, mean, percent string, count int) *r
 	if count > 1 {
 		quantile = stats.StudentQuantile(0.05, float64(count-1))
 	}
-	standard := value * max(s.decimal(line, percent), rounding(percent)) / 100 / quantile
+	standard := value * max(parseFigure(percent).value, rounding(percent)) / 100 / quantile
 	summary.Error = new(max(standard, rounding(mean)))
 	if count > 1 {
 		summary.SD = new(standard * math.Sqrt(float64(count)))
@@ -84,12 +83,3 @@ func (s *resultSet) meanWithMargin(line int, mean, percent string, count int) *r
 
 // plainSpaces undoes what a copy from a web page does to the spaces between columns.
 func plainSpaces(text []byte) string { return strings.ReplaceAll(string(text), "\u00a0", " ") }
-
-// decimal parses digits that a pattern has matched.
-func (s *resultSet) decimal(line int, text string) float64 {
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		s.fail(report.ErrSyntax, line, "%.40q is not a number", text)
-	}
-	return value
-}

@@ -35,7 +35,7 @@ type mitataRow struct {
 func openMitata(s *resultSet) lineReader { return &mitataConsole{resultSet: s} }
 
 // Versions before 1 group digits, and a Windows console turns µ into all sorts of things.
-const mitataTimePattern = `(\d+(?:[,'’]\d{3})*(?:\.\d+)?) ([pnum]?s|[^\x00-\x3e\x40-\x7f]+s|m|h)\b`
+const mitataTimePattern = `(\d+(?:[,'’]\d{3})*(?:\.\d+)?) ([pnum]?s|[^\x00-\x7f]+s|\?+s|m|h)\b`
 
 var (
 	mitataTime   = regexp.MustCompile(mitataTimePattern)
@@ -60,7 +60,7 @@ func (r *mitataConsole) line(number int, raw []byte) {
 	r.announced = ""
 	// The line of heap sizes has the same shape, but no times.
 	if r.last.minimum == 0 && len(r.last.times) == 2 && text[0] == '(' && !strings.Contains(text, "/iter") {
-		r.last.times = append(r.last.times, r.times(number, text)...)
+		r.last.times = append(r.last.times, mitataTimes(text)...)
 		if len(r.last.times) > 2 {
 			r.last.minimum = 2
 		}
@@ -95,7 +95,7 @@ func (r *mitataConsole) measured(number int, text string) {
 	if match == nil || strings.HasSuffix(match[1], " bench:") {
 		return
 	}
-	row := mitataRow{line: number, times: r.times(number, match[2]), p75: 1}
+	row := mitataRow{line: number, times: mitataTimes(match[2]), p75: 1}
 	row.Identity = report.Identity{Group: r.group, Name: match[1]}
 	row.rounding = rounding(match[3]) * mitataUnit(match[4])
 	switch rest := strings.TrimSpace(match[5]); {
@@ -119,15 +119,15 @@ func (r *mitataConsole) thrown(number int, text string) {
 	}
 }
 
-func (r *mitataConsole) times(line int, text string) (times []float64) {
+func mitataTimes(text string) (times []float64) {
 	const most = 5
 	for _, match := range mitataTime.FindAllStringSubmatch(text, most) {
-		times = append(times, r.decimal(line, mitataUngrouped.Replace(match[1]))*mitataUnit(match[2]))
+		times = append(times, parseFigure(mitataUngrouped.Replace(match[1])).value*mitataUnit(match[2]))
 	}
 	return times
 }
 
-func mitataUnit(unit string) float64 { return mitataUnits[micro.ReplaceAllString(unit, "us")] }
+func mitataUnit(unit string) float64 { return mitataUnits[plainTimeUnit(unit)] }
 
 // finish keeps the latest row.
 func (r *mitataConsole) finish() {

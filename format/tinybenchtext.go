@@ -129,10 +129,10 @@ func (s *resultSet) tinybenchRow(line int, row map[string]string) report.Case {
 			percent = margin[1]
 		}
 		count, _ := strconv.Atoi(row["Samples"])
-		m.Summary = s.meanWithMargin(line, mean[1], percent, count)
+		m.Summary = meanWithMargin(mean[1], percent, count)
 		median := tinybenchFigure.FindStringSubmatch(cmp.Or(row["Latency med (ns)"], row["Latency median (ns)"]))
 		if median != nil {
-			m.Summary.Median = new(s.decimal(line, median[1]))
+			m.Summary.Median = new(parseFigure(median[1]).value)
 		}
 		c.Metrics = []report.Metric{m}
 	}
