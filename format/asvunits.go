@@ -34,16 +34,18 @@ func (s *resultSet) asvMetric(name string, b asvBenchmark, described func() map[
 	case "peakmem":
 		return report.Metric{Name: "peak memory", Unit: units.Peak, Direction: report.Lower}
 	}
-	// Where none is set, asv's unit is "unit". That could be a cost or a gain.
-	unit := cmp.Or(described()[name], "unit")
-	if unit == "seconds" {
-		unit = "s"
-	}
-	m := s.guessTitled(strings.TrimPrefix(function, "track_"), unit)
-	if unit == "unit" {
+	title := strings.TrimPrefix(function, "track_")
+	switch unit := described()[name]; unit {
+	case "", "unit":
+		// The latter is asv's default. What is counted could be a cost or a gain, so only the name can tell.
+		m := s.guessTitled(title, "count")
 		m.Name, m.Unit = "value", ""
+		return m
+	case "seconds":
+		return s.guessTitled(title, "s")
+	default:
+		return s.guessTitled(title, unit)
 	}
-	return m
 }
 
 // asvUnits reads each benchmark's unit from the benchmarks.json of the results folder, if that is there.

@@ -35,7 +35,7 @@ func (m k6Metric) custom(unit string) report.Metric {
 		metric.Direction = report.Higher
 	default:
 		// Scripts count all sorts of things, so a name that says nothing is only shown.
-		if meaning := units.Interpret(m.base, "unit"); meaning.Guess != report.Doubtful {
+		if meaning := units.Interpret(m.base, "count"); meaning.Guess != report.Doubtful {
 			metric.Direction, metric.Guess = meaning.Direction, meaning.Guess
 		}
 	}
