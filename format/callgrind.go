@@ -71,10 +71,7 @@ func (s *resultSet) setCount(c *callgrindCase, tool, label string, value float64
 	switch i := slices.IndexFunc(c.Metrics, func(known report.Metric) bool { return known.Name == m.Name }); {
 	case i >= 0:
 		c.Metrics[i] = m
-	case !s.within(c.line, limit.CaseWidth, len(c.Metrics)+1):
-	case m.Name == "instructions":
-		c.Metrics = slices.Insert(c.Metrics, 0, m)
-	default:
+	case s.within(c.line, limit.CaseWidth, len(c.Metrics)+1):
 		c.Metrics = append(c.Metrics, m)
 	}
 }
@@ -86,6 +83,13 @@ func (s *resultSet) leaveOutPerf(c *callgrindCase) {
 }
 
 func (s *resultSet) keepCallgrindCase(c *callgrindCase) {
+	// The instructions are the primary metric, or with DHAT alone the bytes.
+	for _, name := range []string{units.Name(units.Bytes), "instructions"} {
+		if i := slices.IndexFunc(c.Metrics, func(m report.Metric) bool { return m.Name == name }); i > 0 {
+			m := c.Metrics[i]
+			c.Metrics = slices.Insert(slices.Delete(c.Metrics, i, i+1), 0, m)
+		}
+	}
 	if c.Status == "" && len(c.Metrics) > 0 {
 		c.Message = ""
 	} else if c.Status == "" && c.Message != "" {
@@ -104,6 +108,10 @@ func readCallgrindSummary(s *resultSet, v jsontree.Value) {
 	}
 	description := cmp.Or(v.Get("description").Text(), v.Get("details").Text())
 	c := newCallgrindCase(v.Line(), v.Get("module_path").Text(), v.Get("id").Text(), description)
+	// Two packages of a workspace can have benchmarks of one path.
+	if root := v.Get("project_root").Text(); root != "" {
+		c.Tag(report.TargetTrait, strings.TrimLeft(strings.TrimPrefix(v.Get("package_dir").Text(), root), `/\`))
+	}
 	read := func(tool string, counts jsontree.Value) {
 		for label, count := range counts.Members() {
 			if value := newCount(count); value != nil {

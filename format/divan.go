@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +16,10 @@ import (
 type divan struct {
 	runList
 	root string
+	// first is the place of the tree's first case. trees has each root so far, with the program that printed it.
+	first   int
+	program string
+	trees   map[string]string
 	// path leads to the latest node.
 	path []string
 	// leaf is the benchmark that has begun, on the line since.
@@ -38,8 +41,6 @@ var (
 	divanNode    = regexp.MustCompile(`^([│ ]*)[├╰]─ (.*)$`)
 	divanTimes   = regexp.MustCompile(strings.Repeat(divanTime, 4) + `(\d+)\s*│\s*(\d+)\s*$`)
 	divanEmpty   = regexp.MustCompile(`^(.*?)\s*(\(ignored\))?(?:\s*│){5}\s*$`)
-	divanExtra   = regexp.MustCompile(`^[│ ]+([^│]+)│([^│]*)│([^│]*)│[^│]*│\s*│\s*$`)
-	divanAmount  = regexp.MustCompile(`^` + divanNumber + `(?: ([KMGTP]?)(i?)(B|B/s|char/s|item/s|Hz))?$`)
 	divanTick    = regexp.MustCompile(`Timer precision: ` + divanNumber + ` (\S+)`)
 	divanSeconds = map[string]float64{"m": 60, "h": 3600, "d": 86400}
 )
@@ -52,6 +53,10 @@ func (r *divan) line(number int, text []byte) {
 		if match := divanTick.FindSubmatch(text); match != nil {
 			r.tick = r.nanoseconds(number, string(match[1]), string(match[2])).value
 		}
+	}
+	if bytes.HasSuffix(text, []byte(")")) && cargoTarget(bytes.TrimSpace(text)) != "" {
+		r.finish()
+		r.program = string(text)
 	}
 	if r.root == "" {
 		return
@@ -71,11 +76,20 @@ func (r *divan) line(number int, text []byte) {
 
 func (r *divan) header(text []byte) bool {
 	match := divanHeader.FindSubmatch(text)
-	if match != nil {
-		r.finish()
-		r.root = string(match[1])
+	if match == nil {
+		return false
 	}
-	return match != nil
+	r.finish()
+	r.root = string(match[1])
+	// A root that comes again is another run, unless another package of a workspace has printed it.
+	if program, ok := r.trees[r.root]; ok && program == r.program {
+		r.trees = nil
+		r.endRun()
+	}
+	r.trees = with(r.trees, r.root, r.program)
+	r.hold(0, entrySize+len(r.root)+len(r.program))
+	r.first = len(r.cases)
+	return true
 }
 
 func (r *divan) node(number int, text string) bool {
@@ -150,67 +164,6 @@ func (r *divan) times(number int, text string) {
 	r.leaf.Metrics = []report.Metric{m}
 }
 
-// extra takes a row below the times: a counter's rate, a heading such as "alloc:", or its count or size.
-func (r *divan) extra(number int, text []byte) {
-	if !bytes.Contains(text, []byte("│")) {
-		return
-	}
-	match := divanExtra.FindStringSubmatch(string(text))
-	if match == nil || !r.within(number, limit.CaseWidth, len(r.leaf.Metrics)+1) {
-		return
-	}
-	if heading, ok := strings.CutSuffix(strings.TrimSpace(match[1]), ":"); ok {
-		r.heading = heading
-		return
-	}
-	fastest, _ := divanQuantity(match[1])
-	slowest, _ := divanQuantity(match[2])
-	median, unit := divanQuantity(match[3])
-	m := report.Metric{Name: r.heading, Direction: report.None, Summary: &report.Summary{Median: &median.value}}
-	switch {
-	case unit == "":
-		r.warn(report.LeftOut, number, "%.40q is no figure that tare knows of Divan's", strings.TrimSpace(match[3]))
-		return
-	case unit != units.Bytes && unit != units.Allocs:
-		m.Name, m.Unit, m.Direction, m.ViewOf = divanRates[unit][0], divanRates[unit][1], report.Higher, "time"
-	case r.heading == "alloc":
-		m.Name, m.Unit, m.Direction = units.Name(unit), unit, report.Lower
-		if fastest != median || slowest != median {
-			m.Summary.Error = new(max(math.Abs(fastest.value-median.value), math.Abs(slowest.value-median.value)))
-		}
-	case unit == units.Bytes:
-		m.Name, m.Unit = r.heading+" size", unit
-	default:
-		m.Name, m.Unit = r.heading+" count", unit
-	}
-	r.leaf.Metrics = append(r.leaf.Metrics, m)
-}
-
-// divanRates has the name and the unit of each counter.
-var divanRates = map[string][2]string{
-	"B/s": {"throughput", "B/s"}, "char/s": {"chars", "chars/s"}, "item/s": {"items", "items/s"}, "Hz": {"cycles", "cycles/s"},
-}
-
-// divanQuantity returns no unit for a cell that it cannot read.
-func divanQuantity(text string) (f figure, unit string) {
-	match := divanAmount.FindStringSubmatch(strings.TrimSpace(text))
-	if match == nil {
-		return figure{}, ""
-	}
-	base := 1000.0
-	if match[3] != "" {
-		base = 1024
-	}
-	f = divanFigure(match[1]).times(math.Pow(base, float64(strings.Index(" KMGTP", match[2]))))
-	switch match[4] {
-	case "":
-		return f, units.Allocs
-	case "B":
-		return f, units.Bytes
-	}
-	return f, match[4]
-}
-
 func (r *divan) endLeaf() {
 	if c := r.leaf; c != nil {
 		if c.Status == "" && len(c.Metrics) == 0 {
@@ -223,21 +176,6 @@ func (r *divan) endLeaf() {
 
 func (r *divan) finish() {
 	r.endLeaf()
-	// Divan prints no zeros, so with its profiler on, a benchmark without the rows has allocated nothing.
-	allocates := func(c report.Case) bool {
-		return slices.ContainsFunc(c.Metrics, func(m report.Metric) bool { return m.Name == units.Name(units.Allocs) })
-	}
-	if slices.ContainsFunc(r.cases, allocates) {
-		for i, c := range r.cases {
-			if c.Status == report.Measured && !allocates(c) {
-				r.cases[i].Metrics = append(c.Metrics, divanZero(units.Allocs), divanZero(units.Bytes))
-			}
-		}
-	}
-	r.root, r.path = "", nil
-	r.endRun()
-}
-
-func divanZero(unit string) report.Metric {
-	return report.Metric{Name: units.Name(unit), Unit: unit, Direction: report.Lower, Summary: &report.Summary{Median: new(0.0)}}
+	addZeroAllocations(r.cases[r.first:])
+	r.root, r.path, r.first = "", nil, len(r.cases)
 }

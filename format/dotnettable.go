@@ -3,11 +3,9 @@ package format
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/stats"
@@ -24,8 +22,10 @@ type dotNetTable struct {
 	class string
 	// settings are those of the job that all rows share.
 	settings map[string]string
-	numbers  csvtable.Table
-	mark     byte
+	// varying are the settings in which the rows differ.
+	varying []string
+	numbers csvtable.Table
+	mark    byte
 }
 
 type dotNetRow struct {
@@ -35,29 +35,7 @@ type dotNetRow struct {
 	display string
 }
 
-// dotNetSettings are the columns that describe a job, in the order in which its name lists them.
-var dotNetSettings = strings.Fields(`AnalyzeLaunchVariance EvaluateOverhead MaxAbsoluteError MaxRelativeError
-	MinInvokeCount MinIterationTime OutlierMode RemoveOutliers Affinity EnvironmentVariables Jit LargeAddressAware Platform
-	PowerPlanMode Runtime AllowVeryLargeObjects Concurrent CpuGroups Force HeapAffinitizeMask HeapCount NoAffinitize
-	RetainVm Server Arguments BuildConfiguration Clock EngineFactory NuGetReferences Toolchain IsBaseline IsMutator
-	InvocationCount IterationCount IterationTime LaunchCount MaxIterationCount MaxWarmupIterationCount
-	MemoryRandomization MinIterationCount MinWarmupIterationCount RunStrategy TargetCount UnrollFactor WarmupCount`)
-
-var (
-	dotNetStatistics = strings.Fields("Mean Error StdErr StdDev Median Min Max Op/s")
-	// dotNetReport matches the name of a file that BenchmarkDotNet wrote for one type.
-	dotNetReport = regexp.MustCompile(`(?:^|[^\w.])((?:\w+\.)*[A-Z]\w*)-report(?:-\w+)*\.\w+(?:\.gz)?$`)
-	// dotNetBare matches the arguments that a full name does not put in quotes: numbers, truth values, enums and types.
-	dotNetBare = regexp.MustCompile(`^(-?\d[\d.]*(E[+-]\d+)?|[A-Z][\w.]*(\[\d*\])?)$`)
-)
-
-// dotNetClass returns the type that a report's file is named for, or "".
-func dotNetClass(path string) string {
-	if match := dotNetReport.FindStringSubmatch(path); match != nil {
-		return match[1]
-	}
-	return ""
-}
+var dotNetStatistics = strings.Fields("Mean Error StdErr StdDev Median Min Max Op/s")
 
 // dotNetTitle splits a title such as "Mean [ns]".
 func dotNetTitle(title string) (name, unit string) {
@@ -81,92 +59,21 @@ func (t *dotNetTable) read() {
 			}
 		}
 	}, false)
-	// A setting that is the same in all rows of a CSV may be a default.
-	var varying []int
-	for i, title := range t.titles {
-		differs := func(row dotNetRow) bool { return cell(row.cells, i) != cell(t.rows[0].cells, i) }
-		if slices.Contains(dotNetSettings, title) && slices.ContainsFunc(t.rows, differs) {
-			varying = append(varying, i)
+	for _, title := range dotNetSettings {
+		column := t.column(title)
+		differs := func(row dotNetRow) bool { return cell(row.cells, column) != cell(t.rows[0].cells, column) }
+		if slices.ContainsFunc(t.rows, differs) {
+			t.varying = append(t.varying, title)
 		}
 	}
 	for _, row := range t.rows {
-		c := report.Case{Identity: t.identity(row, varying)}
+		c := report.Case{Identity: t.identity(row)}
 		c.Source = strings.TrimPrefix(c.Group+"."+c.Name, ".")
 		if c.Metrics = t.metrics(row); c.Metrics == nil {
 			c.Status, c.Message = report.Failed, "BenchmarkDotNet has no statistics for it"
 		}
 		t.keep(row.line, c)
 	}
-}
-
-func (t *dotNetTable) identity(row dotNetRow, varying []int) report.Identity {
-	text := func(title string) string { return cell(row.cells, t.column(title)) }
-	method := text("Method")
-	class, job, displayed := strings.Cut(row.display, "."+method+": ")
-	if displayed {
-		job, _, _ = strings.Cut(job, " [")
-	} else {
-		class, job = "", t.job(row, varying)
-	}
-	id := report.Identity{Group: cmp.Or(text("Type"), t.class, class), Name: strings.Trim(method, "'")}
-	if space := text("Namespace"); space != "" {
-		id.Group = space + "." + cmp.Or(text("Type"), class)
-	}
-	if arguments := t.arguments(row); arguments != "" {
-		id.Name += "(" + arguments + ")"
-	}
-	if job != "DefaultJob" {
-		id.Params = map[string]string{"job": generatedJob.ReplaceAllString(job, "Job")}
-	}
-	return id
-}
-
-// job spells a job as BenchmarkDotNet displays it, as far as the table tells.
-func (t *dotNetTable) job(row dotNetRow, varying []int) string {
-	name := cmp.Or(cell(row.cells, t.column("Job")), t.settings["Job"])
-	if name == "DefaultJob" {
-		return name
-	}
-	var settings []string
-	for _, title := range dotNetSettings {
-		value := t.settings[title]
-		if i := slices.IndexFunc(varying, func(i int) bool { return t.titles[i] == title }); i >= 0 {
-			value = cell(row.cells, varying[i])
-		}
-		if value != "" && value != "Default" {
-			settings = append(settings, title+"="+value)
-		}
-	}
-	if len(settings) == 0 {
-		return cmp.Or(name, "DefaultJob")
-	}
-	return cmp.Or(name, "Job") + "(" + strings.Join(settings, ", ") + ")"
-}
-
-// arguments lists the other columns before the statistics, as the full name in the JSON does.
-func (t *dotNetTable) arguments(row dotNetRow) string {
-	var arguments, parameters []string
-	for i, title := range t.titles {
-		if name, _ := dotNetTitle(title); slices.Contains(dotNetStatistics[:5], name) {
-			break
-		}
-		value := cell(row.cells, i)
-		// A question mark stands for an argument that only other methods have.
-		if title == "" || value == "?" || slices.Contains(dotNetSettings, title) ||
-			slices.Contains([]string{"Namespace", "Type", "Method", "Job", "Categories"}, title) {
-			continue
-		}
-		if !dotNetBare.MatchString(value) {
-			value = `"` + value + `"`
-		}
-		// A method's arguments come first, and by custom only they begin in lower case.
-		if unicode.IsLower(rune(title[0])) {
-			arguments = append(arguments, title+": "+value)
-		} else {
-			parameters = append(parameters, title+": "+value)
-		}
-	}
-	return strings.Join(append(arguments, parameters...), ", ")
 }
 
 // figure reads a cell, and says if it has a number.

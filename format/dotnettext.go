@@ -25,10 +25,13 @@ type dotNetConsole struct {
 }
 
 var (
-	dotNetSection = regexp.MustCompile(`// \* (Export|Detailed results|Summary) \*`)
-	dotNetBanner  = regexp.MustCompile(`^BenchmarkDotNet[ =]v(\d\S*),`)
-	dotNetSetting = regexp.MustCompile(`^(\w+)=(.+)$`)
-	dotNetMean    = regexp.MustCompile(`^(NA|[\d.,\s\x{a0}\x{202f}]+(\S?s|\S+s|m))$`)
+	dotNetSection  = regexp.MustCompile(`// \* (Export|Detailed results|Summary) \*`)
+	dotNetBanner   = regexp.MustCompile(`^BenchmarkDotNet[ =]v(\d\S*),`)
+	dotNetSetting  = regexp.MustCompile(`^(\w+)=(.+)$`)
+	dotNetEmphasis = regexp.MustCompile(`^\*\*?([^*].*?|)\*\*?$`)
+	// dotNetTwin matches the files that repeat the table for other sites. In a folder they would pass for more runs.
+	dotNetTwin = regexp.MustCompile(`-report(-default\.md|-stackoverflow\.md|\.asciidoc)$`)
+	dotNetMean = regexp.MustCompile(`^(NA|[\d.,\s\x{a0}\x{202f}]+(\S?s|\S+s|m))$`)
 )
 
 func (r *dotNetConsole) line(number int, text []byte) {
@@ -74,6 +77,9 @@ func (r *dotNetConsole) preamble(number int, text string) {
 
 func (r *dotNetConsole) header(number int, text string) {
 	t := &dotNetTable{resultSet: r.resultSet, titles: markdownCells(text), settings: r.settings}
+	if strings.Contains(text, "||") || dotNetTwin.MatchString(r.path) {
+		return
+	}
 	if t.column("Method") >= 0 && t.column("Mean") >= 0 && r.within(number, limit.CaseWidth, len(t.titles)) {
 		t.class = cmp.Or(r.class, dotNetClass(r.path))
 		r.table = t
@@ -91,8 +97,8 @@ func (r *dotNetConsole) row(number int, text string) bool {
 		return false
 	}
 	for i, cell := range cells {
-		if bold, ok := strings.CutPrefix(cell, "**"); ok {
-			cell = strings.TrimSpace(strings.TrimSuffix(bold, "**"))
+		if emphasis := dotNetEmphasis.FindStringSubmatch(cell); emphasis != nil {
+			cell = strings.TrimSpace(emphasis[1])
 		}
 		cells[i] = html.UnescapeString(cell)
 	}
@@ -121,8 +127,13 @@ func (r *dotNetConsole) finish() {
 	if t == nil {
 		return
 	}
+	if len(t.rows) == 0 {
+		r.table = nil
+		return
+	}
 	// The detailed results are in the order of the rows.
 	if len(r.displays) == len(t.rows) {
+		r.format = "benchmarkdotnet-text"
 		for i := range t.rows {
 			t.rows[i].display = r.displays[i]
 		}

@@ -46,7 +46,7 @@ func readHyperfineCSV(t *harnessCSV) {
 			if key, ok := strings.CutPrefix(title, "parameter_"); ok {
 				c.Params = with(c.Params, key, row.text(title))
 			} else if name, ok := strings.CutSuffix(title, "_unit"); ok {
-				m, scale := t.hyperfineMetric(row.line, name, row.text(title))
+				m, scale := t.hyperfineMetric(row.line, name, row.text(title), len(c.Metrics) == 0)
 				m.Summary = hyperfineColumns(row, name+"_")
 				c.Metrics = withHyperfineMetric(c.Metrics, units.Scaled(m, scale))
 			} else if title == "mean" {

@@ -82,7 +82,7 @@ func (r *hyperfineConsole) row(number int, text string) {
 	if match == nil || hyperfineLabels[match[1]] == "" || len(r.current.Metrics) == len(hyperfineLabels) {
 		return
 	}
-	m, scale := r.hyperfineMetric(number, hyperfineLabels[match[1]], match[3])
+	m, scale := r.hyperfineMetric(number, hyperfineLabels[match[1]], match[3], len(r.current.Metrics) == 0)
 	var deviation *float64
 	if match[4] != "" {
 		deviation = new(parseFigure(match[4]).value * scale)
@@ -95,9 +95,10 @@ func (r *hyperfineConsole) row(number int, text string) {
 }
 
 // hyperfineMetric describes a metric of hyperfine 2 as its JSON does, with the factor from a printed unit to its own.
-func (s *resultSet) hyperfineMetric(line int, name, unit string) (m report.Metric, scale float64) {
+// The chosen metric is the first that it prints.
+func (s *resultSet) hyperfineMetric(line int, name, unit string, chosen bool) (m report.Metric, scale float64) {
 	m = report.Metric{Name: name, Direction: report.None}
-	if name == "time_cpu" || name == "memory_peak_resident" || name == "instructions" {
+	if chosen || name == "memory_peak_resident" || name == "instructions" {
 		m.Direction = report.Lower
 	}
 	switch {

@@ -66,7 +66,6 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	var reports []*report.Report
 	for _, set := range s.choose() {
 		if r := set.report(); r != nil {
-			r.Context.Inputs = []report.Input{{Path: f.path, Format: set.format}}
 			reports = append(reports, r)
 		}
 	}
@@ -84,7 +83,7 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	if len(reports) == 0 && len(s.sets) == 0 {
 		f.nameUnreadHarness()
 	}
-	return dropRestated(reports)
+	return reports
 }
 
 // choose ends the text formats, and settles what could be read in two ways.

@@ -13,11 +13,20 @@ import (
 	"github.com/tare-bench/tare"
 )
 
-const formatsHelp = `The format is found from the content: tare's own, Go text and go test -json, JMH
-(JSON and CSV), bencher's CSV, Google Benchmark, Criterion (folders, JSON lines,
-console), libtest, pytest-benchmark, hyperfine, nanobench, HPX, BenchmarkDotNet,
-Catch2 (XML), Vitest, Bencher Metric Format, github-action-benchmark's custom
-JSON, micromeasure, Fluid, and CSV with the columns "name" and "value".
+const formatsHelp = `The format is found from the content:
+  Go          go test -bench, with or without -json
+  Java        JMH (JSON, CSV, console), bencher's CSV
+  C and C++   Google Benchmark (JSON, CSV, console), nanobench (JSON),
+              Catch2 (XML), HPX
+  Rust        Criterion (folders, JSON lines, raw.csv, console), libtest, Divan,
+              iai-callgrind and gungraun (JSON, console), micromeasure
+  Python      pytest-benchmark (JSON, console), pyperf and airspeed velocity (JSON)
+  JavaScript  Vitest up to 5 (JSON), benchmark.js, tinybench, mitata, Fluid
+  .NET        BenchmarkDotNet (JSON, CSV, Markdown, console)
+  Commands    hyperfine (JSON, CSV, Markdown, console)
+  Servers     k6 (JSON summary), wrk
+  Any         tare's own, Bencher Metric Format, github-action-benchmark's custom
+              JSON, and CSV with the columns "name" and "value"
 A file may be gzipped, or be a CI log. "-" is standard input.
 `
 
