@@ -11,6 +11,8 @@ type CompareOptions struct {
 	Base, Head string
 	Compare    compare.Options
 	Policy     compare.Policy
+	// Store is the history whose noise goes into the intervals. It defaults to .tare/history.db, if that exists.
+	Store string
 }
 
 // Compare compares two sets of results. If they have no benchmark in common, it

@@ -32,6 +32,8 @@ type RunOptions struct {
 	Baseline  string
 	NoCompare bool
 	Compare   compare.Options
+	// Store is as in CompareOptions.
+	Store string
 
 	// Output is a path that the report is written to, even with NoSave.
 	Output string
@@ -61,7 +63,7 @@ func Run(ctx context.Context, opts RunOptions) (*Result, error) {
 	}
 	result, err := job.Run(ctx, opts.settings(), subject, job.RunSettings{
 		Processes: opts.Processes, Context: opts.Context, ContextFile: opts.ContextFile,
-		Baseline: opts.Baseline, NoCompare: opts.NoCompare, Compare: opts.Compare,
+		Baseline: opts.Baseline, NoCompare: opts.NoCompare, Compare: opts.Compare, Store: opts.Store,
 		Output: opts.Output, NoSave: opts.NoSave, Keep: opts.Keep,
 	})
 	return (*Result)(result), err

@@ -113,7 +113,7 @@ func TestVectorsDriftOnlyOnEvidence(t *testing.T) {
 	if !slices.Equal(got, []string{"down", "unsure", "same", "up", "unsure"}) || len(c.Tables.Metrics) > 0 {
 		t.Fatalf("drifts %v, deltas %v", got, c.Tables.Metrics)
 	}
-	if up := c.Tables.Drifts[3]; *up.Low > .2 || *up.High < .2 || *up.High > .22 || up.BaselineCount != 30 {
+	if up := c.Tables.Drifts[3]; *up.Low > .2 || *up.High < .2 || *up.High > .3 || up.BaselineCount != 30 {
 		t.Errorf("+20%% is given as %v to %v", *up.Low, *up.High)
 	}
 }

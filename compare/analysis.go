@@ -99,6 +99,7 @@ func (p Policy) Apply(c *Comparison) (*Analysis, error) {
 			a.Cases[i].Findings = p.findings(&a.Cases[i])
 		}
 	}
+	a.Notes.Add(guessNotes(a.Cases)...)
 	a.Summary = summarise(a.Cases)
 	a.Gate = p.gate(a.Cases, c.Design)
 	a.Gate.Loosened = slices.Clone(c.Loosened)
@@ -115,7 +116,7 @@ func summarise(cases []Case) Summary {
 		if verdict, _ := c.byStatus(); verdict != "" || !report.Gates(c.Tags) || len(tests) == 0 {
 			continue
 		}
-		if m := tests[0]; m.Change != nil && m.Base.level() > 0 && *m.Change > -1 {
+		if m := tests[0]; m.Change != nil && !m.doubtful() && m.Base.level() > 0 && *m.Change > -1 {
 			harm += m.harm() * math.Log1p(*m.Change)
 			compared++
 		}

@@ -74,6 +74,9 @@ type Case struct {
 	// Unproved names a metric whose estimate is worse than the tolerance without
 	// being proved, which makes a paired run inconclusive.
 	Unproved string `json:"unproved,omitempty"`
+	// Undirected names a primary metric that moved while it is in doubt which way
+	// is better. That makes any run inconclusive.
+	Undirected string `json:"undirected,omitempty"`
 	// Findings are signs that the samples are unsteady. They change no verdict.
 	Findings []Finding `json:"findings,omitempty"`
 	// Base and Head are nil on a side that lacks the case.
@@ -117,7 +120,9 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 		}
 	}
 	if !together {
-		if c.noteDesign(); len(base.Cases) > 0 {
+		allowForDrift(c.Cases, newPastRuns(opts.Past, head.Context.Runner))
+		c.noteDesign()
+		if len(base.Cases) > 0 {
 			c.noteContexts(opts)
 		}
 		return c, nil

@@ -17,6 +17,8 @@ type Options struct {
 	// Override is the reason to compare reports that differ in their runner,
 	// environment, CPU or method. It is recorded.
 	Override string
+	// Past has earlier runs, whose noise goes into the intervals of sides that were measured apart.
+	Past []Past
 }
 
 // Validate refuses an override whose reason is blank.

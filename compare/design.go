@@ -7,41 +7,36 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// noteDesign finds the design of sides that were measured apart, and says what its intervals leave out.
+// noteDesign finds the design of sides that were measured apart, and says what its intervals rest on.
 func (c *Comparison) noteDesign() {
-	var compared, single, withInterval int
+	var single, withInterval int
 	var pace float64
 	for _, k := range c.Cases {
 		if len(k.Metrics) == 0 || k.Metrics[0].Delta == nil {
 			continue
 		}
 		m := k.Metrics[0]
-		if compared++; !m.Base.Processes || !m.Head.Processes {
+		if !m.Base.Processes || !m.Head.Processes {
 			single++
 		}
 		if m.Basis != "" && m.Basis != Exact {
-			withInterval, pace = withInterval+1, cmp.Or(pace, m.drift())
+			withInterval++
+			pace = cmp.Or(pace, m.paceChange())
 		}
 	}
-	if c.Design = Independent; single > 0 {
+	c.Design = Independent
+	if single > 0 {
 		c.Design = SingleProcess
 	}
-	const drift = "drift of the machine between the two runs"
+	const allowed = "the intervals allow for the machine's drift, as far as these runs show it"
 	switch {
 	case withInterval == 0:
-	case single == 0 && pace != 0:
+	case single > 0:
+		c.Notes.Addf(report.Confounded, "a side ran in a single process, or does not say: %s", allowed)
+	case pace != 0:
 		c.Notes.Addf(report.Confounded, "the sides were measured at different times, "+
-			"and a fixed piece of work changed by %+.1f%% between them: "+
-			"the intervals allow for that, and leave out other drift of the machine",
-			100*math.Expm1(pace))
-	case single == 0:
-		c.Notes.Addf(report.Confounded, "the sides were measured at different times: the intervals leave out %s",
-			drift)
-	case single == compared:
-		c.Notes.Addf(report.Confounded, "a side ran in a single process, or does not say: "+
-			"the intervals leave out run-to-run variation, and %s", drift)
+			"and a fixed piece of work changed by %+.1f%% between them: %s", 100*math.Expm1(pace), allowed)
 	default:
-		c.Notes.Addf(report.Confounded, "the intervals leave out %s, and for the %d benchmarks that ran in a "+
-			"single process, run-to-run variation", drift, single)
+		c.Notes.Addf(report.Confounded, "the sides were measured at different times: %s", allowed)
 	}
 }

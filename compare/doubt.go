@@ -44,7 +44,9 @@ func (c *Case) cause(m *Metric) string {
 		return "it meets the change only in its setup, and was measured only until it was bounded"
 	}
 	cause, uncertain := "out of time", "out of time before that was certain"
-	if m.Basis != Rounds {
+	if m.Drift > 0 {
+		cause, uncertain = "the machine may have drifted between the runs", "the machine's drift leaves that open"
+	} else if m.Basis != Rounds {
 		cause, uncertain = "too few samples for their spread", "the samples are too few to be certain"
 	}
 	changed := m.Low != nil && m.High != nil && (*m.Low > 0 || *m.High < 0)

@@ -14,11 +14,11 @@ type Gate struct {
 	// "inconclusive: ID" for one that does by an unproved estimate.
 	Reasons []string `json:"reasons"`
 	// Inconclusive says that a paired run has a case without an interval, or with an
-	// unproved estimate worse than the tolerance, and that nothing else fails the
-	// gate. The gate then fails if Unmeasured is in FailOn.
+	// unproved estimate worse than the tolerance, or that any run has an Undirected
+	// case, and that nothing else fails the gate. The gate then fails if Unmeasured is in FailOn.
 	Inconclusive bool `json:"inconclusive"`
-	// Bound is the worst relative change of a gating case's primary metric that a
-	// paired run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
+	// Bound is the worst relative change of a gating case's primary metric that
+	// the run has not ruled out, accepted slowdowns aside. It is at least 0, or nil if unknown.
 	Bound *float64 `json:"bound"`
 	// Loosened says how the change itself weakens the gate, by its settings or its tags.
 	Loosened []string `json:"loosened,omitempty"`
@@ -43,7 +43,7 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 		if !report.Gates(c.Tags) {
 			continue
 		}
-		inconclusive := design == Paired && c.Inconclusive()
+		inconclusive := design == Paired && c.Inconclusive() || c.lacksDirection()
 		open = open || inconclusive
 		switch {
 		case p.failsOn(c):
@@ -55,9 +55,7 @@ func (p Policy) gate(cases []Case, design Design) Gate {
 	}
 	g.Passed = len(g.Reasons) == 0
 	g.Inconclusive = open && !failed
-	if design == Paired {
-		g.Bound = p.bound(cases)
-	}
+	g.Bound = p.bound(cases)
 	return g
 }
 
@@ -106,6 +104,8 @@ func (c Case) Bound() *float64 {
 	}
 	m := tests[0]
 	switch {
+	case m.Low != nil && m.High != nil && m.doubtful():
+		return finite(max(-*m.Low, *m.High))
 	case m.Low != nil && m.High != nil:
 		return finite(max(0, *m.Low*m.harm(), *m.High*m.harm()))
 	case m.worst() <= m.margin():
@@ -116,7 +116,9 @@ func (c Case) Bound() *float64 {
 }
 
 // Inconclusive reports a case that leaves a paired run without an answer, if it gates.
-func (c Case) Inconclusive() bool { return c.Verdict == Unmeasured || c.Unproved != "" }
+func (c Case) Inconclusive() bool {
+	return c.Verdict == Unmeasured || c.Unproved != "" || c.lacksDirection()
+}
 
 // BrokenOnBothSides reports a failure that the change did not bring, and that does not gate.
 func (c Case) BrokenOnBothSides() bool {

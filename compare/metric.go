@@ -14,6 +14,7 @@ type Metric struct {
 	Name      string           `json:"name"`
 	Unit      string           `json:"unit"`
 	Direction report.Direction `json:"direction"`
+	Guess     report.Guess     `json:"direction_guess,omitempty"`
 	Role      report.Role      `json:"role,omitempty"`
 	ViewOf    string           `json:"view_of,omitempty"`
 	Verdict   Verdict          `json:"verdict,omitempty"`
@@ -38,6 +39,9 @@ type Metric struct {
 	// Unclipped marks a time that was far off in all pairs of some process. The
 	// estimate is then the change of the mean, in which such processes count in full.
 	Unclipped bool `json:"unclipped,omitempty"`
+	// Drift is the SD by which two runs of unchanged code are taken to differ, if that has widened
+	// the interval. It is of the log ratio, or in Unit where some value is not positive.
+	Drift float64 `json:"drift,omitempty"`
 	// Threshold, Floor and ErrorShare are what the policy judged by.
 	Threshold  float64 `json:"threshold,omitempty"`
 	Floor      float64 `json:"floor,omitempty"`
@@ -46,6 +50,9 @@ type Metric struct {
 	Moved bool    `json:"moved,omitempty"`
 	Base  *Series `json:"base"`
 	Head  *Series `json:"head"`
+
+	// apart is set only within Compare.
+	apart *sideBySide
 }
 
 // Basis says what an interval rests on. It is empty if there is none.
@@ -61,6 +68,8 @@ const (
 	Samples Basis = "samples"
 	// Summaries are a harness's own account of its spread.
 	Summaries Basis = "summaries"
+	// History is the noise of earlier runs, for a side that has a single value.
+	History Basis = "history"
 	// Exact is a count without noise.
 	Exact Basis = "exact"
 )
@@ -137,7 +146,7 @@ func hasMetric(metrics []report.Metric, name string) bool {
 }
 
 func describe(m *report.Metric) Metric {
-	return Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, Role: m.Role, ViewOf: m.ViewOf}
+	return Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, Guess: m.Guess, Role: m.Role, ViewOf: m.ViewOf}
 }
 
 func series(m *report.Metric) *Series {

@@ -55,7 +55,7 @@ func (c *Case) roundsLeft(primary *Metric) (deciding, concluding int) {
 		m := c.metric(c.Unproved)
 		concluding = min(m.roundsNeeded(), mostGrowth*m.Rounds) - m.Rounds
 	}
-	if (c.Verdict == Unsure || c.Verdict == Unmeasured) && !c.Method.Light {
+	if (c.Verdict == Unsure || c.Verdict == Unmeasured) && !c.Method.Light && c.Undirected == "" {
 		deciding = primary.roundsNeeded() - primary.Rounds
 	}
 	return max(deciding, concluding), concluding

@@ -125,6 +125,7 @@ func (p Policy) settle(c *Case, m *Metric) {
 	for _, rule := range []MetricRule{p.Metrics[m.Unit], p.Metrics[m.Name]} {
 		if rule.Direction != "" {
 			m.Direction = rule.Direction
+			m.Guess = ""
 		}
 		if rule.Threshold != 0 {
 			m.Threshold = rule.Threshold

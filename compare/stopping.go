@@ -48,6 +48,9 @@ func (p Policy) undecided(c *Case) bool {
 		return len(c.Metrics) > 0 && c.Metrics[0].Rounds > 0 && c.Metrics[0].Rounds < minRounds
 	}
 	primary := tests[0]
+	if c.lacksDirection() {
+		return primary.Rounds < minRounds
+	}
 	if primary.Verdict == Unsure || primary.Rounds < minRounds && !primary.Gross || p.unproved(c) != nil {
 		return true
 	}

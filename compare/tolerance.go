@@ -35,7 +35,7 @@ func (p Policy) bounded(c *Case) bool {
 		counts := m == tests[0] || m.harmful() && m.matters()
 		return counts && m.Verdict == Unsure && (!m.hasInterval() || m.worst() > p.tolerated(m))
 	}
-	return !c.lacksInterval() && (c.provedWorse() || !slices.ContainsFunc(tests, open))
+	return !c.lacksInterval() && (c.provedWorse() || c.lacksDirection() || !slices.ContainsFunc(tests, open))
 }
 
 // unproved returns a metric of a judged case whose estimate is worse than the
@@ -45,7 +45,7 @@ func (p Policy) unproved(c *Case) *Metric {
 		return nil
 	}
 	for _, m := range c.tests() {
-		if m.Verdict == Unsure && m.harmful() && math.Abs(*m.Delta) > p.tolerated(m) && p.acceptance(c, m) == nil {
+		if m.Verdict == Unsure && !m.doubtful() && m.harmful() && math.Abs(*m.Delta) > p.tolerated(m) && p.acceptance(c, m) == nil {
 			return m
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	usualFreedom = 30
 )
 
-// estimateApart compares sides that were not measured together.
+// estimateApart compares sides that were not measured together, by their samples alone. allowForDrift comes after it.
 func (m *Metric) estimateApart() {
 	base, head := m.Base.replicate(), m.Head.replicate()
 	m.Base.meet(m.Head)
@@ -42,6 +42,7 @@ func (m *Metric) estimateApart() {
 	if logs && units.Timed(m.Unit) {
 		finest = finestTiming
 	}
+	var wander float64
 	var means [2]stats.Mean
 	var scaled [2][]float64
 	var room [2][stats.MostRanked]float64 // on the stack, since a large comparison comes here thousands of times
@@ -59,14 +60,17 @@ func (m *Metric) estimateApart() {
 				scaled[i][k] = scale(v)
 			}
 			means[i] = stats.MeanOf(scaled[i], max(r.inner*slope*slope, finest*finest))
+			wander = max(wander, wanderOf(scaled[i]))
 		case s.N == 0 && s.Summary.Error != nil:
 			spread := max(*s.Summary.Error*slope, finest/4)
 			means[i] = stats.Mean{Value: scale(s.level()), Variance: spread * spread, Freedom: usualFreedom}
+			wander = max(wander, s.summaryWander()*slope)
 			if s.Summary.Count > 1 {
 				means[i].Freedom = float64(min(s.Summary.Count-1, 1000))
 			}
 		default:
-			m.express(stats.Difference{Centre: point}, false, logs)
+			m.apart = &sideBySide{difference: stats.Difference{Centre: point}, logs: logs}
+			m.express(m.apart.difference, false, logs)
 			m.P = nil
 			return
 		}
@@ -79,11 +83,11 @@ func (m *Metric) estimateApart() {
 	}
 	ranked := min(len(scaled[0]), len(scaled[1])) >= leastRanked && base.processes == head.processes
 	d := difference(scaled, means, ranked)
-	// A benchmark may have felt any part of the machine's drift, so both ends must be allowed for.
-	if drift := m.drift(); logs && drift != 0 {
-		means[1].Value -= drift
+	// A benchmark may have felt any part of the change in the machine's pace, so both ends must be allowed for.
+	if slower := m.paceChange(); logs && slower != 0 {
+		means[1].Value -= slower
 		for i := range scaled[1] {
-			scaled[1][i] -= drift
+			scaled[1][i] -= slower
 		}
 		net := difference(scaled, means, ranked)
 		if d.Low, d.High, d.P = min(d.Low, net.Low), max(d.High, net.High), max(d.P, net.P); d.Centre*net.Centre <= 0 {
@@ -91,6 +95,7 @@ func (m *Metric) estimateApart() {
 		}
 	}
 	d.Low, d.High = min(d.Low, d.Centre-finest), max(d.High, d.Centre+finest)
+	m.apart = &sideBySide{difference: d, logs: logs, wander: wander}
 	m.express(d, true, logs)
 }
 
@@ -107,8 +112,8 @@ func difference(values [2][]float64, means [2]stats.Mean, ranked bool) stats.Dif
 	return d
 }
 
-// drift is the log ratio of the machine's paces, or 0 if one is unknown.
-func (m *Metric) drift() float64 {
+// paceChange is the log ratio of the machine's paces, or 0 if one is unknown.
+func (m *Metric) paceChange() float64 {
 	if m.Base.Pace <= 0 || m.Head.Pace <= 0 {
 		return 0
 	}

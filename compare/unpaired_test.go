@@ -71,9 +71,9 @@ func TestStatisticsFollowTheData(t *testing.T) {
 		"one sample":                     {run(100), run(200), compare.Unsure, ""},
 		"one sample against many":        {run(steady(100)...), run(200), compare.Unsure, ""},
 		"a bare number":                  {summary(100, nil, 0), summary(100, nil, 0), compare.Unsure, ""},
-		"tight summaries":                {summary(100, new(0.2), 50), summary(105, new(0.2), 50), compare.Worse, compare.Summaries},
+		"tight summaries":                {summary(100, new(0.2), 50), summary(110, new(0.2), 50), compare.Worse, compare.Summaries},
 		"loose summaries":                {summary(100, new(3.0), 50), summary(105, new(3.0), 50), compare.Unsure, compare.Summaries},
-		"a summary against samples":      {summary(100, new(0.2), 50), run(steady(100)...), compare.Same, compare.Summaries},
+		"a summary against samples":      {summary(100, new(0.05), 50), run(steady(100)...), compare.Same, compare.Summaries},
 		"a first allocation":             {allocs(0), allocs(1), compare.Worse, compare.Exact},
 		"no allocation":                  {allocs(0, 0), allocs(0, 0), compare.Same, compare.Exact},
 		"allocations that flicker":       {allocs(3, 4, 3), allocs(4, 4, 3), compare.Unsure, compare.Samples},
@@ -231,21 +231,29 @@ func TestIntervalsApartHoldTheTruth(t *testing.T) {
 
 func TestRealRerunsApartAgainstBenchstat(t *testing.T) {
 	rows := reruns(t)
+	none, all, everyTenth := func(int) bool { return false }, func(int) bool { return true }, func(row int) bool { return row%10 == 0 }
+	inTurns, byHalves := func(run int) int { return run % 2 }, func(run int) int { return run / 50 }
 	for _, c := range []struct {
 		name    string
 		planted func(row int) bool
+		side    func(run int) int
 	}{
-		{"none", func(int) bool { return false }}, {"all", func(int) bool { return true }}, {"every tenth", func(row int) bool { return row%10 == 0 }},
+		{"none, in turns", none, inTurns}, {"all, in turns", all, inTurns}, {"every tenth, in turns", everyTenth, inTurns},
+		{"none, by halves", none, byHalves}, {"all, by halves", all, byHalves}, {"every tenth, by halves", everyTenth, byHalves},
 	} {
 		var base, head []report.Metric
 		var pValues []float64
+		planted := 0
 		for i, row := range rows {
+			if c.planted(i) {
+				planted++
+			}
 			var sides [2][]float64
 			for k, value := range row {
-				if k%2 == 1 && c.planted(i) {
+				if c.side(k) == 1 && c.planted(i) {
 					value *= 1.05
 				}
-				sides[k%2] = append(sides[k%2], value)
+				sides[c.side(k)] = append(sides[c.side(k)], value)
 			}
 			base, head = append(base, run(sides[0]...)), append(head, run(sides[1]...))
 			pValues = append(pValues, benchmath.AssumeNothing.Compare(
@@ -263,8 +271,10 @@ func TestRealRerunsApartAgainstBenchstat(t *testing.T) {
 				found++
 			}
 		}
-		if t.Logf("planted in %s: tare finds %d, benchstat with Holm %d; %d are same", c.name, found, holm, a.Summary.Counts[compare.Same]); found < holm {
-			t.Error("tare finds fewer")
+		t.Logf("planted in %s: tare finds %d of %d, benchstat with Holm %d; %d are same",
+			c.name, found, planted, holm, a.Summary.Counts[compare.Same])
+		if 10*found < 9*planted {
+			t.Error("that is less than 9 in 10")
 		}
 	}
 }

@@ -40,6 +40,7 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 	if c.Verdict, c.Reason = c.byStatus(); c.Verdict != "" {
 		return c
 	}
+	c.Undirected = ""
 	tests := c.tests()
 	for i, weight := range weights(tests) {
 		m := tests[i]
@@ -55,6 +56,7 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 		c.Verdict, c.Reason = Unsure, "no metric with a direction was measured on both sides, in units that convert"
 		return c
 	}
+	c.withholdDirection(tests[0])
 	c.Verdict = tests[0].Verdict
 	if worse := slices.DeleteFunc(slices.Clone(tests), func(m *Metric) bool { return m.Verdict != Worse }); len(worse) > 0 {
 		c.Verdict = Worse
@@ -64,6 +66,8 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 		}
 	}
 	switch first := &c.Metrics[0]; {
+	case c.Verdict == Unsure && c.Undirected != "":
+		c.Reason = whyUndirected(c.Undirected)
 	case c.Verdict == Unsure:
 		c.Reason = c.doubt(tests[0])
 	case c.Reason == "" && tests[0].P == nil && tests[0].Verdict != Unsure:
@@ -103,7 +107,9 @@ func (c *Case) byStatus() (Verdict, string) {
 func (c *Case) tests() []*Metric {
 	var tests []*Metric
 	for i := range c.Metrics {
-		if m := &c.Metrics[i]; m.Direction != report.None && m.ViewOf == "" && m.Base != nil && m.Head != nil {
+		m := &c.Metrics[i]
+		judged := m.Direction != report.None || i == 0 && m.doubtful()
+		if judged && m.ViewOf == "" && m.Base != nil && m.Head != nil {
 			tests = append(tests, m)
 		}
 	}
@@ -157,7 +163,7 @@ func (c *Case) judgeBystanders(alpha float64) {
 	for i := range c.Metrics {
 		m := &c.Metrics[i]
 		switch {
-		case m.Base == nil || m.Head == nil:
+		case m.Base == nil || m.Head == nil, i == 0 && m.doubtful():
 		case m.Direction == report.None:
 			m.Moved = m.matters() && m.P != nil && *m.P <= alpha
 		case m.ViewOf != "":

@@ -85,8 +85,14 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, f.output.check(args...)); err != nil {
 		return err
 	}
+	store, err := storePlace(cmd)
+	if err != nil {
+		return err
+	}
 	spareMemory()
-	result, err := tare.Compare(tare.CompareOptions{Base: args[0], Head: args[1], Compare: f.policy.compare, Policy: policy})
+	result, err := tare.Compare(tare.CompareOptions{
+		Base: args[0], Head: args[1], Compare: f.policy.compare, Policy: policy, Store: store,
+	})
 	if result == nil {
 		return err
 	}

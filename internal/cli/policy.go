@@ -39,6 +39,7 @@ func (f *policyFlags) declareApart(flags *pflag.FlagSet) {
 		return nil
 	})
 	flags.BoolVar(&f.BareThreshold, "bare-threshold", false, "where no spread is known, judge by the threshold alone")
+	declareStore(flags, new(string))
 	f.MaxCV, f.MaxOutliers = 0.1, 0.1
 	flags.Var((*percentValue)(&f.MaxCV), "max-cv", "note a side whose coefficient of variation is above this")
 	flags.Var((*percentValue)(&f.MaxOutliers), "max-outliers", "note a side with more outliers than this")

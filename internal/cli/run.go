@@ -84,6 +84,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if f.opts.Processes < 1 {
 		return fmt.Errorf("--processes must be at least 1, not %d", f.opts.Processes)
 	}
+	if f.opts.Store, err = storePlace(cmd); err != nil {
+		return err
+	}
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
 	f.opts.Options, f.opts.Compare = f.Options, f.policy.compare

@@ -25,10 +25,16 @@ func firstFew(items []string, separator string) string {
 
 // boundClause is what a pass has shown, for the end of its headline. It is empty without a bound.
 func boundClause(a *compare.Analysis) string {
+	if outcome(a) == "UNSURE" && !a.Gate.Inconclusive {
+		return openClause(a)
+	}
 	if !a.Gate.Passed || a.Gate.Inconclusive || a.Gate.Bound == nil {
 		return ""
 	}
 	which := "affected benchmark"
+	if a.Design != compare.Paired {
+		which = "compared benchmark"
+	}
 	if slices.ContainsFunc(a.Cases, func(c compare.Case) bool { return c.Accepted || whyUnchecked(c) != "" }) {
 		which = "other " + which
 	}
@@ -40,6 +46,9 @@ func boundClause(a *compare.Analysis) string {
 
 // upperPercent rounds up, so that a bound stays true.
 func upperPercent(fraction float64) string {
+	if fraction >= 1 {
+		return fmt.Sprintf("%.0f%%", math.Ceil(100*fraction-1e-6))
+	}
 	return fmt.Sprintf("%g%%", max(0, math.Ceil(1000*fraction-1e-6))/10)
 }
 
@@ -47,7 +56,7 @@ func settingPercent(fraction float64) string { return fmt.Sprintf("%g%%", float3
 
 // inconclusiveLines say what a run has left open, and what would mend that.
 func inconclusiveLines(a *compare.Analysis) []string {
-	if !a.Gate.Inconclusive || interrupted(a) {
+	if !a.Gate.Inconclusive || a.Design != compare.Paired || interrupted(a) {
 		return nil
 	}
 	unmeasured, unproved := 0, 0
@@ -67,6 +76,9 @@ func inconclusiveLines(a *compare.Analysis) []string {
 	if unproved > 0 {
 		open = append(open, fmt.Sprintf("%s came out worse than the tolerance of %s without proof",
 			count(unproved, "benchmark"), settingPercent(a.Policy.Tolerance)))
+	}
+	if len(open) == 0 {
+		return nil
 	}
 	lead := "A slowdown cannot be ruled out, since "
 	if a.Gate.Passed {

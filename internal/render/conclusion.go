@@ -67,6 +67,8 @@ func outcome(a *compare.Analysis) string {
 	switch {
 	case interrupted(a):
 		return "STOPPED"
+	case a.Gate.Passed && a.Design != compare.Paired:
+		return shownApart(a)
 	case a.Gate.Passed:
 		return "PASSED"
 	case a.Gate.Inconclusive:
@@ -138,7 +140,9 @@ func details(a *compare.Analysis) []string {
 	if len(a.Cases) == 0 {
 		return lines
 	}
+	lines = append(lines, undirectedLines(a)...)
 	lines = append(lines, inconclusiveLines(a)...)
+	lines = append(lines, decideLines(a)...)
 	s := a.Summary
 	if total := s.Decided + s.Undecided; total > 0 {
 		threshold := settingPercent(a.Policy.Threshold)
@@ -175,7 +179,7 @@ func details(a *compare.Analysis) []string {
 		for _, m := range c.Metrics {
 			// A command's CPU time is expected to move with its time.
 			expected := m.Unit == units.CPUTime && (c.Verdict == compare.Worse || c.Verdict == compare.Better)
-			if m.Moved && !expected && len(moved) < 20 && !slices.Contains(moved, m.Name) {
+			if m.Moved && !expected && m.Name != c.Undirected && len(moved) < 20 && !slices.Contains(moved, m.Name) {
 				moved = append(moved, m.Name)
 			}
 		}

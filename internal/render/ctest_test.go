@@ -58,7 +58,7 @@ func TestCTestMeasurements(t *testing.T) {
 func TestCTestNamesStayText(t *testing.T) {
 	a := awkwardNames(t)
 	values, rest := ctestValues(t, a, nil)
-	if len(values) != 4*len(a.Cases) || values[`</text><script>&"]]>: verdict`] == "" {
+	if len(values) != 4*len(a.Cases)+1 || values["bound (%)"] == "" || values[`</text><script>&"]]>: verdict`] == "" {
 		t.Errorf("%d measurements of %d cases", len(values), len(a.Cases))
 	}
 	if strings.Count(rest, "<CTest") != 1 || strings.Contains(rest, "<Dart") {

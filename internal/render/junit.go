@@ -64,7 +64,9 @@ func JUnit(w io.Writer, a *compare.Analysis) error {
 		out := newJUnitCase(c, name, reasons[byVerdict] || reasons[byEstimate])
 		if out.Failure != nil && (reasons[byEstimate] || a.Gate.Inconclusive) {
 			out.Failure.Type, out.Failure.Message = "inconclusive", "inconclusive, "+out.Failure.Message
-			out.Failure.Text += "\n" + remedy(a)
+			if c.Undirected == "" {
+				out.Failure.Text += "\n" + remedy(a)
+			}
 		}
 		suite.add(out)
 		delete(reasons, byVerdict)

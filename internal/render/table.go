@@ -182,6 +182,8 @@ func basis(c compare.Case, m compare.Metric) string {
 		return fmt.Sprintf("%d+%d samples", m.Base.Units, m.Head.Units)
 	case compare.Summaries:
 		return "summaries"
+	case compare.History:
+		return "history"
 	}
 	return ""
 }
@@ -235,7 +237,7 @@ func footnotes(c compare.Case) []string {
 		notes = append(notes, "accepted: "+c.Reason)
 	case c.BrokenOnBothSides():
 		notes = append(notes, strings.TrimSuffix("broken in base too: "+c.Reason, ": "))
-	case c.Verdict == compare.Unsure && len(c.Metrics) > 0 && c.Metrics[0].DeltaLow != nil:
+	case c.Verdict == compare.Unsure && c.Undirected == "" && len(c.Metrics) > 0 && c.Metrics[0].DeltaLow != nil:
 		// The row has the figures, and without them many rows share one note.
 		notes = append(notes, c.DoubtCause()+"; the change could be anywhere in its interval")
 	case c.Reason != "":

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -44,8 +45,32 @@ func Welch(base, head Mean, alpha float64) Difference {
 	if few, many := min(base.Freedom, head.Freedom), max(base.Freedom, head.Freedom); few < 4 && many > few+1 {
 		freedom = few
 	}
-	radius := StudentQuantile(alpha, freedom) * math.Sqrt(variance)
-	return Difference{d, d - radius, d + radius, mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+d*d/variance))}
+	return student(d, math.Sqrt(variance), freedom, StudentQuantile(alpha, freedom))
+}
+
+// Student is a difference whose error is scale times Student's t, with its 95% interval.
+// Degrees of freedom above 30 count as 30.
+func Student(d, scale float64, freedom int) Difference {
+	if scale == 0 {
+		return Exactly(d)
+	}
+	quantiles := quantiles95()
+	freedom = min(freedom, len(quantiles))
+	return student(d, scale, float64(freedom), quantiles[freedom-1])
+}
+
+// quantiles95 is a table, since a quantile takes long to find and a large comparison needs thousands.
+var quantiles95 = sync.OnceValue(func() []float64 {
+	table := make([]float64, 30)
+	for i := range table {
+		table[i] = StudentQuantile(0.05, float64(i+1))
+	}
+	return table
+})
+
+func student(d, scale, freedom, quantile float64) Difference {
+	t, radius := d/scale, quantile*scale
+	return Difference{d, d - radius, d + radius, mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+t*t))}
 }
 
 // Exactly is a difference without noise.

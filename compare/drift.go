@@ -1,0 +1,164 @@
+package compare
+
+// This file allows for drift: how far a result moves between two runs of unchanged code.
+// No file states it, so it is estimated from what the runs do show. See docs/statistics.md.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tare-bench/tare/internal/stats"
+)
+
+const (
+	// leastDrift is the drift that is always allowed for, as a multiple of the wander within a run.
+	leastDrift = 1.5
+	// loneDrift is the multiple that a benchmark's move may be blamed on, if no other shows what the machine did.
+	loneDrift = 3.3
+	// processShare lessens both where the sides have several processes, whose luck is in the interval already.
+	processShare = 2.0 / 3
+	// mostDrift is how much of the suite's move the machine can be blamed for, as a multiple of the
+	// benchmark's wander and the suite's together. On a quiet machine, a slowdown of everything is the code's.
+	mostDrift = 2.5
+	// ownWander is what benchmarks may have by themselves. More, in several of them, is a disturbed
+	// machine, which can also have hit the benchmarks that look steady.
+	ownWander = 0.02
+	// leastSuite is the number of benchmarks whose moves speak for the machine.
+	leastSuite = 8
+	// bothWaysReach is how many times the lesser move the drift may be, if a suite moved both ways.
+	bothWaysReach = 3
+	// stillReach is how many times the change of the stillest third the suite's move may be.
+	stillReach = 10
+	// normalQuartile is the median distance from the centre of a normal distribution, in SDs.
+	normalQuartile = 0.6745
+)
+
+// A sideBySide is what estimateApart has seen of a metric, in logarithms if logs is set.
+type sideBySide struct {
+	difference stats.Difference
+	logs       bool
+	// wander is the larger of the two runs'. It is 0 without an interval.
+	wander float64
+	past   pastNoise
+}
+
+// allowForDrift widens the intervals of sides that were measured apart.
+func allowForDrift(cases []Case, earlier pastRuns) {
+	type kind struct{ name, unit string }
+	suites := map[kind][]*Metric{}
+	for i := range cases {
+		c := &cases[i]
+		if verdict, _ := c.byStatus(); verdict != "" {
+			continue
+		}
+		for k := range c.Metrics {
+			m := &c.Metrics[k]
+			if m.apart == nil || m.Delta == nil {
+				continue
+			}
+			m.apart.past = earlier.noise(c, m)
+			switch {
+			case m.Basis == "" && m.apart.past.steps == 0:
+			case m.apart.logs && !m.IsMemory():
+				suites[kind{m.Name, m.Unit}] = append(suites[kind{m.Name, m.Unit}], m)
+			default:
+				// What moves the machine's speed does not move these, so the others say nothing of them.
+				newSuiteMove([]*Metric{m}).widen(m)
+			}
+		}
+	}
+	for _, metrics := range suites {
+		move := newSuiteMove(metrics)
+		inParallel(len(metrics), func(i int) { move.widen(metrics[i]) })
+	}
+	for i := range cases {
+		for k := range cases[i].Metrics {
+			cases[i].Metrics[k].apart = nil
+		}
+	}
+}
+
+// A suiteMove is what one metric shows of the machine, over all benchmarks.
+type suiteMove struct {
+	count int
+	// wander is that of the middle benchmark, or the disturbance if that is more.
+	wander float64
+	// disturbance is how far the wander of the noisier benchmarks exceeds ownWander.
+	disturbance float64
+	// size is the SD of the changes around zero, as far as the suite moved as a whole.
+	size float64
+	// bothWays is how far the suite reaches in the direction in which it moved less.
+	bothWays float64
+}
+
+func newSuiteMove(metrics []*Metric) suiteMove {
+	n := len(metrics)
+	if n == 1 {
+		return suiteMove{count: 1}
+	}
+	wanders, changes, sizes := make([]float64, n), make([]float64, n), make([]float64, n)
+	for i, m := range metrics {
+		wanders[i] = m.apart.wander
+		changes[i] = m.apart.difference.Centre
+		sizes[i] = math.Abs(changes[i])
+	}
+	slices.Sort(wanders)
+	slices.Sort(changes)
+	slices.Sort(sizes)
+
+	s := suiteMove{count: n}
+	middle, third, sixth := (n-1)/2, (n-1)/3, n/6
+	// The noisiest sixth, or one benchmark in a small suite, may be so by nature.
+	s.disturbance = max(0, wanders[n-1-max(1, sixth)]-ownWander)
+	s.wander = max(wanders[middle], s.disturbance)
+	if n >= leastSuite {
+		outer := max(1, sixth-1)
+		s.bothWays = max(0, min(-changes[outer], changes[n-1-outer]))
+	}
+	s.size = max(sizes[middle], s.bothWays) / normalQuartile
+	// If a third of the suite has stayed where it was, the machine has not moved the rest.
+	s.size = min(s.size, stillReach*sizes[third])
+	return s
+}
+
+// drift is the SD by which m is taken to differ between two runs of unchanged code.
+func (s suiteMove) drift(m *Metric) float64 {
+	// A few samples can agree by chance, so the suite's wander counts for each benchmark in part.
+	wander := max(m.apart.wander, s.wander/2, s.disturbance)
+	past := m.apart.past.sd
+	most := max(mostDrift*(max(wander, s.wander)+s.wander), mostDrift*past, bothWaysReach*s.bothWays)
+	moved := min(s.size, most)
+	if m.Basis == Processes {
+		wander *= processShare
+	}
+	if s.count < leastSuite {
+		// So few benchmarks can neither clear the machine nor convict it, so m's own move is the suspect.
+		suspected := (leastDrift + (loneDrift-leastDrift)/float64(s.count)) * wander
+		moved = min(max(moved, suspected), math.Abs(m.apart.difference.Centre))
+	}
+	return max(leastDrift*wander, moved, past)
+}
+
+// widen gives m the wider of its samples' interval and the drift's, and the larger p-value.
+func (s suiteMove) widen(m *Metric) {
+	// The drift is itself an estimate, and real drift has long tails.
+	freedom := 4 + s.count/2
+	d := m.apart.difference
+	if m.Basis == "" {
+		m.Basis = History
+		freedom = m.apart.past.steps / 2
+		d = stats.Difference{Centre: d.Centre, Low: d.Centre, High: d.Centre}
+	}
+	drift := s.drift(m)
+	byDrift := stats.Student(d.Centre, drift, freedom)
+	wider := byDrift.Low < d.Low || byDrift.High > d.High
+	if wider {
+		m.Drift = drift
+	}
+	if wider || byDrift.P > d.P {
+		d.Low = min(d.Low, byDrift.Low)
+		d.High = max(d.High, byDrift.High)
+		d.P = max(d.P, byDrift.P)
+		m.express(d, true, m.apart.logs)
+	}
+}
