@@ -97,6 +97,15 @@ func TestMatch(t *testing.T) {
 	}
 }
 
+func TestAFailureInPytestsLogFindsItsModule(t *testing.T) {
+	base, head := matchSide("pytest-benchmark", 1, "test_a"), matchSide("pytest-benchmark-text", 2, "test_a")
+	base.Cases[0].Group = "test_x.py"
+	head.Cases[0].Status = report.Failed
+	if matches, _ := match(base, head, Options{}); matchOutline(base, head, matches) != "1!" {
+		t.Error(matchOutline(base, head, matches))
+	}
+}
+
 func TestCriterionResultsOfBaseAreNotHeads(t *testing.T) {
 	base, head := matchSide("criterion-dir", 1, "a, b"), matchSide("criterion-dir", 1, "a, b, c")
 	head.Cases[0].Metrics[0].Samples.Value[0] = 2

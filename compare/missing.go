@@ -52,6 +52,23 @@ func (m *matching) byExitStatus() {
 	}
 }
 
+// byFailedName takes the failures of a log that names no module, as pytest's does, where base has the name once.
+func (m *matching) byFailedName() {
+	if m.complete() || !m.reads(headSide, "pytest-benchmark-text") {
+		return
+	}
+	namesakes := map[string][]*report.Case{}
+	for _, c := range m.alone(baseSide) {
+		namesakes[c.Name] = append(namesakes[c.Name], c)
+	}
+	for _, c := range m.alone(headSide) {
+		if bases := namesakes[c.Name]; c.Status == report.Failed && c.Group == "" && len(bases) == 1 {
+			m.pair(bases[0], c)
+			m.fail(bases[0], bases[0].Identity, c.Message)
+		}
+	}
+}
+
 // reads reports whether a side was read from a file in one of these formats.
 func (m *matching) reads(side int, formats ...string) bool {
 	return slices.ContainsFunc(m.sides[side].Context.Inputs, func(in report.Input) bool {

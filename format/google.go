@@ -125,7 +125,6 @@ func (s *resultSet) googleCase(g *googleCase) report.Case {
 		m.Summary = meanOf(value(mean), value(deviation), model.Get("repetitions").Int())
 		m.Summary.Median = value(median)
 	}
-	spareCPUTime(&c)
 	return c
 }
 

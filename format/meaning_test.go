@@ -109,6 +109,11 @@ func TestDirections(t *testing.T) {
 		"Google's default clock": {google("a/8"), "a/8: [5] ns/op [2] ns/op", ""},
 		"real time":              {google("a/real_time/threads:4"), "a/real_time/threads:4: [5] ns/op [2] ns/op~", ""},
 		"manual time":            {google("a/manual_time"), "a/manual_time: [5] ns/op [2] ns/op~", ""},
+		"real time in CSV": {
+			"name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message\n" +
+				"\"a/real_time\",10,5.00001,2.00001,ns,,,,,\n",
+			"a/real_time: [5.00001] ns/op [2.00001] ns/op~", "",
+		},
 		"hyperfine's CPU time": {
 			`{"schema_version": 2, "primary_metric": "time_wall_clock", "results": [{"command": "a",
 			"measurements": [{"time_wall_clock": {"value": 1e-9}, "time_cpu": {"value": 2e-9}}]}]}`,

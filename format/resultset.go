@@ -126,6 +126,9 @@ func (s *resultSet) add(line int, c report.Case) {
 		c.Metrics = nil
 	}
 
+	if harness, _ := formOf(s.format); harness == "google-benchmark" {
+		spareCPUTime(&c)
+	}
 	id := c.ID()
 	s.seen[id]++
 	if s.seen[id] > 1 && s.strict {
