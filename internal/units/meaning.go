@@ -98,7 +98,8 @@ func (q quantity) direction(name []string) (report.Direction, report.Guess) {
 		return assume(direction)
 	}
 	// What benchmarks count is mostly a cost, and so is a bare number under the name of some work.
-	if !vague.hasAny(all) {
+	// The unit "unit" is asv's for a figure that could be anything.
+	if !vague.hasAny(all) && !slices.Equal(q.words, []string{"unit"}) {
 		return report.Lower, report.Likely
 	}
 	return doubtful()

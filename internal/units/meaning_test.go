@@ -56,6 +56,7 @@ score                    |         | =           |              | none   | doubt
 memory_score             |         | =           |              | none   | doubtful
 compression ratio        |         | =           |              | none   | doubtful
 time_saved_ms            |         | time_saved  | ms           | none   | doubtful
+depth                    | unit    | =           | unit         | none   | doubtful
 score                    | ms      | =           | ms           | lower  |
 score                    | ops/s   | =           | ops/s        | higher |
                          |         | =           |              | lower  | likely
