@@ -49,6 +49,8 @@ func (r *callgrindConsole) line(number int, raw []byte) {
 		}
 	case bytes.Contains(raw, []byte(": Error: ")) && len(c.Metrics) == 0 && callgrindError.Match(raw):
 		c.Status, c.Message = report.Failed, string(callgrindError.FindSubmatch(raw)[1])
+		r.finish()
+		r.endRun()
 	case bytes.Contains(raw, []byte(" result: ")) && callgrindEnd.Match(raw):
 		r.finish()
 		r.endRun()

@@ -40,7 +40,7 @@ func (r *googleConsole) line(number int, text []byte) {
 	case bytes.Contains(text, []byte("Iterations")) && r.header(string(text)):
 	case r.inTable && (bytes.Contains(text, []byte("s ")) || bytes.Contains(text, []byte("s\t")) ||
 		bytes.Contains(text, []byte(": '"))):
-		r.row(number, strings.TrimSpace(r.margin.strip(text)))
+		r.row(number, r.margin.strip(text))
 	}
 }
 

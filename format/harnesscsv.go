@@ -31,6 +31,8 @@ type harnessCSV struct {
 	key     []byte
 	// lines counts the line ends in Text.
 	lines int
+	// quoting says that the last line ended inside a cell.
+	quoting bool
 }
 
 func (d csvDialect) open(s *resultSet) lineReader {
@@ -43,12 +45,24 @@ func (t *harnessCSV) line(number int, text []byte) {
 	if bytes.Contains(text, t.key) && t.header(number, text) || t.Titles == nil {
 		return
 	}
+	if !t.quoting && !t.mayBeRow(text) {
+		return
+	}
+	t.quoting = t.quoting != (bytes.Count(text, []byte(`"`))%2 == 1)
 	// Lines that went to other readers keep their place, so that errors name the right one.
 	for ; t.First+t.lines < number; t.lines++ {
 		t.Text = append(t.Text, '\n')
 	}
 	t.Text = append(t.Text, text...)
 	t.hold(number, len(text))
+}
+
+// mayBeRow tells a row, even one that breaks off, from the log around the table, where a space follows a comma.
+func (t *harnessCSV) mayBeRow(text []byte) bool {
+	const fewestSeparators = 3
+	separators := bytes.Count(text, []byte{byte(t.Comma)})
+	spaced := bytes.Count(text, []byte{byte(t.Comma), ' '})
+	return separators > spaced || separators >= max(fewestSeparators, len(t.Titles)/2)
 }
 
 // header begins a table, if the line is a header of the dialect.
@@ -71,7 +85,7 @@ func (t *harnessCSV) finish() {
 		t.endRun()
 	}
 	t.hold(0, -len(t.Text))
-	t.Text, t.lines = nil, 0
+	t.Text, t.lines, t.quoting = nil, 0, false
 }
 
 // A csvRow is a row of a harness's CSV, with the decimal mark of its table.

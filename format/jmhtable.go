@@ -68,7 +68,7 @@ func (t *jmhTable) line(s *resultSet, number int, text []byte) {
 	if t.header == "" {
 		return
 	}
-	row := strings.TrimSpace(t.margin.strip(text))
+	row := t.margin.strip(text)
 	if !strings.Contains(row, " thrpt ") && !strings.Contains(row, " avgt ") && !strings.Contains(row, " sample ") &&
 		!strings.Contains(row, " ss ") && !strings.Contains(row, "\t") {
 		return
@@ -118,7 +118,7 @@ func jmhRowSummary(count, score, halfWidth string) *report.Summary {
 // parameters reads the start of a row. Values that hold spaces are told apart by the columns' right edges.
 func (t *jmhTable) parameters(s *resultSet, line int, start string) (params map[string]string) {
 	values := strings.Fields(start)[1:]
-	if len(values) != len(t.params) {
+	if len(values) != len(t.params) && len(t.params) > 0 {
 		values = t.cutAtEdges(start)
 	}
 	if len(values) != len(t.params) {

@@ -57,7 +57,7 @@ func (r *jmhConsole) line(number int, text []byte) {
 		r.mode = ""
 		r.table.begin(header)
 	} else if r.current != nil || r.mode != "" {
-		r.progress(number, strings.TrimSpace(r.margin.strip(text)))
+		r.progress(number, r.margin.strip(text))
 	} else {
 		r.table.line(r.resultSet, number, text)
 	}

@@ -125,9 +125,12 @@ func (r *runList) runs() []*resultSet { return append(r.ended, r.resultSet) }
 // A margin is what a build tool puts before each line of a program's output, such as sbt's "[info]".
 type margin string
 
-func marginOf(before string) margin { return margin(strings.TrimRight(before, " \t")) }
+func marginOf(before string) margin { return margin(strings.TrimSpace(before)) }
 
-func (m margin) strip(line []byte) string { return strings.TrimPrefix(string(line), string(m)) }
+// strip returns a line without the margin, and without the spaces around it.
+func (m margin) strip(line []byte) string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(string(line)), string(m)))
+}
 
 // markdownCells splits a row of a Markdown table, which need not have the outer bars.
 func markdownCells(row string) []string {
