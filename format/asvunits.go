@@ -39,7 +39,7 @@ func (s *resultSet) asvMetric(name string, b asvBenchmark, described func() map[
 	case "", "unit":
 		// The latter is asv's default. What is counted could be a cost or a gain, so only the name can tell.
 		m := s.guessTitled(title, "count")
-		m.Name, m.Unit = "value", ""
+		m.Name, m.Unit = function, ""
 		return m
 	case "seconds":
 		return s.guessTitled(title, "s")

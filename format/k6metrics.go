@@ -23,7 +23,7 @@ func (m k6Metric) value(key string) *float64 { return m.values.Get(key).Float() 
 
 // custom describes a script's own metric. A threshold says which way is better, and otherwise its name may.
 func (m k6Metric) custom(unit string) report.Metric {
-	metric := report.Metric{Name: "value", Unit: unit, Direction: report.None}
+	metric := report.Metric{Name: m.base, Unit: unit, Direction: report.None}
 	var rules string
 	for rule := range m.about.Get("thresholds").Members() {
 		rules += rule
@@ -63,8 +63,9 @@ func (m k6Metric) share() []report.Metric {
 		metric = m.custom("%")
 	}
 	share := float64(matches) / float64(total)
-	metric.Summary = &report.Summary{Mean: new(100 * share), Count: total}
-	metric.Summary.Error = new(100 * math.Sqrt(share*(1-share)/float64(total)))
+	// The share is one figure of the whole run. The scatter of its noughts and ones says nothing of the machine.
+	sd := 100 * math.Sqrt(share*(1-share)/float64(total))
+	metric.Summary = &report.Summary{Mean: new(100 * share), SD: &sd, Error: &sd}
 	metric.Exact = matches == 0 || matches == total
 	return []report.Metric{metric}
 }
@@ -89,6 +90,10 @@ func (m k6Metric) counter(iterations int, seconds *float64) []report.Metric {
 	if value != nil && count != nil {
 		metric.Summary.Error = new(math.Abs(*value) / math.Sqrt(max(*count, 1)))
 		metric.Exact = *count == 0
+		// A rate moves with the machine, by far more than the error of a large count.
+		if k6Rates[m.base] != "" {
+			metric.Summary.Count = m.values.Get("count").Int()
+		}
 	}
 	return []report.Metric{metric}
 }
@@ -127,7 +132,7 @@ func (m k6Metric) trend(count int) []report.Metric {
 		}
 	}
 	// A part that no request fell into has only zeros, which must not pass for a gain.
-	if !sampled && count == 0 && middle.Name == "time" {
+	if !sampled && count == 0 && middle.Unit == "ms/op" {
 		return nil
 	}
 	slices.SortStableFunc(metrics[1:], func(a, b report.Metric) int { return cmp.Compare(a.Name, b.Name) })

@@ -165,7 +165,7 @@ var scriptTexts = map[string]struct {
 	},
 	"k6's thresholds give a direction": {
 		`{"root_group": {}, "metrics": {"odd": {"passes": 1, "fails": 1, "thresholds": {"rate>0.9": true}}}}`,
-		[]string{"odd: 50±35 %↑ n=2"},
+		[]string{"odd: 50±35 %↑"},
 	},
 	"Vitest's workspace": {
 		`{"files": [{"filepath": "/home/a/src/x.bench.ts", ` + vitestGroup + `},` +
