@@ -10,6 +10,7 @@ import (
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/input/textin"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -96,7 +97,7 @@ func assumedDirections(r *report.Report) []string {
 			case m.Guess == report.Doubtful:
 				notes.Addf(report.Assumed, "it is not known which way %q is better, so it is written without a direction", m.Name)
 			default:
-				notes.Addf(report.Assumed, "it is not known which way %q is better, and %s was assumed", m.Name, m.Direction)
+				notes.Add(units.AssumedNote(m.Name, m.Direction))
 			}
 		}
 	}
