@@ -13,6 +13,12 @@ import (
 	"github.com/tare-bench/tare"
 )
 
+const compareHelp = `Compare two files or folders of results. The intervals allow for the machine's
+drift between the runs, and for the noise in the history if there is one. On a
+noisy machine most verdicts are unsure, which passes; tare ab can decide them.
+
+`
+
 const formatsHelp = `The format is found from the content:
   Go          go test -bench, with or without -json
   Java        JMH (JSON, CSV, console), bencher's CSV
@@ -49,7 +55,7 @@ func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare BASE HEAD",
 		Short: "Compare two files or folders of results from any common harness, or builds",
-		Long:  "Compare two files or folders of results.\n\n" + formatsHelp + buildsHelp + gateHelp,
+		Long:  compareHelp + formatsHelp + buildsHelp + gateHelp,
 		Example: `  tare compare old.txt new.txt
   tare compare main/jmh-result.json jmh-result.json --threshold 5%
   tare compare target/criterion@main target/criterion
