@@ -25,6 +25,9 @@ var (
 )
 
 func (r *callgrindConsole) line(number int, raw []byte) {
+	if r.current == nil && bytes.IndexByte(raw, ':') < 0 {
+		return
+	}
 	raw = bytes.TrimSpace(raw)
 	if word, _, _ := bytes.Cut(raw, []byte(" ")); bytes.Contains(word, []byte("::")) {
 		if match := callgrindHeader.FindStringSubmatch(string(raw)); match != nil {

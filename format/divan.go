@@ -45,6 +45,8 @@ var (
 	divanSeconds = map[string]float64{"m": 60, "h": 3600, "d": 86400}
 )
 
+func (r *divan) cues() []string { return []string{"fastest", "Timer precision: ", "Running "} }
+
 func (r *divan) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("fastest")) && r.header(text) {
 		return

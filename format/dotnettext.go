@@ -34,6 +34,8 @@ var (
 	dotNetMean = regexp.MustCompile(`^(NA|[\d.,\s\x{a0}\x{202f}]+(\S?s|\S+s|m))$`)
 )
 
+func (r *dotNetConsole) cues() []string { return []string{"Method", "// * ", "BenchmarkDotNet"} }
+
 func (r *dotNetConsole) line(number int, text []byte) {
 	if r.table != nil && r.row(number, string(text)) {
 		return

@@ -34,6 +34,8 @@ var (
 
 const googleTime = decimal + `(?:e[+-]\d+)?`
 
+func (r *googleConsole) cues() []string { return []string{"Running ", "Run on (", "Iterations"} }
+
 func (r *googleConsole) line(number int, text []byte) {
 	switch {
 	case bytes.Contains(text, []byte("Run")) && r.program(string(text)):

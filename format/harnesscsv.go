@@ -41,14 +41,18 @@ func (d csvDialect) open(s *resultSet) lineReader {
 	return t
 }
 
+func (t *harnessCSV) cues() []string { return []string{t.dialect.key} }
+
 func (t *harnessCSV) line(number int, text []byte) {
 	if bytes.Contains(text, t.key) && t.header(number, text) || t.Titles == nil {
 		return
 	}
-	if !t.quoting && !t.mayBeRow(text) {
+	unpaired := bytes.Count(text, []byte(`"`))%2 == 1
+	opensCell := unpaired && text[0] == '"'
+	if !t.quoting && !opensCell && !t.mayBeRow(text) {
 		return
 	}
-	t.quoting = t.quoting != (bytes.Count(text, []byte(`"`))%2 == 1)
+	t.quoting = t.quoting != unpaired
 	// Lines that went to other readers keep their place, so that errors name the right one.
 	for ; t.First+t.lines < number; t.lines++ {
 		t.Text = append(t.Text, '\n')

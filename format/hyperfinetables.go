@@ -89,6 +89,8 @@ var (
 		`\s*\|(?:\s*(` + decimal + `)\s*\|\s*(` + decimal + `)\s*\|(?:[^|]*\|)?|[^|]*\|[^|]*\|)?\s*$`)
 )
 
+func (r *hyperfineMarkdown) cues() []string { return []string{"| Command"} }
+
 func (r *hyperfineMarkdown) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("| Command")) {
 		if match := hyperfineTitles.FindSubmatch(text); match != nil {

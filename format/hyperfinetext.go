@@ -41,6 +41,8 @@ var (
 	hyperfine2Error = regexp.MustCompile(`Error: Command '(.*)' ((?:was )?terminated .*?)\. Use the '-i'`)
 )
 
+func (r *hyperfineConsole) cues() []string { return []string{"Benchmark ", "Error: Command '"} }
+
 func (r *hyperfineConsole) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("Error: Command '")) {
 		if match := hyperfine2Error.FindStringSubmatch(string(text)); match != nil {

@@ -47,6 +47,10 @@ var (
 	jmhParameter = regexp.MustCompile(`(?:^|, )([\pL_$][\pL\d_$]*) = `)
 )
 
+func (r *jmhConsole) cues() []string {
+	return []string{"# JMH version", "# VM version", "# Threads: ", "# Benchmark mode", "Units"}
+}
+
 func (r *jmhConsole) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("# ")) && r.heading(text) {
 		return

@@ -91,6 +91,9 @@ var printedReadings = map[string]reading{
 	"hyperfine's CSV": {
 		"command,mean,stddev,median,user,system,min,max\na,10,1.5,10,1,0,7,13\n", "a: 1e+10±5.88e+08 ns/op 1000000000 ns/op~ 0 ns/op~", "",
 	},
+	"hyperfine's CSV with a command of two lines, in a log": {
+		"command,mean,stddev,median,user,system,min,max\n\"a\nb\",1,0,1,,,1,1\nDone, in 3 s\n", `"a\nb": 1000000000 ns/op`, "",
+	},
 	"BenchmarkDotNet's Markdown": {
 		dotNetRows, `"Parse(text: \"a<b\", Size: 8)"` + dotNetJob + ": 1200.5±10 ns/op 1280±2.96 B/op 0.0153 Count~\n" +
 			`"Fast path(Size: 8)"` + dotNetJob + ": 100±10 ns/op 0 B/op 0 Count~\n" + `"Throws(Size: 8)"` + dotNetJob + ": failed", "",

@@ -31,6 +31,8 @@ var (
 	pytestFailed = regexp.MustCompile(`^(?:FAILED|ERROR) (\S+\.py::[^\s\[]+(?:\[.*?\])?)(?: - (.*))?$`)
 )
 
+func (r *pytestConsole) cues() []string { return []string{"Name (time in "} }
+
 func (r *pytestConsole) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("Name (time in ")) {
 		if match := pytestHeader.FindStringSubmatch(string(text)); match != nil {

@@ -29,6 +29,7 @@ type scanner struct {
 	printed     []lineReader
 	printedSets []*resultSet
 	owners      []rowOwner
+	audience    audience
 	// table is set if the text begins like CSV, and leftover then has its lines.
 	table    *table
 	leftover []byte
@@ -53,6 +54,7 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 		reader := format.open(set)
 		s.printed = append(s.printed, reader)
 		s.printedSets = append(s.printedSets, set)
+		s.audience.add(reader)
 		if owner, ok := reader.(rowOwner); ok {
 			s.owners = append(s.owners, owner)
 		}
@@ -170,9 +172,7 @@ func (s *scanner) step(fresh bool) (nowFresh bool) {
 		}
 		s.libtest.line(number, text)
 		s.console.line(number, text)
-		for _, reader := range s.printed {
-			reader.line(number, text)
-		}
+		s.audience.line(number, text)
 		if at := embeddedJSON(text); fresh && at >= 0 {
 			s.in.Skip(at)
 			return s.document()

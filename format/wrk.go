@@ -40,6 +40,8 @@ var (
 
 func wrkValue(number, suffix string) float64 { return parseFigure(number).value * wrkScales[suffix] }
 
+func (r *wrk) cues() []string { return []string{" test @ "} }
+
 func (r *wrk) line(number int, raw []byte) {
 	if bytes.Contains(raw, []byte(" test @ ")) {
 		if match := wrkStart.FindSubmatch(raw); match != nil {
