@@ -59,6 +59,8 @@ func allowForDrift(cases []Case, earlier pastRuns) {
 			m.apart.past = earlier.noise(c, m)
 			switch {
 			case m.Basis == "" && m.apart.past.steps == 0:
+			case m.Basis != "" && (m.Base.Exact || m.Head.Exact):
+				// A count that one side has without noise, as of failures where there were none, does not drift.
 			case m.apart.logs && !m.IsMemory():
 				suites[kind{m.Name, m.Unit}] = append(suites[kind{m.Name, m.Unit}], m)
 			default:

@@ -90,7 +90,7 @@ func echoes(c, full *report.Case) bool {
 		return false
 	}
 	// Criterion's folder has no targets: one benchmark overwrites another of its name.
-	for key, value := range c.Undistinguished(report.ThreadsTrait, report.TargetTrait).Params {
+	for key, value := range c.Undistinguished(report.ThreadsTrait, report.TargetTrait, report.CrateTrait).Params {
 		if full.Params[key] != value {
 			return false
 		}

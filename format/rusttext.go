@@ -23,30 +23,8 @@ type criterionConsole struct {
 	running  string
 	// last is the line of the latest result.
 	last int
-	// target is the bench target that cargo has begun last, and runningIn that of the running benchmark.
-	target, runningIn string
-}
-
-// cargoRunning matches the executable in cargo's "Running benches/json.rs (target/release/deps/json-0123456789abcdef)".
-var cargoRunning = regexp.MustCompile(`\bRunning\s.*[/\\]deps[/\\]([\w-]+)-[0-9a-f]{16}(?:\.exe|\.wasm)?(?:\)?$|\s|` + "`)")
-
-// cargoTarget returns the target that a line of cargo's says is starting, or "".
-// The hash is left out, since it changes with the dependencies and the compiler.
-func cargoTarget(line []byte) string {
-	if !bytes.Contains(line, []byte("Running ")) || bytes.Contains(line, []byte("--crate-name")) {
-		return ""
-	}
-	if match := cargoRunning.FindSubmatch(bytes.TrimSpace(line)); match != nil {
-		return string(match[1])
-	}
-	return ""
-}
-
-// rustCase is a case of a bench target, which may be unknown.
-func rustCase(name, target string) report.Case {
-	c := report.Case{Identity: report.Identity{Name: name}}
-	c.Tag(report.TargetTrait, target)
-	return c
+	// runningIn is what cargo had started when the running benchmark began.
+	cargo, runningIn cargoRun
 }
 
 var (
@@ -62,15 +40,14 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if text = bytes.TrimSpace(text); len(text) == 0 {
 		return
 	}
-	if target := cargoTarget(text); target != "" {
-		r.target = target
+	if r.cargo.starts(text) {
 	}
 	defer func() { r.previous = append(r.previous[:0], text...) }()
 	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
 		match := criterionProgress.FindSubmatch(text[bytes.LastIndex(text, []byte("Benchmarking ")):])
 		if match != nil {
 			r.running = string(match[1])
-			r.runningIn = r.target
+			r.runningIn = r.cargo
 		}
 		if match == nil && !bytes.HasSuffix(text, []byte("]")) || criterionWhole.Match(text) {
 			text = r.previous // it can come between a long name and its figures
@@ -109,7 +86,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if match[2] == "time" {
 		m := r.guess(unit + "/op")
 		m.Summary = &report.Summary{Mean: &figures[1], Error: new(max(math.Abs(figures[2]-figures[0])/2/z95, rounding(match[5])))}
-		c := rustCase(cmp.Or(match[1], string(r.previous)), r.target)
+		c := r.cargo.newCase(cmp.Or(match[1], string(r.previous)))
 		c.Metrics = []report.Metric{m}
 		r.keep(number, c)
 		r.running, r.last = "", number
@@ -128,7 +105,7 @@ func crashed(line []byte) bool {
 const noOutcome = "it began, and the output ends without its result"
 
 func (r *criterionConsole) crash(line int, message string) {
-	if c := rustCase(r.running, r.runningIn); r.running != "" && !r.endsWith(c) {
+	if c := r.runningIn.newCase(r.running); r.running != "" && !r.endsWith(c) {
 		c.Status, c.Message = report.Failed, message
 		r.keep(line, c)
 	}
@@ -137,7 +114,7 @@ func (r *criterionConsole) crash(line int, message string) {
 
 // finish is told of libtest's results, since Criterion can print its own in that form.
 func (r *criterionConsole) finish(other *libtest) {
-	if !other.endsWith(rustCase(r.running, r.runningIn)) {
+	if !other.endsWith(r.runningIn.newCase(r.running)) {
 		r.crash(0, noOutcome)
 	}
 }
@@ -167,8 +144,7 @@ type libtest struct {
 	*resultSet
 	// waiting is a test whose outcome other output has pushed to a later line.
 	waiting string
-	// target is the bench target that cargo has begun last.
-	target string
+	cargo   cargoRun
 }
 
 var (
@@ -178,9 +154,9 @@ var (
 )
 
 func (r *libtest) line(number int, text []byte) {
-	if target := cargoTarget(text); target != "" {
+	if next := r.cargo; next.starts(text) {
 		r.finish()
-		r.target = target
+		r.cargo = next
 	}
 	if text = bytes.TrimSpace(text); r.waiting == "" && !bytes.HasPrefix(text, []byte("test ")) {
 		return
@@ -192,7 +168,7 @@ func (r *libtest) line(number int, text []byte) {
 		r.waiting = ""
 		return
 	}
-	c := rustCase(r.waiting, r.target)
+	c := r.cargo.newCase(r.waiting)
 	switch match := libtestBench.FindStringSubmatch(outcome); {
 	case match != nil:
 		c.Metrics = r.metrics(number, match)
@@ -213,7 +189,7 @@ func (r *libtest) line(number int, text []byte) {
 
 func (r *libtest) finish() {
 	if r.waiting != "" {
-		c := rustCase(r.waiting, r.target)
+		c := r.cargo.newCase(r.waiting)
 		c.Status, c.Message = report.Failed, noOutcome
 		r.keep(0, c)
 	}

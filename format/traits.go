@@ -110,7 +110,7 @@ func (s *resultSet) separateNamesakes(group []int) {
 	for k, i := range group {
 		cases[k] = &s.cases[i]
 	}
-	separate(cases, report.ThreadsTrait, report.TargetTrait)
+	separate(cases, report.ThreadsTrait, report.TargetTrait, report.CrateTrait)
 	if !unitsConvert(cases) {
 		separate(cases, report.UnitTrait)
 	}

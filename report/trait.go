@@ -15,7 +15,9 @@ const (
 	// ThreadsTrait is JMH's number of threads, which the case's method names.
 	ThreadsTrait Trait = "threads"
 	// TargetTrait is cargo's bench target.
-	TargetTrait     Trait = "target"
+	TargetTrait Trait = "target"
+	// CrateTrait tells apart the bench targets of one name in a workspace.
+	CrateTrait      Trait = "crate"
 	SuiteTrait      Trait = "suite"
 	ExecutableTrait Trait = "executable"
 	// ToolchainTrait is the toolchain, with its major and minor version.
@@ -29,8 +31,16 @@ const (
 // Traits lists all the traits.
 func Traits() []Trait {
 	return []Trait{
-		ThreadsTrait, TargetTrait, SuiteTrait, ExecutableTrait, ToolchainTrait, OSTrait, ArchTrait, UnitTrait,
+		ThreadsTrait, TargetTrait, CrateTrait, SuiteTrait, ExecutableTrait, ToolchainTrait, OSTrait, ArchTrait, UnitTrait,
 	}
+}
+
+// WithoutTraits returns the tags that a benchmark's author has given it.
+func WithoutTraits(tags []string) []string {
+	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
+		key, _, found := strings.Cut(tag, "=")
+		return found && slices.Contains(Traits(), Trait(key))
+	})
 }
 
 // ExitStatusParam is the parameter of a command whose every run ended with one status other than 0.

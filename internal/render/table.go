@@ -54,10 +54,11 @@ func (r row) label() string {
 
 // tagged is the name with its tags.
 func (r row) tagged() string {
-	if len(r.tags) == 0 {
+	tags := report.WithoutTraits(r.tags)
+	if len(tags) == 0 {
 		return r.name
 	}
-	return r.name + " #" + strings.Join(r.tags, " #")
+	return r.name + " #" + strings.Join(tags, " #")
 }
 
 func (r row) references() string {
