@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/input/columns"
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/report"
@@ -34,14 +35,17 @@ func findTable(f *file, start []byte) *table {
 	return t
 }
 
-// read takes bencher's twelve columns, or a plain table of names and values.
+// read takes bencher's twelve columns, JMH's CSV, or a plain table of names and values.
 func (t *table) read(text []byte) {
 	switch {
 	case !t.locate(text):
 		t.fail(ErrUnknown, t.nameLine, `the table has a column of names, but none of values; call that one "value"`)
+	case !t.hasRows():
 	case slices.Contains(t.header, "value_count"):
 		t.format = "bencher-csv"
 		t.readBencher()
+	case t.find(jmhMargin) >= 0:
+		t.readJMH()
 	default:
 		t.readPlain()
 	}
@@ -50,37 +54,87 @@ func (t *table) read(text []byte) {
 	}
 }
 
+func (t *table) hasRows() bool {
+	for range t.Rows(nil) {
+		return true
+	}
+	return false
+}
+
 // locate finds the header, below any title lines, or else a first row of a name and a number.
 func (t *table) locate(text []byte) bool {
 	const mostTitles = 200
-	rest, line, blank := text, 0, true
+	rest, line, atTop := text, 0, true
 	for raw := range bytes.Lines(text) {
 		if line++; line > mostTitles {
 			break
 		}
+		below := rest[len(raw):]
 		for _, t.Comma = range csvtable.Separators {
-			if !bytes.ContainsRune(raw, t.Comma) {
+			if !bytes.ContainsRune(raw, t.Comma) || opensJSON(raw) {
 				continue
 			}
 			cells, _ := t.Reader(raw).Read()
 			cells = csvtable.Trim(cells)
-			t.header, t.Titles = nil, cells
-			for _, cell := range cells {
-				t.header = append(t.header, strings.ToLower(cell))
-			}
-			if t.find(nameTitles) >= 0 && t.valueColumn() >= 0 {
-				t.Text, t.First = rest[len(raw):], line+1
+			if atTop && isNameAndValue(cells) {
+				t.Text, t.First = rest, line
+				t.header, t.Titles = nil, nil
 				return true
 			}
-			if t.find(nameTitles) >= 0 && len(cells) > 1 && blank {
-				t.nameLine = line
-			}
-			if blank && !opensJSON(raw) && isNameAndValue(cells) {
-				t.Text, t.First, t.header, t.Titles = rest, line, nil, nil
+			if t.isHeader(cells, below, atTop, line) {
+				t.Text, t.First = below, line+1
+				t.header, t.Titles = nil, cells
+				for _, cell := range cells {
+					t.header = append(t.header, strings.ToLower(cell))
+				}
 				return true
 			}
 		}
-		rest, blank = rest[len(raw):], blank && (len(bytes.Trim(raw, " \t;,\n")) == 0 || raw[0] == '#' || bytes.HasPrefix(raw, []byte("sep=")))
+		rest = below
+		atTop = atTop && (isBlankRow(raw) || raw[0] == '#' || bytes.HasPrefix(raw, []byte("sep=")))
+	}
+	return false
+}
+
+func isBlankRow(line []byte) bool { return len(bytes.Trim(line, " \t;,\n")) == 0 }
+
+// isHeader takes a line with the titles of both names and values. One of the two is
+// enough if the rows below fit it, which keeps a log's line with a comma from passing.
+func (t *table) isHeader(cells []string, below []byte, atTop bool, line int) bool {
+	// The lines of Go's results and of most logs have numbers, and are ruled out at little cost.
+	if len(cells) < 2 || slices.ContainsFunc(cells[1:], isPlainNumber) {
+		return false
+	}
+	hasName, hasValue := columns.Recognize(cells)
+	if hasName && atTop {
+		t.nameLine = line
+	}
+	return hasName && hasValue || (hasName || hasValue) && t.rowsFit(len(cells), below, atTop)
+}
+
+func isPlainNumber(cell string) bool {
+	_, ok := csvtable.Plain(cell)
+	return ok
+}
+
+// rowsFit reports whether the next rows have as many cells as a header, with a number among them.
+// Below other text there must be several such rows.
+func (t *table) rowsFit(width int, below []byte, atTop bool) bool {
+	wanted := 2
+	if atTop {
+		wanted = 1
+	}
+	for line := range bytes.Lines(below[:min(len(below), tableStart)]) {
+		if isBlankRow(line) {
+			continue
+		}
+		cells, _ := t.Reader(line).Read()
+		if len(cells) < width || len(csvtable.Trim(cells)) > width || !slices.ContainsFunc(cells, csvtable.LooksNumeric) {
+			return false
+		}
+		if wanted--; wanted == 0 {
+			return true
+		}
 	}
 	return false
 }

@@ -2,170 +2,187 @@ package format
 
 import (
 	"cmp"
-	"regexp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/input/columns"
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
-	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
-var (
-	nameTitles  = []string{"name", "benchmark", "benchmark name", "benchmark_name", "test", "case"}
-	valueTitles = []string{"value", "score", "result", "time", "duration", "latency", "elapsed", "mean", "median"}
-	// runTitles tell the process that a row came from.
-	runTitles = []string{"run", "process", "fork", "trial"}
-	// idleTitles are columns that may differ between the samples of one case.
-	idleTitles = []string{"sample", "iteration", "iterations", "repeat", "date", "timestamp"}
-	// titleUnit matches "time (ms)", "time [ms]" and "time_ms".
-	titleUnit = regexp.MustCompile(`^(\pL+)(?: ?[(\[](.+)[)\]]|[_ ](ns|us|ms|s|seconds|bytes))?$`)
-)
-
-func (t *table) valueColumn() int {
-	for _, title := range valueTitles {
-		for i, cell := range t.header {
-			if match := titleUnit.FindStringSubmatch(cell); match != nil && match[1] == title {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-// plainColumns are a plain table's columns by their role, or -1.
-type plainColumns struct {
-	name, value, unit, group, run, mode, samples, margin int
-	params, others, idle                                 []int
-	defaultUnit                                          string
-}
-
-func (t *table) plainColumns() plainColumns {
-	if t.header == nil {
-		return plainColumns{name: 0, value: 1, unit: 2, group: -1, run: -1, mode: -1, samples: -1, margin: -1}
-	}
-	c := plainColumns{
-		name: t.find(nameTitles), value: t.valueColumn(), unit: t.find([]string{"unit", "units"}), group: t.find([]string{"group", "suite", "package"}),
-		run: t.find(runTitles), mode: t.find([]string{"mode"}), samples: t.find([]string{"samples"}), margin: t.find([]string{"score error (99.9%)", "score error (99,9%)"}),
-	}
-	if match := titleUnit.FindStringSubmatch(t.Titles[c.value]); match != nil {
-		c.defaultUnit = match[2] + match[3]
-		t.checkNames(t.First-1, c.defaultUnit)
-	}
-	for i, title := range t.header {
-		if strings.HasPrefix(title, "param:") {
-			c.params = append(c.params, i)
-		} else if title == "" || c.margin >= 0 || slices.Contains([]int{c.name, c.value, c.unit, c.group, c.run, c.mode}, i) {
-			continue
-		} else if slices.Contains(idleTitles, title) {
-			c.idle = append(c.idle, i)
-		} else {
-			c.others = append(c.others, i)
-		}
-	}
-	return c
+// A plainTable is a table of results that no one harness wrote. See docs/tables.md.
+type plainTable struct {
+	*table
+	layout *columns.Layout
+	// identity has the columns that tell cases apart, and params those of them that are parameters.
+	identity, params []*columns.Column
+	// values has the primary column first.
+	values []*columns.Column
 }
 
 // A plainCase gathers the rows of one name.
 type plainCase struct {
 	report.Case
-	line   int
-	others []string
+	line int
+	// tracks has an entry for each metric.
+	tracks []plainTrack
 	runs   map[string]uint32
+}
+
+// A plainTrack says which of a table's figures a metric takes.
+type plainTrack struct {
+	title, dimension string
+	// line has the first of them, which is in unit.
+	line int
+	unit string
 }
 
 // holdRow counts the nth case of a table, which keeps its first row until the table ends.
 func (t *table) holdRow(c *plainCase, n int, cells []string) {
 	t.within(c.line, limit.Cases, n)
 	t.within(c.line, limit.CaseWidth, len(c.Params))
-	t.hold(c.line, caseSize+entrySize*(len(c.Params)+len(c.others))+listSize(cells))
+	t.hold(c.line, caseSize+entrySize*len(c.Params)+listSize(cells))
 }
 
-// readPlain takes the rows of one name as its samples. It also reads the CSV that JMH itself writes.
+// readPlain takes the rows of one name as its samples.
 func (t *table) readPlain() {
-	columns := t.plainColumns()
-	mark := t.decimalMark(columns.value)
+	p := &plainTable{table: t, layout: columns.Describe(&t.Table, columns.Results)}
+	if !p.chooseColumns() {
+		return
+	}
 	var order []*plainCase
 	cases := map[string]*plainCase{}
-	for line, cells := range t.rows(true) {
+	commits, branches := map[string]bool{}, map[string]bool{}
+	samples := 0
+	for line, cells := range p.layout.Rows(p.warnLeftOut) {
 		if t.header == nil && (len(cells) > 3 || csvtable.LooksNumeric(cell(cells, 2))) {
-			t.fail(report.ErrSyntax, line, "the row is more than a name, a value and a unit; a table with other columns needs a header")
+			t.fail(report.ErrSyntax, line,
+				"the row is more than a name, a value and a unit; a table with other columns needs a header")
 		}
-		next := t.plainRow(columns, cells)
-		c := cases[next.ID()]
-		// Each of JMH's rows is a whole result.
-		if c == nil || columns.margin >= 0 {
-			c, next.line = next, line
-			cases[c.ID()], order = c, append(order, c)
+		key := columns.Key(p.identity, cells)
+		c := cases[key]
+		if c == nil {
+			c = p.newCase(line, cells)
+			cases[key] = c
+			order = append(order, c)
 			t.holdRow(c, len(order), cells)
+			commits[p.layout.First(columns.Commit).Text(cells)] = true
+			branches[p.layout.First(columns.Branch).Text(cells)] = true
 		}
-		for i, other := range next.others {
-			if title := t.Titles[columns.others[i]]; other != c.others[i] {
-				t.fail(report.ErrStructure, line, "%s is here and on line %d, with another %q. If that column tells cases apart, call it %q; if the rows are samples of one, remove it",
-					c.Name, c.line, title, "param: "+title)
-			}
-		}
-		t.addPlainValue(c, columns, line, cells, mark)
+		samples += len(p.values)
+		t.within(line, limit.Samples, samples)
+		p.addRow(c, line, cells)
 	}
-	for _, i := range slices.Concat(columns.others, columns.idle) {
-		t.warn(report.LeftOut, t.First-1, "the column %q was not read", t.Titles[i])
-	}
+	p.recordOrigin(commits, branches)
 	for _, c := range order {
 		t.keep(c.line, c.Case)
 	}
 }
 
-func (t *table) plainRow(columns plainColumns, cells []string) *plainCase {
-	c := &plainCase{}
-	c.Group, c.Name = textCell(cells, columns.group), textCell(cells, columns.name)
-	for _, i := range columns.params {
-		if value := textCell(cells, i); value != "" {
-			c.Params = with(c.Params, strings.TrimSpace(t.Titles[i][len("param:"):]), value)
+func (p *plainTable) warnLeftOut(line int, format string, args ...any) {
+	p.warn(report.LeftOut, line, format, args...)
+}
+
+func (p *plainTable) newCase(line int, cells []string) *plainCase {
+	c := &plainCase{line: line}
+	c.Group = p.layout.First(columns.Group).Text(cells)
+	c.Name = cmp.Or(p.layout.First(columns.Name), p.layout.First(columns.Metric)).Text(cells)
+	for _, column := range p.params {
+		if value := column.Text(cells); value != "" {
+			c.Params = with(c.Params, paramKey(column), value)
 		}
-	}
-	if columns.margin >= 0 {
-		c.Case = jmhCase(c.Name, cell(cells, columns.mode), c.Params)
-	} else if columns.mode >= 0 {
-		c.Params = with(c.Params, "mode", textCell(cells, columns.mode))
-	}
-	for _, i := range columns.others {
-		c.others = append(c.others, cell(cells, i))
 	}
 	return c
 }
 
-func (t *table) addPlainValue(c *plainCase, columns plainColumns, line int, cells []string, mark byte) {
-	value, unit := t.value(line, cell(cells, columns.value), mark)
-	if value == nil {
-		t.warn(report.LeftOut, line, "%s has no value here", c.Name)
-		return
+func paramKey(c *columns.Column) string {
+	if isMode(c) {
+		return "mode"
 	}
-	unit = cmp.Or(unit, cell(cells, columns.unit), columns.defaultUnit)
-	t.checkNames(line, unit)
-	if len(c.Metrics) == 0 {
-		c.Metrics, c.runs = []report.Metric{t.guess(unit)}, map[string]uint32{}
-		// JMH lists a profiler's figures as benchmarks of their own.
-		if columns.margin >= 0 && strings.Contains(c.Source, ":") && unit != units.Bytes {
-			c.Metrics[0].Direction = report.None
+	return c.ParamName()
+}
+
+func isMode(c *columns.Column) bool { return strings.EqualFold(c.Title, "mode") }
+
+func (p *plainTable) addRow(c *plainCase, line int, cells []string) {
+	for i, column := range p.values {
+		p.checkNames(line, column.Cell(cells))
+		figure, ok := p.layout.Figure(column, line, cells)
+		if ok {
+			p.addFigure(c, line, column, cells, figure)
+		} else if i == 0 {
+			p.warn(report.LeftOut, line, "%s has no value here", c.Name)
 		}
 	}
-	m := &c.Metrics[0]
-	factor, ok := units.Convert(unit, m.Unit)
-	if !ok {
-		t.fail(report.ErrStructure, line, "%s is in %q here, and in %q on line %d", c.Name, unit, m.Unit, c.line)
+}
+
+func (p *plainTable) addFigure(c *plainCase, line int, column *columns.Column, cells []string, f columns.Figure) {
+	track := plainTrack{p.layout.MetricTitle(column, cells), p.layout.Dimension(f.Unit), line, f.Unit}
+	// A figure without a unit is no metric of its own beside one that has a unit.
+	at := slices.IndexFunc(c.tracks, func(old plainTrack) bool {
+		return old.title == track.title && (old.dimension == track.dimension || old.unit == "" || track.unit == "")
+	})
+	isFirst := at < 0
+	if isFirst {
+		at = len(c.tracks)
+		c.tracks = append(c.tracks, track)
+		c.Metrics = append(c.Metrics, p.newMetric(c.Name, column, track))
+		p.within(line, limit.CaseWidth, len(c.Metrics))
+		p.hold(line, entrySize+len(track.title))
 	}
-	if columns.margin >= 0 {
-		margin, _ := t.value(line, cell(cells, columns.margin), mark)
-		count, _ := strconv.Atoi(cell(cells, columns.samples))
-		m.Summary = jmhSummary(value, margin, max(0, count))
+	m, first := &c.Metrics[at], c.tracks[at]
+	process := p.process(c, line, cells)
+	if isFirst && f.Error != nil {
+		m.Summary = &report.Summary{Mean: &f.Value, SD: f.SD, Error: f.Error, Count: f.Count}
 		return
 	}
-	run := cell(cells, columns.run)
-	if run != "" && c.runs[run] == 0 {
-		c.runs[strings.Clone(run)] = uint32(len(c.runs) + 1)
-		t.hold(line, entrySize+len(run))
+	// Several rows with a spread are as many runs, and how far those agree says more than the spread of each.
+	if m.Summary != nil {
+		m.Samples.Add(report.Sample{Value: *m.Summary.Mean, Process: min(1, uint32(len(c.runs)))})
+		m.Summary = nil
 	}
-	m.Samples.Add(report.Sample{Value: *value * factor, Process: c.runs[run]})
+	factor := p.layout.Scale(line, c.Name, f.Unit, first.line, first.unit)
+	m.Samples.Add(report.Sample{Value: f.Value * factor, Process: process})
+}
+
+// process numbers the runs of a case from 1, if the table has a column for them.
+func (p *plainTable) process(c *plainCase, line int, cells []string) uint32 {
+	run := p.layout.First(columns.Process).Cell(cells)
+	if run != "" && c.runs[run] == 0 {
+		if c.runs == nil {
+			c.runs = map[string]uint32{}
+		}
+		c.runs[strings.Clone(run)] = uint32(len(c.runs) + 1)
+		p.hold(line, entrySize+len(run))
+	}
+	return c.runs[run]
+}
+
+// newMetric names a metric by its title. Where that is only "value" or the like, the unit names it, as in other formats.
+func (p *plainTable) newMetric(benchmark string, column *columns.Column, track plainTrack) report.Metric {
+	p.checkNames(track.line, track.title, track.unit)
+	meaning := columns.Meaning(benchmark, track.title, track.unit)
+	m := primary(meaning.Unit)
+	m.Direction, m.Guess = meaning.Direction, meaning.Guess
+	isPlain := column == p.values[0] && column.IsPlain() || column.IsNumberedSample()
+	if !isPlain || p.layout.First(columns.Metric) != nil || meaning.Name == benchmark && track.unit == "" {
+		m.Name = meaning.Name
+	}
+	return m
+}
+
+// recordOrigin takes the commit and the branch that the table names.
+func (p *plainTable) recordOrigin(commits, branches map[string]bool) {
+	for key, found := range map[report.Key]map[string]bool{report.CommitKey: commits, report.BranchKey: branches} {
+		delete(found, "")
+		if len(found) == 1 {
+			p.record(key, slices.Collect(maps.Keys(found))[0])
+		}
+	}
+	if len(commits) > 1 {
+		markPooled(&p.context, slices.Collect(maps.Keys(commits))...)
+		p.warn(report.Confounded, 0, "its benchmarks are of %d different commits", len(commits))
+	}
 }

@@ -1,6 +1,7 @@
 package csvtable
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
 	"strconv"
@@ -41,40 +42,87 @@ func Split(text string) (number, unit string, ok bool) {
 	return spacing.Replace(match[1]), match[2], true
 }
 
-// DecimalMark decides once for all the cells of a column, given with their lines, whether "1,234" is above
-// a thousand. If mayBeGerman, as between semicolons, "1.234" needs another cell's evidence too.
-func (t *Table) DecimalMark(cells iter.Seq2[int, string], mayBeGerman bool) byte {
-	// These are the first lines that prove each mark, and the first that could have either.
-	var pointLine, commaLine, unclearLine int
-	var unclear string
-	for line, text := range cells {
-		number, _, _ := Split(text)
-		hasComma := strings.Contains(number, ",")
-		if !hasComma && (pointLine > 0 || !strings.Contains(number, ".")) {
-			continue
-		}
-		point, comma := withPoint.MatchString(number), withComma.MatchString(number)
-		switch {
-		case point && !comma && pointLine == 0:
-			pointLine = line
-		case comma && !point && commaLine == 0:
-			commaLine = line
-		case point && comma && unclear == "" && (hasComma || mayBeGerman):
-			unclear, unclearLine = number, line
-		}
+// Marks is the evidence of a column's cells for its decimal mark.
+type Marks struct {
+	// pointLine and commaLine are the first lines that prove each mark.
+	pointLine, commaLine int
+	// These are the first numbers with each sign that could have either mark.
+	unclearPoint, unclearComma numberAt
+}
+
+type numberAt struct {
+	number string
+	line   int
+}
+
+// Add takes a cell, which need not be a number.
+func (m *Marks) Add(line int, text string) {
+	if !strings.Contains(text, ",") && (m.pointLine > 0 || !strings.Contains(text, ".")) {
+		return
+	}
+	number, _, _ := Split(text)
+	hasComma := strings.Contains(number, ",")
+	if !hasComma && !strings.Contains(number, ".") {
+		return
+	}
+	point, comma := withPoint.MatchString(number), withComma.MatchString(number)
+	switch {
+	case point && !comma:
+		m.pointLine = cmp.Or(m.pointLine, line)
+	case comma && !point:
+		m.commaLine = cmp.Or(m.commaLine, line)
+	case point && hasComma:
+		m.unclearComma = cmp.Or(m.unclearComma, numberAt{number, line})
+	case point:
+		m.unclearPoint = cmp.Or(m.unclearPoint, numberAt{number, line})
+	}
+}
+
+// Mixed reports whether the cells prove both marks.
+func (m *Marks) Mixed() bool { return m.pointLine > 0 && m.commaLine > 0 }
+
+// Proved returns the one mark that the cells prove, or 0.
+func (m *Marks) Proved() byte {
+	switch {
+	case m.Mixed():
+		return 0
+	case m.commaLine > 0:
+		return ','
+	case m.pointLine > 0:
+		return '.'
+	}
+	return 0
+}
+
+// Decide returns a column's decimal mark, and fails if nothing tells whether "1,234" is above a thousand.
+// If mayBeGerman, as between semicolons, "1.234" needs another cell's evidence too.
+func (t *Table) Decide(m Marks, mayBeGerman bool) byte {
+	unclear := m.unclearComma
+	if mayBeGerman {
+		unclear = cmp.Or(unclear, m.unclearPoint)
 	}
 	switch {
-	case pointLine > 0 && commaLine > 0:
-		t.Fail(report.ErrSyntax, max(pointLine, commaLine),
-			"line %d has a decimal point and line %d a decimal comma; use one of them", pointLine, commaLine)
-	case commaLine > 0:
-		return ','
-	case pointLine == 0 && unclear != "":
-		t.Fail(report.ErrSyntax, unclearLine,
+	case m.Mixed():
+		t.Fail(report.ErrSyntax, max(m.pointLine, m.commaLine),
+			"line %d has a decimal point and line %d a decimal comma; use one of them", m.pointLine, m.commaLine)
+	case m.Proved() != 0:
+		return m.Proved()
+	case unclear.line > 0:
+		t.Fail(report.ErrSyntax, unclear.line,
 			"%q may have a decimal mark or a thousands separator, and no other value tells; write it as %s or %s0",
-			unclear, strings.NewReplacer(",", "", ".", "").Replace(unclear), strings.ReplaceAll(unclear, ",", "."))
+			unclear.number, strings.NewReplacer(",", "", ".", "").Replace(unclear.number),
+			strings.ReplaceAll(unclear.number, ",", "."))
 	}
 	return '.'
+}
+
+// DecimalMark is Decide for all the cells of a column, given with their lines.
+func (t *Table) DecimalMark(cells iter.Seq2[int, string], mayBeGerman bool) byte {
+	var marks Marks
+	for line, text := range cells {
+		marks.Add(line, text)
+	}
+	return t.Decide(marks, mayBeGerman)
 }
 
 // Value reads a cell with its column's decimal mark. It returns nil for one that says that there is no value.

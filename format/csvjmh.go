@@ -1,0 +1,94 @@
+package format
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/units"
+	"github.com/tare-bench/tare/report"
+)
+
+// jmhMargin is the title by which JMH's CSV is known. It has the decimal mark of the JVM's locale.
+var jmhMargin = []string{"score error (99.9%)", "score error (99,9%)"}
+
+// readJMH reads what `-rf csv` and `-rf scsv` write: a row for each result, and below it one for each further metric.
+func (t *table) readJMH() {
+	column := func(title string) int { return t.find([]string{title}) }
+	name, mode, threads, samples := column("benchmark"), column("mode"), column("threads"), column("samples")
+	score, margin, unit := column("score"), t.find(jmhMargin), column("unit")
+	mark := t.decimalMark(score)
+	var order []*plainCase
+	// latest has the last result of each benchmark, mode, number of threads and parameters.
+	latest := map[[2]string]*plainCase{}
+	for line, cells := range t.rows(true) {
+		benchmark, metric, isFurther := strings.Cut(textCell(cells, name), ":")
+		c := &plainCase{Case: jmhCase(benchmark, cell(cells, mode), t.jmhParams(cells)), line: line}
+		key := [2]string{c.ID(), cell(cells, threads)}
+		m := t.guess(cell(cells, unit))
+		if isFurther && latest[key] == nil {
+			t.warn(report.LeftOut, line, "%s has no result above its %s, which was passed over", benchmark, metric)
+			continue
+		}
+		if isFurther {
+			c = latest[key]
+			m = jmhFurtherMetric(c.Name, metric, m.Unit)
+		} else {
+			count, _ := strconv.Atoi(cell(cells, threads))
+			c.Method.Name = threadsMethod(count)
+			latest[key] = c
+			order = append(order, c)
+			t.holdRow(c, len(order), cells)
+		}
+		value, _ := t.value(line, cell(cells, score), mark)
+		if value == nil {
+			t.warn(report.LeftOut, line, "%s has no value here", textCell(cells, name))
+		}
+		half, _ := t.value(line, cell(cells, margin), mark)
+		count, _ := strconv.Atoi(cell(cells, samples))
+		m.Summary = jmhSummary(value, half, max(0, count))
+		c.Metrics = append(c.Metrics, m)
+		t.within(line, limit.CaseWidth, len(c.Metrics))
+		t.hold(line, entrySize)
+	}
+	tellThreadsApart(order)
+	for _, c := range order {
+		t.keep(c.line, c.Case)
+	}
+}
+
+func (t *table) jmhParams(cells []string) (params map[string]string) {
+	for i, title := range t.header {
+		if value := textCell(cells, i); strings.HasPrefix(title, "param:") && value != "" {
+			params = with(params, strings.TrimSpace(t.Titles[i][len("param:"):]), value)
+		}
+	}
+	return params
+}
+
+// jmhFurtherMetric names and judges a profiler's figure or a percentile as in JMH's JSON.
+func jmhFurtherMetric(method, name, unit string) report.Metric {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, method+"·"), "·")
+	m := report.Metric{Name: name, Unit: unit, Direction: report.None}
+	if unit == units.Bytes && name == "gc.alloc.rate.norm" {
+		m.Direction = report.Lower
+	}
+	return m
+}
+
+// tellThreadsApart makes the number of threads a parameter of the benchmarks that ran with several.
+func tellThreadsApart(cases []*plainCase) {
+	first, several := map[string]report.MethodName{}, map[string]bool{}
+	for _, c := range cases {
+		if method, ok := first[c.ID()]; !ok {
+			first[c.ID()] = c.Method.Name
+		} else if method != c.Method.Name {
+			several[c.ID()] = true
+		}
+	}
+	for _, c := range cases {
+		if several[c.ID()] {
+			c.Params = with(c.Params, "threads", threadsOf(c.Method.Name))
+		}
+	}
+}
