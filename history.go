@@ -39,10 +39,15 @@ func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, er
 }
 
 // LoadTable reads a history from a CSV file, or from standard input for "-". It keeps the
-// columns whose titles match the regular expression bench. The notes say what was passed over.
-// If no column matches, the error matches ErrNothingMeasured.
+// series whose names match the regular expression bench. The notes say what was passed over.
+// If no series matches, the error matches ErrNothingMeasured.
 func LoadTable(path, bench string) (h *history.History, notes report.Notes, err error) {
-	h, notes, err = historyjob.LoadTable(path, bench)
+	return LoadTableBranch(path, bench, "")
+}
+
+// LoadTableBranch is LoadTable for one branch of a table that has a column of them. "" is the default branch.
+func LoadTableBranch(path, bench, branch string) (h *history.History, notes report.Notes, err error) {
+	h, notes, err = historyjob.LoadTable(path, bench, branch)
 	if errors.Is(err, historyjob.ErrNoColumn) {
 		err = fmt.Errorf("%w: %w", ErrNothingMeasured, err)
 	}
@@ -74,6 +79,8 @@ type AddHistoryOptions struct {
 	// Runner and the entries of Environment replace the files'.
 	Runner      string
 	Environment map[string]string
+	// Metrics is as in a compare.Policy. No note says that a direction was assumed if it is set here.
+	Metrics map[string]compare.MetricRule
 }
 
 // AddHistory adds the runs of all the files that the store does not yet have, or none.

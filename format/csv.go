@@ -40,7 +40,7 @@ func (t *table) read(text []byte) {
 	switch {
 	case !t.locate(text):
 		t.fail(ErrUnknown, t.nameLine, `the table has a column of names, but none of values; call that one "value"`)
-	case !t.hasRows():
+	case !t.restoreDates() || !t.hasRows():
 	case slices.Contains(t.header, "value_count"):
 		t.format = "bencher-csv"
 		t.readBencher()
@@ -52,6 +52,18 @@ func (t *table) read(text []byte) {
 	if len(t.cases) == 0 {
 		t.fail(ErrUnknown, t.First-1, "the table has a header, but no rows")
 	}
+}
+
+// restoreDates reads the text again if a row's date may have been taken for a log's stamp, and reports success.
+func (t *table) restoreDates() bool {
+	if !columns.MayStartWithDate(t.Titles) {
+		return true
+	}
+	text, err := t.input.ReadTable()
+	if err != nil {
+		t.fail(report.ErrIO, 0, "%w", err)
+	}
+	return err == nil && t.locate(text)
 }
 
 func (t *table) hasRows() bool {

@@ -48,6 +48,7 @@ func (t *table) holdRow(c *plainCase, n int, cells []string) {
 
 // readPlain takes the rows of one name as its samples.
 func (t *table) readPlain() {
+	t.checkNames(t.First-1, t.Titles...)
 	p := &plainTable{table: t, layout: columns.Describe(&t.Table, columns.Results)}
 	if !p.chooseColumns() {
 		return

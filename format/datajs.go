@@ -34,12 +34,13 @@ func (f *file) readDataJS(in *textin.Scanner) (runs []*report.Report) {
 		f.fail(report.ErrSyntax, in.Line(), "%w", err)
 	}
 	empty := 0
+	told := map[string]bool{}
 	for suite := range v.Get("entries").Members() {
 		for entry := range f.newResultSet("").objects(v.Get("entries"), suite) {
 			s := f.newResultSet("github-action-benchmark")
 			s.context.Suite = suite
 			s.record(report.RepositoryKey, v.Get("repoUrl").Text())
-			s.readEntry(entry)
+			s.readEntry(entry, told)
 			s.hold(entry.Line(), resultSetSize)
 			s.holdContext(entry.Line())
 			if len(s.cases) == 0 {
@@ -62,11 +63,15 @@ type entryCases struct {
 	*resultSet
 	order []*report.Case
 	index map[string]*report.Case
+	// repeats counts the items of each name and unit, in a harness that gives a benchmark only one.
+	repeats map[[2]string]int
+	// told has the numbered names of the whole file.
+	told map[string]bool
 	// metrics counts those of all cases.
 	metrics int
 }
 
-func (s *resultSet) readEntry(entry jsontree.Value) {
+func (s *resultSet) readEntry(entry jsontree.Value, told map[string]bool) {
 	commit, tool := entry.Get("commit"), entry.Get("tool").Text()
 	subject, _, _ := strings.Cut(commit.Get("message").Text(), "\n")
 	s.record(report.CommitSubjectKey, subject)
@@ -77,7 +82,7 @@ func (s *resultSet) readEntry(entry jsontree.Value) {
 	if date := entry.Get("date").Float(); date != nil && *date > 0 && *date < 1e14 {
 		s.context.Time = time.UnixMilli(int64(*date)).UTC()
 	}
-	e := entryCases{resultSet: s, index: map[string]*report.Case{}}
+	e := entryCases{resultSet: s, index: map[string]*report.Case{}, repeats: map[[2]string]int{}, told: told}
 	var packed []string
 	for item := range s.objects(entry, "benches") {
 		if value := s.number(item.Line(), item.Get("value")); value == nil {
@@ -156,7 +161,30 @@ func (e *entryCases) item(item jsontree.Value, value float64, tool string) {
 		m = e.guess(unit)
 	}
 	m.Summary = actionSummary(item, unit, &value)
-	e.sample(id, m, value)
+	e.sample(e.numbered(item.Line(), id, unit), m, value)
+}
+
+// numbered tells apart the benchmarks that an entry lists under one name, as the
+// action does with BenchmarkDotNet's jobs and with the tests of different files.
+func (e *entryCases) numbered(line int, id report.Identity, unit string) report.Identity {
+	canonical, _ := units.Canonical(unit)
+	key := [2]string{id.ID(), canonical}
+	e.repeats[key]++
+	if n := e.repeats[key]; n > 1 {
+		name := id.Name
+		id.Name += "#" + strconv.Itoa(n)
+		e.warnOnce(line, name, id.Name)
+	}
+	return id
+}
+
+// warnOnce tells of a repeated name for the first entry that has it.
+func (e *entryCases) warnOnce(line int, name, numbered string) {
+	if !e.told[numbered] {
+		e.told[numbered] = true
+		e.warn(report.Assumed, line, "the name %q is repeated, and is %q here; repeats are matched by their order",
+			name, numbered)
+	}
 }
 
 // sample keeps a metric's summary only while it has one value.

@@ -1,5 +1,7 @@
 package history
 
+import "github.com/tare-bench/tare/report"
+
 // Changes is what Find finds.
 type Changes struct {
 	Kind          string `json:"kind"`
@@ -9,21 +11,28 @@ type Changes struct {
 	Groups []Group `json:"groups"`
 	// Series has an entry for each of the history's, in its order.
 	Series []Findings `json:"series"`
+	// Notes say which directions were assumed, and which are needed.
+	Notes report.Notes `json:"notes,omitempty"`
 }
 
 // A Gate is the one answer that a CI check needs.
 type Gate struct {
 	Passed  bool     `json:"passed"`
 	Reasons []string `json:"reasons"`
+	// Inconclusive says that it did not pass only because of findings that are Undirected.
+	Inconclusive bool `json:"inconclusive,omitempty"`
 }
 
 // Findings are those of one series, the oldest first.
 type Findings struct {
 	Name string `json:"name"`
 	Key
-	Changes []Step  `json:"changes"`
-	Drifts  []Drift `json:"drifts,omitempty"`
-	Pins    []Pin   `json:"pins,omitempty"`
+	// Direction is the one by which the series was judged. Guess is empty unless it was assumed, or is in doubt.
+	Direction report.Direction `json:"direction,omitempty"`
+	Guess     report.Guess     `json:"direction_guess,omitempty"`
+	Changes   []Step           `json:"changes"`
+	Drifts    []Drift          `json:"drifts,omitempty"`
+	Pins      []Pin            `json:"pins,omitempty"`
 }
 
 // A Shift is a move from one level to another.
@@ -35,6 +44,8 @@ type Shift struct {
 	// Verdict is "worse", "better", or "moved" if the series has no direction, the shift is
 	// below its threshold, or the paired ratios of the same runs do not show it.
 	Verdict string `json:"verdict"`
+	// Undirected marks a shift of a primary metric that is only "moved" because its direction is in doubt.
+	Undirected bool `json:"undirected,omitempty"`
 	// From is the last commit measured at the old level, and To the first at the new.
 	From string `json:"from"`
 	To   string `json:"to"`

@@ -70,6 +70,7 @@ func Find(h *History, opts Options) (*Changes, error) {
 		acks.mark(&h.Series[i], &c.Series[i], rules[i].Limits)
 	}
 	c.Groups, c.Gate = groups(h, c.Series), gate.judge(h, c.Series)
+	c.Notes = guessNotes(c.Series)
 	if h.Table {
 		for i := range c.Series {
 			c.Series[i].countRows(h.Series[i].At)
@@ -82,6 +83,7 @@ func Find(h *History, opts Options) (*Changes, error) {
 type rule struct {
 	steps.Limits
 	direction report.Direction
+	guess     report.Guess
 }
 
 // rules has a policy settle each series' limits, so that they are the same as in a comparison.
@@ -101,12 +103,9 @@ func (o Options) rules(series []Series) ([]rule, error) {
 	rules := make([]rule, len(series))
 	for i := range rules {
 		m := a.Cases[i].Metrics[0]
-		rules[i] = rule{steps.Limits{Threshold: m.Threshold, Floor: m.Floor}, m.Direction}
+		rules[i] = rule{steps.Limits{Threshold: m.Threshold, Floor: m.Floor}, m.Direction, series[i].guess(o.Metrics)}
 		if m.Threshold == unset {
 			rules[i].Threshold, rules[i].Minor = compare.DefaultThreshold, true
-		}
-		if series[i].Ratio {
-			rules[i].Floor = 0 // it is in the metric's unit, and the values are not
 		}
 	}
 	return rules, nil
@@ -133,14 +132,15 @@ func (s *Series) check(commits int) error {
 
 // find searches between each two pins, since values with different bases cannot be compared.
 func (s *Series) find(commits []Commit, r rule) Findings {
-	f := Findings{Name: s.Name, Key: s.Key, Changes: []Step{}, Pins: s.Pins}
+	f := Findings{Name: s.Name, Key: s.Key, Direction: r.direction, Guess: r.guess, Changes: []Step{}, Pins: s.Pins}
 	shift := func(from, to int, before, after float64) Shift {
 		shift := Shift{Before: before, After: after, Verdict: "better", From: commits[s.At[from]].ID, To: commits[s.At[to]].ID}
 		if change := (after - before) / math.Abs(before); !math.IsInf(change, 0) && !math.IsNaN(change) {
 			shift.Change = &change
 		}
-		if r.direction == report.None || !r.Reached(before, after) {
+		if reached := s.limits(r.Limits, to).Reached(before, after); r.direction == report.None || !reached {
 			shift.Verdict = "moved"
+			shift.Undirected = reached && r.guess == report.Doubtful && !s.Secondary
 		} else if (after > before) == (r.direction == report.Lower) {
 			shift.Verdict = "worse"
 		}
@@ -148,7 +148,7 @@ func (s *Series) find(commits []Commit, r rule) Findings {
 	}
 	start := 0
 	for _, next := range append(slices.Clip(s.Pins), Pin{Index: len(s.Values)}) {
-		found, drifts := steps.Find(s.Values[start:next.Index], r.Limits)
+		found, drifts := steps.Find(s.Values[start:next.Index], s.limits(r.Limits, start))
 		for _, step := range found {
 			i := start + step.Index
 			// Once the pin has moved, no more points will come to wait for.

@@ -98,7 +98,7 @@ func (acks acknowledgements) mark(s *Series, f *Findings, limits steps.Limits) {
 		// A drift is known up to the commit, and counts again once it has gone far enough beyond.
 		for i, d := range f.Drifts {
 			known := d.Before + (d.After-d.Before)*float64(point-d.Start)/float64(d.End-d.Start)
-			if point > d.Start && point <= d.End+1 && (point >= d.End || !limits.Reached(known, d.After)) {
+			if point > d.Start && point <= d.End+1 && (point >= d.End || !s.limits(limits, d.End).Reached(known, d.After)) {
 				f.Drifts[i].Acknowledged = a.reason
 			}
 		}
@@ -144,21 +144,31 @@ func newGate(h *History, opts Options) (gate, error) {
 }
 
 func (g gate) judge(h *History, found []Findings) Gate {
-	reasons := []string{}
+	failures := []string{}
+	var doubts []string
 	provisional := slices.Contains(g.failOn, "provisional")
 	worse, drift := provisional || slices.Contains(g.failOn, "worse"), slices.Contains(g.failOn, "drift")
 	for i, f := range found {
 		at := h.Series[i].At
 		for _, s := range f.Changes {
-			if worse && s.Verdict == "worse" && s.Acknowledged == "" && at[s.Index] >= g.first && (provisional || !s.Provisional) {
-				reasons = append(reasons, fmt.Sprintf("%s got worse at %s", f.Name, s.To))
+			switch {
+			case !worse || s.Acknowledged != "" || at[s.Index] < g.first || s.Provisional && !provisional:
+			case s.Verdict == "worse":
+				failures = append(failures, fmt.Sprintf("%s got worse at %s", f.Name, s.To))
+			case s.Undirected:
+				doubts = append(doubts, whyUndirected(f.Metric, fmt.Sprintf("%s moved at %s", f.Name, s.To)))
 			}
 		}
 		for _, d := range f.Drifts {
-			if drift && d.Verdict == "worse" && d.Acknowledged == "" && at[d.End] >= g.first {
-				reasons = append(reasons, fmt.Sprintf("%s drifted for the worse from %s to %s", f.Name, d.From, d.To))
+			switch {
+			case !drift || d.Acknowledged != "" || at[d.End] < g.first:
+			case d.Verdict == "worse":
+				failures = append(failures, fmt.Sprintf("%s drifted for the worse from %s to %s", f.Name, d.From, d.To))
+			case d.Undirected:
+				doubts = append(doubts, whyUndirected(f.Metric, fmt.Sprintf("%s drifted from %s to %s", f.Name, d.From, d.To)))
 			}
 		}
 	}
-	return Gate{Passed: len(reasons) == 0, Reasons: reasons}
+	reasons := append(failures, doubts...)
+	return Gate{Passed: len(reasons) == 0, Reasons: reasons, Inconclusive: len(failures) == 0 && len(doubts) > 0}
 }

@@ -15,7 +15,7 @@ type History struct {
 	Repository string
 	// Commits has the oldest first.
 	Commits []Commit
-	// Series have distinct names, and are sorted by them unless they are a table's columns.
+	// Series have distinct names, and are sorted by them unless they are a table's.
 	Series       []Series
 	Acknowledged []Acknowledgement
 	// Table says that the commits are a table's rows.
@@ -49,6 +49,9 @@ type Series struct {
 	Name string
 	Key
 	Direction report.Direction
+	Guess     report.Guess
+	// Secondary says that the metric stands beside its benchmark's primary one.
+	Secondary bool
 	// At has each point's index in the history's Commits, rising.
 	At     []int32
 	Values []float64
@@ -62,6 +65,9 @@ type Series struct {
 type Pin struct {
 	Index  int    `json:"index"`
 	Commit string `json:"commit"`
+	// Level is what the base typically measured, in the series' unit, or 0 if that is unknown.
+	// The metric's floor holds for the ratios as a share of it.
+	Level float64 `json:"-"`
 }
 
 // An Acknowledgement says that the steps at a commit are known, so that they no longer gate.

@@ -16,6 +16,20 @@ func (k Key) origin() [7]string {
 	return [...]string{k.Benchmark.ID(), k.Metric, k.Unit, k.Suite, k.Runner, environment, k.Method}
 }
 
+// limits returns those that hold at a point. A floor is in the metric's unit, so for ratios it is a share of their base.
+func (s *Series) limits(l steps.Limits, point int) steps.Limits {
+	if !s.Ratio {
+		return l
+	}
+	floor := l.Floor
+	l.Floor = 0
+	after, _ := slices.BinarySearchFunc(s.Pins, point+1, func(p Pin, index int) int { return p.Index - index })
+	if after > 0 && s.Pins[after-1].Level > 0 {
+		l.Floor = floor / s.Pins[after-1].Level
+	}
+	return l
+}
+
 // deferToRatios calls a shift "moved" if paired ratios could have shown it and do not: the pin moved as much, so it was the machine.
 func deferToRatios(h *History, found []Findings) {
 	ratios := map[[7]string]int{}
@@ -31,8 +45,9 @@ func deferToRatios(h *History, found []Findings) {
 		}
 		ratio := &h.Series[k]
 		check := func(shift *Shift, from, to int32, margin int) {
-			if ratio.spans(from, to, margin) && !found[k].shows(ratio.At, from, to, shift.Verdict) {
+			if ratio.spans(from, to, margin) && !found[k].shows(ratio.At, from, to, *shift) {
 				shift.Verdict = "moved"
+				shift.Undirected = false
 			}
 		}
 		for n, step := range found[i].Changes {
@@ -57,10 +72,10 @@ func (s *Series) spans(from, to int32, margin int) bool {
 	return false
 }
 
-// shows reports whether a finding with the verdict touches the commits between from and to.
-func (f *Findings) shows(at []int32, from, to int32, verdict string) bool {
+// shows reports whether a finding of the same kind as another touches the commits between from and to.
+func (f *Findings) shows(at []int32, from, to int32, other Shift) bool {
 	touches := func(s Shift, first, last int) bool {
-		return s.Verdict == verdict && at[first] <= to && at[last] >= from
+		return s.Verdict == other.Verdict && s.Undirected == other.Undirected && at[first] <= to && at[last] >= from
 	}
 	return slices.ContainsFunc(f.Changes, func(s Step) bool { return touches(s.Shift, s.Index-1, s.Index) }) ||
 		slices.ContainsFunc(f.Drifts, func(d Drift) bool { return touches(d.Shift, d.Start, d.End) })

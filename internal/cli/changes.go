@@ -37,26 +37,46 @@ func (f *changeFlags) find(cmd *cobra.Command, args []string) (*history.History,
 	}
 	f.options.Metrics, f.options.Thresholds = file.Policy.Metrics, file.Policy.Thresholds
 	var h *history.History
-	switch typed := given(cmd.Flags(), "store", "branch", "runner"); {
+	switch typed := given(cmd.Flags(), "store", "runner"); {
 	case len(args) == 0:
 		h, err = f.load(cmd)
 	case len(args) > 1:
 		err = errors.New("name one CSV file, or none for the store")
 	case len(typed) > 0:
-		err = fmt.Errorf("--store, --branch and --runner are for the store, and %s is a file",
+		err = fmt.Errorf("--store and --runner are for the store, and %s is a file",
 			store.WithoutPassword(args[0]))
 	default:
-		var notes report.Notes
-		h, notes, err = tare.LoadTable(args[0], f.Bench)
-		for _, note := range notes {
-			say(cmd.ErrOrStderr(), "note: %s", note)
-		}
+		h, err = f.loadTable(cmd, args[0])
 	}
 	if err != nil {
 		return nil, nil, err
 	}
 	changes, err := history.Find(h, f.options)
-	return h, changes, err
+	if err != nil {
+		return nil, nil, err
+	}
+	sayNotes(cmd, changes.Notes)
+	return h, changes, nil
+}
+
+// loadTable takes only a --branch that was typed, since one in the settings is the store's.
+func (f *changeFlags) loadTable(cmd *cobra.Command, path string) (*history.History, error) {
+	var branch string
+	if len(given(cmd.Flags(), "branch")) > 0 {
+		branch = f.Branch
+	}
+	if err := refuseEmpty(cmd, "branch"); err != nil {
+		return nil, err
+	}
+	h, notes, err := tare.LoadTableBranch(path, f.Bench, branch)
+	sayNotes(cmd, notes)
+	return h, err
+}
+
+func sayNotes(cmd *cobra.Command, notes report.Notes) {
+	for _, note := range notes {
+		say(cmd.ErrOrStderr(), "note: %s", note)
+	}
 }
 
 func historyChangesCommand() *cobra.Command {
@@ -65,11 +85,11 @@ func historyChangesCommand() *cobra.Command {
 	failOn := choicesValue{what: "finding", many: true, allowed: []string{"worse", "provisional", "drift", "none"}}
 	cmd := &cobra.Command{
 		Use: "changes [FILE.csv]", Short: "Find the commits at which results changed",
-		Long: `Find the steps and drifts in the store, or in a CSV file: a header, a first column
-that labels the points, and a column of numbers for each series.
+		Long: `Find the steps and drifts in the store, or in a CSV file: a header, and a row for
+each commit, or for each benchmark and commit.
 
-The exit status is 0, or 1 if --fail-on names a finding that is not acknowledged,
-or 2 if tare could not do its job.`,
+The exit status is 0, or 1 if --fail-on names a finding that is not acknowledged
+or cannot be judged for want of a direction, or 2 if tare could not do its job.`,
 		Example: `  tare history changes
   tare history changes --fail-on worse --last 30
   tare history changes timings.csv --format json`,

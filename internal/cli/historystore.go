@@ -8,29 +8,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tare-bench/tare"
+	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/render"
 )
 
+// A storeJob writes to the store at place. policy is that of the settings.
+type storeJob func(place string, args []string, policy compare.Policy) (*tare.Stored, error)
+
 // storeCommand completes a command that writes to a store. The flags in typed are never taken from the settings.
-func storeCommand(cmd *cobra.Command, job func(place string, args []string) (*tare.Stored, error), summary func(*tare.Stored) string, typed ...string) *cobra.Command {
+func storeCommand(cmd *cobra.Command, job storeJob, summary func(*tare.Stored) string, typed ...string) *cobra.Command {
 	cmd.Flags().SortFlags = false
 	declareStore(cmd.Flags(), new(string))
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "print only notes and errors")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if _, err := loadSettings(cmd, settingsRoot(cmd), typed...); err != nil {
+		file, err := loadSettings(cmd, settingsRoot(cmd), typed...)
+		if err != nil {
 			return err
 		}
 		place, err := storePlace(cmd)
 		if err != nil {
 			return err
 		}
-		result, err := job(place, args)
+		result, err := job(place, args, file.Policy)
 		if err != nil {
 			return err
 		}
-		for _, note := range result.Notes {
-			say(cmd.ErrOrStderr(), "note: %s", note)
-		}
+		sayNotes(cmd, result.Notes)
 		if !*quiet {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), render.Plain(summary(result)))
 		}
@@ -57,11 +60,12 @@ of the files, or none. A run that is already there is not added again.
 	flags.StringVar(&opts.Pin, "pin", "", "`name` of a paired analysis's base (default its commit)")
 	flags.StringVar(&opts.Runner, "runner", "", "`name` of the machine, or of its class (default the file's)")
 	entries := flags.StringArray("environment", nil, "`KEY=VALUE` that keeps these series apart from others; may be repeated")
-	return storeCommand(cmd, func(place string, args []string) (*tare.Stored, error) {
+	return storeCommand(cmd, func(place string, args []string, policy compare.Policy) (*tare.Stored, error) {
 		if err := refuseEmpty(cmd, "commit", "branch", "pin", "runner"); err != nil {
 			return nil, err
 		}
 		opts.Store, opts.Files, opts.Environment = place, args, map[string]string{}
+		opts.Metrics = policy.Metrics
 		for _, entry := range *entries {
 			key, value, _ := strings.Cut(entry, "=")
 			if opts.Environment[key] = value; strings.TrimSpace(key) == "" || strings.TrimSpace(value) == "" {
@@ -82,7 +86,7 @@ func historyAckCommand() *cobra.Command {
 	cmd.Flags().StringVar(&opts.Reason, "reason", "", "`text` that says why the steps are accepted")
 	cmd.Flags().StringVar(&opts.Bench, "bench", "", "only the series whose name matches this `regexp`")
 	cmd.Flags().BoolVar(&opts.Withdraw, "withdraw", false, "take back the commit's acknowledgements, or the one with this --bench")
-	return storeCommand(cmd, func(place string, args []string) (*tare.Stored, error) {
+	return storeCommand(cmd, func(place string, args []string, _ compare.Policy) (*tare.Stored, error) {
 		if len(args) != 1 {
 			return nil, errors.New("ack takes one commit: the first at the new level")
 		} else if err := refuseEmpty(cmd, "bench"); err != nil {
@@ -115,7 +119,7 @@ func historyImportCommand() *cobra.Command {
 }
 
 func copyCommand(cmd *cobra.Command, direct func(own, other string) tare.CopyHistoryOptions) *cobra.Command {
-	return storeCommand(cmd, func(place string, args []string) (*tare.Stored, error) {
+	return storeCommand(cmd, func(place string, args []string, _ compare.Policy) (*tare.Stored, error) {
 		if len(args) != 1 || args[0] == "" {
 			return nil, fmt.Errorf("%s takes one store: a SQLite file, a folder/ or postgres://…", cmd.Name())
 		}

@@ -21,6 +21,7 @@ type AddOptions struct {
 	Files                       []string
 	Commit, Branch, Pin, Runner string
 	Environment                 map[string]string
+	Metrics                     map[string]compare.MetricRule
 }
 
 // A Decoder returns the analysis in one of tare's own documents, or nil if that is a report.
@@ -39,7 +40,7 @@ func Add(ctx context.Context, opts AddOptions, decode Decoder) (*Stored, error) 
 		return nil, err
 	}
 	defer s.close()
-	j := &addJob{AddOptions: opts, decode: decode, store: s}
+	j := &addJob{AddOptions: opts, decode: decode, store: s, guessed: map[string]bool{}}
 	for _, path := range opts.Files {
 		if err := j.read(path); err != nil {
 			return nil, err
@@ -72,6 +73,8 @@ type addJob struct {
 	// points counts the values of all runs.
 	points int
 	notes  report.Notes
+	// guessed has the metrics whose direction a note has told of.
+	guessed map[string]bool
 }
 
 // A fileRun is a run on its way into a store.

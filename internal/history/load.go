@@ -79,9 +79,9 @@ func Load(ctx context.Context, opts LoadOptions) (*history.History, error) {
 // ErrNoColumn is a table in which no column's title matches.
 var ErrNoColumn = errors.New("no column")
 
-// LoadTable reads the columns of a CSV file that match the regular expression bench.
+// LoadTable reads one branch of a CSV file, and keeps the series that match the regular expression bench.
 // The notes say what was passed over.
-func LoadTable(path, bench string) (h *history.History, notes report.Notes, err error) {
+func LoadTable(path, bench, branch string) (h *history.History, notes report.Notes, err error) {
 	if strings.Contains(path, "://") {
 		// The address is left out, since it may hold a password.
 		return nil, nil, errors.New("the argument is a CSV file; name a store with --store")
@@ -90,7 +90,7 @@ func LoadTable(path, bench string) (h *history.History, notes report.Notes, err 
 	if err != nil {
 		return nil, nil, fmt.Errorf("bench: %w", err)
 	}
-	h, notes, err = table.Read(path)
+	h, notes, err = table.Read(path, branch)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -58,7 +58,7 @@ func addCase(run *store.Run, k report.Case, pair *compare.Case) bool {
 		if !ok || slices.ContainsFunc(k.Metrics, viewed) {
 			continue
 		}
-		metric := store.Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction}
+		metric := store.Metric{Name: m.Name, Unit: m.Unit, Direction: m.Direction, Guess: m.Guess}
 		add(metric, value, low, high)
 		for _, p := range compared {
 			if p.Name == m.Name && p.Change != nil && p.Base != nil && p.Base.Median > 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -96,6 +97,7 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 		j.pin(run, a)
 	}
 	missing := addCases(run.Run, r.Cases, a)
+	j.noteGuesses(run.Benchmarks)
 	switch {
 	case len(run.Values) == 0 && missing > 0 && !run.archived:
 		return fmt.Errorf("%w: none of its benchmarks was measured to the end", format.ErrUnknown)
@@ -113,6 +115,26 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 	return limit.NewTally().Check(limit.Memory, bytesPerPoint*j.points)
 }
 
+// noteGuesses tells of the first few directions that were assumed, and that no rule sets.
+func (j *addJob) noteGuesses(benchmarks []*store.Benchmark) {
+	const most = 5
+	for _, b := range benchmarks {
+		for _, m := range b.Metrics {
+			isSet := j.Metrics[m.Name].Direction != "" || j.Metrics[m.Unit].Direction != ""
+			if m.Guess == "" || isSet || j.guessed[m.Name] || len(j.guessed) == most {
+				continue
+			}
+			j.guessed[m.Name] = true
+			if m.Guess == report.Likely {
+				j.notes.Add(units.AssumedNote(m.Name, m.Direction))
+			} else {
+				j.notes.Addf(report.Assumed, "it is not known which way %q is better, so its steps get no verdict; "+
+					"set that in tare.toml: %s", m.Name, units.DirectionSetting(m.Name))
+			}
+		}
+	}
+}
+
 // newRun returns a run without points, which says what the file and the options say of it.
 func (j *addJob) newRun(path string, c report.Context) *fileRun {
 	facts := c.Provenance
@@ -122,7 +144,7 @@ func (j *addJob) newRun(path string, c report.Context) *fileRun {
 		Runner: cmp.Or(strings.TrimSpace(j.Runner), c.Runner), Environment: map[string]string{},
 		Facts: store.Facts{
 			Repository: git.WebAddress(facts.Get(report.RepositoryKey)), Subject: facts.Get(report.CommitSubjectKey),
-			Dirty: facts.IsDirty(),
+			Dirty: facts.IsDirty(), MarksGuesses: true,
 		},
 	}
 	maps.Copy(head.Environment, c.Environment)

@@ -52,6 +52,9 @@ func newChangeRow(f history.Findings, s history.Shift, acknowledged string, note
 	} else if r.change = percent(*s.Change); r.change == "0.0%" {
 		r.change = fmt.Sprintf("%+.1g%%", 100**s.Change)
 	}
+	if s.Undirected {
+		notes = append(notes, "direction unknown")
+	}
 	if acknowledged != "" {
 		notes = append(notes, "acknowledged: "+acknowledged)
 	}
@@ -150,6 +153,9 @@ func changeConclusion(h *history.History, c *history.Changes) (headline string, 
 	tally := map[string]int{}
 	for i, f := range c.Series {
 		for _, step := range f.Changes {
+			if step.Undirected {
+				tally["undirected"]++
+			}
 			if tally[step.Verdict]++; step.Verdict == "worse" && step.Acknowledged != "" {
 				tally["acknowledged"]++
 			} else if step.Verdict == "worse" && step.Provisional {
@@ -186,7 +192,9 @@ func changeConclusion(h *history.History, c *history.Changes) (headline string, 
 	}
 	points := map[bool]string{true: "row", false: "commit"}[h.Table]
 	headline = fmt.Sprintf("%s in %d series over %s.", cmp.Or(strings.Join(parts, ", "), "No step or drift"), len(c.Series), count(len(h.Commits), points))
-	if !c.Gate.Passed {
+	if c.Gate.Inconclusive {
+		lines = append(lines, "Inconclusive: a metric moved, and it is not known which way is better.")
+	} else if !c.Gate.Passed {
 		lines = append(lines, "The gate failed on "+count(len(c.Gate.Reasons), "finding")+".")
 	}
 	if n := tally["short"]; n == len(c.Series) {
@@ -194,7 +202,22 @@ func changeConclusion(h *history.History, c *history.Changes) (headline string, 
 	} else if n > 0 {
 		lines = append(lines, fmt.Sprintf("Too short to show a step, with fewer than %d points: %d series.", detector.Fewest, n))
 	}
-	return headline, lines, tally["worse"] > tally["acknowledged"] || tally["worse drift"] > 0 || tally["short"] == len(c.Series)
+	return headline, lines, tally["worse"] > tally["acknowledged"] || tally["undirected"] > 0 ||
+		tally["worse drift"] > 0 || tally["short"] == len(c.Series)
+}
+
+// neededSettings are the lines of tare.toml that would let an inconclusive gate decide.
+func neededSettings(c *history.Changes) (settings []string) {
+	const most = 5
+	for _, f := range c.Series {
+		if !c.Gate.Inconclusive || len(settings) == most {
+			break
+		}
+		if f.IsUndirected() && !slices.Contains(settings, units.DirectionSetting(f.Metric)) {
+			settings = append(settings, units.DirectionSetting(f.Metric))
+		}
+	}
+	return settings
 }
 
 const driftHeading = "Drifts, which no one commit explains"
@@ -211,6 +234,9 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 		mood = wary.Bold(true)
 	}
 	fmt.Fprintln(&out.Builder, strings.Join(append([]string{out.paint(mood, headline)}, lines...), "\n"))
+	for _, setting := range neededSettings(c) {
+		fmt.Fprintln(&out.Builder, "Set it in tare.toml:", oneLine(setting))
+	}
 	moods := map[string]lipgloss.Style{"worse": bad, "better": good}
 	for _, section := range changeSections(h, c, store) {
 		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
@@ -231,6 +257,9 @@ func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byt
 	var out markdown
 	headline, lines, _ := changeConclusion(h, c)
 	out.printf("### %s\n", strings.Join(append([]string{headline}, lines...), "\n\n"))
+	for _, setting := range neededSettings(c) {
+		out.printf("\nSet it in `tare.toml`: %s\n", out.code(setting))
+	}
 	optional := func(text string) string {
 		if text == "" {
 			return ""

@@ -57,6 +57,8 @@ type Facts struct {
 	Order time.Time `json:"order,omitzero"`
 	// Content is set where the file named no commit, so that the run is known again once HEAD has moved.
 	Content string `json:"content,omitempty"`
+	// MarksGuesses says that each metric whose direction is a guess says so.
+	MarksGuesses bool `json:"marks_guesses,omitempty"`
 }
 
 // A Benchmark names some of a run's values. Runs that were read together share equal ones.
@@ -71,6 +73,7 @@ type Metric struct {
 	Name      string           `json:"name"`
 	Unit      string           `json:"unit"`
 	Direction report.Direction `json:"direction"`
+	Guess     report.Guess     `json:"direction_guess,omitempty"`
 	Ratio     bool             `json:"ratio,omitempty"`
 }
 

@@ -19,6 +19,16 @@ type line struct {
 	// last is the run behind the latest point, and pool has that point's runs once there are several.
 	last *Run
 	pool []float64
+	// origin is the latest metric that went into the line.
+	origin origin
+	// bases has, for ratios, what each pin measured in each run.
+	bases map[string][]float64
+}
+
+type origin struct {
+	run       *Run
+	benchmark *Benchmark
+	metric    int
 }
 
 // cpuKey is the CPU's name in a series' environment.
@@ -50,7 +60,7 @@ func Series(runs []*Run, at []int32) []history.Series {
 				bySource[s] = targets
 			}
 			for k, l := range targets {
-				l.Direction = s.benchmark.Metrics[k].Direction
+				l.origin = origin{r, s.benchmark, k}
 				l.add(r, n, at[i])
 				n++
 			}
@@ -59,12 +69,38 @@ func Series(runs []*Run, at []int32) []history.Series {
 	name(lines)
 	all := make([]history.Series, len(lines))
 	for i, l := range lines {
-		if all[i] = l.Series; slices.Equal(l.Low, l.Values) && slices.Equal(l.High, l.Values) {
-			all[i].Low, all[i].High = nil, nil
-		}
+		all[i] = l.finish()
 	}
 	slices.SortFunc(all, func(a, b history.Series) int { return cmp.Compare(a.Name, b.Name) })
 	return all
+}
+
+// finish gives the series the direction of its latest run.
+func (l *line) finish() history.Series {
+	metrics := l.origin.benchmark.Metrics
+	l.Direction, l.Guess = l.origin.run.direction(metrics[l.origin.metric])
+	l.Secondary = l.Metric != metrics[0].Name
+	for i, pin := range l.Pins {
+		if bases := l.bases[pin.Commit]; len(bases) > 0 {
+			l.Pins[i].Level = stats.Median(bases)
+		}
+	}
+	if slices.Equal(l.Low, l.Values) && slices.Equal(l.High, l.Values) {
+		l.Low, l.High = nil, nil
+	}
+	return l.Series
+}
+
+// addBase works out what the base of a run's nth value, a ratio, measured. Head's own value comes just before it.
+func (l *line) addBase(r *Run, n int) {
+	metrics, k := l.origin.benchmark.Metrics, l.origin.metric
+	if k == 0 || metrics[k-1].Ratio || metrics[k-1].Name != metrics[k].Name || r.Values[n] <= 0 {
+		return
+	}
+	if l.bases == nil {
+		l.bases = map[string][]float64{}
+	}
+	l.bases[r.Pin] = append(l.bases[r.Pin], r.Values[n-1]/r.Values[n])
 }
 
 func newLine(r *Run, b *Benchmark, m Metric) *line {
@@ -96,6 +132,9 @@ func quoteIfNeeded(text string) string {
 
 // add takes a run's nth value. The runs of one commit make one point: their median, with an interval that spans all of theirs.
 func (l *line) add(r *Run, n int, at int32) {
+	if l.Ratio {
+		l.addBase(r, n)
+	}
 	end := len(l.At) - 1
 	if end >= 0 && l.At[end] == at {
 		switch {

@@ -1,10 +1,8 @@
 // Package table reads a history from a CSV file, which stands in for a store before the search for steps.
-// The file has a header. Its first column labels the points, the oldest first, and each other
-// column of numbers is a series.
+// The file has a header, and a row for each commit or for each benchmark and commit. See docs/tables.md.
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,12 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
+	"github.com/tare-bench/tare/internal/input/columns"
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
 	"github.com/tare-bench/tare/internal/input/textin"
@@ -26,26 +23,27 @@ import (
 )
 
 // Read reads a file, or standard input for "-", and blanks its secrets.
+// Of a table with several branches it takes one: branch, or if that is "", the default one.
 // The notes say what was passed over. The errors are of the same kinds as those of format.Read.
-func Read(path string) (h *history.History, notes report.Notes, err error) {
+func Read(path, branch string) (h *history.History, notes report.Notes, err error) {
 	if path == "-" {
-		return read("standard input", os.Stdin)
+		return read("standard input", os.Stdin, branch)
 	}
 	file, err := os.Open(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, nil, secret.Inherited().Error(kindError{report.ErrIO, fmt.Errorf("%s: %w", path, failed.Err)})
 	}
 	defer func() { _ = file.Close() }()
-	return read(path, file)
+	return read(path, file, branch)
 }
 
-func read(name string, source io.Reader) (*history.History, report.Notes, error) {
+func read(name string, source io.Reader, branch string) (*history.History, report.Notes, error) {
 	r := &reader{name: name}
 	r.Table = csvtable.Table{Tally: limit.NewTally(), Fail: r.fail, Failed: func() bool { return r.err != nil }}
 	h := &history.History{Table: true}
 	r.findHeader(r.readText(source))
 	if r.err == nil {
-		r.readColumns(h)
+		r.fill(h, branch)
 	}
 	blanker := secret.Inherited()
 	if r.err != nil {
@@ -73,6 +71,8 @@ type reader struct {
 	csvtable.Table
 	name     string
 	input    *textin.Input
+	layout   *columns.Layout
+	rows     []row
 	err      error
 	notes    report.Notes
 	warnings int
@@ -98,9 +98,13 @@ func (r *reader) fail(kind error, line int, message string, args ...any) {
 }
 
 func (r *reader) warn(line int, message string, args ...any) {
+	r.note(report.LeftOut, line, message, args...)
+}
+
+func (r *reader) note(kind report.NoteKind, line int, message string, args ...any) {
 	r.warnings++
 	if r.warnings <= mostNotes {
-		r.notes = append(r.notes, report.LeftOut.Notef("%s:%d: %s", r.name, line, fmt.Sprintf(message, args...)))
+		r.notes = append(r.notes, kind.Notef("%s:%d: %s", r.name, line, fmt.Sprintf(message, args...)))
 	}
 }
 
@@ -111,7 +115,7 @@ func (r *reader) readText(source io.Reader) (text []byte) {
 	var err error
 	r.input, err = textin.Admit(source, r.Tally)
 	if err == nil {
-		text, err = r.input.ReadAll()
+		text, err = r.input.ReadTable()
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -127,118 +131,23 @@ func (r *reader) readText(source io.Reader) (text []byte) {
 	return text
 }
 
-// findHeader takes the first line, below any titles, that is divided into cells as most lines below it are.
-func (r *reader) findHeader(text []byte) {
-	// That is more than any titles take, and bounds the time for a file that is no table.
-	const mostLines = 200
-	var lines [][]byte
-	for line := range bytes.Lines(text) {
-		if len(lines) == mostLines {
-			break
-		}
-		lines = append(lines, line)
+// fill turns the rows below the header into a history.
+func (r *reader) fill(h *history.History, branch string) {
+	r.readRows()
+	if r.err == nil {
+		r.keepBranch(branch)
 	}
-	for _, r.Comma = range csvtable.Separators {
-		header, ok := r.headerIn(lines)
-		if !ok {
-			continue
-		}
-		for i, line := range lines[:header] {
-			text = text[len(line):]
-			title := bytes.Trim(line, " \t;,\n")
-			if len(title) > 0 && title[0] != '#' && !namesSeparator(line) {
-				r.warn(i+1, "%.60q is above the header, and was passed over", title)
-			}
-		}
-		r.Text = text[len(lines[header]):]
-		r.First = header + 2
+	if r.err != nil {
 		return
 	}
-	r.fail(format.ErrUnknown, 0, "it has no table with a header, a column of labels and a column of values")
-}
-
-// namesSeparator reports the line by which a file tells Excel its separator.
-func namesSeparator(line []byte) bool { return bytes.HasPrefix(line, []byte("sep=")) }
-
-// headerIn returns the header's index and sets the titles, if the lines are a table with the current separator.
-func (r *reader) headerIn(lines [][]byte) (header int, ok bool) {
-	r.Titles = nil
-	// These count from the header on.
-	var filled, divided int
-	for i, line := range lines {
-		raw, _ := r.Reader(line).Read()
-		cells := csvtable.Trim(raw)
-		if len(cells) == 0 || namesSeparator(line) {
-			continue
-		}
-		// A header may start with #, as in "#,time", and so may a comment above it.
-		afterComment := r.Titles != nil && strings.HasPrefix(r.Titles[0], "#") && divided == 1 &&
-			!slices.ContainsFunc(cells, csvtable.LooksNumeric)
-		if len(cells) > 1 && (r.Titles == nil || afterComment) {
-			header, r.Titles = i, cells
-			filled, divided = 0, 0
-		}
-		filled++
-		if len(raw) > 1 {
-			divided++
-		}
+	label := r.chooseLabel()
+	split := r.chooseSplit(label)
+	r.checkColumns(label)
+	if r.err != nil {
+		return
 	}
-	return header, r.Titles != nil && 2*divided > filled
-}
-
-// summaries label the rows that a spreadsheet adds below the data.
-var summaries = []string{"total", "grand total", "sum", "average", "mean", "median"}
-
-func (r *reader) readColumns(h *history.History) {
-	headerLine := r.First - 1
-	r.checkText(headerLine, r.Titles...)
-	columns := make([]column, len(r.Titles)-1)
-	for line, cells := range r.Rows(r.warn) {
-		r.checkText(line, cells[0])
-		if err := r.Tally.Add(limit.Samples, len(cells)); err != nil {
-			r.fail(report.ErrStructure, line, "%w", err)
-		}
-		if slices.Contains(summaries, strings.TrimSuffix(strings.ToLower(cells[0]), ":")) {
-			r.warn(line, "the row %q sums up the others, and was passed over", cells[0])
-			continue
-		}
-		for i, text := range cells[1:] {
-			columns[i].add(text, len(h.Commits), line, r.Comma)
-		}
-		label := cmp.Or(strings.Clone(csvtable.Text(cells[0])), "line "+strconv.Itoa(line))
-		h.Commits = append(h.Commits, history.Commit{ID: label})
-	}
-	if len(h.Commits) == 0 {
-		r.fail(format.ErrUnknown, headerLine, "the table has a header, but no rows")
-	}
-	taken := map[string]bool{}
-	for i := range columns {
-		c, number := &columns[i], i+2
-		title := cmp.Or(csvtable.Text(r.Titles[i+1]), "column "+strconv.Itoa(number))
-		if !r.isSeries(c, title) {
-			continue
-		}
-		r.convert(c, title)
-		c.Name = title
-		for n := 2; taken[c.Name]; n++ {
-			c.Name = title + "#" + strconv.Itoa(n)
-		}
-		taken[c.Name] = true
-		if c.Name != title {
-			r.warn(headerLine, "the title %q is repeated, and is %q in column %d", title, c.Name, number)
-		}
-		h.Series = append(h.Series, c.Series)
-	}
-	if len(h.Series) == 0 {
-		r.fail(format.ErrUnknown, headerLine, "no column after the first holds numbers")
-	} else if !slices.ContainsFunc(r.Titles[1:], hasWords) {
-		r.warn(headerLine, "this line holds numbers, but was taken as the header")
-	}
-}
-
-func hasWords(cell string) bool {
-	_, unit, isNumber := csvtable.Split(cell)
-	return !isNumber || unit != ""
+	h.Commits = r.place(label, split)
+	h.Series = r.series(split)
 }
 
 func (r *reader) checkText(line int, cells ...string) {

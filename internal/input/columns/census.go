@@ -132,3 +132,8 @@ func (c *Census) countsRows() bool {
 	return c.Fractions == 0 && c.Numbers > 2 && min(c.ups, c.downs) == 0 && c.most-c.least == float64(c.ups+c.downs) &&
 		c.ups+c.downs == c.Numbers-1
 }
+
+// NamesCode reports a title that is itself a commit, a version or a date.
+func (c *Column) NamesCode() bool {
+	return looksLikeDate(c.Title) || hashCell.MatchString(c.Title) || versionCell.MatchString(c.Title)
+}

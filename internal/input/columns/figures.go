@@ -201,3 +201,10 @@ func (s spreads) deviation() (float64, bool) {
 	}
 	return 0, false
 }
+
+// IsFigure reports a cell that has the form of a number, with or without a unit and a margin.
+func IsFigure(cell string) bool {
+	number, _ := cutMargin(cell)
+	_, _, ok := csvtable.Split(number)
+	return ok
+}

@@ -200,3 +200,12 @@ func (l *Layout) choosePrimary() *Column {
 
 // HasUnit reports a title with a unit.
 func (c *Column) HasUnit() bool { return c.unit != "" }
+
+// MayStartWithDate reports titles under which a row could look like a log's line: with a date first, or third and last.
+func MayStartWithDate(titles []string) bool {
+	isDate := func(title string) bool {
+		h := parseHeading(title, false)
+		return h.titled == Date || h.phrase == "time" && h.unit == ""
+	}
+	return len(titles) > 0 && isDate(titles[0]) || len(titles) == 3 && isDate(titles[2])
+}

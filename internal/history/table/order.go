@@ -1,0 +1,237 @@
+package table
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tare-bench/tare/internal/input/columns"
+	"github.com/tare-bench/tare/internal/input/csvtable"
+	"github.com/tare-bench/tare/report"
+)
+
+// order returns the points' numbers, the oldest first. Dates decide, or else numbers or versions
+// that run one way, or else the order of the rows.
+func (r *reader) order(points []point) []int {
+	order := r.fileOrder(len(points))
+	for _, c := range r.layout.All(columns.Date) {
+		if !r.setTimes(c, points) {
+			continue
+		}
+		byTime := func(a, b int) int { return points[a].time.Compare(points[b].time) }
+		if ups, downs := r.moves(byTime); ups+downs > 0 {
+			r.sort(order, c, byTime)
+			return order
+		}
+	}
+	for _, role := range []columns.Role{columns.Build, columns.Version, columns.Commit, columns.Process, columns.RowNumber} {
+		c := r.layout.First(role)
+		if c == nil || !isOrdered(c) {
+			continue
+		}
+		byNumber := func(a, b int) int { return compareLabels(c, points[a].first, points[b].first) }
+		ups, downs := r.moves(byNumber)
+		switch {
+		case ups+downs == 0:
+			continue
+		case ups == 0 || downs == 0:
+			r.sort(order, c, byNumber)
+		case downs > 3*ups:
+			// Numbers that start again, and releases of an older line, are no reason to move a row.
+			slices.Reverse(order)
+			r.note(report.Assumed, r.headerLine(), "%q mostly falls, so the rows were read from the bottom up", c.Title)
+		case 3*downs > ups:
+			r.note(report.Assumed, r.headerLine(), "%q both rises and falls, so the rows were taken in the file's order", c.Title)
+		}
+		return order
+	}
+	return order
+}
+
+// sort keeps points that compare as equal in the order that the file mostly has.
+func (r *reader) sort(order []int, c *columns.Column, compare func(a, b int) int) {
+	ups, downs := r.moves(compare)
+	if downs > ups {
+		slices.Reverse(order)
+	}
+	slices.SortStableFunc(order, compare)
+	if downs > 0 {
+		r.note(report.Assumed, r.headerLine(), "the rows were put in the order of %q, the oldest first", c.Title)
+	}
+}
+
+// moves counts how often a benchmark's next row is of a later point, and how often of an earlier one.
+func (r *reader) moves(compare func(a, b int) int) (ups, downs int) {
+	for before, after := range r.successions {
+		if way := compare(before, after); way < 0 {
+			ups++
+		} else if way > 0 {
+			downs++
+		}
+	}
+	return ups, downs
+}
+
+// successions yields the points of each two rows of a benchmark that follow each other.
+func (r *reader) successions(yield func(before, after int) bool) {
+	latest := map[int]int{}
+	for _, row := range r.rows {
+		if before, ok := latest[row.benchmark]; ok && before != row.point && !yield(before, row.point) {
+			return
+		}
+		latest[row.benchmark] = row.point
+	}
+}
+
+// fileOrder keeps the order of each benchmark's rows. In a table that is sorted by benchmark,
+// the first one may lack the oldest points.
+func (r *reader) fileOrder(points int) (order []int) {
+	earlier := make([][]int, points)
+	for before, after := range r.successions {
+		earlier[after] = append(earlier[after], before)
+	}
+	visited := make([]bool, points)
+	for p := range points {
+		if visited[p] {
+			continue
+		}
+		visited[p] = true
+		for path := []int{p}; len(path) > 0; {
+			top := path[len(path)-1]
+			if len(earlier[top]) == 0 {
+				order = append(order, top)
+				path = path[:len(path)-1]
+				continue
+			}
+			next := earlier[top][0]
+			earlier[top] = earlier[top][1:]
+			if !visited[next] {
+				visited[next] = true
+				path = append(path, next)
+			}
+		}
+	}
+	// A commit that was measured again later makes a circle. Its first rows then give its place.
+	rank := make([]int, points)
+	for i, p := range order {
+		rank[p] = i
+	}
+	if _, downs := r.moves(func(a, b int) int { return rank[a] - rank[b] }); downs > 0 {
+		slices.Sort(order)
+	}
+	return order
+}
+
+// setTimes gives the points their times from a column of dates, and reports whether it could.
+func (r *reader) setTimes(c *columns.Column, points []point) bool {
+	dayFirst, dayLine := r.readTimes(c, len(points), true)
+	monthFirst, monthLine := r.readTimes(c, len(points), false)
+	times := dayFirst
+	switch {
+	case dayLine > 0 && monthLine > 0:
+		bad := r.rows[slices.IndexFunc(r.rows, func(row row) bool { return row.line == max(dayLine, monthLine) })]
+		r.note(report.Assumed, bad.line, "%.40q is no date that tare knows, so %q does not put the rows in order",
+			c.Cell(bad.cells), c.Title)
+		return false
+	case dayLine > 0:
+		times = monthFirst
+	case monthLine == 0 && !slices.EqualFunc(dayFirst, monthFirst, time.Time.Equal):
+		times = r.likelier(c, dayFirst, monthFirst)
+	}
+	for i := range points {
+		points[i].time = times[i]
+	}
+	return true
+}
+
+// readTimes returns each point's earliest time, or else the line of the first cell that is no date.
+// A row without a date goes with the row above it.
+func (r *reader) readTimes(c *columns.Column, points int, dayFirst bool) (times []time.Time, badLine int) {
+	times = make([]time.Time, points)
+	var text string
+	var t time.Time
+	for _, row := range r.rows {
+		if cell := c.Text(row.cells); cell != text && !columns.IsGap(cell) {
+			var ok bool
+			if t, ok = columns.ParseDate(cell, dayFirst); !ok {
+				return nil, row.line
+			}
+			text = cell
+		}
+		if times[row.point].IsZero() || t.Before(times[row.point]) {
+			times[row.point] = t
+		}
+	}
+	// The first rows have none above them.
+	if i := slices.IndexFunc(times, func(t time.Time) bool { return !t.IsZero() }); i > 0 {
+		copy(times, slices.Repeat(times[i:i+1], i))
+	}
+	return times, 0
+}
+
+// likelier takes the reading of dates such as 01/02/2025 by which the rows are in order.
+func (r *reader) likelier(c *columns.Column, dayFirst, monthFirst []time.Time) []time.Time {
+	way := func(times []time.Time) int {
+		ups, downs := r.moves(func(a, b int) int { return times[a].Compare(times[b]) })
+		return min(ups, 1) - min(downs, 1)
+	}
+	byDay, byMonth := way(dayFirst), way(monthFirst)
+	switch {
+	case byDay != 0 && byMonth == 0:
+		return dayFirst
+	case byDay == 0 && byMonth != 0:
+		return monthFirst
+	case byDay == 0 || byDay != byMonth:
+		r.fail(report.ErrSyntax, r.rows[0].line, "the dates in %q may have the day or the month first, "+
+			"and their order depends on it; write them as in 2025-01-31", c.Title)
+	}
+	// Either gives the same order. Runs are more often days apart than months.
+	span := func(times []time.Time) time.Duration { return times[len(times)-1].Sub(times[0]).Abs() }
+	if span(monthFirst) < span(dayFirst) {
+		return monthFirst
+	}
+	return dayFirst
+}
+
+var (
+	// numbered matches a label such as "v1.10.2", "r4711", "build-12" or "#12", but no hash.
+	numbered  = regexp.MustCompile(`^(?:[\pL ]*[ #_-]|[vVr])?\d+(?:\.\d+)*(?:[-+.].*|rc\d*)?$`)
+	labelPart = regexp.MustCompile(`\d+|\pL+`)
+)
+
+func isOrdered(c *columns.Column) bool {
+	return c.IsNumeric() || numbered.MatchString(c.FirstWord) && (c.Role != columns.Commit || c.FirstWord[0] == 'r')
+}
+
+// compareLabels puts 1.9 before 1.10, and 2.0-rc1 before 2.0.
+func compareLabels(c *columns.Column, a, b *row) int {
+	first, second := c.Cell(a.cells), c.Cell(b.cells)
+	x, isNumber := csvtable.Plain(first)
+	if y, ok := csvtable.Plain(second); ok && isNumber && c.Role != columns.Version {
+		return cmp.Compare(x, y)
+	}
+	parts := func(label string) []string {
+		// A last part of "" comes after any word, and before any number.
+		return append(labelPart.FindAllString(strings.TrimLeft(label, "vV"), -1), "")
+	}
+	return slices.CompareFunc(parts(first), parts(second), func(a, b string) int {
+		if kinds := cmp.Compare(partKind(a), partKind(b)); kinds != 0 || partKind(a) < 0 {
+			return cmp.Or(kinds, strings.Compare(a, b))
+		}
+		a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
+		return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+	})
+}
+
+// partKind is negative for a word, 0 for a label's end, and positive for a number.
+func partKind(part string) int {
+	switch {
+	case part == "":
+		return 0
+	case part[0] <= '9':
+		return 1
+	}
+	return -1
+}
