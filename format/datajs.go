@@ -63,8 +63,11 @@ type entryCases struct {
 	*resultSet
 	order []*report.Case
 	index map[string]*report.Case
-	// repeats counts the items of each name and unit, in a harness that gives a benchmark only one.
+	// repeats counts the benchmarks of each name and unit, and latest is that of the last item.
 	repeats map[[2]string]int
+	latest  [2]string
+	// repeatsOnEnd says that the harness lists a benchmark's samples one after the other.
+	repeatsOnEnd bool
 	// told has the numbered names of the whole file.
 	told map[string]bool
 	// metrics counts those of all cases.
@@ -83,6 +86,7 @@ func (s *resultSet) readEntry(entry jsontree.Value, told map[string]bool) {
 		s.context.Time = time.UnixMilli(int64(*date)).UTC()
 	}
 	e := entryCases{resultSet: s, index: map[string]*report.Case{}, repeats: map[[2]string]int{}, told: told}
+	e.repeatsOnEnd = tool == "go" || tool == "googlecpp"
 	var packed []string
 	for item := range s.objects(entry, "benches") {
 		if value := s.number(item.Line(), item.Get("value")); value == nil {
@@ -124,6 +128,7 @@ func (e *entryCases) goItem(item jsontree.Value, value float64, packed []string)
 		procs = found[1]
 	}
 	id := report.Identity{Group: match[2], Name: cmp.Or(strings.TrimPrefix(match[1], "Benchmark"), match[1]), Params: map[string]string{"cpu": procs}}
+	id = e.numbered(item.Line(), id, "")
 	packed = nil
 	for i := 0; i < len(fields); i += 2 {
 		if i > 0 {
@@ -164,27 +169,27 @@ func (e *entryCases) item(item jsontree.Value, value float64, tool string) {
 	e.sample(e.numbered(item.Line(), id, unit), m, value)
 }
 
-// numbered tells apart the benchmarks that an entry lists under one name, as the
-// action does with BenchmarkDotNet's jobs and with the tests of different files.
+// numbered tells apart the benchmarks that an entry lists under one name, as the action does
+// with BenchmarkDotNet's jobs and with those of different packages or files.
 func (e *entryCases) numbered(line int, id report.Identity, unit string) report.Identity {
 	canonical, _ := units.Canonical(unit)
 	key := [2]string{id.ID(), canonical}
-	e.repeats[key]++
-	if n := e.repeats[key]; n > 1 {
-		name := id.Name
-		id.Name += "#" + strconv.Itoa(n)
-		e.warnOnce(line, name, id.Name)
+	if !e.repeatsOnEnd || key != e.latest {
+		e.repeats[key]++
+	}
+	e.latest = key
+	n := e.repeats[key]
+	if n == 1 {
+		return id
+	}
+	name := id.Name
+	id.Name += "#" + strconv.Itoa(n)
+	if !e.told[id.Name] {
+		e.told[id.Name] = true
+		e.warn(report.Assumed, line, "the name %q is repeated, and is %q here; repeats are matched by their order",
+			name, id.Name)
 	}
 	return id
-}
-
-// warnOnce tells of a repeated name for the first entry that has it.
-func (e *entryCases) warnOnce(line int, name, numbered string) {
-	if !e.told[numbered] {
-		e.told[numbered] = true
-		e.warn(report.Assumed, line, "the name %q is repeated, and is %q here; repeats are matched by their order",
-			name, numbered)
-	}
 }
 
 // sample keeps a metric's summary only while it has one value.
