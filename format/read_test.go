@@ -101,7 +101,7 @@ var refusals = map[string]struct {
 }{
 	"":                  {format.ErrUnknown, "it is empty"},
 	"name,value\n":      {format.ErrUnknown, ":1: the table has a header, but no rows"},
-	"name,nanos\na,1\n": {format.ErrUnknown, `call that one "value"`},
+	"name,owner\na,b\n": {format.ErrUnknown, `call that one "value"`},
 	"project;commit;benchmark;params;instance;trial;fork;iteration;mode;unit;value_count;value\np;1;a;x;m;0;1;1;avgt;s/op;1;2\n": {report.ErrSyntax, `:2: the parameters "x"`},
 	"hello\nworld\n":                               {format.ErrUnknown, "in a format that tare knows"},
 	"a\x00b\x00":                                   {format.ErrUnknown, "not text"},
@@ -122,8 +122,8 @@ var refusals = map[string]struct {
 	"name;value\na;1.5\nb;2,5\n":                                                            {report.ErrSyntax, "line 2 has a decimal point and line 3 a decimal comma"},
 	"name,value\na,12,5\n":                                                                  {report.ErrSyntax, ":2: the row has 3 cells"},
 	"name,value\na,fast\n":                                                                  {report.ErrSyntax, `:2: "fast" is not a number`},
-	"name,size,value\na,1,5\na,2,9\n":                                                       {report.ErrStructure, `call it "param: size"`},
-	"name,value,unit\na,1,ms\na,2,ops/s\n":                                                  {report.ErrStructure, `:3: a is in "ops/s" here`},
+	"name,width,value\na,1,5\na,2,9\n":                                                      {report.ErrStructure, `call it "param: width"`},
+	"name,value,unit\na,1,ms\na,2,\n":                                                       {report.ErrStructure, `:3: a is in "" here`},
 }
 
 func TestRefusals(t *testing.T) {

@@ -76,7 +76,7 @@ func (r *reader) gatherPoints(label *columns.Column) (points []point) {
 		}
 		row.point = numbers[at]
 	}
-	if repeats > 0 && r.layout.First(columns.Unit) == nil {
+	if repeats > 0 {
 		r.note(report.Assumed, firstRepeat, "%d rows repeat the %q of an earlier one, and the point is their median",
 			repeats, label.Title)
 	}

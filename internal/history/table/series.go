@@ -28,7 +28,6 @@ type track struct {
 // A trackKey tells the series apart. Numbered samples share the column 0.
 type trackKey struct {
 	benchmark, column int
-	dimension         string
 }
 
 // series makes a series of each benchmark and column of values, in the order of the file.
@@ -47,7 +46,7 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 			if !ok {
 				continue
 			}
-			key := trackKey{row.benchmark, c.Index + 1, l.Dimension(f.Unit)}
+			key := trackKey{row.benchmark, c.Index + 1}
 			if c.IsNumberedSample() {
 				key.column = 0
 			}
@@ -72,7 +71,7 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 	if len(all) == 0 {
 		r.fail(format.ErrUnknown, r.headerLine(), "none of its rows has a value")
 	}
-	r.name(all, len(split) > 0)
+	r.completeNames(all, len(split) > 0)
 	return all
 }
 
@@ -163,8 +162,8 @@ func (t *track) finish() history.Series {
 	return t.Series
 }
 
-// name completes the names, which so far have only the benchmark of a table with a row for each.
-func (r *reader) name(all []history.Series, byRow bool) {
+// completeNames adds to each name, which so far has only the benchmark, what tells it from the others.
+func (r *reader) completeNames(all []history.Series, byRow bool) {
 	lengthen := func(part func(*history.Series) string) {
 		counts := map[string]int{}
 		for _, s := range all {

@@ -16,21 +16,11 @@ var labelRoles = []columns.Role{
 // chooseLabel returns the column that says which point a row belongs to, or nil if each row is one.
 func (r *reader) chooseLabel() *columns.Column {
 	l := r.layout
+	r.admitTextLabel()
 	var candidates []*columns.Column
 	for _, role := range labelRoles {
 		if c := l.First(role); c != nil {
 			candidates = append(candidates, c)
-		}
-	}
-	// Text that nothing explains may be a label too, and so may names that never recur.
-	for _, c := range l.All(columns.Other, columns.Name, columns.Remark, columns.Setting) {
-		if len(candidates) > 0 || !c.IsText() {
-			continue
-		}
-		if c.Index == 0 && c.Role == columns.Other || r.distinct(c) == len(r.rows) {
-			c.Role = columns.RowNumber
-			candidates = append(candidates, c)
-			l.Settle()
 		}
 	}
 	if len(candidates) == 0 {
@@ -48,6 +38,30 @@ func (r *reader) chooseLabel() *columns.Column {
 		return candidates[0]
 	}
 	return candidates[i]
+}
+
+// admitTextLabel lets text that nothing explains label the rows, and names that never recur.
+func (r *reader) admitTextLabel() {
+	l := r.layout
+	known := l.All(labelRoles...)
+	// With one commit and many names, each row is a benchmark.
+	if len(known) > 0 && r.distinct(known...) < len(r.rows) {
+		return
+	}
+	for _, c := range l.All(columns.Other, columns.Name, columns.Remark, columns.Setting) {
+		if !c.IsText() || len(known) > 0 && c.Index > 0 {
+			continue
+		}
+		if r.distinct(c) < len(r.rows) && (len(known) > 0 || c.Index > 0 || c.Role != columns.Other) {
+			continue
+		}
+		if c.Role == columns.Name {
+			r.note(report.Assumed, r.headerLine(), "no %q recurs, so the rows were taken for the points of one series", c.Title)
+		}
+		c.Role = columns.RowNumber
+		l.Settle()
+		return
+	}
 }
 
 // mostTried bounds the search for the columns that tell rows apart.
@@ -71,9 +85,9 @@ func (r *reader) chooseSplit(label *columns.Column) []*columns.Column {
 		}
 	}
 	l.Settle()
-	numbers := map[string]int{}
+	numbers := map[[2]string]int{}
 	for i, row := range r.rows {
-		key := columns.Key(split, row.cells)
+		key := [2]string{columns.Key(split, row.cells), l.Dimension(l.First(columns.Unit).Cell(row.cells))}
 		if _, ok := numbers[key]; !ok {
 			numbers[key] = len(numbers)
 		}

@@ -13,7 +13,7 @@ func TestRead(t *testing.T) {
 		"# made, by hand\nat\tt\nx\t1 ms\ny\t2 s\n":   "t lower [0 1] [1 2000]; ",
 		"#,t,t\n1,2,3\n":                                    `t#2 lower [0] [3]; standard input:1: the title "t" is repeated`,
 		"at,who,t\nx,ann,1\ny,bo,2\n":                       `t lower [0 1] [1 2]; standard input:2: the column "who" holds text`,
-		"at,sha,t\nx,12ab34c,1\ny,1234567,2\nz,9f00aa1,3\n": `the column "sha" holds text`,
+		"at,sha,t\nx,12ab34c,1\ny,1234567,2\nz,9f00aa1,3\n": `t lower [0 1 2] [1 2 3]; `,
 		"at,t\nx,1\ny,oops\nz,3\n":                          `standard input:3: "oops" in the column "t" is not a number`,
 		"at,t\nx,1\ny,Inf\nz,3\n":                           `standard input:3: "Inf"`,
 		"at,t\nx,1,5\n":                                     "standard input:2: the row has 3 cells",
@@ -23,7 +23,7 @@ func TestRead(t *testing.T) {
 		"at,t\n":                                            "no rows",
 		"":                                                  "no table",
 	} {
-		h, notes, err := read("standard input", strings.NewReader(text))
+		h, notes, err := read("standard input", strings.NewReader(text), "")
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = ""

@@ -21,6 +21,9 @@ func (l *Layout) MetricTitle(c *Column, cells []string) string {
 	return strings.TrimSpace(metric + " " + c.Title)
 }
 
+// figureNames are never the name of some work that was timed, as "index" or "hit" may be.
+var figureNames = phrases("throughput bandwidth goodput speedup accuracy score")
+
 // Meaning gives the unit and direction of a benchmark's metric. unit is that of its first Figure.
 func Meaning(benchmark, title, unit string) units.Meaning {
 	meaning := units.Interpret(title, "")
@@ -33,7 +36,7 @@ func Meaning(benchmark, title, unit string) units.Meaning {
 	// Under "name,value", a row may be named after what it measures.
 	if meaning.Unit == "" && slices.Contains([]string{"value", "result"}, strings.ToLower(title)) {
 		own := units.Interpret(benchmark, "")
-		if own.Direction != report.Lower && (own.Unit != "" || len(words(benchmark)) == 1) {
+		if own.Direction != report.Lower && (own.Unit != "" || slices.Contains(figureNames, strings.ToLower(benchmark))) {
 			own.Name = benchmark
 			own.Guess = cmp.Or(own.Guess, report.Likely)
 			return own

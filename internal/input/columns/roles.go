@@ -25,6 +25,8 @@ func (c *Column) roleOfText() Role {
 		return Param
 	case !c.IsText() && c.titled != Name && c.titled != Unit:
 		return Other
+	case c.phrase == "tag" && !c.mostly(c.versions):
+		return Other
 	case c.titled != Other && c.titled != RowNumber && (c.titled != Build || !c.mostly(c.dates)):
 		return c.titled
 	case c.mostly(c.dates):
