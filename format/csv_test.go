@@ -46,7 +46,7 @@ var tables = map[string]reading{
 	"n as the size":            {"name,n,ns\na,10,1\na,20,2\n", "a n=10: [1] ns/op\na n=20: [2] ns/op", ""},
 
 	"twice the deviation":       {"Name,Mean (ps),2*Stdev (ps)\na,1500000,20000\n", "a: 1500±10 ns/op", ""},
-	"a deviation with a count":  {"name,mean_ns,median_ns,stddev_ns,n\na,100,99,8,16\n", "a: 100±2 ns/op [99] ns", ""},
+	"a deviation with a count":  {"name,mean_ns,median_ns,stddev_ns,n\na,100,99,8,16\n", "a: 100±2 ns/op [99] ns/op", ""},
 	"a variance":                {"name,time_ns,variance,samples\na,100,64,16\n", "a: 100±2 ns/op", ""},
 	"a standard error":          {"name,time (us),std err (ns)\na,1,3\n", "a: 1000±3 ns/op", ""},
 	"a margin":                  {"name,time_ns,+/-\na,100,±1.96\n", "a: 100±1 ns/op", ""},
@@ -58,7 +58,7 @@ var tables = map[string]reading{
 	"the bounds of a deviation": {"Name,Mean,MeanLB,MeanUB,Stddev,StddevLB,StddevUB\na,100,98.04,101.96,9,1,50\n", "a: 100±1", ""},
 	"a range":                   {"name,avg (ns),min,max\na,100,98.04,101.96\n", "a: 100±1 ns/op", ""},
 	"each value with its own":   {"name,time_ns,rss_mb,time_sd,rss_sd\na,100,9,2,1\n", "a: 100±2 ns/op 9±1 MB", ""},
-	"a maximum that is a value": {"name,time_ns,max_rss_kb,error_count\na,100,9,0\n", "a: [100] ns/op [9] kB", `"error_count"`},
+	"a maximum that is a value": {"name,time_ns,max_rss_kb,error_count\na,100,9,0\n", "a: [100] ns/op [9] kB [0]", ""},
 	"a spread rounded to zero":  {"name,time_ns,sd\na,100,0.0\n", "a: [100] ns/op", ""},
 	"several rows with spreads": {"name,time_ns,sd\na,100,1\na,110,2\n", "a: [100 110] ns/op", ""},
 	"a spread that tells the mark": {

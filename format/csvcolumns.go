@@ -61,29 +61,29 @@ func (p *plainTable) findName() bool {
 	return false
 }
 
-// findValue keeps the columns that are known to hold measurements. One of whole numbers
-// under an unknown title may as well be a setting, unless there is no other.
+// findValue keeps the columns whose titles say that they were measured. Any other may as well be a setting.
+// Without such titles it keeps the columns with fractions, or else the only one.
 func (p *plainTable) findValue() bool {
 	l := p.layout
 	values := l.All(columns.Value)
-	measured := slices.DeleteFunc(slices.Clone(values), func(c *columns.Column) bool { return !c.IsMeasured() })
+	isMeasured := (*columns.Column).NamesValue
+	if !slices.ContainsFunc(values, isMeasured) {
+		isMeasured = (*columns.Column).IsMeasured
+	}
 	switch {
 	case len(values) == 0:
 		p.fail(ErrUnknown, p.First-1, `the table has a column of names, but none of values; call that one "value"`)
-	case len(measured) == 0 && len(values) > 1:
-		p.fail(ErrUnknown, p.First-1, `any of the columns %s may hold the values; `+
-			`call one "value", or give each its unit, as in "parse (ms)"`, columns.Titles(values))
-	case len(measured) > 0:
-		for _, c := range values {
-			if c.IsMeasured() {
-				continue
-			}
+	case slices.ContainsFunc(values, isMeasured):
+		for _, c := range slices.DeleteFunc(values, isMeasured) {
 			c.Role = columns.Other
 			if c.MayBeSetting() {
 				c.Role = columns.Setting
 			}
 		}
 		l.Settle()
+	case len(values) > 1:
+		p.fail(ErrUnknown, p.First-1, `any of the columns %s may hold the values; `+
+			`call one "value", or give each its unit, as in "parse (ms)"`, columns.Titles(values))
 	}
 	return p.err == nil
 }
@@ -107,7 +107,7 @@ func (p *plainTable) weighOthers() {
 		title := d.column.Title
 		if d.column.Role == columns.Other {
 			p.fail(report.ErrStructure, d.line, "%s is here and on line %d, with another %q. If that column tells "+
-				"cases apart, call it %q; if the rows are samples of one, remove it",
+				"cases apart, call it %q; if the rows are samples of one, remove it or put its unit in its title",
 				d.name, d.firstLine, title, "param: "+title)
 		} else {
 			p.fail(report.ErrStructure, d.line, "%s is here and on line %d, with another %q, so the table is no "+

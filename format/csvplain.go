@@ -9,6 +9,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/columns"
 	"github.com/tare-bench/tare/internal/input/csvtable"
 	"github.com/tare-bench/tare/internal/input/limit"
+	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -170,6 +171,10 @@ func (p *plainTable) newMetric(benchmark string, column *columns.Column, track p
 	isPlain := column == p.values[0] && column.IsPlain() || column.IsNumberedSample()
 	if !isPlain || p.layout.First(columns.Metric) != nil || meaning.Name == benchmark && track.unit == "" {
 		m.Name = meaning.Name
+	}
+	// Like the primary metric's, any time in a benchmark's row is that of one operation.
+	if unit, _ := units.Canonical(m.Unit); unit == units.Time && !p.options.KeepUnits && !strings.Contains(m.Unit, "/") {
+		m.Unit += "/op"
 	}
 	return m
 }

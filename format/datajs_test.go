@@ -52,6 +52,26 @@ func TestDataJS(t *testing.T) {
 	}
 }
 
+func TestRepeatedNamesInDataJS(t *testing.T) {
+	item := func(name string, value int) string {
+		return fmt.Sprintf(`{"name": %q, "value": %d, "unit": "ns/op"}`, name, value)
+	}
+	items := strings.Join([]string{item("A", 1), item("A", 2), item("B", 3), item("A", 4)}, ",")
+	for tool, want := range map[string]string{
+		"benchmarkdotnet": "A: 1 ns/op\nA#2: 2 ns/op\nB: 3 ns/op\nA#3: 4 ns/op",
+		"googlecpp":       "A: [1 2] ns/op\nB: 3 ns/op\nA#2: 4 ns/op",
+		"go":              "A cpu=1: [1 2] ns/op\nB cpu=1: 3 ns/op\nA#2 cpu=1: 4 ns/op",
+	} {
+		runs, err := runsOf(dataJS(tool, items))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := outline(runs[0]); got != want || !strings.Contains(runs[0].Notes[0].Text, `"A" is repeated`) {
+			t.Errorf("%s:\n%s\n%s", tool, got, runs[0].Notes)
+		}
+	}
+}
+
 func TestBadDataJS(t *testing.T) {
 	good := dataJS("cargo", `{"name": "a", "value": 2, "unit": "ns"}`)
 	for text, want := range map[string]error{

@@ -293,7 +293,11 @@ func TestOfAnalyses(t *testing.T) {
 	ratios, m := h.Series[2], first.Cases[0].Metrics[0]
 	l.equal([][]int32{h.Series[0].At, ratios.At}, [][]int32{{0, 2, 3}, {0, 1, 2}})
 	l.equal([]float64{h.Series[0].Values[0], ratios.Low[0], ratios.Values[0], ratios.High[0]}, []float64{m.Head.Median, 1 + *m.Low, 1 + *m.Change, 1 + *m.High})
-	l.equal(ratios.Pins, []history.Pin{{Index: 0, Commit: "p1"}, {Index: 2, Commit: "p2"}})
+	pins := slices.Clone(ratios.Pins)
+	for i := range pins {
+		pins[i].Level = math.Round(pins[i].Level)
+	}
+	l.equal(pins, []history.Pin{{Index: 0, Commit: "p1", Level: 100}, {Index: 2, Commit: "p2", Level: 100}})
 	l.equal(math.Round(10*ratios.Values[2]), 13.0)
 
 	_, err := Copy(t.Context(), l.dir, "", "copy/")

@@ -116,7 +116,10 @@ func sample() Contents {
 		},
 		Benchmarks: []*Benchmark{{
 			Identity: report.Identity{Group: "g", Name: odd, Params: map[string]string{"cpu": "2"}}, Method: "1 thread",
-			Metrics: []Metric{{"time", "ns/op", report.Lower, false}, {"time", "ns/op", report.Lower, true}},
+			Metrics: []Metric{
+				{Name: "time", Unit: "ns/op", Direction: report.Lower},
+				{Name: "time", Unit: "ns/op", Direction: report.Lower, Ratio: true},
+			},
 		}},
 		Columns: Columns{[]float64{1.0 / 3, 1.05}, []float64{5e-324, 1.04}, []float64{1e149, 1.06}, []float64{2.5}},
 	}

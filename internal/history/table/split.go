@@ -113,7 +113,7 @@ func (r *reader) splits(c, label *columns.Column, known []*columns.Column) bool 
 		after := r.distinct(append(withColumn, label)...)
 		// An author or a status may happen to differ between two rows of one day. A setting does so on most days.
 		onMostDays := 2*r.distinct(label, c) > r.distinct(label)*values
-		if 2*after >= 3*before && (titled || onMostDays) {
+		if 2*(after-before) >= r.distinct(label) && (titled || onMostDays) {
 			return true
 		}
 	}

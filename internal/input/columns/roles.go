@@ -1,6 +1,10 @@
 package columns
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tare-bench/tare/internal/units"
+)
 
 func (l *Layout) assignRoles(kind Kind) {
 	for _, c := range l.Columns {
@@ -10,7 +14,12 @@ func (l *Layout) assignRoles(kind Kind) {
 			c.Role = c.roleOfText()
 		}
 	}
-	l.keepOne(Name, func(c *Column) int { return slices.Index(nameTitles, c.phrase) })
+	l.keepOne(Name, func(c *Column) int {
+		if i := slices.Index(nameTitles, c.phrase); i >= 0 {
+			return i
+		}
+		return len(nameTitles)
+	})
 	l.keepOne(Group, func(c *Column) int { return -slices.Index([]string{"package", "suite", "group"}, c.phrase) })
 	l.keepOne(Metric, func(*Column) int { return 0 })
 	if kind == History {
@@ -55,8 +64,12 @@ func (c *Column) roleOfNumbers(kind Kind) Role {
 		if kind == Results && (whole || c.Index == 0 || c.phrase == "name") {
 			return c.titled
 		}
+	case Machine:
+		if len(c.words) > 1 && !units.Timed(c.unit) {
+			return Machine
+		}
 	case Setting:
-		if kind == Results || whole && !c.isSize() {
+		if kind == Results || slices.Contains(c.words, "version") || whole && !c.isSize() {
 			return Setting
 		}
 	case Commit, Build, Process, RowNumber:

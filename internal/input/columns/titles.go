@@ -62,7 +62,7 @@ var titleRoles = func() map[string]Role {
 			git_revision rev revision changeset head_sha short_sha`),
 		Build: phrases(`build build_id build_number build_no build_num build_# run_number pipeline pipeline_id pr
 			pr_number night nightly day week month year`),
-		Version: phrases("version release tag ver git_tag app_version"),
+		Version: phrases("version release tag ver git_tag app_version release_version"),
 		Date: phrases(`date datetime date_time timestamp time_stamp ts when created created_at started_at start_time
 			commit_date commit_time run_date build_date author_date unix_time unixtime`),
 		Branch:    phrases("branch branch_name git_branch ref git_ref ref_name head_branch"),
@@ -129,7 +129,7 @@ func parseHeading(title string, hasMaximum bool) heading {
 	unit := words(h.unit)
 	bare := slices.DeleteFunc(slices.Clone(h.words), func(word string) bool { return slices.Contains(unit, word) })
 	h.phrase = strings.Join(bare, " ")
-	h.titled = titleRoles[h.phrase]
+	h.titled = roleOfTitle(bare)
 	h.isPlain = slices.Contains(plainTitles, h.phrase)
 	h.isSample = numberedSample.MatchString(h.phrase)
 	h.statistic, h.subject = findStatistic(bare)
@@ -138,6 +138,25 @@ func parseHeading(title string, hasMaximum bool) heading {
 		h.statistic = plain
 	}
 	return h
+}
+
+// roleOfTitle knows some titles whole, and others by their first or last word.
+func roleOfTitle(words []string) Role {
+	if role, ok := titleRoles[strings.Join(words, " ")]; ok || len(words) < 2 {
+		return role
+	}
+	first, last := words[0], words[len(words)-1]
+	switch {
+	case first == "runner" || first == "machine":
+		return Machine
+	case last == "name":
+		return titleRoles[strings.Join(words[:len(words)-1], " ")]
+	case last == "version":
+		return Setting // that of a tool, as in "python_version"
+	case last == "id" || last == "index" || last == "number":
+		return RowNumber
+	}
+	return Other
 }
 
 func isPercent(word string) bool {
@@ -158,14 +177,15 @@ func (c *Column) IsNumberedSample() bool { return c.isSample }
 // IsPlain reports a title that says no more than "value" or "time" does.
 func (c *Column) IsPlain() bool { return c.isPlain }
 
-// IsMeasured reports a column whose title or cells show that it holds measurements, and no setting.
-func (c *Column) IsMeasured() bool {
-	return c.Fractions > 0 || c.namesValue()
-}
+// NamesValue reports a title that says that its column was measured.
+func (c *Column) NamesValue() bool { return c.namesValue() }
+
+// IsMeasured reports a column whose title or cells make it likely that it was measured, and is no setting.
+func (c *Column) IsMeasured() bool { return c.Fractions > 0 || c.namesValue() }
 
 func (h heading) namesValue() bool {
 	return h.unit != "" || h.statistic == mean || h.statistic == median || h.isPlain || h.isSample ||
-		slices.ContainsFunc(h.words, measuredWord.MatchString)
+		strings.HasPrefix(h.phrase, "error ") || slices.ContainsFunc(h.words, measuredWord.MatchString)
 }
 
 var measuredWord = regexp.MustCompile(`^(time|timing|duration|latency|elapsed|runtime|wall|nanos|millis|micros|score|` +
