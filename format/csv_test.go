@@ -30,8 +30,12 @@ var tables = map[string]reading{
 	},
 	"a date last, between tabs": {"name\tns\tdate\na\t5\t2025-01-01T03:00:00Z\n", "a: [5] ns/op", `"date" was not read`},
 
-	"several values":       {"name,rss_mb,time_ns,req/s\na,3,5,7\na,4,6,8\n", "a: [5 6] ns/op [3 4] MB [7 8] req/s↑", ""},
-	"samples side by side": {"name,run 1,run 2,run 3,unit\na,1,2,3,ns\n", "a: [1 2 3] ns/op", ""},
+	"several values": {"name,rss_mb,time_ns,req/s\na,3,5,7\na,4,6,8\n", "a: [5 6] ns/op [3 4] MB [7 8] req/s↑", ""},
+	"gaps in the primary column": {
+		"name,time_ns,rss_mb\na,,3\na,5,4\nb,,3\n", "a: [5] ns/op [3 4] MB\nb: failed", "has no value here",
+	},
+	"brackets in full width": {"name,time（ms）\na,1\n", "a: [1000000] ns/op", ""},
+	"samples side by side":   {"name,run 1,run 2,run 3,unit\na,1,2,3,ns\n", "a: [1 2 3] ns/op", ""},
 	"a row for each metric": {
 		"name,metric,value,unit\na,wall,5,ns\na,heap,3,MB\na,wall,6,ns\na,stddev,1,ns\n",
 		"a: [5 6] ns/op [3] MB", `"stddev" holds a spread`,

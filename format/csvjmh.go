@@ -22,6 +22,10 @@ func (t *table) readJMH() {
 	// latest has the last result of each benchmark, mode, number of threads and parameters.
 	latest := map[[2]string]*plainCase{}
 	for line, cells := range t.rows(true) {
+		if mode >= 0 && cell(cells, mode) == "" {
+			t.warn(report.LeftOut, line, "the row %q has no mode, and was passed over", cell(cells, name))
+			continue
+		}
 		benchmark, metric, isFurther := strings.Cut(textCell(cells, name), ":")
 		c := &plainCase{Case: jmhCase(benchmark, cell(cells, mode), t.jmhParams(cells)), line: line}
 		key := [2]string{c.ID(), cell(cells, threads)}
@@ -34,8 +38,7 @@ func (t *table) readJMH() {
 			c = latest[key]
 			m = jmhFurtherMetric(c.Name, metric, m.Unit)
 		} else {
-			count, _ := strconv.Atoi(cell(cells, threads))
-			c.Method.Name = threadsMethod(count)
+			c.Method.Name = threadsMethod(countCell(cells, threads))
 			latest[key] = c
 			order = append(order, c)
 			t.holdRow(c, len(order), cells)
@@ -45,8 +48,7 @@ func (t *table) readJMH() {
 			t.warn(report.LeftOut, line, "%s has no value here", textCell(cells, name))
 		}
 		half, _ := t.value(line, cell(cells, margin), mark)
-		count, _ := strconv.Atoi(cell(cells, samples))
-		m.Summary = jmhSummary(value, half, max(0, count))
+		m.Summary = jmhSummary(value, half, countCell(cells, samples))
 		c.Metrics = append(c.Metrics, m)
 		t.within(line, limit.CaseWidth, len(c.Metrics))
 		t.hold(line, entrySize)
@@ -55,6 +57,12 @@ func (t *table) readJMH() {
 	for _, c := range order {
 		t.keep(c.line, c.Case)
 	}
+}
+
+// countCell returns 0 for a cell that is no count.
+func countCell(cells []string, column int) int {
+	count, _ := strconv.ParseUint(strings.TrimSuffix(cell(cells, column), ".0"), 10, 31)
+	return int(count)
 }
 
 func (t *table) jmhParams(cells []string) (params map[string]string) {

@@ -38,6 +38,8 @@ type plainTrack struct {
 	// line has the first of them, which is in unit.
 	line int
 	unit string
+	// isPrimary says that they are from the primary column.
+	isPrimary bool
 }
 
 // holdRow counts the nth case of a table, which keeps its first row until the table ends.
@@ -79,8 +81,20 @@ func (t *table) readPlain() {
 	}
 	p.recordOrigin(commits, branches)
 	for _, c := range order {
+		c.putPrimaryFirst()
 		t.keep(c.line, c.Case)
 	}
+}
+
+// putPrimaryFirst keeps a gap in the primary column from making another metric the primary one.
+func (c *plainCase) putPrimaryFirst() {
+	at := slices.IndexFunc(c.tracks, func(track plainTrack) bool { return track.isPrimary })
+	if at < 0 {
+		c.Metrics = nil
+		return
+	}
+	first := c.Metrics[at]
+	c.Metrics = slices.Insert(slices.Delete(c.Metrics, at, at+1), 0, first)
 }
 
 func (p *plainTable) warnLeftOut(line int, format string, args ...any) {
@@ -121,7 +135,10 @@ func (p *plainTable) addRow(c *plainCase, line int, cells []string) {
 }
 
 func (p *plainTable) addFigure(c *plainCase, line int, column *columns.Column, cells []string, f columns.Figure) {
-	track := plainTrack{p.layout.MetricTitle(column, cells), p.layout.Dimension(f.Unit), line, f.Unit}
+	track := plainTrack{
+		title: p.layout.MetricTitle(column, cells), dimension: p.layout.Dimension(f.Unit),
+		line: line, unit: f.Unit, isPrimary: column == p.values[0] || column.IsNumberedSample(),
+	}
 	// A figure without a unit is no metric of its own beside one that has a unit.
 	at := slices.IndexFunc(c.tracks, func(old plainTrack) bool {
 		return old.title == track.title && (old.dimension == track.dimension || old.unit == "" || track.unit == "")

@@ -98,6 +98,14 @@ func (j *addJob) addRun(path string, r *report.Report, a *compare.Analysis) erro
 	}
 	missing := addCases(run.Run, r.Cases, a)
 	j.noteGuesses(run.Benchmarks)
+	// Stores have JMH's CSV of one thread under no method, and those series must go on.
+	if slices.ContainsFunc(r.Context.Inputs, func(in report.Input) bool { return in.Format == "csv" }) {
+		for _, b := range run.Benchmarks {
+			if b.Method == "1 thread" {
+				b.Method = ""
+			}
+		}
+	}
 	switch {
 	case len(run.Values) == 0 && missing > 0 && !run.archived:
 		return fmt.Errorf("%w: none of its benchmarks was measured to the end", format.ErrUnknown)

@@ -21,8 +21,9 @@ type track struct {
 	// line has its first figure, which is in unit.
 	line int
 	unit string
-	// pool has the figures of the latest point, once there are several.
-	pool []float64
+	// pool has the figures of the latest point, which may have several.
+	pool         []float64
+	hasIntervals bool
 }
 
 // A trackKey tells the series apart. Numbered samples share the column 0.
@@ -66,7 +67,8 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 	slices.SortStableFunc(keys, func(a, b trackKey) int { return cmp.Or(a.benchmark-b.benchmark, a.column-b.column) })
 	all := make([]history.Series, len(keys))
 	for i, key := range keys {
-		all[i] = tracks[key].finish()
+		tracks[key].closePoint()
+		all[i] = tracks[key].Series
 	}
 	if len(all) == 0 {
 		r.fail(format.ErrUnknown, r.headerLine(), "none of its rows has a value")
@@ -136,7 +138,12 @@ func (r *reader) add(t *track, row row, f columns.Figure) {
 		r.fail(report.ErrStructure, row.line, "the value of %s is too large", t.Metric)
 	}
 	end := len(t.At) - 1
-	if end >= 0 && int(t.At[end]) == row.point {
+	isRepeat := end >= 0 && int(t.At[end]) == row.point
+	if !t.hasIntervals && (isRepeat || radius > 0) {
+		t.hasIntervals = true
+		t.Low, t.High = slices.Clone(t.Values), slices.Clone(t.Values)
+	}
+	if isRepeat {
 		t.pool = append(t.pool, value)
 		t.Low[end], t.High[end] = min(t.Low[end], value-radius), max(t.High[end], value+radius)
 		return
@@ -145,21 +152,15 @@ func (r *reader) add(t *track, row row, f columns.Figure) {
 	t.pool = append(t.pool[:0], value)
 	t.At = append(t.At, int32(row.point))
 	t.Values = append(t.Values, value)
-	t.Low, t.High = append(t.Low, value-radius), append(t.High, value+radius)
+	if t.hasIntervals {
+		t.Low, t.High = append(t.Low, value-radius), append(t.High, value+radius)
+	}
 }
 
 func (t *track) closePoint() {
 	if len(t.pool) > 1 {
 		t.Values[len(t.Values)-1] = stats.Median(t.pool)
 	}
-}
-
-func (t *track) finish() history.Series {
-	t.closePoint()
-	if slices.Equal(t.Low, t.High) {
-		t.Low, t.High = nil, nil
-	}
-	return t.Series
 }
 
 // completeNames adds to each name, which so far has only the benchmark, what tells it from the others.

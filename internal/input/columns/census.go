@@ -25,7 +25,7 @@ type Census struct {
 }
 
 // censusSize is enough cells to tell what a column holds.
-const censusSize = 1000
+const censusSize = 500
 
 var (
 	// A hash or a version could otherwise pass for a number with a unit.
@@ -36,7 +36,7 @@ var (
 
 // IsGap reports a cell that says that there is no value.
 func IsGap(cell string) bool {
-	if len(cell) > len("#null") {
+	if len(cell) > len("#null") || cell != "" && '0' <= cell[0] && cell[0] <= '9' {
 		return false
 	}
 	switch strings.ToLower(strings.TrimLeft(cell, "+-#")) {

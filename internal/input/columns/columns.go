@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/tare-bench/tare/internal/input/csvtable"
 )
 
@@ -48,6 +50,8 @@ const (
 	Process
 	Repeat
 	RowNumber
+
+	roles
 )
 
 // A Column is one of a table's.
@@ -83,7 +87,7 @@ type Layout struct {
 	Table   *csvtable.Table
 	Columns []*Column
 	// first has the leftmost column of each role.
-	first   map[Role]*Column
+	first   [roles]*Column
 	primary *Column
 	// spreadRows says of each metric's name whether it is a spread's.
 	spreadRows map[string]bool
@@ -114,7 +118,7 @@ func Describe(t *csvtable.Table, kind Kind) *Layout {
 	}
 	hasMaximum := slices.ContainsFunc(titles, namesMaximum)
 	for i, title := range titles {
-		title = csvtable.Text(title)
+		title = width.Fold.String(csvtable.Text(title)) // "time（ms）" has a unit too
 		c := &Column{Index: i, Title: cmp.Or(title, "column "+strconv.Itoa(i+1))}
 		c.heading = parseHeading(title, hasMaximum)
 		l.Columns = append(l.Columns, c)
@@ -128,7 +132,7 @@ func Describe(t *csvtable.Table, kind Kind) *Layout {
 
 // Settle must follow any change of a column's Role.
 func (l *Layout) Settle() {
-	l.first = map[Role]*Column{}
+	clear(l.first[:])
 	for _, c := range slices.Backward(l.Columns) {
 		l.first[c.Role] = c
 	}
@@ -142,9 +146,9 @@ func (l *Layout) First(role Role) *Column { return l.first[role] }
 func (l *Layout) Primary() *Column { return l.primary }
 
 // All returns the columns with any of the roles, from left to right.
-func (l *Layout) All(roles ...Role) (found []*Column) {
+func (l *Layout) All(wanted ...Role) (found []*Column) {
 	for _, c := range l.Columns {
-		if slices.Contains(roles, c.Role) {
+		if slices.Contains(wanted, c.Role) {
 			found = append(found, c)
 		}
 	}

@@ -59,6 +59,9 @@ func cutMargin(cell string) (number, margin string) {
 
 // Figure reads a row's cell in a column of values. It reports false for a gap.
 func (l *Layout) Figure(c *Column, line int, cells []string) (Figure, bool) {
+	if x, ok := csvtable.Plain(c.Cell(cells)); ok && c.mark == '.' && len(c.Spread) == 0 {
+		return Figure{Value: x, Unit: l.unitOf(c, cells)}, true
+	}
 	number, marginText := cutMargin(c.Cell(cells))
 	value, unit := l.number(c, line, number)
 	if value == nil {
@@ -204,6 +207,9 @@ func (s spreads) deviation() (float64, bool) {
 
 // IsFigure reports a cell that has the form of a number, with or without a unit and a margin.
 func IsFigure(cell string) bool {
+	if cell != "" && strings.Trim(cell, "0123456789.") == "" {
+		return true
+	}
 	number, _ := cutMargin(cell)
 	_, _, ok := csvtable.Split(number)
 	return ok

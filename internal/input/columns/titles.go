@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/tare-bench/tare/internal/units"
 )
 
@@ -46,7 +48,7 @@ var (
 )
 
 var titleRoles = func() map[string]Role {
-	roles := map[string]Role{}
+	known := map[string]Role{}
 	for role, titles := range map[Role][]string{
 		Name:   nameTitles,
 		Group:  phrases("group suite package pkg class module category suite_name group_name"),
@@ -73,10 +75,10 @@ var titleRoles = func() map[string]Role {
 			committer who url link`),
 	} {
 		for _, title := range titles {
-			roles[title] = role
+			known[title] = role
 		}
 	}
-	return roles
+	return known
 }()
 
 var (
@@ -194,7 +196,7 @@ var measuredWord = regexp.MustCompile(`^(time|timing|duration|latency|elapsed|ru
 // Recognize reports whether some titles have one for the names of benchmarks, and one for their values.
 func Recognize(titles []string) (name, value bool) {
 	for _, title := range titles {
-		h := parseHeading(title, false)
+		h := parseHeading(width.Fold.String(title), false)
 		name = name || h.titled == Name || h.titled == Metric
 		value = value || h.namesValue()
 	}
