@@ -53,7 +53,6 @@ func (t *table) readJMH() {
 		t.within(line, limit.CaseWidth, len(c.Metrics))
 		t.hold(line, entrySize)
 	}
-	tellThreadsApart(order)
 	for _, c := range order {
 		t.keep(c.line, c.Case)
 	}
@@ -82,21 +81,4 @@ func jmhFurtherMetric(method, name, unit string) report.Metric {
 		m.Direction = report.Lower
 	}
 	return m
-}
-
-// tellThreadsApart makes the number of threads a parameter of the benchmarks that ran with several.
-func tellThreadsApart(cases []*plainCase) {
-	first, several := map[string]report.MethodName{}, map[string]bool{}
-	for _, c := range cases {
-		if method, ok := first[c.ID()]; !ok {
-			first[c.ID()] = c.Method.Name
-		} else if method != c.Method.Name {
-			several[c.ID()] = true
-		}
-	}
-	for _, c := range cases {
-		if several[c.ID()] {
-			c.Params = with(c.Params, "threads", threadsOf(c.Method.Name))
-		}
-	}
 }
