@@ -34,12 +34,12 @@ func ExampleLoadHistory() {
 		_, err := tare.AddHistory(ctx, tare.AddHistoryOptions{Dir: dir, Files: []string{results}, Commit: commit})
 		check(err)
 	}
-	gate := func(store string) history.Gate {
+	gate := func(store string) (passed bool, reasons []string) {
 		h, err := tare.LoadHistory(ctx, tare.HistoryOptions{Dir: dir, Store: store})
 		check(err)
 		changes, err := history.Find(h, history.Options{FailOn: []string{"worse"}})
 		check(err)
-		return changes.Gate
+		return changes.Gate.Passed, changes.Gate.Reasons
 	}
 	fmt.Println(gate(""))
 
@@ -49,8 +49,8 @@ func ExampleLoadHistory() {
 	check(err)
 	fmt.Println(gate("backup/"))
 	// Output:
-	// {false [Decode got worse at build-21]}
-	// {true []}
+	// false [Decode got worse at build-21]
+	// true []
 }
 
 func ExampleLoadTable() {

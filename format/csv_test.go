@@ -49,6 +49,9 @@ var tables = map[string]reading{
 	"a size that was measured": {"name,size_bytes,ns\na,1,9\nb,4,30\n", "a: [9] ns/op [1] bytes\nb: [30] ns/op [4] bytes", ""},
 	"n as the size":            {"name,n,ns\na,10,1\na,20,2\n", "a n=10: [1] ns/op\na n=20: [2] ns/op", ""},
 
+	"n as the size, beside a deviation": {
+		"name,n,ns,sd\na,16,100,4\na,64,200,8\n", "a n=16: 100±4 ns/op\na n=64: 200±8 ns/op", "",
+	},
 	"twice the deviation":       {"Name,Mean (ps),2*Stdev (ps)\na,1500000,20000\n", "a: 1500±10 ns/op", ""},
 	"a deviation with a count":  {"name,mean_ns,median_ns,stddev_ns,n\na,100,99,8,16\n", "a: 100±2 ns/op [99] ns/op", ""},
 	"a variance":                {"name,time_ns,variance,samples\na,100,64,16\n", "a: 100±2 ns/op", ""},

@@ -91,7 +91,8 @@ func (p *plainTable) findValue() bool {
 // weighOthers looks at the columns that differ between the rows of one case. Those rows are no samples of one thing.
 func (p *plainTable) weighOthers() {
 	l := p.layout
-	for _, d := range p.differences(l.All(columns.Setting, columns.Machine)) {
+	counts := slices.DeleteFunc(l.All(columns.Spread), func(c *columns.Column) bool { return !c.MayBeSetting() })
+	for _, d := range p.differences(append(l.All(columns.Setting, columns.Machine), counts...)) {
 		d.column.Role = columns.Param
 		p.identity = append(p.identity, d.column)
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tare-bench/tare/internal/input/limit"
-	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -36,7 +35,7 @@ func (t *table) readJMH() {
 		}
 		if isFurther {
 			c = latest[key]
-			m = jmhFurtherMetric(c.Name, metric, m.Unit)
+			m = jmhPrintedMetric(c.Name, metric, m.Unit)
 		} else {
 			c.Method.Name = threadsMethod(countCell(cells, threads))
 			latest[key] = c
@@ -71,14 +70,4 @@ func (t *table) jmhParams(cells []string) (params map[string]string) {
 		}
 	}
 	return params
-}
-
-// jmhFurtherMetric names and judges a profiler's figure or a percentile as in JMH's JSON.
-func jmhFurtherMetric(method, name, unit string) report.Metric {
-	name = strings.TrimPrefix(strings.TrimPrefix(name, method+"·"), "·")
-	m := report.Metric{Name: name, Unit: unit, Direction: report.None}
-	if unit == units.Bytes && name == "gc.alloc.rate.norm" {
-		m.Direction = report.Lower
-	}
-	return m
 }

@@ -185,7 +185,7 @@ func (p *plainTable) newMetric(benchmark string, column *columns.Column, track p
 	meaning := columns.Meaning(benchmark, track.title, track.unit)
 	m := primary(meaning.Unit)
 	m.Direction, m.Guess = meaning.Direction, meaning.Guess
-	isPlain := column == p.values[0] && column.IsPlain() || column.IsNumberedSample()
+	isPlain := column == p.values[0] && column.IsPlain() || column.IsNumberedSample() || column.IsOnlyUnit()
 	if !isPlain || p.layout.First(columns.Metric) != nil || meaning.Name == benchmark && track.unit == "" {
 		m.Name = meaning.Name
 	}

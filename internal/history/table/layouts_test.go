@@ -107,6 +107,10 @@ func TestLayouts(t *testing.T) {
 			nightly("sha,name,width,ms", "{sha},a,1,{ms}\n{sha},a,8,5"),
 			"20 at a1b2c43: a width=1" + stepped + " a width=8 20[5]ms lower;", `"width" was taken to tell`,
 		},
+		"a setting with a fraction": {
+			nightly("sha,python,ms", "{sha},3.11,{ms}\n{sha},3.12,5"),
+			"20 at a1b2c43: ms python=3.11" + stepped + " ms python=3.12 20[5]ms lower;", `"python" was taken to tell`,
+		},
 		"settings that take turns": {
 			nightly("time,threads,ms", "{date} 01:00,1,{ms}\n{date} 02:00,8,5"),
 			"40 at 2025-02-04 01:00: ms threads=1" + stepped + " ms threads=8 20[5]ms lower;", `"threads" was taken to tell`,
@@ -129,7 +133,7 @@ func TestLayouts(t *testing.T) {
 
 		"spreads": {
 			nightly("sha,mean (ms),stddev,min,max,samples", "{sha},{ms},{n},1,99,{n}"),
-			"20 at a1b2c43: mean (ms)" + stepped, `no series was made of "stddev", "min", "max", "samples"`,
+			"20 at a1b2c43: mean (ms)" + stepped, `not as series: "stddev", "min", "max", "samples"`,
 		},
 		"values with such words": {
 			nightly("sha,ms,max_rss_mb,error_count", "{sha},{ms},4,0"),

@@ -73,8 +73,8 @@ func (r *reader) chooseSplit(label *columns.Column) []*columns.Column {
 	split := l.All(columns.Group, columns.Name, columns.Param, columns.Metric)
 	candidates := slices.Concat(
 		l.All(columns.Setting, columns.Machine), l.All(columns.Version, columns.Other),
-		slices.DeleteFunc(l.All(columns.Value), func(c *columns.Column) bool {
-			return c.IsMeasured() && !c.MayBeSetting() || c == l.Primary()
+		slices.DeleteFunc(l.All(columns.Value, columns.Spread), func(c *columns.Column) bool {
+			return (c.NamesValue() || c.Role == columns.Spread) && !c.MayBeSetting() || c == l.Primary()
 		}),
 	)
 	for _, c := range candidates[:min(len(candidates), mostTried)] {
@@ -147,7 +147,7 @@ func (r *reader) checkColumns(label *columns.Column) {
 			"turn the table, so that each of those has a row", columns.Titles(values))
 	}
 	if spreads := l.All(columns.Spread); len(spreads) > 0 {
-		r.note(report.Assumed, r.headerLine(), "no series was made of %s, which describe the samples behind a value",
+		r.note(report.Assumed, r.headerLine(), "taken as the spread or count of a value, and not as series: %s",
 			columns.Titles(spreads))
 	}
 	unread := l.All(columns.Other, columns.Remark, columns.Setting, columns.Machine, columns.Repeat, columns.Process,

@@ -113,7 +113,7 @@ func (l *Layout) number(c *Column, line int, cell string) (value *float64, unit 
 // spread reads a cell of a column of spread, in the unit of its figure.
 func (l *Layout) spread(c *Column, f Figure, line int, cells []string) (float64, bool) {
 	number, _ := cutMargin(c.Cell(cells))
-	if c.statistic == idle || !csvtable.LooksNumeric(number) {
+	if c.Role != Spread || c.statistic == idle || !csvtable.LooksNumeric(number) {
 		return 0, false // such as the "NaN" or "?" of a single sample
 	}
 	x, unit := l.number(c, line, number)

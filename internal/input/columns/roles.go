@@ -97,7 +97,7 @@ func (c *Column) roleOfNumbers(kind Kind) Role {
 // isSize reports a title that is as often a measurement, such as of a binary, as it is a setting.
 func (c *Column) isSize() bool { return slices.Contains(c.words, "size") || c.phrase == "length" }
 
-// MayBeSetting reports a column of values whose title could also be that of a setting.
+// MayBeSetting reports a column of values, or of their number, whose title could also be that of a setting.
 func (c *Column) MayBeSetting() bool { return c.titled == Setting || c.phrase == "n" }
 
 // keepOne leaves a role to the column of the least rank. The others become settings.

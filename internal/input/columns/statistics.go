@@ -49,7 +49,7 @@ var statisticWords = func() map[string]statistic {
 		absoluteDeviation: "mad",
 		quartileRange:     "iqr",
 		idle:              "skewness kurtosis outliers",
-		margin:            "± error err margin moe rme ci margin_of_error confidence_interval uncertainty",
+		margin:            "± error err margin moe rme ci margin_of_error confidence_interval uncertainty range",
 		lowerBound:        "lower low lo lb lower_bound",
 		upperBound:        "upper high hi ub upper_bound",
 		minimum:           "min minimum fastest best",
@@ -117,7 +117,8 @@ func (l *Layout) attachSpreads() {
 	hasDeviation := slices.ContainsFunc(spreads, func(c *Column) bool { return c.statistic <= idle })
 	for _, c := range spreads {
 		// Without a deviation to go with it, "n" is the size of the input.
-		if c.phrase == "n" && !hasDeviation {
+		if c.phrase == "n" && !hasDeviation && len(values) > 0 {
+			c.Role = Setting
 			continue
 		}
 		if value := c.valueAmong(values); value != nil {

@@ -220,6 +220,9 @@ func (l *Layout) choosePrimary() *Column {
 	return slices.MinFunc(values, func(a, b *Column) int { return rank(a) - rank(b) })
 }
 
+// IsOnlyUnit reports a title such as "ns/op".
+func (c *Column) IsOnlyUnit() bool { return c.phrase == "" && c.unit != "" }
+
 // HasUnit reports a title with a unit.
 func (c *Column) HasUnit() bool { return c.unit != "" }
 

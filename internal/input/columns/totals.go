@@ -8,7 +8,7 @@ import (
 
 var (
 	// totals never name a benchmark. The other summaries may: "sum" and "median" are also functions to measure.
-	totals    = phrases("total totals grand_total subtotal overall geomean geo_mean geometric_mean gmean")
+	totals    = phrases("total totals grand_total subtotal overall aggregated geomean geo_mean geometric_mean gmean")
 	summaries = append(phrases("sum average avg mean median min max stdev stddev summary"), totals...)
 )
 
