@@ -179,7 +179,7 @@ func (p *plainTable) process(c *plainCase, line int, cells []string) uint32 {
 	return c.runs[run]
 }
 
-// newMetric names a metric by its title. Where that is only "value" or the like, the unit names it, as in other formats.
+// newMetric names a metric by its title. Where that is only "value" or the like, the unit names it.
 func (p *plainTable) newMetric(benchmark string, column *columns.Column, track plainTrack) report.Metric {
 	p.checkNames(track.line, track.title, track.unit)
 	meaning := columns.Meaning(benchmark, track.title, track.unit)

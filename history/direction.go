@@ -34,7 +34,7 @@ func (f *Findings) IsUndirected() bool {
 // mostGuesses keeps a table with a metric for each benchmark from burying the other notes.
 const mostGuesses = 5
 
-// guessNotes say which directions were assumed, and which are needed. The series in which something was found come first.
+// guessNotes say which directions were assumed, and which are needed. Series with findings come first.
 func guessNotes(found []Findings) (notes report.Notes) {
 	told := map[string]bool{}
 	for _, withFindings := range []bool{true, false} {

@@ -16,7 +16,8 @@ func (k Key) origin() [7]string {
 	return [...]string{k.Benchmark.ID(), k.Metric, k.Unit, k.Suite, k.Runner, environment, k.Method}
 }
 
-// limits returns those that hold at a point. A floor is in the metric's unit, so for ratios it is a share of their base.
+// limits returns those that hold at a point. A floor is in the metric's unit, so for ratios
+// it is a share of their base.
 func (s *Series) limits(l steps.Limits, point int) steps.Limits {
 	if !s.Ratio {
 		return l

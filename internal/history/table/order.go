@@ -26,7 +26,8 @@ func (r *reader) order(points []point) []int {
 			return order
 		}
 	}
-	for _, role := range []columns.Role{columns.Build, columns.Version, columns.Commit, columns.Process, columns.RowNumber} {
+	numbering := []columns.Role{columns.Build, columns.Version, columns.Commit, columns.Process, columns.RowNumber}
+	for _, role := range numbering {
 		c := r.layout.First(role)
 		if c == nil || !isOrdered(c) {
 			continue
@@ -43,7 +44,7 @@ func (r *reader) order(points []point) []int {
 			slices.Reverse(order)
 			r.note(report.Assumed, r.headerLine(), "%q mostly falls, so the rows were read from the bottom up", c.Title)
 		case 3*downs > ups:
-			r.note(report.Assumed, r.headerLine(), "%q both rises and falls, so the rows were taken in the file's order", c.Title)
+			r.note(report.Assumed, r.headerLine(), "%q rises and falls, so the rows were taken as they come", c.Title)
 		}
 		return order
 	}

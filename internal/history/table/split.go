@@ -142,7 +142,8 @@ func (r *reader) takesTurns(c *columns.Column, values int, known []*columns.Colu
 func (r *reader) checkColumns(label *columns.Column) {
 	l := r.layout
 	values := l.All(columns.Value)
-	if len(values) >= steps.Fewest/2 && !slices.ContainsFunc(values, func(c *columns.Column) bool { return !c.NamesCode() }) {
+	namesMetric := func(c *columns.Column) bool { return !c.NamesCode() }
+	if len(values) >= steps.Fewest/2 && !slices.ContainsFunc(values, namesMetric) {
 		r.fail(report.ErrStructure, r.headerLine(), "the titles %s seem to be commits, versions or dates; "+
 			"turn the table, so that each of those has a row", columns.Titles(values))
 	}

@@ -20,7 +20,8 @@ var (
 	clockPart = regexp.MustCompile(`[T_ ]` + clock + `Z?(?: ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?`)
 	zonePart  = regexp.MustCompile(` ([+-])(\d\d):?(\d\d)$`)
 	idleParts = regexp.MustCompile(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|\b(?:UTC|GMT|[A-Z]{1,3}[SDE]T)\b|\(.*\)|,`)
-	dateCell  = regexp.MustCompile(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|` +
+	dateCell  = regexp.MustCompile(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|` +
+		`\d\d?/\d\d?/\d\d|` +
 		`\d\d?[- ]` + month + `[- ]\d\d(?:\d\d)?|(?:[A-Z][a-z]+,? )?(?:\d\d? )?` + month + ` +\d\d?\d*,?)(?:$|[T_ ,])`)
 	dateSeparators = strings.NewReplacer("/", " ", ".", " ", "-", " ")
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// MetricTitle says what a row's value in a column measures: the column's title, or the row's cell in a column of metrics.
+// MetricTitle says what a row's value in a column measures: its title, or the row's cell in a column of metrics.
 func (l *Layout) MetricTitle(c *Column, cells []string) string {
 	metric := l.First(Metric).Text(cells)
 	switch {

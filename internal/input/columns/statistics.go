@@ -54,7 +54,8 @@ var statisticWords = func() map[string]statistic {
 		upperBound:        "upper high hi ub upper_bound",
 		minimum:           "min minimum fastest best",
 		maximum:           "max maximum slowest worst",
-		count:             "count n samples runs rounds reps repetitions trials sample_count sample_size #_samples num_samples",
+		count: `count n samples runs rounds reps repetitions trials sample_count sample_size #_samples
+			num_samples`,
 	} {
 		for _, phrase := range phrases(list) {
 			known[phrase] = s
