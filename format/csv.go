@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -117,11 +118,24 @@ func (t *table) isHeader(cells []string, below []byte, atTop bool, line int) boo
 	if len(cells) < 2 || slices.ContainsFunc(cells[1:], isPlainNumber) {
 		return false
 	}
+	if t.Comma == '|' && isDrawn(cells, below) {
+		return false
+	}
 	hasName, hasValue := columns.Recognize(cells)
 	if hasName && atTop {
 		t.nameLine = line
 	}
 	return hasName && hasValue || (hasName || hasValue) && t.rowsFit(len(cells), below, atTop)
+}
+
+// markdownRule matches the line below the header of a Markdown table.
+var markdownRule = regexp.MustCompile(`^[ |]*:?--+[-:| ]*(\n|$)`)
+
+// isDrawn reports the header of a table that was printed for people, as harnesses and READMEs have them.
+// Bars at its edges show that too, unless it has the very title that a plain table needs.
+func isDrawn(cells []string, below []byte) bool {
+	isPlain := func(cell string) bool { return strings.EqualFold(cell, "name") || strings.EqualFold(cell, "value") }
+	return markdownRule.Match(below) || cells[0] == "" && !slices.ContainsFunc(cells, isPlain)
 }
 
 func isPlainNumber(cell string) bool {

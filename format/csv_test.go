@@ -19,6 +19,7 @@ var tables = map[string]reading{
 	"an unknown title for names":  {"codec,Elapsed (us)\nzstd,3\nlz4,1\n", "zstd: [3000] ns/op\nlz4: [1000] ns/op", ""},
 	"the same below a title":      {"Monday\ncodec,ns\nzstd,3\nlz4,1\n", "zstd: [3] ns/op\nlz4: [1] ns/op", ""},
 	"a rate in the title":         {"test_name,ops_per_sec\na,100\n", "a: [100] ops/s↑", ""},
+	"bars between the cells":      {"test|time_ns\na|5\n", "a: [5] ns/op", ""},
 	"a score":                     {"name,score\na,100\n", "a: [100] ~", ""},
 	"rows named after a figure":   {"name,value\nrows_per_sec,9\nindex,2\n", "rows_per_sec: [9] rows/s↑\nindex: [2]", ""},
 	"names that are numbers":      {"query,time_ns\n1,5\n2,6\n", "1: [5] ns/op\n2: [6] ns/op", ""},
