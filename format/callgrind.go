@@ -104,7 +104,8 @@ func isCallgrindSummary(v jsontree.Value) bool { return v.Has("benchmark_exe", "
 func readCallgrindSummary(s *resultSet, v jsontree.Value) {
 	const newest = 7
 	if version, _ := strconv.Atoi(v.Get("version").Text()); version > newest {
-		s.fail(report.ErrVersion, v.Line(), "gungraun's summary version %d is newer than the %d that tare knows", version, newest)
+		s.fail(report.ErrVersion, v.Line(),
+			"gungraun's summary version %d is newer than the %d that tare knows", version, newest)
 	}
 	description := cmp.Or(v.Get("description").Text(), v.Get("details").Text())
 	c := newCallgrindCase(v.Line(), v.Get("module_path").Text(), v.Get("id").Text(), description)
@@ -114,7 +115,7 @@ func readCallgrindSummary(s *resultSet, v jsontree.Value) {
 	}
 	read := func(tool string, counts jsontree.Value) {
 		for label, count := range counts.Members() {
-			if value := newCount(count); value != nil {
+			if value := s.number(v.Line(), newCount(count)); value != nil {
 				s.setCount(c, tool, label, *value)
 			}
 		}
@@ -137,8 +138,8 @@ func readCallgrindSummary(s *resultSet, v jsontree.Value) {
 }
 
 // newCount returns this run's count, which each version of the summary pairs with the last run's in another way.
-func newCount(count jsontree.Value) *float64 {
+func newCount(count jsontree.Value) jsontree.Value {
 	pair := count.Get("metrics")
 	v := cmp.Or(count.Get("values", "new"), pair.Get("Both").At(0), pair.Get("Left"), count.Get("new"))
-	return cmp.Or(v.Get("Int"), v.Get("Float"), v).Float()
+	return cmp.Or(v.Get("Int"), v.Get("Float"), v)
 }

@@ -47,7 +47,8 @@ func readCriterionCSV(t *harnessCSV) {
 	}
 	for _, name := range order {
 		row := firstRows[name]
-		all := appendRate([]report.Metric{metrics[name].Metric}, row.text("throughput_type"), row.number("throughput_num"))
+		all := []report.Metric{metrics[name].Metric}
+		all = appendRate(all, row.text("throughput_type"), row.number("throughput_num"))
 		t.keep(row.line, report.Case{Identity: report.Identity{Name: name}, Metrics: all})
 	}
 }

@@ -17,7 +17,8 @@ type cuedReader interface {
 type audience struct {
 	listening []lineReader
 	waiting   []cuedReader
-	// starts is set at the hash of the first four bytes of each cue.
+	// cues are those of the waiting readers. starts is set at the hash of the first four bytes of each.
+	cues   [][]byte
 	starts [1 << cueHashBits]bool
 }
 
@@ -40,7 +41,7 @@ func (a *audience) add(reader lineReader) {
 
 func (a *audience) line(number int, text []byte) {
 	for rest := text; len(rest) >= 4; rest = rest[1:] {
-		if a.starts[cueHash(rest)] {
+		if a.starts[cueHash(rest)] && a.beginsWithCue(rest) {
 			a.wake(text)
 			break
 		}
@@ -50,9 +51,12 @@ func (a *audience) line(number int, text []byte) {
 	}
 }
 
+func (a *audience) beginsWithCue(text []byte) bool {
+	return slices.ContainsFunc(a.cues, func(cue []byte) bool { return bytes.HasPrefix(text, cue) })
+}
+
 func (a *audience) wake(text []byte) {
 	present := func(cue string) bool { return bytes.Contains(text, []byte(cue)) }
-	before := len(a.waiting)
 	a.waiting = slices.DeleteFunc(a.waiting, func(reader cuedReader) bool {
 		woken := slices.ContainsFunc(reader.cues(), present)
 		if woken {
@@ -60,15 +64,15 @@ func (a *audience) wake(text []byte) {
 		}
 		return woken
 	})
-	if len(a.waiting) < before {
-		a.markCues()
-	}
+	a.markCues()
 }
 
 func (a *audience) markCues() {
+	a.cues = a.cues[:0]
 	clear(a.starts[:])
 	for _, reader := range a.waiting {
 		for _, cue := range reader.cues() {
+			a.cues = append(a.cues, []byte(cue))
 			a.starts[cueHash([]byte(cue))] = true
 		}
 	}

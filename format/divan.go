@@ -37,7 +37,8 @@ const (
 )
 
 var (
-	divanHeader  = regexp.MustCompile(`^\s*(\S+)\s+fastest\s*│\s*slowest\s*│\s*median\s*│\s*mean\s*│\s*samples\s*│\s*iters`)
+	divanHeader = regexp.MustCompile(`^\s*(\S+)\s+fastest\s*│\s*slowest\s*│\s*median\s*` +
+		`│\s*mean\s*│\s*samples\s*│\s*iters`)
 	divanNode    = regexp.MustCompile(`^([│ ]*)[├╰]─ (.*)$`)
 	divanTimes   = regexp.MustCompile(strings.Repeat(divanTime, 4) + `(\d+)\s*│\s*(\d+)\s*$`)
 	divanEmpty   = regexp.MustCompile(`^(.*?)\s*(\(ignored\))?(?:\s*│){5}\s*$`)

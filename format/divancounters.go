@@ -55,7 +55,8 @@ func (r *divan) extra(number int, text []byte) {
 
 // divanRates has the name and the unit of each counter.
 var divanRates = map[string][2]string{
-	"B/s": {"throughput", "B/s"}, "char/s": {"chars", "chars/s"}, "item/s": {"items", "items/s"}, "Hz": {"cycles", "cycles/s"},
+	"B/s": {"throughput", "B/s"}, "char/s": {"chars", "chars/s"},
+	"item/s": {"items", "items/s"}, "Hz": {"cycles", "cycles/s"},
 }
 
 // divanQuantity returns no unit for a cell that it cannot read.

@@ -12,10 +12,10 @@ import (
 
 // dotNetSettings are the columns that describe a job, in the order in which its name lists them.
 var dotNetSettings = strings.Fields(`AnalyzeLaunchVariance EvaluateOverhead MaxAbsoluteError MaxRelativeError
-	MinInvokeCount MinIterationTime OutlierMode RemoveOutliers Affinity EnvironmentVariables Jit LargeAddressAware Platform
-	PowerPlanMode Runtime AllowVeryLargeObjects Concurrent CpuGroups Force HeapAffinitizeMask HeapCount NoAffinitize
-	RetainVm Server Arguments BuildConfiguration Clock EngineFactory NuGetReferences Toolchain IsBaseline IsMutator
-	InvocationCount IterationCount IterationTime LaunchCount MaxIterationCount MaxWarmupIterationCount
+	MinInvokeCount MinIterationTime OutlierMode RemoveOutliers Affinity EnvironmentVariables Jit LargeAddressAware
+	Platform PowerPlanMode Runtime AllowVeryLargeObjects Concurrent CpuGroups Force HeapAffinitizeMask HeapCount
+	NoAffinitize RetainVm Server Arguments BuildConfiguration Clock EngineFactory NuGetReferences Toolchain IsBaseline
+	IsMutator InvocationCount IterationCount IterationTime LaunchCount MaxIterationCount MaxWarmupIterationCount
 	MemoryRandomization MinIterationCount MinWarmupIterationCount RunStrategy TargetCount UnrollFactor WarmupCount`)
 
 var (

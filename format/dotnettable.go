@@ -44,7 +44,9 @@ func dotNetTitle(title string) (name, unit string) {
 }
 
 func (t *dotNetTable) column(name string) int {
-	return slices.IndexFunc(t.titles, func(title string) bool { return title == name || strings.HasPrefix(title, name+" [") })
+	return slices.IndexFunc(t.titles, func(title string) bool {
+		return title == name || strings.HasPrefix(title, name+" [")
+	})
 }
 
 func (t *dotNetTable) read() {
@@ -100,7 +102,8 @@ func (t *dotNetTable) metrics(row dotNetRow) []report.Metric {
 		return nil
 	}
 	if canonical, _ := units.Canonical(unit); canonical != units.Time {
-		t.fail(report.ErrStructure, row.line, "BenchmarkDotNet's mean has no unit of time; let its SummaryStyle print units")
+		t.fail(report.ErrStructure, row.line,
+			"BenchmarkDotNet's mean has no unit of time; let its SummaryStyle print units")
 	}
 	time := primary(unit + "/op")
 	times := map[string]*figure{}

@@ -26,7 +26,8 @@ type googleConsole struct {
 
 var (
 	googleHeader  = regexp.MustCompile(`^(.*?)Benchmark\s+Time\s+CPU\s+Iterations(.*)$`)
-	googleFigures = regexp.MustCompile(`^(\S.*?)\s+(` + googleTime + `)\s+(\w?s)\s+(` + googleTime + `)\s+(\w?s)\s+(\d+)(\s.*)?$`)
+	googleFigures = regexp.MustCompile(`^(\S.*?)\s+(` + googleTime + `)\s+(\w?s)\s+` +
+		`(` + googleTime + `)\s+(\w?s)\s+(\d+)(\s.*)?$`)
 	googleOutcome = regexp.MustCompile(`^(\S.*?)\s+(ERROR OCCURRED|SKIPPED): '(.*?)'?$`)
 	googleBroken  = regexp.MustCompile(`^\S.*\s\d\S* [num]?s\s+\d\S* [num]?s(\s|$)`)
 	googleCounter = regexp.MustCompile(`^(-?` + googleTime + `)([kKMGTPEZYmunpfazy]?)(i?)(?:/s|s)?$`)

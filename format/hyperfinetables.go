@@ -84,8 +84,10 @@ type hyperfineMarkdown struct {
 }
 
 var (
-	hyperfineTitles = regexp.MustCompile(`^\s*\|\s*Command\s*\|\s*Mean (?:Wall Time )?\[(\S+)\]\s*(\|\s*(Min \[|Change)|\|\s*$)`)
-	hyperfineRow    = regexp.MustCompile("^\\s*\\|\\s*`?(.*?)`?\\s*\\|\\s*(" + decimal + `)(?: [^\s\d|]+ (` + decimal + `))?` +
+	hyperfineTitles = regexp.MustCompile(`^\s*\|\s*Command\s*\|\s*Mean (?:Wall Time )?\[(\S+)\]` +
+		`\s*(\|\s*(Min \[|Change)|\|\s*$)`)
+	hyperfineRow = regexp.MustCompile("^\\s*\\|\\s*`?(.*?)`?\\s*\\|\\s*(" + decimal + `)` +
+		`(?: [^\s\d|]+ (` + decimal + `))?` +
 		`\s*\|(?:\s*(` + decimal + `)\s*\|\s*(` + decimal + `)\s*\|(?:[^|]*\|)?|[^|]*\|[^|]*\|)?\s*$`)
 )
 
@@ -105,7 +107,8 @@ func (r *hyperfineMarkdown) line(number int, text []byte) {
 	match := hyperfineRow.FindStringSubmatch(string(text))
 	if match == nil {
 		if bytes.HasPrefix(text, []byte("| `")) {
-			r.fail(report.ErrSyntax, number, "the row of hyperfine's table is not a command and its times: %.100q", text)
+			r.fail(report.ErrSyntax, number,
+				"the row of hyperfine's table is not a command and its times: %.100q", text)
 		}
 		r.unit = ""
 		return

@@ -29,7 +29,8 @@ var (
 	hyperfineStart = regexp.MustCompile(`(?:^|\s)Benchmark #?(\d+): (.*\S)`)
 	// The signs are "± σ" and "≡", unless a console has garbled them.
 	hyperfineMean = regexp.MustCompile(`Time \((?:mean \S+ \S+|abs \S+)\):\s+` + hyperfineTime +
-		`(?:\s+[^\s\d]+\s+` + hyperfineTime + `)?(?:\s+\[User: ` + hyperfineTime + `, System: ` + hyperfineTime + `\])?\s*$`)
+		`(?:\s+[^\s\d]+\s+` + hyperfineTime + `)?` +
+		`(?:\s+\[User: ` + hyperfineTime + `, System: ` + hyperfineTime + `\])?\s*$`)
 	hyperfineRuns  = regexp.MustCompile(`Range \(min .*\s(\d+) runs`)
 	hyperfineError = regexp.MustCompile(`Error: ((?:Command terminated|The process has been terminated|` +
 		`The \w+ command terminated|Failed to run command)[^.]*)`)
@@ -47,7 +48,8 @@ func (r *hyperfineConsole) line(number int, text []byte) {
 	if bytes.Contains(text, []byte("Error: Command '")) {
 		if match := hyperfine2Error.FindStringSubmatch(string(text)); match != nil {
 			r.finish()
-			r.keep(number, report.Case{Identity: report.Identity{Name: match[1]}, Status: report.Failed, Message: match[2]})
+			id := report.Identity{Name: match[1]}
+			r.keep(number, report.Case{Identity: id, Status: report.Failed, Message: match[2]})
 		}
 	}
 	if bytes.Contains(text, []byte("Benchmark ")) && r.begin(number, string(text)) || r.current == nil {

@@ -24,7 +24,8 @@ type jmhTable struct {
 }
 
 var (
-	jmhHeader = regexp.MustCompile(`^(.*?)(Benchmark(?:\s+\(\S+\))*)\s+Mode\s+(?:Cnt|Samples)\s+(?:Score|Mean)\s.*Units\s*$`)
+	jmhHeader = regexp.MustCompile(`^(.*?)(Benchmark(?:\s+\(\S+\))*)\s+Mode` +
+		`\s+(?:Cnt|Samples)\s+(?:Score|Mean)\s.*Units\s*$`)
 	// A row has a name, parameters, a mode, a count, a score, an error and a unit.
 	jmhRow = regexp.MustCompile(`^(\S+)(\s.*?)??\s+(thrpt|avgt|sample|ss)\s+(?:(\d+)\s+)?` + jmhScore +
 		`(?:\s+(?:[^\s\d]+\s*)?(` + decimal + `)|\s+(?:\S+\s+)?NaN|\s+\S+\s+[^\s\w]+ (?:0|10\S*))?\s+([^\s\d]\S*)$`)

@@ -108,7 +108,8 @@ func (r *pytestConsole) summary(line int, figures map[string]string) *report.Sum
 	summary := meanOf(number("Mean"), number("StdDev"), rounds)
 	summary.Median = number("Median")
 	if summary.Mean == nil && summary.Median == nil {
-		r.fail(report.ErrStructure, line, "pytest-benchmark's table has no median or mean; add one to --benchmark-columns")
+		r.fail(report.ErrStructure, line,
+			"pytest-benchmark's table has no median or mean; add one to --benchmark-columns")
 	}
 	// As in pytestSummary, the quartiles give the error of the median.
 	if iqr := nonZero(number("IQR")); iqr != nil && summary.Median != nil && rounds >= 10 {

@@ -100,7 +100,8 @@ func (s *scanner) choose() []*resultSet {
 	if len(s.criterion.cases) > 0 {
 		s.console.cases = nil
 	}
-	found := filled(slices.Concat(s.sets, printed, []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion})...)
+	rust := []*resultSet{s.libtest.resultSet, s.console.resultSet, s.criterion}
+	found := filled(slices.Concat(s.sets, printed, rust)...)
 	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
 	if s.table != nil && len(found)+len(s.plainSets) == 0 && s.err == nil {
 		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
