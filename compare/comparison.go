@@ -120,7 +120,9 @@ func Compare(base, head *report.Report, opts Options) (*Comparison, error) {
 		}
 	}
 	if !together {
-		allowForDrift(c.Cases, newPastRuns(opts.Past, head.Context.Runner))
+		if n := allowForDrift(c.Cases, newPastRuns(opts.Past, head.Context)); n > 0 {
+			c.Notes.Addf(report.HowMeasured, "for %d of the metrics, the interval is from their noise in the history", n)
+		}
 		c.noteDesign()
 		if len(base.Cases) > 0 {
 			c.noteContexts(opts)

@@ -51,3 +51,10 @@ func TestAnAssumedDirectionIsSaidUntilItIsSet(t *testing.T) {
 		}
 	}
 }
+
+func TestADeclaredDirectionBeatsTheOtherSidesGuess(t *testing.T) {
+	a := apart(t, compare.Policy{}, guessed(report.Higher, "", 100), guessed(report.Lower, report.Likely, 50))
+	if a.Cases[0].Verdict != compare.Worse {
+		t.Error(a.Cases[0].Verdict)
+	}
+}

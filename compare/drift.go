@@ -20,15 +20,21 @@ const (
 	// mostDrift is how much of the suite's move the machine can be blamed for, as a multiple of the
 	// benchmark's wander and the suite's together. On a quiet machine, a slowdown of everything is the code's.
 	mostDrift = 2.5
-	// ownWander is what benchmarks may have by themselves. More, in several of them, is a disturbed
-	// machine, which can also have hit the benchmarks that look steady.
+	// ownWander is what benchmarks may have by themselves. More, in several of them, is a disturbed machine.
 	ownWander = 0.02
+	// In a small suite those may be noisy by nature. Then they are so in both runs, within ownWanderRatio.
+	ownWanderRatio = 2
 	// leastSuite is the number of benchmarks whose moves speak for the machine.
 	leastSuite = 8
 	// bothWaysReach is how many times the lesser move the drift may be, if a suite moved both ways.
 	bothWaysReach = 3
+	// Runs that are steady within themselves do not differ by any amount. These limit that drift,
+	// where a quarter of the suite went each way, and where only a sixth did.
+	mostIfQuarter, mostIfSixth = 0.25, 0.06
 	// stillReach is how many times the change of the stillest third the suite's move may be.
 	stillReach = 10
+	// ownFreedom is the degrees of freedom of a drift that the machine's speed has no part in.
+	ownFreedom = 10
 	// normalQuartile is the median distance from the centre of a normal distribution, in SDs.
 	normalQuartile = 0.6745
 )
@@ -37,13 +43,14 @@ const (
 type sideBySide struct {
 	difference stats.Difference
 	logs       bool
-	// wander is the larger of the two runs'. It is 0 without an interval.
-	wander float64
-	past   pastNoise
+	// wander is the larger of the two runs', and calmWander the smaller. They are 0 without an interval.
+	wander, calmWander float64
+	past               pastNoise
 }
 
-// allowForDrift widens the intervals of sides that were measured apart.
-func allowForDrift(cases []Case, earlier pastRuns) {
+// allowForDrift widens the intervals of sides that were measured apart. It counts the metrics
+// whose interval is that of their history.
+func allowForDrift(cases []Case, earlier pastRuns) (byHistory int) {
 	type kind struct{ name, unit string }
 	suites := map[kind][]*Metric{}
 	for i := range cases {
@@ -65,19 +72,26 @@ func allowForDrift(cases []Case, earlier pastRuns) {
 				suites[kind{m.Name, m.Unit}] = append(suites[kind{m.Name, m.Unit}], m)
 			default:
 				// What moves the machine's speed does not move these, so the others say nothing of them.
-				newSuiteMove([]*Metric{m}).widen(m)
+				m.widen(max(m.apart.wander, m.apart.past.sd), ownFreedom)
 			}
 		}
 	}
 	for _, metrics := range suites {
 		move := newSuiteMove(metrics)
-		inParallel(len(metrics), func(i int) { move.widen(metrics[i]) })
+		// The drift is itself an estimate, and real drift has long tails.
+		freedom := 4 + len(metrics)/2
+		inParallel(len(metrics), func(i int) { metrics[i].widen(move.drift(metrics[i]), freedom) })
 	}
 	for i := range cases {
 		for k := range cases[i].Metrics {
-			cases[i].Metrics[k].apart = nil
+			m := &cases[i].Metrics[k]
+			if m.Drift > 0 && m.Drift == m.apart.past.sd {
+				byHistory++
+			}
+			m.apart = nil
 		}
 	}
+	return byHistory
 }
 
 // A suiteMove is what one metric shows of the machine, over all benchmarks.
@@ -85,11 +99,12 @@ type suiteMove struct {
 	count int
 	// wander is that of the middle benchmark, or the disturbance if that is more.
 	wander float64
-	// disturbance is how far the wander of the noisier benchmarks exceeds ownWander.
+	// disturbance is the wander beyond their own that more than a sixth of the benchmarks show.
+	// The machine can then also have hit those that look steady.
 	disturbance float64
 	// size is the SD of the changes around zero, as far as the suite moved as a whole.
 	size float64
-	// bothWays is how far the suite reaches in the direction in which it moved less.
+	// bothWays is the drift that the suite's moving in both directions makes believable.
 	bothWays float64
 }
 
@@ -98,26 +113,34 @@ func newSuiteMove(metrics []*Metric) suiteMove {
 	if n == 1 {
 		return suiteMove{count: 1}
 	}
-	wanders, changes, sizes := make([]float64, n), make([]float64, n), make([]float64, n)
-	for i, m := range metrics {
-		wanders[i] = m.apart.wander
-		changes[i] = m.apart.difference.Centre
-		sizes[i] = math.Abs(changes[i])
+	sorted := func(value func(*sideBySide) float64) []float64 {
+		values := make([]float64, n)
+		for i, m := range metrics {
+			values[i] = value(m.apart)
+		}
+		slices.Sort(values)
+		return values
 	}
-	slices.Sort(wanders)
-	slices.Sort(changes)
-	slices.Sort(sizes)
+	wanders := sorted(func(a *sideBySide) float64 { return a.wander })
+	unexplained := wanders
+	if n < leastSuite {
+		unexplained = sorted(func(a *sideBySide) float64 { return a.wander - ownWanderRatio*a.calmWander })
+	}
+	changes := sorted(func(a *sideBySide) float64 { return a.difference.Centre })
+	sizes := sorted(func(a *sideBySide) float64 { return math.Abs(a.difference.Centre) })
 
 	s := suiteMove{count: n}
 	middle, third, sixth := (n-1)/2, (n-1)/3, n/6
-	// The noisiest sixth, or one benchmark in a small suite, may be so by nature.
-	s.disturbance = max(0, wanders[n-1-max(1, sixth)]-ownWander)
+	s.disturbance = max(0, unexplained[n-1-max(1, sixth)]-ownWander)
 	s.wander = max(wanders[middle], s.disturbance)
+	s.size = sizes[middle] / normalQuartile
 	if n >= leastSuite {
-		outer := max(1, sixth-1)
-		s.bothWays = max(0, min(-changes[outer], changes[n-1-outer]))
+		// eachWay is how far at least so many benchmarks went in each direction.
+		eachWay := func(count int) float64 { return max(0, min(-changes[count-1], changes[n-count])) }
+		bySixth, byQuarter := eachWay(max(2, sixth)), eachWay(max(3, n/4))
+		s.bothWays = max(min(bothWaysReach*bySixth, mostIfSixth), min(2*bothWaysReach*byQuarter, mostIfQuarter))
+		s.size = max(s.size, bySixth/normalQuartile)
 	}
-	s.size = max(sizes[middle], s.bothWays) / normalQuartile
 	// If a third of the suite has stayed where it was, the machine has not moved the rest.
 	s.size = min(s.size, stillReach*sizes[third])
 	return s
@@ -128,7 +151,7 @@ func (s suiteMove) drift(m *Metric) float64 {
 	// A few samples can agree by chance, so the suite's wander counts for each benchmark in part.
 	wander := max(m.apart.wander, s.wander/2, s.disturbance)
 	past := m.apart.past.sd
-	most := max(mostDrift*(max(wander, s.wander)+s.wander), mostDrift*past, bothWaysReach*s.bothWays)
+	most := max(mostDrift*(max(wander, s.wander)+s.wander), mostDrift*past, s.bothWays)
 	moved := min(s.size, most)
 	if m.Basis == Processes {
 		wander *= processShare
@@ -142,16 +165,13 @@ func (s suiteMove) drift(m *Metric) float64 {
 }
 
 // widen gives m the wider of its samples' interval and the drift's, and the larger p-value.
-func (s suiteMove) widen(m *Metric) {
-	// The drift is itself an estimate, and real drift has long tails.
-	freedom := 4 + s.count/2
+func (m *Metric) widen(drift float64, freedom int) {
 	d := m.apart.difference
 	if m.Basis == "" {
 		m.Basis = History
 		freedom = m.apart.past.steps / 2
 		d = stats.Difference{Centre: d.Centre, Low: d.Centre, High: d.Centre}
 	}
-	drift := s.drift(m)
 	byDrift := stats.Student(d.Centre, drift, freedom)
 	wider := byDrift.Low < d.Low || byDrift.High > d.High
 	if wider {

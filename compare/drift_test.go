@@ -97,6 +97,8 @@ func TestChangesApartAreFoundOnAQuietMachine(t *testing.T) {
 		"all":                slices.Repeat([]float64{1.1}, 12),
 		"all, by many sizes": {1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2, 3, 4},
 		"a trade":            twelve(1.3, 1.3, 1.3, 1.3, 0.7, 0.7, 0.7, 0.7),
+		"a trade in most":    twelve(1.3, 1.3, 0.7, 0.7, 0.7, 0.7, 0.7, 0.7, 0.7),
+		"all, two for good":  append(slices.Repeat([]float64{3}, 10), 0.5, 0.5),
 		"a lone benchmark":   {1.1},
 	} {
 		r := rand.New(rand.NewPCG(6, 0))
@@ -137,9 +139,11 @@ func TestTheHistorysNoiseIsAllowedFor(t *testing.T) {
 	past := func(runner string, values ...float64) []compare.Past {
 		return []compare.Past{{Benchmark: report.Identity{Name: "0"}, Metric: "time", Unit: units.Time, Runner: runner, Values: values}}
 	}
-	jumpy := []float64{100, 121, 99, 101, 118, 100, 122, 120, 100}
-	// Its one real step says nothing of the machine.
-	calm := []float64{50, 50.2, 49.9, 50.1, 100, 100.3, 99.8, 100.1, 100, 100.2}
+	jumpy := []float64{100, 121, 99, 101, 118, 100, 122, 120, 100, 119}
+	// Its real steps say nothing of the machine.
+	calm := []float64{25, 25.1, 49.9, 50.1, 100, 100.3, 99.8, 100.1, 100, 100.2}
+	otherCPU := past("", jumpy...)
+	otherCPU[0].CPU = "older"
 	tight := func(level float64) report.Metric { return run(level, level+0.1, level-0.1, level, level+0.1) }
 	for name, c := range map[string]struct {
 		base, head report.Metric
@@ -150,14 +154,16 @@ func TestTheHistorysNoiseIsAllowedFor(t *testing.T) {
 		"a jumpy one":            {tight(100), tight(120), past("", jumpy...), compare.Unsure},
 		"beyond a jumpy one":     {tight(100), tight(400), past("", jumpy...), compare.Worse},
 		"another machine's":      {tight(100), tight(120), past("other", jumpy...), compare.Worse},
+		"another CPU's":          {tight(100), tight(120), otherCPU, compare.Worse},
 		"a calm one":             {tight(100), tight(120), past("here", calm...), compare.Worse},
 		"one value, calm":        {run(100), run(110), past("here", calm...), compare.Worse},
 		"one value, calm, level": {run(100), run(100.1), past("here", calm...), compare.Same},
 		"one value, jumpy":       {run(100), run(110), past("here", jumpy...), compare.Unsure},
-		"one value, too short":   {run(100), run(110), past("here", calm[5:]...), compare.Unsure},
+		"one value, too short":   {run(100), run(110), past("here", calm[1:]...), compare.Unsure},
 	} {
 		head := suite(c.head)
 		head.Context.Runner = "here"
+		head.Context.CPU = "newer"
 		comparison, err := compare.Compare(suite(c.base), head, compare.Options{Past: c.past})
 		if err != nil {
 			t.Fatal(err)
@@ -180,5 +186,40 @@ func TestASmallSuiteOnAQuietMachineGetsEachVerdict(t *testing.T) {
 	}
 	if !slices.Equal(got, []compare.Verdict{compare.Worse, compare.Better, compare.Same, compare.Same}) {
 		t.Error(got)
+	}
+}
+
+func TestBenchmarksThatAreNoisyByNatureDoNotHideAnother(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 0))
+	twoNoisy := func(benchmark int) float64 {
+		if benchmark == 1 || benchmark == 2 {
+			return 0.15 * r.NormFloat64()
+		}
+		return 0.005 * r.NormFloat64()
+	}
+	found := 0
+	for range 100 {
+		a := apart(t, compare.Policy{}, oneProcess(twoNoisy, 1, 1, 1, 1, 1), oneProcess(twoNoisy, 1.5, 1, 1, 1, 1))
+		if a.Cases[0].Verdict == compare.Worse {
+			found++
+		}
+	}
+	if found < 90 {
+		t.Errorf("found in %d of 100 pairs", found)
+	}
+}
+
+func TestUnsteadyMemoryThatDoublesIsWorse(t *testing.T) {
+	side := func(factor float64) *report.Report {
+		r := suite(run(100, 100.1, 99.9, 100, 100.2, 100))
+		bytes := []float64{900, 1300, 1000, 1200, 950, 1100}
+		for i := range bytes {
+			bytes[i] *= factor
+		}
+		r.Cases[0].Metrics = append(r.Cases[0].Metrics, forks(units.Bytes, bytes))
+		return r
+	}
+	if c := apart(t, compare.Policy{}, side(1), side(2)).Cases[0]; c.Verdict != compare.Worse {
+		t.Error(c.Verdict)
 	}
 }

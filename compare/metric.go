@@ -104,6 +104,11 @@ func compareMetrics(base, head []report.Metric, together bool, noise float64) []
 				b = new(units.Scaled(*b, factor))
 			}
 			m.Base = series(b)
+			// A direction that base declares is better than head's guess. Lower does not count:
+			// a stored report may have it unmarked where it was only assumed.
+			if m.Guess != "" && b.Guess == "" && b.Direction == report.Higher {
+				m.Direction, m.Guess = b.Direction, ""
+			}
 		}
 		if m.Base != nil && m.Head != nil && together {
 			m.estimatePaired(noise)

@@ -11,15 +11,15 @@ import (
 type Past struct {
 	Benchmark    report.Identity
 	Metric, Unit string
-	// Runner is empty if it is not known.
-	Runner string
+	// Runner and CPU are empty if they are not known.
+	Runner, CPU string
 	// Values has one for each run, the oldest first.
 	Values []float64
 }
 
 const (
 	// leastSteps is the fewest moves from one run to the next that say anything of their size.
-	leastSteps = 5
+	leastSteps = 9
 	// mostSteps keeps to the machine as it has been of late.
 	mostSteps = 50
 	// normalSixth is the distance from the centre that a sixth of a normal distribution exceeds, in SDs.
@@ -30,10 +30,10 @@ const (
 type pastRuns map[string][]Past
 
 // newPastRuns leaves out what is known to come from another machine than head.
-func newPastRuns(all []Past, runner string) pastRuns {
+func newPastRuns(all []Past, head report.Context) pastRuns {
 	runs := pastRuns{}
 	for _, p := range all {
-		if !differ(p.Runner, runner) && len(p.Values) > leastSteps {
+		if !differ(p.Runner, head.Runner) && !differ(p.CPU, head.CPU) && len(p.Values) > leastSteps {
 			runs[p.Benchmark.ID()] = append(runs[p.Benchmark.ID()], p)
 		}
 	}
@@ -63,7 +63,7 @@ func (runs pastRuns) noise(c *Case, m *Metric) (worst pastNoise) {
 	return worst
 }
 
-// noiseOf passes over the largest sixth of the moves, among which are the code's real changes.
+// noiseOf passes over the largest sixth of the moves, and at least two, among which are the code's real changes.
 // It looks at the next largest too, since a machine with two speeds often keeps one for a while.
 func noiseOf(values []float64) pastNoise {
 	moves := make([]float64, len(values)-1)
@@ -72,5 +72,5 @@ func noiseOf(values []float64) pastNoise {
 	}
 	slices.Sort(moves)
 	n := len(moves)
-	return pastNoise{sd: max(moves[n/2]/normalQuartile, moves[n-1-n/6]/normalSixth, finestTiming), steps: n}
+	return pastNoise{sd: max(moves[n/2]/normalQuartile, moves[n-1-max(2, n/6)]/normalSixth, finestTiming), steps: n}
 }

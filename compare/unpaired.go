@@ -42,7 +42,7 @@ func (m *Metric) estimateApart() {
 	if logs && units.Timed(m.Unit) {
 		finest = finestTiming
 	}
-	var wander float64
+	var wander [2]float64
 	var means [2]stats.Mean
 	var scaled [2][]float64
 	var room [2][stats.MostRanked]float64 // on the stack, since a large comparison comes here thousands of times
@@ -60,11 +60,11 @@ func (m *Metric) estimateApart() {
 				scaled[i][k] = scale(v)
 			}
 			means[i] = stats.MeanOf(scaled[i], max(r.inner*slope*slope, finest*finest))
-			wander = max(wander, wanderOf(scaled[i]))
+			wander[i] = wanderOf(scaled[i])
 		case s.N == 0 && s.Summary.Error != nil:
 			spread := max(*s.Summary.Error*slope, finest/4)
 			means[i] = stats.Mean{Value: scale(s.level()), Variance: spread * spread, Freedom: usualFreedom}
-			wander = max(wander, s.summaryWander()*slope)
+			wander[i] = s.summaryWander() * slope
 			if s.Summary.Count > 1 {
 				means[i].Freedom = float64(min(s.Summary.Count-1, 1000))
 			}
@@ -95,7 +95,7 @@ func (m *Metric) estimateApart() {
 		}
 	}
 	d.Low, d.High = min(d.Low, d.Centre-finest), max(d.High, d.Centre+finest)
-	m.apart = &sideBySide{difference: d, logs: logs, wander: wander}
+	m.apart = &sideBySide{difference: d, logs: logs, wander: max(wander[0], wander[1]), calmWander: min(wander[0], wander[1])}
 	m.express(d, true, logs)
 }
 

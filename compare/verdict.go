@@ -129,17 +129,19 @@ func (m *Metric) matters() bool {
 
 // judge takes a change without a spread at its word only if bare is set.
 func (m *Metric) judge(bare bool) Verdict {
-	if m.Delta == nil || m.P == nil && !bare {
+	// Whoever asks for the threshold alone may have a size, whose history is all real changes.
+	bySize := m.P == nil || bare && m.Basis == History
+	if m.Delta == nil || bySize && !bare {
 		return Unsure
 	}
 	margin := m.margin()
 	switch {
-	case m.matters() && (m.P == nil || *m.P <= m.ErrorShare):
+	case m.matters() && (bySize || *m.P <= m.ErrorShare):
 		if *m.Delta*m.harm() > 0 {
 			return Worse
 		}
 		return Better
-	case m.P == nil, m.DeltaLow != nil && m.DeltaHigh != nil && *m.DeltaLow >= -margin && *m.DeltaHigh <= margin:
+	case bySize, m.DeltaLow != nil && m.DeltaHigh != nil && *m.DeltaLow >= -margin && *m.DeltaHigh <= margin:
 		return Same
 	}
 	return Unsure

@@ -48,6 +48,8 @@ type Series struct {
 	// Name has as much of the key as tells it from the history's other series.
 	Name string
 	Key
+	// CPU is the model that Environment names, if any.
+	CPU       string
 	Direction report.Direction
 	Guess     report.Guess
 	// Secondary says that the metric stands beside its benchmark's primary one.

@@ -24,7 +24,7 @@ func (f *policyFlags) declare(flags *pflag.FlagSet, failOn string) {
 	f.failOn = choicesValue{what: "verdict", many: true, allowed: []string{"worse", "failed", "unmeasured", "unsure", "skipped", "removed", "none"}}
 	flags.Var((*percentValue)(&f.Threshold), "threshold", "the least change that matters")
 	f.Tolerance = compare.DefaultTolerance
-	flags.Var((*percentValue)(&f.Tolerance), "tolerance", "the largest slowdown that a paired pass may leave open")
+	flags.Var((*percentValue)(&f.Tolerance), "tolerance", "the largest slowdown that a pass may leave open")
 	flags.Var(&f.failOn, "fail-on", "`verdicts` that fail the gate: "+strings.Join(f.failOn.allowed, ", ")+" (default "+failOn+")")
 	flags.StringVar(&f.accept, "accept", "", "let every slowdown pass the gate, for this `reason`")
 }

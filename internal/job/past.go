@@ -28,7 +28,7 @@ func withPast(ctx context.Context, opts compare.Options, from history.LoadOption
 			continue
 		}
 		past = append(past, compare.Past{
-			Benchmark: s.Benchmark, Metric: s.Metric, Unit: s.Unit, Runner: s.Runner, Values: s.Values,
+			Benchmark: s.Benchmark, Metric: s.Metric, Unit: s.Unit, Runner: s.Runner, CPU: s.CPU, Values: s.Values,
 		})
 	}
 	opts.Past = append(past, opts.Past...)

@@ -5,6 +5,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,22 +15,34 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// leftOpen returns the unsure cases in the gate that could be worse by more than the tolerance.
+// leftOpen returns the cases in the gate that are not shown to be within the tolerance, though not worse.
 func leftOpen(a *compare.Analysis) (open []*compare.Case) {
-	if a.Design == compare.Paired {
-		return nil
-	}
-	tolerance := cmp.Or(a.Policy.Tolerance, compare.DefaultTolerance)
 	for i := range a.Cases {
-		c := &a.Cases[i]
-		if c.Verdict != compare.Unsure || c.Undirected != "" || !report.Gates(c.Tags) {
-			continue
-		}
-		if bound := c.Bound(); bound == nil || *bound > max(tolerance, c.Metrics[0].Threshold) {
-			open = append(open, c)
+		if isLeftOpen(a, &a.Cases[i]) {
+			open = append(open, &a.Cases[i])
 		}
 	}
 	return open
+}
+
+func isLeftOpen(a *compare.Analysis, c *compare.Case) bool {
+	if a.Design == compare.Paired || c.Verdict == compare.Worse || !report.Gates(c.Tags) {
+		return false
+	}
+	tolerance := cmp.Or(a.Policy.Tolerance, compare.DefaultTolerance)
+	if c.Verdict != compare.Unsure {
+		return slices.ContainsFunc(c.Metrics, func(m compare.Metric) bool { return looksWorse(m, tolerance) })
+	}
+	bound := c.Bound()
+	return bound == nil || *bound > max(tolerance, c.Metrics[0].Threshold)
+}
+
+// looksWorse reports an unsure metric whose estimate is worse than the tolerance.
+func looksWorse(m compare.Metric, tolerance float64) bool {
+	if m.Verdict != compare.Unsure || m.ViewOf != "" || m.Improvement == nil || m.Delta == nil {
+		return false
+	}
+	return -*m.Improvement > max(tolerance, m.Threshold) && math.Abs(*m.Delta) >= m.Floor
 }
 
 // shownApart is the word for a gate that nothing has failed.
@@ -37,7 +50,7 @@ func shownApart(a *compare.Analysis) string {
 	switch {
 	case a.Summary.Decided+a.Summary.Undecided == 0:
 		return "NOT COMPARED"
-	case a.Summary.Decided == 0 || len(leftOpen(a)) > 0:
+	case a.Gate.Inconclusive || a.Summary.Decided == 0 || len(leftOpen(a)) > 0:
 		return "UNSURE"
 	}
 	return "PASSED"
@@ -45,16 +58,25 @@ func shownApart(a *compare.Analysis) string {
 
 // openClause ends the headline of an unsure result.
 func openClause(a *compare.Analysis) string {
-	if a.Gate.Bound == nil {
+	bound := a.Gate.Bound
+	for _, c := range leftOpen(a) {
+		if c.Verdict != compare.Unsure {
+			return "; a further metric may be worse"
+		}
+		if c.Bound() == nil {
+			bound = nil
+		}
+	}
+	if bound == nil {
 		return "; no size of slowdown is ruled out"
 	}
-	return fmt.Sprintf("; a slowdown of up to %s is not ruled out", upperPercent(*a.Gate.Bound))
+	return fmt.Sprintf("; a slowdown of up to %s is not ruled out", upperPercent(*bound))
 }
 
 // decideLines give the command that would decide the unsure cases.
 func decideLines(a *compare.Analysis) []string {
 	unsure := func(c compare.Case) bool { return c.Verdict == compare.Unsure && c.Undirected == "" }
-	if a.Design == compare.Paired || !slices.ContainsFunc(a.Cases, unsure) {
+	if a.Design == compare.Paired || !slices.ContainsFunc(a.Cases, unsure) && (a.Gate.Inconclusive || len(leftOpen(a)) == 0) {
 		return nil
 	}
 	var lines []string
@@ -125,6 +147,9 @@ func undirectedLines(a *compare.Analysis) (lines []string) {
 	for _, name := range names[:min(len(names), mostNamed)] {
 		lines = append(lines, "A primary metric moved, and it is not known which way is better. "+
 			`Set "higher" or "lower" at the top of tare.toml: `+units.DirectionSetting(name))
+	}
+	if len(names) > 0 && a.Gate.Passed {
+		lines = append(lines, "So the result is inconclusive, which --fail-on lets pass.")
 	}
 	return lines
 }

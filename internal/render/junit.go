@@ -68,6 +68,10 @@ func JUnit(w io.Writer, a *compare.Analysis) error {
 				out.Failure.Text += "\n" + remedy(a)
 			}
 		}
+		// What is left open must not look like a pass.
+		if out.Failure == nil && out.Skipped == nil && isLeftOpen(a, &c) {
+			out.Skipped = &junitOutcome{Message: xmlLine(cmp.Or(c.Reason, "a further metric may be worse"))}
+		}
 		suite.add(out)
 		delete(reasons, byVerdict)
 		delete(reasons, byEstimate)

@@ -161,6 +161,8 @@ func metricSuffix(m compare.Metric) string {
 // listed reports whether a further metric gets a line of its own.
 func listed(c compare.Case, m compare.Metric) bool {
 	changed := m.Verdict == compare.Worse || m.Verdict == compare.Better || m.Moved
+	// An unsure case says enough by its own row.
+	changed = changed || m.Basis != compare.Rounds && c.Verdict != compare.Unsure && looksWorse(m, compare.DefaultTolerance)
 	return changed && m.ViewOf == "" || m.Role != "" || c.Unproved != "" && m.Name == c.Unproved
 }
 

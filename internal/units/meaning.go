@@ -83,6 +83,8 @@ func (q quantity) direction(name []string) (report.Direction, report.Guess) {
 		return doubtful() // a share of the time, spent well or badly
 	case q.rate:
 		return q.rateDirection(name)
+	case q.kind != duration && budgets.endsOneOf(q.per):
+		return q.yieldDirection()
 	case q.kind == duration && spared.endsOneOf(name, q.label()):
 		return doubtful()
 	case q.kind == size && (spared.endsOneOf(name, q.label()) || speeds.endsOneOf(name, q.label())):
@@ -115,12 +117,21 @@ func (q quantity) rateDirection(name []string) (report.Direction, report.Guess) 
 	switch {
 	case mishaps.hasAny(counted) && negations.hasAny(slices.Concat(name, q.words)):
 		return doubtful()
-	case overheads.hasAny(counted):
+	case overheads.hasAny(counted), costs.endsOneOf(q.words):
 		return doubtful() // faster code has more of these in a second
 	case mishaps.hasAny(counted):
 		return report.Lower, report.Likely
 	}
 	return report.Higher, ""
+}
+
+// yieldDirection is for an amount that is got for some cost.
+func (q quantity) yieldDirection() (report.Direction, report.Guess) {
+	unwanted := mishaps.hasAny(q.words) || overheads.hasAny(q.words) || costs.hasAny(q.words)
+	if unwanted && !instructions.endsOneOf(q.words) {
+		return doubtful()
+	}
+	return report.Higher, report.Likely
 }
 
 func isSingular(word string) bool {

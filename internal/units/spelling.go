@@ -20,6 +20,8 @@ type quantity struct {
 	kind kind
 	// words are those of the amount, with any label before it: "p99" and "ns" in "p99-ns/op".
 	words []string
+	// per has the words of what the amount is divided by.
+	per []string
 	// divided says that the amount is per something, and rate that this is a time.
 	divided, rate bool
 	// assumed says that the unit could also be read another way.
@@ -121,6 +123,26 @@ func (f fraction) perTime() string {
 	return ""
 }
 
+// withTrailingUnit gives the amount a unit that was written last, as in "time_per_token_ms" and "time/op (ns)".
+// In "ops/cpu-sec" and "rows per 100 ms" the time belongs where it stands.
+func (f fraction) withTrailingUnit() fraction {
+	per, last := lastWord(f.per)
+	_, qualifier := lastWord(per)
+	unit := wordUnit(last)
+	if unit == "" || qualifier == "" || strings.Contains(per, "/") || clocks[strings.ToLower(qualifier)] {
+		return f
+	}
+	isNumber := strings.Trim(qualifier, "0123456789") == ""
+	// "requests_per_node_second" is a rate, but hardly any rate is given for a part of a second.
+	isLong := nanoseconds[unit] >= 1e9
+	if isNumber || isLong && f.amount != "" && !costs.hasAny(words(f.amount)) {
+		return f
+	}
+	f.amount += " " + unit
+	f.per = per
+	return f
+}
+
 // lastWord cuts the last word off a text.
 func lastWord(text string) (before, word string) {
 	spans := wordSpans(text)
@@ -132,8 +154,8 @@ func lastWord(text string) (before, word string) {
 }
 
 func parseUnit(unit string) quantity {
-	f := cutFraction(unit)
-	q := quantity{words: words(f.amount), divided: f.divided, rate: f.perTime() != "", assumed: f.assumed}
+	f := cutFraction(unit).withTrailingUnit()
+	q := quantity{words: words(f.amount), per: words(f.per), divided: f.divided, rate: f.perTime() != "", assumed: f.assumed}
 	_, amount := lastWord(f.amount)
 	switch {
 	case rateWord.MatchString(strings.ToLower(amount)) && (!f.divided || amount != strings.ToLower(amount)):

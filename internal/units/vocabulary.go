@@ -55,8 +55,13 @@ var (
 	vague = newVocabulary(`score rating index rank grade point ratio rate factor percent percentage pct % count number
 		num total level quality fitness reward utilization utilisation usage load gain performance perf mark x`)
 	// spared is time or space that was not used.
-	spared    = newVocabulary("saved saving available remaining headroom uptime mtbf mttf reduction improvement")
-	negations = newVocabulary("no non not without free")
+	spared = newVocabulary("saved saving available remaining headroom uptime mtbf mttf reduction improvement")
+	// clocks say which time a rate is for.
+	clocks = newVocabulary("cpu gpu wall real core thread")
+	// budgets are what a yield is counted against, as in "B/cycle".
+	budgets      = newVocabulary("cycle clock tick watt joule dollar usd")
+	instructions = newVocabulary("instruction instr insn")
+	negations    = newVocabulary("no non not without free")
 	// countables are what "rows_s" may be a rate of.
 	countables = newVocabulary(`ops req reqs requests queries items rows records events messages msg msgs tokens tok
 		frames samples images packets lines iters iterations txn txns transactions elements`)

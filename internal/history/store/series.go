@@ -108,6 +108,7 @@ func newLine(r *Run, b *Benchmark, m Metric) *line {
 	// Both sides of a ratio met the same CPU, so a runner's ratios stay one series whichever model it had.
 	if r.CPU != "" && !m.Ratio {
 		l.environment[cpuKey] = r.CPU
+		l.CPU = r.CPU
 	}
 	var entries []string
 	for key, value := range r.Environment {
