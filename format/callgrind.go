@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -96,6 +97,11 @@ func (s *resultSet) keepCallgrindCase(c *callgrindCase) {
 		c.Status = report.Unmeasured
 	}
 	s.keep(c.line, c.Case)
+}
+
+// isValgrindProfile knows the files that lie beside the summaries. Their lines on the caches look like a table.
+func isValgrindProfile(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("# callgrind format")) || bytes.HasPrefix(start, []byte("desc: I1 cache:"))
 }
 
 func isCallgrindSummary(v jsontree.Value) bool { return v.Has("benchmark_exe", "benchmark_file") }

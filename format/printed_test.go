@@ -159,13 +159,15 @@ var printedRefusals = map[string]struct {
 	divanTitles + "   ╰─ a  1 ns │ 1 ns │ 1 ns │ 1 ns │ 1 │ 1\n":  {report.ErrStructure, "no parent"},
 	`{"benchmark_exe": "", "benchmark_file": "", "version": "8"}`: {report.ErrVersion, "version 8"},
 
-	"benchmark name   samples   iterations\n   mean   low mean   high mean\n":        {format.ErrUnknown, "Catch2's console output"},
-	"| ns/op | op/s | err% | total | benchmark\n| 1.0 | 9.0 | 0.1% | 0.01 | `a`\n":   {format.ErrUnknown, "templates::json()"},
-	"  name   hz   min   max   mean   p75   p99   p995   p999   rme  samples\n":      {format.ErrUnknown, "--outputJson"},
-	"http_req_duration.......: avg=1ms min=1ms med=1ms p(90)=2ms\n":                  {format.ErrUnknown, "--summary-export"},
-	`{"metric":"vus","type":"Point","data":{"time":"x","value":1}}`:                  {format.ErrUnknown, "--summary-export"},
-	"· Running 2 total benchmarks (1 commits * 1 environments * 2 benchmarks)\n":     {format.ErrUnknown, ".asv/results"},
-	strings.Repeat("a long log\n", 50_000) + "sort: Mean +- std dev: 2 ms +- 1 ms\n": {format.ErrUnknown, "pyperf"},
+	"name,value\na,x\nsort: Mean +- std dev: 2 ms +- 1 ms\n":                                           {format.ErrUnknown, "pyperf"},
+	"# callgrind format\ndesc: I1 cache: 32768 B, 64 B, 8-way\ndesc: D1 cache: 32768 B, 64 B, 8-way\n": {format.ErrUnknown, "--save-summary=json"},
+	"benchmark name   samples   iterations\n   mean   low mean   high mean\n":                          {format.ErrUnknown, "Catch2's console output"},
+	"| ns/op | op/s | err% | total | benchmark\n| 1.0 | 9.0 | 0.1% | 0.01 | `a`\n":                     {format.ErrUnknown, "templates::json()"},
+	"  name   hz   min   max   mean   p75   p99   p995   p999   rme  samples\n":                        {format.ErrUnknown, "--outputJson"},
+	"http_req_duration.......: avg=1ms min=1ms med=1ms p(90)=2ms\n":                                    {format.ErrUnknown, "--summary-export"},
+	`{"metric":"vus","type":"Point","data":{"time":"x","value":1}}`:                                    {format.ErrUnknown, "--summary-export"},
+	"· Running 2 total benchmarks (1 commits * 1 environments * 2 benchmarks)\n":                       {format.ErrUnknown, ".asv/results"},
+	strings.Repeat("a long log\n", 50_000) + "sort: Mean +- std dev: 2 ms +- 1 ms\n":                   {format.ErrUnknown, "pyperf"},
 }
 
 func TestPrintedRefusals(t *testing.T) {

@@ -47,7 +47,10 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	s := &scanner{
 		file: f, in: in, parser: jsontree.NewParser(in, f.options.tally), golang: newGoText(f.newResultSet("go")), criterion: f.newResultSet("cargo-criterion"),
 		libtest: &libtest{resultSet: f.newResultSet("libtest")}, console: &criterionConsole{resultSet: f.newResultSet("criterion-text")},
-		table: findTable(f.aside(), in.Peek(tableStart)), plain: f.aside(),
+		plain: f.aside(),
+	}
+	if start := in.Peek(tableStart); !isValgrindProfile(start) {
+		s.table = findTable(f.aside(), start)
 	}
 	for _, format := range textFormats {
 		set := f.newResultSet(format.name)
@@ -82,7 +85,9 @@ func (f *file) scan(in *textin.Scanner) []*report.Report {
 	default:
 		f.fail(ErrUnknown, 0, "it holds no benchmark results in a format that tare knows; `tare compare --help` lists them")
 	}
-	if len(reports) == 0 && len(s.sets) == 0 {
+	// Almost any text can begin like a table, so that reading's error may be beside the point.
+	noTable := s.table != nil && s.table.err != nil && errors.Is(f.err, s.table.err)
+	if len(reports) == 0 && len(s.sets) == 0 && (noTable || errors.Is(f.err, ErrUnknown)) {
 		f.nameUnreadHarness()
 	}
 	return reports

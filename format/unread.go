@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 )
@@ -58,6 +57,7 @@ var unreadOutputs = []unreadOutput{
 		"a profile by Callgrind", "run iai-callgrind or gungraun with --save-summary=json",
 		[]string{"# callgrind format"},
 	},
+	{"a profile by Cachegrind", "run gungraun with --save-summary=json", []string{"\ncmd: ", "\nevents: Ir"}},
 	{"BenchmarkDotNet's CSV of measurements", dotNetJSON, []string{"Measurement_IterationMode"}},
 	{
 		"BenchmarkDotNet's output, without a table in GitHub's Markdown", dotNetJSON,
@@ -109,9 +109,6 @@ var unreadOutputs = []unreadOutput{
 // nameUnreadHarness improves the error of a file without results. It reads
 // the text again, so that files with results pay nothing for the search.
 func (f *file) nameUnreadHarness() {
-	if !errors.Is(f.err, ErrUnknown) {
-		return
-	}
 	text, err := f.input.Text(io.Discard)
 	const piece, overlap = 256 << 10, 16 << 10
 	window := make([]byte, min(piece, 2*overlap+f.input.Size))
