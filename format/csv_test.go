@@ -31,6 +31,20 @@ var tables = map[string]reading{
 	},
 	"a date last, between tabs": {"name\tns\tdate\na\t5\t2025-01-01T03:00:00Z\n", "a: [5] ns/op", `"date" was not read`},
 
+	"a throughput of something":  {"name,value\nread_throughput,9\ntest_throughput,2\n", "read_throughput: [9] ↑\ntest_throughput: [2]", ""},
+	"a stated direction":         {"name,score,better\na,1,higher\nb,2,lower\n", "a: [1] ↑\nb: [2]", ""},
+	"a direction that is a name": {"direction,ns\nlower,1\nupper,2\n", "lower: [1] ns/op\nupper: [2] ns/op", ""},
+	"runs without a result": {
+		"name,status,ns\na,ok,5\na,timeout,99\nb,failed,1\n", "a: [5] ns/op\nb: failed", "is of a run that failed",
+	},
+	"a run that was skipped":       {"name,status,ns\na,ok,5\nb,skipped,0\n", "a: [5] ns/op", "was skipped"},
+	"minutes and seconds":          {"name,time\na,59s\na,1m1.5s\n", "a: [5.9e+10 6.15e+10] ns/op", ""},
+	"a type beside the name":       {"Type,Name,ns\nGET,a,1\nPUT,a,2\n", "a Type=GET: [1] ns/op\na Type=PUT: [2] ns/op", ""},
+	"a total that counts its rows": {"name,ns\na,1\nTOTAL (1 tests),1\n", "a: [1] ns/op", "sums up"},
+	"a sum by another name":        {"name,ns\na,1\nb,2\nAll,3\n", "a: [1] ns/op\nb: [2] ns/op", "sums up"},
+	"a benchmark called all":       {"name,ns\na,1\nb,2\nall,7\n", "a: [1] ns/op\nb: [2] ns/op\nall: [7] ns/op", ""},
+	"the time at which it ended":   {"name,end_time,ns\na,1735700000.5,1\n", "a: [1] ns/op", `"end_time" was not read`},
+
 	"several values": {"name,rss_mb,time_ns,req/s\na,3,5,7\na,4,6,8\n", "a: [5 6] ns/op [3 4] MB [7 8] req/s↑", ""},
 	"gaps in the primary column": {
 		"name,time_ns,rss_mb\na,,3\na,5,4\nb,,3\n", "a: [5] ns/op [3 4] MB\nb: failed", "has no value here",

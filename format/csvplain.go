@@ -128,7 +128,7 @@ func (p *plainTable) addRow(c *plainCase, line int, cells []string) {
 		figure, ok := p.layout.Figure(column, line, cells)
 		if ok {
 			p.addFigure(c, line, column, cells, figure)
-		} else if i == 0 {
+		} else if i == 0 && !p.layout.Failed(cells) {
 			p.warn(report.LeftOut, line, "%s has no value here", c.Name)
 		}
 	}
@@ -147,7 +147,7 @@ func (p *plainTable) addFigure(c *plainCase, line int, column *columns.Column, c
 	if isFirst {
 		at = len(c.tracks)
 		c.tracks = append(c.tracks, track)
-		c.Metrics = append(c.Metrics, p.newMetric(c.Name, column, track))
+		c.Metrics = append(c.Metrics, p.newMetric(c.Name, column, cells, track))
 		p.within(line, limit.CaseWidth, len(c.Metrics))
 		p.hold(line, entrySize+len(track.title))
 	}
@@ -180,9 +180,11 @@ func (p *plainTable) process(c *plainCase, line int, cells []string) uint32 {
 }
 
 // newMetric names a metric by its title. Where that is only "value" or the like, the unit names it.
-func (p *plainTable) newMetric(benchmark string, column *columns.Column, track plainTrack) report.Metric {
+func (p *plainTable) newMetric(
+	benchmark string, column *columns.Column, cells []string, track plainTrack,
+) report.Metric {
 	p.checkNames(track.line, track.title, track.unit)
-	meaning := columns.Meaning(benchmark, track.title, track.unit)
+	meaning := p.layout.Meaning(column, cells, benchmark, track.unit)
 	m := primary(meaning.Unit)
 	m.Direction, m.Guess = meaning.Direction, meaning.Guess
 	isPlain := column == p.values[0] && column.IsPlain() || column.IsNumberedSample() || column.IsOnlyUnit()

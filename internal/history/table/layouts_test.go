@@ -21,6 +21,7 @@ func nightly(header, pattern string) (lines []string) {
 			"{n}", fmt.Sprint(i+1), "{sha}", fmt.Sprintf("%07x", 0xa1b2c3d+i*7919%101), "{ms}", fmt.Sprint(10+i/10*3),
 			"{date}", day.Format(time.DateOnly), "{dmy}", day.Format("02/01/2006"), "{mdy}", day.Format("1/2/06"),
 			"{git}", day.Format("Mon Jan 2 15:04:05 2006 -0700"), "{unix}", fmt.Sprint(day.Unix()),
+			"{back}", day.AddDate(1, 0, -2*i).Format(time.DateOnly),
 			"{who}", []string{"ann", "bo", "bo", "cy", "ann", "ann", "cy"}[i%7], "{host}", []string{"old", "new"}[i/10],
 		)
 		lines = append(lines, cells.Replace(pattern))
@@ -79,7 +80,45 @@ func TestLayouts(t *testing.T) {
 			newestFirst(append(nightly("sha,date,ms", "{sha},2025-01-01,{ms}"), "fffffff,2025-01-02,13")),
 			"21 at a1b2c43: ms 21[10 13]ms lower;", "put in the order",
 		},
+		"Unix times under another title": {
+			newestFirst(nightly("sha,committed_at,ms", "{sha},{unix},{ms}")), "20 at a1b2c43: ms" + stepped, "put in the order",
+		},
+		"the time of day in its own column": {
+			newestFirst(nightly("date,time,ms", "2025-01-01,{n}:00,{ms}")), "20 at 2025-01-01: ms" + stepped, "put in the order",
+		},
+		"old commits that were measured late": {
+			nightly("sha,run_date,commit_date,ms", "{sha},{back},{date},{ms}"), "20 at a1b2c43: ms" + stepped, "",
+		},
+		"commits as git describes them": {
+			newestFirst(nightly("commit,ms", "v1.2-{n}-g{sha},{ms}")), "20 at v1.2-11-ga1b2c43: ms" + stepped, "put in the order",
+		},
+		"versions in the order of the alphabet": {
+			append([]string{"version,ms"}, slices.Sorted(slices.Values(nightly("", "v1.{n}.0,{ms}")[1:]))...),
+			"20 at v1.11.0: ms" + stepped, "put in the order",
+		},
 
+		"a branch under a longer title": {
+			nightly("sha,CI_COMMIT_BRANCH,ms", "{sha},main,{ms}\nb{sha},fix,99"), "20 at a1b2c43: ms" + stepped, "20 rows of branches",
+		},
+		"master that became main": {
+			append(nightly("date,branch,ms", "{date},master,{ms}")[:11], nightly("", "{date},main,{ms}")[11:]...),
+			"20 at 2025-02-04: ms" + stepped, "the earlier ones",
+		},
+		"master beside main": {
+			append(nightly("date,branch,ms", "{date},master,99"), nightly("", "{date},main,{ms}")[1:]...),
+			"20 at 2025-02-04: ms" + stepped, "20 rows of branches",
+		},
+		"names under any title, each with its own time": {
+			append(nightly("time,kernel,ms", "{date} 01:00,a,{ms}"), nightly("", "{date} 02:00,b,50")[1:]...),
+			"40 at 2025-02-04 01:00: ms kernel=a" + stepped + " ms kernel=b 20[50]ms lower;", `"kernel" was taken to tell`,
+		},
+		"a run that failed": {
+			append(nightly("sha,status,ms", "{sha},ok,{ms}"), "fffffff,FAILED,0.1"), "21 at a1b2c43: ms" + stepped, "that failed",
+		},
+		"a column that says which way is better": {
+			nightly("sha,name,value,higher_is_better", "{sha},a,1,true\n{sha},b,2,false"),
+			"20 at a1b2c43: a 20[1] higher; b 20[2] lower;", "",
+		},
 		"branches": {
 			nightly("sha,branch,ms", "{sha},refs/heads/master,{ms}\nb{sha},fix,99"),
 			"20 at a1b2c43: ms" + stepped, `20 rows of branches other than "master"`,

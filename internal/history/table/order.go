@@ -16,7 +16,7 @@ import (
 // that run one way, or else the order of the rows.
 func (r *reader) order(points []point) []int {
 	order := r.fileOrder(len(points))
-	for _, c := range r.layout.All(columns.Date) {
+	for _, c := range r.dateColumns() {
 		if !r.setTimes(c, points) {
 			continue
 		}
@@ -37,7 +37,7 @@ func (r *reader) order(points []point) []int {
 		switch {
 		case ups+downs == 0:
 			continue
-		case ups == 0 || downs == 0:
+		case ups == 0 || downs == 0, r.isSortedAsText(c, points):
 			r.sort(order, c, byNumber)
 		case downs > 3*ups:
 			// Numbers that start again, and releases of an older line, are no reason to move a row.
@@ -49,6 +49,44 @@ func (r *reader) order(points []point) []int {
 		return order
 	}
 	return order
+}
+
+// dateColumns has the dates of the commits first, since old commits may be measured late, and in any order.
+func (r *reader) dateColumns() []*columns.Column {
+	var ofCommits, others []*columns.Column
+	for _, c := range r.layout.All(columns.Date) {
+		if strings.Contains(strings.ToLower(c.Title), "commit") {
+			ofCommits = append(ofCommits, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	return append(ofCommits, others...)
+}
+
+// isSortedAsText reports labels in the order of `ls` and `git tag`, which put 1.10 before 1.2.
+func (r *reader) isSortedAsText(c *columns.Column, points []point) bool {
+	if c.IsNumeric() && c.Fractions > 0 {
+		return false // some projects do release 0.15 between 0.1 and 0.2
+	}
+	ups, downs := r.moves(func(a, b int) int {
+		return strings.Compare(c.Cell(points[a].first.cells), c.Cell(points[b].first.cells))
+	})
+	return ups == 0 || downs == 0
+}
+
+var clockTitles = []string{"time", "clock", "hour", "time of day", "start_time", "start time", "time (utc)"}
+
+// clockBeside returns the column next to a column of dates that has their times of day, or nil.
+func (r *reader) clockBeside(date *columns.Column) *columns.Column {
+	next := date.Index + 1
+	if next == len(r.layout.Columns) || strings.Contains(date.FirstWord, ":") || !date.IsText() {
+		return nil
+	}
+	if c := r.layout.Columns[next]; c.HoldsClocks() && slices.Contains(clockTitles, strings.ToLower(c.Title)) {
+		return c
+	}
+	return nil
 }
 
 // sort keeps points that compare as equal in the order that the file mostly has.
@@ -153,8 +191,13 @@ func (r *reader) readTimes(c *columns.Column, points int, dayFirst bool) (times 
 	times = make([]time.Time, points)
 	var text string
 	var t time.Time
+	clock := r.clockBeside(c)
 	for _, row := range r.rows {
-		if cell := c.Text(row.cells); cell != text && !columns.IsGap(cell) {
+		cell := c.Text(row.cells)
+		if !columns.IsGap(cell) && !columns.IsGap(clock.Cell(row.cells)) {
+			cell += " " + clock.Cell(row.cells)
+		}
+		if cell != text && !columns.IsGap(cell) {
 			var ok bool
 			if t, ok = columns.ParseDate(cell, dayFirst); !ok {
 				return nil, row.line
@@ -203,7 +246,12 @@ var (
 )
 
 func isOrdered(c *columns.Column) bool {
-	return c.IsNumeric() || numbered.MatchString(c.FirstWord) && (c.Role != columns.Commit || c.FirstWord[0] == 'r')
+	if c.IsNumeric() {
+		return true
+	}
+	// A commit has an order only as Subversion's revision, or as `git describe` names it.
+	mayBeHash := c.Role == columns.Commit && !strings.HasPrefix(c.FirstWord, "r") && !strings.Contains(c.FirstWord, ".")
+	return numbered.MatchString(c.FirstWord) && !mayBeHash
 }
 
 // compareLabels puts 1.9 before 1.10, and 2.0-rc1 before 2.0.

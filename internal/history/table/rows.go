@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/input/columns"
@@ -87,10 +88,19 @@ func (r *reader) keepBranch(wanted string) {
 	delete(counts, "")
 	list := strings.Join(slices.Sorted(maps.Keys(counts)), ", ")
 	all := len(r.rows)
+	former := ""
+	if branch == "main" && counts["master"] > 0 && r.wasRenamed(column) {
+		former = "master"
+		r.note(report.Assumed, r.headerLine(), `the rows of "master" were taken for the earlier ones of "main"`)
+	}
 	r.rows = slices.DeleteFunc(r.rows, func(row row) bool {
 		own := shortBranch(column.Text(row.cells))
-		return own != branch && (own != "" || branch != main)
+		if own == "" {
+			return branch != main
+		}
+		return own != branch && own != former
 	})
+	r.dated = nil
 	switch {
 	case len(r.rows) == 0 && wanted != "":
 		r.fail(report.ErrStructure, 0, "it has no rows of the branch %q; its branches are %.300s", wanted, list)
@@ -101,6 +111,17 @@ func (r *reader) keepBranch(wanted string) {
 		r.warn(r.headerLine(), "%d rows of branches other than %q were left out; --branch chooses one",
 			all-len(r.rows), branch)
 	}
+}
+
+// wasRenamed reports a table in which the rows of "master" end before those of "main" begin.
+func (r *reader) wasRenamed(branch *columns.Column) bool {
+	var names []string
+	for _, row := range r.rowsByDate() {
+		if name := shortBranch(branch.Text(row.cells)); name == "main" || name == "master" {
+			names = append(names, name)
+		}
+	}
+	return slices.Equal(slices.Compact(names), []string{"master", "main"})
 }
 
 func shortBranch(name string) string {
@@ -118,4 +139,30 @@ func defaultBranch(rows map[string]int) string {
 		return slices.Collect(maps.Keys(rows))[0]
 	}
 	return ""
+}
+
+// rowsByDate returns the rows, the oldest first. Unless all have a date, they stay as they are.
+func (r *reader) rowsByDate() []row {
+	if r.dated == nil {
+		r.dated = slices.Clone(r.rows)
+		times := r.timesByLine(false)
+		if times == nil {
+			times = r.timesByLine(true)
+		}
+		slices.SortStableFunc(r.dated, func(a, b row) int { return times[a.line].Compare(times[b.line]) })
+	}
+	return r.dated
+}
+
+// timesByLine returns nil unless each row has a date.
+func (r *reader) timesByLine(dayFirst bool) map[int]time.Time {
+	times := map[int]time.Time{}
+	for _, row := range r.rows {
+		t, ok := columns.ParseDate(r.layout.First(columns.Date).Text(row.cells), dayFirst)
+		if !ok {
+			return nil
+		}
+		times[row.line] = t
+	}
+	return times
 }

@@ -86,7 +86,7 @@ func (r *reader) checkSize(line, series int) {
 // figure reads a cell of values. It reports false for a gap, and fails the table for anything else that is no number.
 func (r *reader) figure(c *columns.Column, row row) (columns.Figure, bool) {
 	text := c.Cell(row.cells)
-	if columns.IsGap(text) || r.err != nil {
+	if columns.IsGap(text) || r.layout.Failed(row.cells) || r.err != nil {
 		return columns.Figure{}, false
 	}
 	if !columns.IsFigure(text) {
@@ -114,7 +114,7 @@ func (r *reader) newTrack(c *columns.Column, row row, unit string, split []*colu
 	}
 	r.checkText(row.line, unit)
 	title := l.MetricTitle(c, row.cells)
-	meaning := columns.Meaning(id.Name, title, unit)
+	meaning := l.Meaning(c, row.cells, id.Name, unit)
 	if meaning.Name == id.Name && unit == "" {
 		title = id.Name
 	}

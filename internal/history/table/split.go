@@ -117,7 +117,7 @@ func (r *reader) splits(c, label *columns.Column, known []*columns.Column) bool 
 			return true
 		}
 	}
-	return (titled || c.IsText()) && r.takesTurns(c, values, known)
+	return (titled || c.IsText()) && (r.takesTurns(c, values, known) || r.setsLevel(c, known))
 }
 
 // takesTurns reports a column whose values come round in a fixed order, as
@@ -153,9 +153,13 @@ func (r *reader) checkColumns(label *columns.Column) {
 	}
 	unread := l.All(columns.Other, columns.Remark, columns.Setting, columns.Machine, columns.Repeat, columns.Process,
 		columns.Build, columns.RowNumber, columns.Version)
+	isClock := map[*columns.Column]bool{}
+	for _, date := range l.All(columns.Date) {
+		isClock[r.clockBeside(date)] = true
+	}
 	for _, c := range unread {
 		switch {
-		case c == label:
+		case c == label, isClock[c]:
 		case c.Numbers+c.Words == 0:
 			r.warn(r.headerLine(), "the column %q is empty", c.Title)
 		case c.IsNumeric():

@@ -69,10 +69,12 @@ func read(name string, source io.Reader, branch string) (*history.History, repor
 // A reader keeps the first error, so that its steps can go on without checks.
 type reader struct {
 	csvtable.Table
-	name     string
-	input    *textin.Input
-	layout   *columns.Layout
-	rows     []row
+	name   string
+	input  *textin.Input
+	layout *columns.Layout
+	rows   []row
+	// dated has what rowsByDate has returned.
+	dated    []row
 	err      error
 	notes    report.Notes
 	warnings int

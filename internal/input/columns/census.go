@@ -55,6 +55,7 @@ func (l *Layout) survey() {
 				l.benchmarks[summaryWord(cell)] = true
 			}
 			c.previous = cell
+			c.watchOutcome(cell)
 			if c.Numbers+c.Words < censusSize && !IsGap(cell) {
 				c.count(line, cell)
 			} else if !c.IsNumeric() {
@@ -121,6 +122,12 @@ func (c *Census) IsText() bool { return !c.IsNumeric() && c.Words+c.summaries > 
 
 // mostly reports a column of text whose words are mostly of one kind.
 func (c *Census) mostly(kind int) bool { return c.IsText() && 2*kind > c.Words }
+
+// HoldsClocks reports a column of times of day.
+func (c *Census) HoldsClocks() bool { return c.mostly(c.clocks) }
+
+// holdsUnixTimes reports numbers that could all be Unix times.
+func (c *Census) holdsUnixTimes() bool { return isUnixTime(c.least) && isUnixTime(c.most) }
 
 // runsOneWay reports whole numbers that rise or fall, though they may start again now and then.
 func (c *Census) runsOneWay() bool {

@@ -30,6 +30,9 @@ const (
 	// Metric and Unit say what the row's value is.
 	Metric
 	Unit
+	// Better says which way the row's value is better, and Status whether its run succeeded.
+	Better
+	Status
 
 	// Name, Group and Param are a benchmark's identity. A Setting, such as a number of
 	// threads, and a Machine join it where they tell rows apart.
@@ -67,8 +70,10 @@ type Column struct {
 	heading
 	// previous is the latest cell that the survey saw.
 	previous string
-	marks    csvtable.Marks
-	mark     byte
+	// hasFailures says that a cell tells of a run that gave no result, and hasNoDirection that one names no direction.
+	hasFailures, hasNoDirection bool
+	marks                       csvtable.Marks
+	mark                        byte
 }
 
 // Cell returns the column's cell of a row. It is "" if the column is nil, or the row too short.

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -19,14 +20,38 @@ var (
 	// Harnesses, git and date(1) put the time of day and the zone in different places, so those are taken out first.
 	clockPart = regexp.MustCompile(`[T_ ]` + clock + `Z?(?: ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?)?`)
 	zonePart  = regexp.MustCompile(` ([+-])(\d\d):?(\d\d)$`)
-	idleParts = regexp.MustCompile(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|\b(?:UTC|GMT|[A-Z]{1,3}[SDE]T)\b|\(.*\)|,`)
-	dateCell  = regexp.MustCompile(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|` +
+	idleParts = regexp.MustCompile(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|\b(?:UTC|GMT|[A-Z]{1,3}[SDE]T)\b|` +
+		`\(.*\)|\[.*\]|,`)
+	dateCell = regexp.MustCompile(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|` +
 		`\d\d?/\d\d?/\d\d|` +
 		`\d\d?[- ]` + month + `[- ]\d\d(?:\d\d)?|(?:[A-Z][a-z]+,? )?(?:\d\d? )?` + month + ` +\d\d?\d*,?)(?:$|[T_ ,])`)
 	dateSeparators = strings.NewReplacer("/", " ", ".", " ", "-", " ")
 )
 
-func looksLikeDate(cell string) bool { return dateCell.MatchString(cell) }
+var (
+	// yearFirst matches a date as it is written in the names of files and builds, and in East Asia.
+	yearFirst = regexp.MustCompile(`^(?:\pL+[-_ ])?((?:19|20)\d\d)[-_./年년] ?(\d\d?)[-_./月월] ?(\d\d?)[日일]?` +
+		`(?:[-T_ ]?(\d\d)[-_.:]?(\d\d)(?:[-_.:]?(\d\d))?Z?)?$`)
+	// serverLogDate matches the start of "31/Jan/2025:03:00:00 +0000".
+	serverLogDate = regexp.MustCompile(`^(\d\d)/(` + month + `)/(\d{4}):`)
+)
+
+func looksLikeDate(cell string) bool {
+	return dateCell.MatchString(cell) || yearFirst.MatchString(cell) || serverLogDate.MatchString(cell)
+}
+
+// parseYearFirst reads what yearFirst matches.
+func parseYearFirst(cell string) (time.Time, bool) {
+	match := yearFirst.FindStringSubmatch(cell)
+	if match == nil {
+		return time.Time{}, false
+	}
+	for i, part := range match {
+		match[i] = cmp.Or(part, "0")
+	}
+	t, err := time.Parse("2006 1 2 15 4 5", strings.Join(match[1:], " "))
+	return t, err == nil
+}
 
 // The layouts are for dates whose separators have become spaces.
 var (
@@ -47,7 +72,10 @@ func ParseDate(cell string, dayFirst bool) (time.Time, bool) {
 	if x, ok := csvtable.Plain(cell); ok {
 		return timeOfNumber(x)
 	}
-	cell, sinceMidnight, offset := cutClock(cell)
+	if t, ok := parseYearFirst(cell); ok {
+		return t, true
+	}
+	cell, sinceMidnight, offset := cutClock(serverLogDate.ReplaceAllString(cell, "$1 $2 $3 "))
 	cell = strings.Join(strings.Fields(dateSeparators.Replace(idleParts.ReplaceAllString(cell, " "))), " ")
 	unclearLayouts := monthFirstLayouts
 	if dayFirst {

@@ -23,6 +23,13 @@ func TestParseDate(t *testing.T) {
 		"February 3, 2025":                        midnight,
 		"3-Feb-25":                                midnight,
 		"03.02.2025":                              midnight,
+		"2025-02-03_14-05-00":                     afternoon,
+		"2025-02-03T14-05-00Z":                    afternoon,
+		"03/Feb/2025:15:05:00 +0100":              afternoon,
+		"2025-02-03T15:05+01:00[Europe/Paris]":    afternoon,
+		"nightly-2025-02-03":                      midnight,
+		"2025_02_03":                              midnight,
+		"2025年2月3日":                               midnight,
 		"45691":                                   midnight,
 	} {
 		if got, ok := ParseDate(cell, true); !ok || got.UTC().Format(time.RFC3339) != want {

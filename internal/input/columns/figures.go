@@ -57,8 +57,11 @@ func cutMargin(cell string) (number, margin string) {
 	return number, margin
 }
 
-// Figure reads a row's cell in a column of values. It reports false for a gap.
+// Figure reads a row's cell in a column of values. It reports false for a gap, and for a run that failed.
 func (l *Layout) Figure(c *Column, line int, cells []string) (Figure, bool) {
+	if l.Failed(cells) {
+		return Figure{}, false
+	}
 	if x, ok := csvtable.Plain(c.Cell(cells)); ok && c.mark == '.' && len(c.Spread) == 0 {
 		return Figure{Value: x, Unit: l.unitOf(c, cells)}, true
 	}

@@ -24,8 +24,32 @@ func (l *Layout) MetricTitle(c *Column, cells []string) string {
 // figureNames are never the name of some work that was timed, as "index" or "hit" may be.
 var figureNames = phrases("throughput bandwidth goodput speedup accuracy score")
 
-// Meaning gives the unit and direction of a benchmark's metric. unit is that of its first Figure.
-func Meaning(benchmark, title, unit string) units.Meaning {
+// namesFigure reports a benchmark's name such as "read_throughput".
+func namesFigure(benchmark string) bool {
+	all := words(benchmark)
+	// The benchmarks "BenchmarkScore" and "test_throughput" are timed like any other.
+	isTest := len(all) > 0 && slices.Contains([]string{"benchmark", "bench", "bm", "test"}, all[0])
+	if len(all) == 0 || isTest {
+		return false
+	}
+	last := all[len(all)-1]
+	return slices.Contains(figureNames, last) && (last != "score" || len(all) == 1)
+}
+
+// Meaning gives the unit and direction of a row's value in a column. unit is that of its Figure.
+func (l *Layout) Meaning(c *Column, cells []string, benchmark, unit string) units.Meaning {
+	meaning := interpret(benchmark, l.MetricTitle(c, cells), unit)
+	if better := l.First(Better); better != nil && (c == l.primary || c.IsNumberedSample()) {
+		if direction := better.direction(better.Cell(cells)); direction != "" {
+			meaning.Direction = direction
+			meaning.Guess = ""
+		}
+	}
+	return meaning
+}
+
+// interpret goes by the names and the unit alone.
+func interpret(benchmark, title, unit string) units.Meaning {
 	meaning := units.Interpret(title, "")
 	if unit != "" {
 		meaning = units.Interpret(title, unit)
@@ -36,7 +60,7 @@ func Meaning(benchmark, title, unit string) units.Meaning {
 	// Under "name,value", a row may be named after what it measures.
 	if meaning.Unit == "" && slices.Contains([]string{"value", "result"}, strings.ToLower(title)) {
 		own := units.Interpret(benchmark, "")
-		if own.Direction != report.Lower && (own.Unit != "" || slices.Contains(figureNames, strings.ToLower(benchmark))) {
+		if own.Direction != report.Lower && (own.Unit != "" || namesFigure(benchmark)) {
 			own.Name = benchmark
 			own.Guess = cmp.Or(own.Guess, report.Likely)
 			return own

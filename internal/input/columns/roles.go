@@ -8,9 +8,14 @@ import (
 
 func (l *Layout) assignRoles(kind Kind) {
 	for _, c := range l.Columns {
-		if c.IsNumeric() {
+		switch {
+		case c.hasFailures && c.Numbers == 0:
+			c.Role = Status
+		case c.titled == Better && !c.hasNoDirection:
+			c.Role = Better
+		case c.IsNumeric():
 			c.Role = c.roleOfNumbers(kind)
-		} else {
+		default:
 			c.Role = c.roleOfText()
 		}
 	}
@@ -34,7 +39,7 @@ func (c *Column) roleOfText() Role {
 		return Param
 	case !c.IsText() && c.titled != Name && c.titled != Unit:
 		return Other
-	case c.phrase == "tag" && !c.mostly(c.versions):
+	case c.phrase == "tag" && !c.mostly(c.versions), c.titled == Better, c.titled == Status:
 		return Other
 	case c.titled != Other && c.titled != RowNumber && (c.titled != Build || !c.mostly(c.dates)):
 		return c.titled
@@ -87,11 +92,21 @@ func (c *Column) roleOfNumbers(kind Kind) Role {
 	if len(c.words) == 0 && c.Index == 0 && whole {
 		return RowNumber
 	}
-	if kind == History && c.phrase == "time" && isUnixTime(c.least) && isUnixTime(c.most) &&
+	if c.holdsUnixTimes() && c.namesMoment() {
+		return Date
+	}
+	if kind == History && c.phrase == "time" && c.holdsUnixTimes() &&
 		(c.Index == 0 || c.runsOneWay() && c.ups+c.downs > 8) {
 		return Date
 	}
 	return Value
+}
+
+var momentWords = phrases("at date datetime timestamp epoch unix start started end ended finished created committed")
+
+// namesMoment reports a title such as "committed_at" or "end_time". With a unit, as in "start_ns", it may be a duration.
+func (c *Column) namesMoment() bool {
+	return c.unit == "" && slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(momentWords, word) })
 }
 
 // isSize reports a title that is as often a measurement, such as of a binary, as it is a setting.

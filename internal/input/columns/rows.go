@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/tare-bench/tare/internal/units"
@@ -11,26 +12,42 @@ import (
 type Warn func(line int, format string, args ...any)
 
 // Rows yields the line and the cells of each row of data, which it reuses for the next. It passes over
-// the rows that sum up others or hold their spread, and tells warn of those, unless that is nil.
+// the rows that sum up others, hold their spread or were skipped, and tells warn of those, unless that is nil.
 // The table must have a primary column, and its marks be decided.
 func (l *Layout) Rows(warn Warn) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
 		totals := l.newTotals()
-		var summaryRows, spreadRows passedOver
+		var summaryRows, spreadRows, skippedRows, failedRows passedOver
 		for line, cells := range l.Table.Rows(warn) {
-			if word := totals.word(line, cells); word != "" {
+			switch word := totals.word(line, cells); {
+			case word != "":
 				summaryRows.add(line, word)
-			} else if l.isSpreadRow(cells) {
+				continue
+			case l.isSpreadRow(cells):
 				spreadRows.add(line, l.First(Metric).Cell(cells))
-			} else if !yield(line, cells) {
+				continue
+			case saysSkipped(l.First(Status).Cell(cells)):
+				skippedRows.add(line, l.nameOf(cells))
+				continue
+			case l.Failed(cells):
+				// The row stays, without figures, so that its benchmark is not taken for one that was removed.
+				failedRows.add(line, l.nameOf(cells))
+			}
+			if !yield(line, cells) {
 				return
 			}
 		}
 		if warn != nil {
 			summaryRows.tell(warn, "sums up the others")
 			spreadRows.tell(warn, "holds a spread")
+			skippedRows.tell(warn, "is of a run that was skipped")
+			failedRows.tell(warn, "is of a run that failed")
 		}
 	}
+}
+
+func (l *Layout) nameOf(cells []string) string {
+	return cmp.Or(l.First(Name), l.Columns[0]).Cell(cells)
 }
 
 // passedOver counts rows of one kind, so that they take one note. word marked the first, on line.

@@ -55,7 +55,7 @@ var statisticWords = func() map[string]statistic {
 		minimum:           "min minimum fastest best",
 		maximum:           "max maximum slowest worst",
 		count: `count n samples runs rounds reps repetitions trials sample_count sample_size #_samples
-			num_samples`,
+			num_samples num_runs n_runs nruns n_samples nsamples neval`,
 	} {
 		for _, phrase := range phrases(list) {
 			known[phrase] = s

@@ -58,16 +58,19 @@ var titleRoles = func() map[string]Role {
 			concurrency parallelism connections clients users vus size input_size problem_size data_size payload
 			payload_size block_size buffer_size batch batch_size scale scale_factor sf length len input dataset param
 			params parameter parameters arg args config configuration variant mode impl implementation backend engine
-			compiler library`),
+			compiler library type kind problem_space dtype browser`),
 		Machine: phrases("host hostname machine runner node agent testbed platform os arch cpu device env environment"),
 		Commit: phrases(`commit commit_id commit_hash commit_sha sha sha1 hash git_sha git_hash git_commit git_rev
 			git_revision rev revision changeset head_sha short_sha`),
 		Build: phrases(`build build_id build_number build_no build_num build_# run_number pipeline pipeline_id pr
-			pr_number night nightly day week month year`),
+			pr_number workflow_run ci_run job_number night nightly day week month year`),
 		Version: phrases("version release tag ver git_tag app_version release_version"),
 		Date: phrases(`date datetime date_time timestamp time_stamp ts when created created_at started_at start_time
 			commit_date commit_time run_date build_date author_date unix_time unixtime`),
-		Branch:    phrases("branch branch_name git_branch ref git_ref ref_name head_branch"),
+		Branch: phrases("branch branch_name git_branch ref git_ref ref_name head_branch head_ref github_ref"),
+		Better: phrases(`direction better higher_is_better bigger_is_better larger_is_better more_is_better
+			lower_is_better smaller_is_better less_is_better`),
+		Status:    phrases("status outcome result success succeeded passed ok"),
 		Process:   phrases("run process fork trial run_id pid"),
 		Repeat:    phrases("sample iteration iterations iter iters repeat repetition rep round attempt loops nrun seed"),
 		RowNumber: phrases("index idx id # no nr row seq number unnamed_0"),
@@ -151,8 +154,10 @@ func roleOfTitle(words []string) Role {
 	switch {
 	case first == "runner" || first == "machine":
 		return Machine
+	case last == "branch" && !slices.Contains([]string{"base", "target", "default", "per"}, words[len(words)-2]):
+		return Branch
 	case last == "name":
-		return titleRoles[strings.Join(words[:len(words)-1], " ")]
+		return roleOfTitle(words[:len(words)-1])
 	case last == "version":
 		return Setting // that of a tool, as in "python_version"
 	case last == "id" || last == "index" || last == "number":

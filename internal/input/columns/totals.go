@@ -2,6 +2,7 @@ package columns
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,12 +10,19 @@ import (
 var (
 	// totals never name a benchmark. The other summaries may: "sum" and "median" are also functions to measure.
 	totals    = phrases("total totals grand_total subtotal overall aggregated geomean geo_mean geometric_mean gmean")
-	summaries = append(phrases("sum average avg mean median min max stdev stddev summary"), totals...)
+	sums      = phrases("sum all total_time gesamt summe totale totaal somme suma итого всего 合计 总计 合計")
+	summaries = slices.Concat(totals, sums, phrases("average avg mean median min max stdev stddev summary"))
 )
 
+var rowCount = regexp.MustCompile(`^(\d+ (tests|benchmarks|runs|rows|cases|queries)|all)\)$`)
+
 func summaryWord(cell string) string {
-	if len(cell) > 24 {
+	if len(cell) > 32 {
 		return ""
+	}
+	// "Total (12 tests)" counts its rows, where "total (cold)" is a benchmark.
+	if word, rest, ok := strings.Cut(cell, " ("); ok && rowCount.MatchString(rest) {
+		cell = word
 	}
 	return strings.ToLower(strings.Trim(cell, " :*[]()<>=_-"))
 }
@@ -41,8 +49,13 @@ func (l *Layout) newTotals() *totalFinder {
 // word returns the cell that marks a row as a summary, or "" for a row of data.
 func (t *totalFinder) word(line int, cells []string) string {
 	for _, c := range t.labels {
-		// A first column of text may yet turn out to hold the names.
-		if cell := c.Cell(cells); isSummary(cell) && (c.Role != Other || c.summaries == 1 || c.Words > 8*c.summaries) {
+		cell := c.Cell(cells)
+		if !isSummary(cell) {
+			continue
+		}
+		// A first column of text may yet turn out to hold the names, or a setting such as "all".
+		isRare := c.summaries == 1 || c.Words > 8*c.summaries
+		if c.Role != Other || isRare && summaryWord(cell) != "all" {
 			return cell
 		}
 	}
@@ -86,6 +99,9 @@ func (t *totalFinder) addsUp(word string, value float64) bool {
 	var sum float64
 	for _, x := range sorted {
 		sum += x
+	}
+	if slices.Contains(sums, word) {
+		word = "sum"
 	}
 	want := map[string]float64{
 		"sum": sum, "average": sum / float64(n), "avg": sum / float64(n), "mean": sum / float64(n),

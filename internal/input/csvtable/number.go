@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tare-bench/tare/report"
 )
@@ -26,9 +27,20 @@ func LooksNumeric(text string) bool { return quantity.MatchString(text) }
 // Plain reads a finite decimal number without a unit or thousands separators, which is what most cells are.
 func Plain(text string) (float64, bool) {
 	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return x, false
+	}
 	// ParseFloat also takes hexadecimal numbers, "Inf" and "NaN".
-	return x, err == nil && !strings.ContainsAny(text, "xX_nN")
+	for i := range len(text) {
+		if c := text[i]; c > '9' && c != 'e' && c != 'E' {
+			return x, false
+		}
+	}
+	return x, true
 }
+
+// compoundTime matches a time as Go and the shell's `time` write it, such as "1m10.5s".
+var compoundTime = regexp.MustCompile(`^(?:\d+h ?)?\d+m ?\d+(?:\.\d+)?s$|^\d+h ?\d+m$`)
 
 // Split returns a cell's number, with its marks, and its unit.
 func Split(text string) (number, unit string, ok bool) {
@@ -38,6 +50,11 @@ func Split(text string) (number, unit string, ok bool) {
 	match := quantity.FindStringSubmatch(text)
 	if match == nil {
 		return "", "", false
+	}
+	if strings.ContainsAny(match[2], "0123456789") && compoundTime.MatchString(text) {
+		elapsed, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		// With so many decimals, the point cannot pass for a thousands separator.
+		return strconv.FormatFloat(elapsed.Seconds(), 'f', 9, 64), "s", err == nil
 	}
 	return spacing.Replace(match[1]), match[2], true
 }
@@ -60,6 +77,9 @@ func (m *Marks) Add(line int, text string) {
 	if !strings.Contains(text, ",") && (m.pointLine > 0 || !strings.Contains(text, ".")) {
 		return
 	}
+	if m.unclearPoint.line > 0 && hasUnclearPoint(text) {
+		return // a column that is rounded to three decimals has little else, and the patterns are slow
+	}
 	number, _, _ := Split(text)
 	hasComma := strings.Contains(number, ",")
 	if !hasComma && !strings.Contains(number, ".") {
@@ -76,6 +96,20 @@ func (m *Marks) Add(line int, text string) {
 	case point:
 		m.unclearPoint = cmp.Or(m.unclearPoint, numberAt{number, line})
 	}
+}
+
+// hasUnclearPoint reports a number such as "12.345".
+func hasUnclearPoint(text string) bool {
+	point := len(text) - len(".345")
+	if point < 1 || point > 3 || text[point] != '.' || text[0] == '0' {
+		return false
+	}
+	for i := range len(text) {
+		if i != point && (text[i] < '0' || text[i] > '9') {
+			return false
+		}
+	}
+	return true
 }
 
 // Mixed reports whether the cells prove both marks.

@@ -109,12 +109,17 @@ func TestStatusesOutsideTheElements(t *testing.T) {
 		`<testcase name="x" status="errored"/>`:                                     "a x: fail error",
 		`<testcase name="x" status="disabled"><failure/></testcase>`:                "a x: fail failure",
 		`<testcase name="x"><skipped/><failure/></testcase>`:                        "a x: fail failure",
+		`<testcase name="x"><skip/></testcase>`:                                     "a x: skip",
+		`<testcase name="x" ignored="true"/>`:                                       "a x: skip",
+		`<testcase name="x" status="NotExecuted"/>`:                                 "a x: skip",
+		`<testcase name="x" status="broken"/>`:                                      "a x: fail error",
 		`<testcase name="x"><ignored/></testcase>`:                                  "a x: skip",
 		`<testcase name="x" status="notrun"><skipped message="no GPU"/></testcase>`: "a x: skip",
 		`<testcase classname="" name=""/>`:                                          "a (unnamed): pass",
 		`<testsuite name="b" errors="1"/><testcase name="x"/>`:                      "a x: pass\na/b (suite): fail error",
 		`<testcase name="x"/><!-- fail 1 -->`:                                       "a (suite): fail error\na x: pass",
 
+		`<testcase name="x" status="notrun"><skipped message="Unable to find executable"/></testcase>`:       "a x: fail error",
 		`<testsuite failures="1"><testcase name="x"><flakyError/></testcase></testsuite>`:                    "a x: pass error pass",
 		`<testsuite failures="1"><testcase name="x"><skipped type="todo"/><failure/></testcase></testsuite>`: "a x: skip",
 	} {
@@ -138,7 +143,14 @@ func TestAPassingGoPackageHasNoUnseenFailure(t *testing.T) {
 func TestNamesakesInOneReport(t *testing.T) {
 	const x = `<testcase classname="c" name="x"/>`
 	suite := func(attributes string) string { return "<testsuite " + attributes + ">" + x + "</testsuite>" }
+	onLine := func(line string) string { return `<testcase classname="c" name="x" line="` + line + `"/>` }
+	onDevice := func(device string) string {
+		return `<testsuite><properties><property name="device" value="` + device + `"/></properties>` + x + "</testsuite>"
+	}
 	for body, want := range map[string]string{
+		onLine("3") + onLine("9") + onLine("3"):                                      "c x: pass pass pass\nc [#2] x: pass",
+		onDevice("phone") + onDevice("tablet"):                                       "c [phone] x: pass\nc [tablet] x: pass",
+		suite(`package="p"`) + suite(`package="q"`):                                  "c [p] x: pass\nc [q] x: pass",
 		suite(`name="a"`) + suite(`name="b"`):                                        "c [a] x: pass\nc [b] x: pass",
 		suite(`name="a"`) + suite(`name="a"`):                                        "c x: pass pass pass",
 		suite(`hostname="arm"`) + suite(`hostname="x86"`):                            "c [arm] x: pass\nc [x86] x: pass",

@@ -25,14 +25,18 @@ type junit struct {
 	suites []*suite
 	// failures counts the elements and cases so far that told of a failure, even an excused one.
 	failures int
-	twins    map[twinKey]int
+	// twins counts the tests of each name, and twinsByLine has the numbers of those whose line is known.
+	twins       map[twinKey]int
+	twinsByLine map[twinLine]int
 }
 
 // A suite is a testsuite or testsuites element. It has what those around it say, unless it says otherwise.
 type suite struct {
 	// path is the names of the suites down to this one, joined by "/".
 	path, file, host string
-	countsDisabled   bool
+	// pkg is the package that some tools write beside a suite's name.
+	pkg            string
+	countsDisabled bool
 	// saysFailed is set if the suite's own totals count a failure.
 	saysFailed bool
 }
@@ -44,6 +48,7 @@ func readJUnit(m *meter, input *textin.Input, in *textin.Scanner) (found bool, e
 	j := &junit{run: m.run, meter: m, input: input, decoder: m.tally.NewXMLDecoder(&xmlText{in: in, tally: m.tally})}
 	j.suites = []*suite{{}}
 	j.twins = map[twinKey]int{}
+	j.twinsByLine = map[twinLine]int{}
 	for err == nil && !found {
 		var token xml.Token
 		token, err = j.decoder.Token()
@@ -122,12 +127,22 @@ func (j *junit) element(e xml.StartElement) error {
 		message, err := j.said(e)
 		j.failSuite(e.Name.Local, message)
 		return err
-	case "system-out", "system-err", "properties":
+	case "properties":
+		return j.children(nil, j.property)
+	case "system-out", "system-err":
 		return j.ignore(e)
 	case "testsuite", "testsuites":
 		return j.testSuite(e)
 	}
 	return j.children(nil, j.element)
+}
+
+// property takes one of a suite's. Android's runner names the device there, and writes "localhost" for the host.
+func (j *junit) property(e xml.StartElement) error {
+	if attribute(e, "name") == "device" {
+		j.suite().host = cmp.Or(attribute(e, "value"), j.suite().host)
+	}
+	return j.ignore(e)
 }
 
 func (j *junit) testSuite(e xml.StartElement) error {
@@ -136,6 +151,7 @@ func (j *junit) testSuite(e xml.StartElement) error {
 		path:           outer.path,
 		file:           cmp.Or(attribute(e, "file"), attribute(e, "filepath"), outer.file),
 		host:           cmp.Or(attribute(e, "hostname"), outer.host),
+		pkg:            cmp.Or(attribute(e, "package"), outer.pkg),
 		countsDisabled: hasAttribute(e, "disabled"),
 		saysFailed:     isPositive(attribute(e, "failures")) || isPositive(attribute(e, "errors")),
 	}
@@ -193,7 +209,7 @@ func (j *junit) attemptsOf(e xml.StartElement) ([]*Attempt, error) {
 	err := j.children(nil, func(child xml.StartElement) (err error) {
 		var message string
 		switch tag := child.Name.Local; tag {
-		case "failure", "error", "skipped", "ignored":
+		case "failure", "error", "skipped", "skip", "ignored":
 			excused = excused || tag == "skipped" && excusesFailure(child)
 			message, err = j.said(child)
 			j.outcome(main, tag, message)

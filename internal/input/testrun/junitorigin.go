@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// listsNoRetries has the names that Jest, Vitest and Mocha give a report. They write
+// listsNoRetries has the names that Jest, Vitest, Mocha and RSpec give a report. They write
 // one case however often they tried it, so two cases of one name are two tests.
-var listsNoRetries = []string{"jest tests", "vitest tests", "Mocha Tests"}
+var listsNoRetries = []string{"jest tests", "vitest tests", "Mocha Tests", "rspec"}
 
 var (
 	scriptName   = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
@@ -28,18 +28,47 @@ func (j *junit) source(e xml.StartElement, item string) source {
 	if suite.path != item {
 		s.Suite = suite.path
 	}
+	for _, detail := range details(e, suite, item) {
+		s.Suite = joinLabel(s.Suite, detail)
+	}
 	isNode := j.isNode(e)
 	if isNode {
 		s.Scope, s.Suite = suite.path, ""
 	} else if j.isPlaywright(e) {
 		s.Scope, s.Host = suite.host, ""
 	}
+	key := twinKey{item, attribute(e, "name"), s.Origin}
 	if isNode || slices.Contains(listsNoRetries, attribute(j.root, "name")) {
-		key := twinKey{item, attribute(e, "name"), s.Origin}
 		s.twin = j.twins[key]
 		j.twins[key]++
+	} else if line := attribute(e, "line"); line != "" {
+		s.twin = j.twinAt(twinLine{key, line})
 	}
 	return s
+}
+
+// details returns what else the report says of a test case, as far as its item does not say so too.
+func details(testCase xml.StartElement, suite *suite, item string) (found []string) {
+	for _, detail := range []string{suite.pkg, attribute(testCase, "class")} {
+		if !strings.Contains(item, strings.ReplaceAll(detail, `\`, ".")) {
+			found = append(found, detail)
+		}
+	}
+	return found
+}
+
+// twinAt numbers the lines on which tests of one name stand. A retry has the line of its first attempt.
+func (j *junit) twinAt(at twinLine) int {
+	if _, known := j.twinsByLine[at]; !known {
+		j.twinsByLine[at] = j.twins[at.twinKey]
+		j.twins[at.twinKey]++
+	}
+	return j.twinsByLine[at]
+}
+
+type twinLine struct {
+	twinKey
+	line string
 }
 
 type twinKey struct {

@@ -10,7 +10,7 @@ import (
 
 // outcome takes a case's failure, error or skipped element.
 func (j *junit) outcome(a *Attempt, tag, message string) {
-	if tag == "skipped" || tag == "ignored" {
+	if tag != kindFailure && tag != kindError {
 		if a.Status != fail {
 			a.Status, a.Message = skip, message
 		}
@@ -54,6 +54,9 @@ func applyAttributes(a *Attempt, testCase xml.StartElement) {
 	result := strings.ToLower(attribute(testCase, "result"))
 	status := strings.ToLower(attribute(testCase, "status"))
 	word := cmp.Or(endings[result], endings[status])
+	if attribute(testCase, "skipped") == "true" || attribute(testCase, "ignored") == "true" {
+		word = cmp.Or(word, skip)
+	}
 	switch {
 	case a.Status == skip && word != kindIncomplete:
 	case word == skip:
@@ -70,8 +73,9 @@ func applyAttributes(a *Attempt, testCase xml.StartElement) {
 var endings = map[string]string{
 	"skip": skip, "skipped": skip, "notrun": skip, "disabled": skip, "suppressed": skip, "filtered": skip,
 	"ignored": skip, "pending": skip, "todo": skip, "untested": skip,
+	"not run": skip, "not_run": skip, "notexecuted": skip, "excluded": skip,
 	"fail": kindFailure, "failed": kindFailure, "failure": kindFailure,
-	"error": kindError, "errored": kindError,
+	"error": kindError, "errored": kindError, "broken": kindError, "crashed": kindError,
 	"timeout": kindTimeout, "timedout": kindTimeout,
 	"cancelled": kindIncomplete, "interrupted": kindIncomplete,
 }
@@ -80,6 +84,8 @@ var endings = map[string]string{
 // without its executable. The reason for a true skip is the SKIP_ property that asked for it.
 func couldNotStart(testCase xml.StartElement, reason string) bool {
 	isCTest := attribute(testCase, "classname") == attribute(testCase, "name") && !hasAttribute(testCase, "result")
+	// A step that gives the tests a class of their own leaves CTest's reasons as they are.
+	isCTest = isCTest || reason == "Unable to find executable" || reason == "Required Files Missing"
 	return isCTest && attribute(testCase, "status") == "notrun" &&
 		reason != "" && reason != "Disabled" && !strings.HasPrefix(reason, "SKIP_")
 }
