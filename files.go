@@ -1,7 +1,10 @@
 package tare
 
 import (
+	"context"
+
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/job"
 )
 
@@ -18,7 +21,11 @@ type CompareOptions struct {
 // Compare compares two sets of results. If they have no benchmark in common, it
 // returns a Result along with ErrNothingMeasured.
 func Compare(opts CompareOptions) (*Result, error) {
-	result, err := job.Compare(job.CompareSettings(opts))
+	past, notes := history.Past(context.Background(), history.LoadOptions{Store: opts.Store})
+	opts.Compare.Past = append(past, opts.Compare.Past...)
+	result, err := job.Compare(job.CompareSettings{
+		Base: opts.Base, Head: opts.Head, Compare: opts.Compare, Policy: opts.Policy, Notes: notes,
+	})
 	return (*Result)(result), err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/report"
 )
@@ -61,9 +62,15 @@ func Run(ctx context.Context, opts RunOptions) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	var notes report.Notes
+	if !opts.NoCompare {
+		var past []compare.Past
+		past, notes = history.Past(ctx, history.LoadOptions{Dir: opts.Dir, Store: opts.Store})
+		opts.Compare.Past = append(past, opts.Compare.Past...)
+	}
 	result, err := job.Run(ctx, opts.settings(), subject, job.RunSettings{
 		Processes: opts.Processes, Context: opts.Context, ContextFile: opts.ContextFile,
-		Baseline: opts.Baseline, NoCompare: opts.NoCompare, Compare: opts.Compare, Store: opts.Store,
+		Baseline: opts.Baseline, NoCompare: opts.NoCompare, Compare: opts.Compare, Notes: notes,
 		Output: opts.Output, NoSave: opts.NoSave, Keep: opts.Keep,
 	})
 	return (*Result)(result), err

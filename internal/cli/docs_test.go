@@ -33,7 +33,13 @@ var foreignFlags = map[string][]string{
 	"cubes.md":       {"jsonfile"},
 	"github.md":      {"quick"},
 	"processes.md":   {"daemonize"},
-	"formats.md":     {"benchmark_format", "message-format", "output-format", "benchmark-json", "benchmark-save", "export-json", "hpx", "reporter"},
+	"formats.md": {
+		"benchmark_format", "message-format", "output-format", "benchmark-json", "benchmark-save", "export-json", "export-csv",
+		"export-markdown", "ignore-failure", "hpx", "reporter", "track-memory", "tracemalloc", "record-samples",
+		"summary-export", "new-machine-readable-summary",
+	},
+	"console-output.md": {"benchmark-name", "reporter"},
+	"format-details.md": {"summary-export"},
 }
 
 // pages returns the text of the README and of each page of docs, by path.

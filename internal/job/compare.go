@@ -1,13 +1,11 @@
 package job
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
-	"github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
@@ -17,7 +15,8 @@ type CompareSettings struct {
 	Base, Head string
 	Compare    compare.Options
 	Policy     compare.Policy
-	Store      string
+	// Notes are the caller's, for the analysis.
+	Notes report.Notes
 }
 
 // Compare compares two sets of results. If they have no benchmark in common, it
@@ -37,13 +36,12 @@ func Compare(opts CompareSettings) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	comparing, notes := withPast(context.Background(), opts.Compare, history.LoadOptions{Store: opts.Store})
-	reports[1].Notes.Add(notes...)
+	reports[Head].Notes.Add(opts.Notes...)
 	// Blanked together, names that differ only in a secret pair whichever of them a side has.
 	blanker := secret.Inherited()
 	blanker.Reports(reports[:]...)
 	result := &Result{}
-	if err = result.compare(reports[0], reports[1], comparing, opts.Policy); result.Analysis == nil {
+	if err = result.compare(reports[0], reports[1], opts.Compare, opts.Policy); result.Analysis == nil {
 		return nil, blanker.Error(fmt.Errorf("%s and %s: %w", opts.Base, opts.Head, err))
 	}
 	return result, err

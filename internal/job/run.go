@@ -11,7 +11,6 @@ import (
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/engine"
-	"github.com/tare-bench/tare/internal/history"
 	"github.com/tare-bench/tare/internal/sys/atomicfile"
 	"github.com/tare-bench/tare/report"
 )
@@ -31,10 +30,11 @@ type RunSettings struct {
 	Baseline    string
 	NoCompare   bool
 	Compare     compare.Options
-	Store       string
 	Output      string
 	NoSave      bool
 	Keep        int
+	// Notes are the caller's, for the analysis if there is a baseline.
+	Notes report.Notes
 }
 
 // A Result is what Run or Compare found, as tare.Result describes it.
@@ -77,7 +77,7 @@ func (r *runJob) run(ctx context.Context, options SubjectOptions) (*Result, erro
 		return nil, err
 	}
 	subject.Finish(ctx, &outcome)
-	return r.finish(ctx, r.Repo.Root, outcome, errors.Join(err, ctx.Err()))
+	return r.finish(r.Repo.Root, outcome, errors.Join(err, ctx.Err()))
 }
 
 // A runJob is one call of Run. Its job has no base.
@@ -110,7 +110,7 @@ func (r *runJob) check() (err error) {
 	return nil
 }
 
-func (r *runJob) finish(ctx context.Context, root string, outcome engine.Outcome, stopped error) (*Result, error) {
+func (r *runJob) finish(root string, outcome engine.Outcome, stopped error) (*Result, error) {
 	head := report.New(r.aloneContext(), r.complete(outcome.Cases[Head])...)
 	if len(head.Cases) == 0 {
 		return nil, cmp.Or(stopped, r.NothingSelected())
@@ -124,15 +124,12 @@ func (r *runJob) finish(ctx context.Context, root string, outcome engine.Outcome
 	} else if !r.opts.NoCompare {
 		base = r.assemble(head, r.earlier(root, head))
 	}
+	if base != nil {
+		base.Notes.Add(r.opts.Notes...)
+	}
 	result := &Result{Report: head}
 	saveErr := r.save(root, result)
-	comparing := r.opts.Compare
-	if base != nil {
-		var notes report.Notes
-		comparing, notes = withPast(ctx, comparing, history.LoadOptions{Dir: r.Dir, Store: r.opts.Store})
-		base.Notes.Add(notes...)
-	}
-	err := result.compare(cmp.Or(base, report.New(report.Context{})), head, comparing, r.Policy)
+	err := result.compare(cmp.Or(base, report.New(report.Context{})), head, r.opts.Compare, r.Policy)
 	if err != nil && base != nil && hasResults(outcome) {
 		err = fmt.Errorf("the baseline %s: %w", cmp.Or(r.opts.Baseline, base.Context.Inputs[0].Path), err)
 	}
