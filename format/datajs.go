@@ -68,7 +68,9 @@ type entryCases struct {
 	latest  [2]string
 	// repeatsOnEnd says that the harness lists a benchmark's samples one after the other.
 	repeatsOnEnd bool
-	// told has the numbered names of the whole file.
+	// variants has the names whose repeats the items' "extra" tells apart.
+	variants map[itemKey]bool
+	// told has the names in the whole file that have had a note.
 	told map[string]bool
 	// metrics counts those of all cases.
 	metrics int
@@ -87,6 +89,7 @@ func (s *resultSet) readEntry(entry jsontree.Value, told map[string]bool) {
 	}
 	e := entryCases{resultSet: s, index: map[string]*report.Case{}, repeats: map[[2]string]int{}, told: told}
 	e.repeatsOnEnd = tool == "go" || tool == "googlecpp"
+	e.variants = findVariants(s.objects(entry, "benches"), tool)
 	var packed []string
 	for item := range s.objects(entry, "benches") {
 		if value := s.number(item.Line(), item.Get("value")); value == nil {
@@ -165,6 +168,10 @@ func (e *entryCases) item(item jsontree.Value, value float64, tool string) {
 	default:
 		m = e.guess(unit)
 	}
+	if e.variants[keyOfItem(item)] {
+		param, setting := variantOf(item, tool)
+		id.Params = with(id.Params, param, setting)
+	}
 	m.Summary = actionSummary(item, unit, &value)
 	e.sample(e.numbered(item.Line(), id, unit), m, value)
 }
@@ -211,10 +218,22 @@ func (e *entryCases) sample(id report.Identity, m report.Metric, value float64) 
 		return
 	}
 	known := &c.Metrics[at]
+	e.doubtPooling(id.Name, *known.Summary.Mean, value)
 	if known.Samples.Len() == 0 {
 		known.Samples.Add(report.Sample{Value: *known.Summary.Mean})
 	}
 	known.Samples.Add(report.Sample{Value: value})
+}
+
+// doubtPooling tells of samples that are so far apart that they may be different benchmarks.
+// Early releases of the action list those of two Go packages just as they list the samples of one.
+func (e *entryCases) doubtPooling(name string, first, value float64) {
+	const mostRatio = 1.25
+	if max(first, value) > mostRatio*min(first, value) && !e.told[name] {
+		e.told[name] = true
+		e.warn(report.Assumed, 0, "the name %q is repeated with the values %g and %g, which were taken for samples "+
+			"of one benchmark; if they are two, give them different names", name, first, value)
+	}
 }
 
 var errManyRuns = errors.New("it is a history of github-action-benchmark, with many runs; `tare history add` takes it")

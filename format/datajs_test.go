@@ -72,6 +72,25 @@ func TestRepeatedNamesInDataJS(t *testing.T) {
 	}
 }
 
+func TestWhatTellsRepeatsInDataJSApart(t *testing.T) {
+	for _, c := range []struct{ tool, first, second, want, note string }{
+		{"jmh", "forks: 1\nthreads: 8", "forks: 1\nthreads: 1", "A mode=avgt threads=8: 9 ns/op\nA mode=avgt threads=1: 5 ns/op", ""},
+		{"customSmallerIsBetter", "disk", "memory", "A extra=disk: 9 ns/op\nA extra=memory: 5 ns/op", ""},
+		{"customSmallerIsBetter", "7 runs", "8 runs", "A: 9 ns/op\nA#2: 5 ns/op", "matched by their order"},
+		{"go", "", "", "A cpu=1: [9 5] ns/op", "with the values 9 and 5"},
+	} {
+		const item = `{"name": "A", "value": %d, "unit": "ns/op", "extra": %q}`
+		runs, err := runsOf(dataJS(c.tool, fmt.Sprintf(item+","+item, 9, c.first, 5, c.second)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		told := strings.Join(runs[0].Notes.Texts(), "\n")
+		if got := outline(runs[0]); got != c.want || !strings.Contains(told, c.note) || c.note == "" && told != "" {
+			t.Errorf("%s:\n%s\n%s", c.tool, got, told)
+		}
+	}
+}
+
 func TestBadDataJS(t *testing.T) {
 	good := dataJS("cargo", `{"name": "a", "value": 2, "unit": "ns"}`)
 	for text, want := range map[string]error{

@@ -21,7 +21,7 @@ func nightly(header, pattern string) (lines []string) {
 			"{n}", fmt.Sprint(i+1), "{sha}", fmt.Sprintf("%07x", 0xa1b2c3d+i*7919%101), "{ms}", fmt.Sprint(10+i/10*3),
 			"{date}", day.Format(time.DateOnly), "{dmy}", day.Format("02/01/2006"), "{mdy}", day.Format("1/2/06"),
 			"{git}", day.Format("Mon Jan 2 15:04:05 2006 -0700"), "{unix}", fmt.Sprint(day.Unix()),
-			"{back}", day.AddDate(1, 0, -2*i).Format(time.DateOnly),
+			"{yearless}", day.Format("Jan 2"), "{back}", day.AddDate(1, 0, -2*i).Format(time.DateOnly),
 			"{who}", []string{"ann", "bo", "bo", "cy", "ann", "ann", "cy"}[i%7], "{host}", []string{"old", "new"}[i/10],
 		)
 		lines = append(lines, cells.Replace(pattern))
@@ -79,6 +79,11 @@ func TestLayouts(t *testing.T) {
 		"one day that falls": {
 			newestFirst(append(nightly("sha,date,ms", "{sha},2025-01-01,{ms}"), "fffffff,2025-01-02,13")),
 			"21 at a1b2c43: ms 21[10 13]ms lower;", "put in the order",
+		},
+		"dates without a year": {newestFirst(nightly("date,ms", "{yearless},{ms}")), "20 at Feb 4: ms" + stepped, "from the bottom up"},
+		"a row whose date is lost": {
+			slices.Insert(newestFirst(nightly("date,ms", "{date},{ms}")), 20, "unknown,10"),
+			"21 at 2025-02-03: ms 21[10 13]ms lower;", "goes with the one above it",
 		},
 		"Unix times under another title": {
 			newestFirst(nightly("sha,committed_at,ms", "{sha},{unix},{ms}")), "20 at a1b2c43: ms" + stepped, "put in the order",

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tare-bench/tare/internal/input/columns"
 	"github.com/tare-bench/tare/internal/input/csvtable"
@@ -17,6 +16,11 @@ import (
 func (r *reader) order(points []point) []int {
 	order := r.fileOrder(len(points))
 	for _, c := range r.dateColumns() {
+		if r.fallsWithinYear(c, points) {
+			slices.Reverse(order)
+			r.note(report.Assumed, r.headerLine(), "%q mostly falls, so the rows were read from the bottom up", c.Title)
+			return order
+		}
 		if !r.setTimes(c, points) {
 			continue
 		}
@@ -51,19 +55,6 @@ func (r *reader) order(points []point) []int {
 	return order
 }
 
-// dateColumns has the dates of the commits first, since old commits may be measured late, and in any order.
-func (r *reader) dateColumns() []*columns.Column {
-	var ofCommits, others []*columns.Column
-	for _, c := range r.layout.All(columns.Date) {
-		if strings.Contains(strings.ToLower(c.Title), "commit") {
-			ofCommits = append(ofCommits, c)
-		} else {
-			others = append(others, c)
-		}
-	}
-	return append(ofCommits, others...)
-}
-
 // isSortedAsText reports labels in the order of `ls` and `git tag`, which put 1.10 before 1.2.
 func (r *reader) isSortedAsText(c *columns.Column, points []point) bool {
 	if c.IsNumeric() && c.Fractions > 0 {
@@ -73,20 +64,6 @@ func (r *reader) isSortedAsText(c *columns.Column, points []point) bool {
 		return strings.Compare(c.Cell(points[a].first.cells), c.Cell(points[b].first.cells))
 	})
 	return ups == 0 || downs == 0
-}
-
-var clockTitles = []string{"time", "clock", "hour", "time of day", "start_time", "start time", "time (utc)"}
-
-// clockBeside returns the column next to a column of dates that has their times of day, or nil.
-func (r *reader) clockBeside(date *columns.Column) *columns.Column {
-	next := date.Index + 1
-	if next == len(r.layout.Columns) || strings.Contains(date.FirstWord, ":") || !date.IsText() {
-		return nil
-	}
-	if c := r.layout.Columns[next]; c.HoldsClocks() && slices.Contains(clockTitles, strings.ToLower(c.Title)) {
-		return c
-	}
-	return nil
 }
 
 // sort keeps points that compare as equal in the order that the file mostly has.
@@ -161,82 +138,6 @@ func (r *reader) fileOrder(points int) (order []int) {
 		slices.Sort(order)
 	}
 	return order
-}
-
-// setTimes gives the points their times from a column of dates, and reports whether it could.
-func (r *reader) setTimes(c *columns.Column, points []point) bool {
-	dayFirst, dayLine := r.readTimes(c, len(points), true)
-	monthFirst, monthLine := r.readTimes(c, len(points), false)
-	times := dayFirst
-	switch {
-	case dayLine > 0 && monthLine > 0:
-		bad := r.rows[slices.IndexFunc(r.rows, func(row row) bool { return row.line == max(dayLine, monthLine) })]
-		r.note(report.Assumed, bad.line, "%.40q is no date that tare knows, so %q does not put the rows in order",
-			c.Cell(bad.cells), c.Title)
-		return false
-	case dayLine > 0:
-		times = monthFirst
-	case monthLine == 0 && !slices.EqualFunc(dayFirst, monthFirst, time.Time.Equal):
-		times = r.likelier(c, dayFirst, monthFirst)
-	}
-	for i := range points {
-		points[i].time = times[i]
-	}
-	return true
-}
-
-// readTimes returns each point's earliest time, or else the line of the first cell that is no date.
-// A row without a date goes with the row above it.
-func (r *reader) readTimes(c *columns.Column, points int, dayFirst bool) (times []time.Time, badLine int) {
-	times = make([]time.Time, points)
-	var text string
-	var t time.Time
-	clock := r.clockBeside(c)
-	for _, row := range r.rows {
-		cell := c.Text(row.cells)
-		if !columns.IsGap(cell) && !columns.IsGap(clock.Cell(row.cells)) {
-			cell += " " + clock.Cell(row.cells)
-		}
-		if cell != text && !columns.IsGap(cell) {
-			var ok bool
-			if t, ok = columns.ParseDate(cell, dayFirst); !ok {
-				return nil, row.line
-			}
-			text = cell
-		}
-		if times[row.point].IsZero() || t.Before(times[row.point]) {
-			times[row.point] = t
-		}
-	}
-	// The first rows have none above them.
-	if i := slices.IndexFunc(times, func(t time.Time) bool { return !t.IsZero() }); i > 0 {
-		copy(times, slices.Repeat(times[i:i+1], i))
-	}
-	return times, 0
-}
-
-// likelier takes the reading of dates such as 01/02/2025 by which the rows are in order.
-func (r *reader) likelier(c *columns.Column, dayFirst, monthFirst []time.Time) []time.Time {
-	way := func(times []time.Time) int {
-		ups, downs := r.moves(func(a, b int) int { return times[a].Compare(times[b]) })
-		return min(ups, 1) - min(downs, 1)
-	}
-	byDay, byMonth := way(dayFirst), way(monthFirst)
-	switch {
-	case byDay != 0 && byMonth == 0:
-		return dayFirst
-	case byDay == 0 && byMonth != 0:
-		return monthFirst
-	case byDay == 0 || byDay != byMonth:
-		r.fail(report.ErrSyntax, r.rows[0].line, "the dates in %q may have the day or the month first, "+
-			"and their order depends on it; write them as in 2025-01-31", c.Title)
-	}
-	// Either gives the same order. Runs are more often days apart than months.
-	span := func(times []time.Time) time.Duration { return times[len(times)-1].Sub(times[0]).Abs() }
-	if span(monthFirst) < span(dayFirst) {
-		return monthFirst
-	}
-	return dayFirst
 }
 
 var (

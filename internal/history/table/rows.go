@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/internal/input/columns"
@@ -139,30 +138,4 @@ func defaultBranch(rows map[string]int) string {
 		return slices.Collect(maps.Keys(rows))[0]
 	}
 	return ""
-}
-
-// rowsByDate returns the rows, the oldest first. Unless all have a date, they stay as they are.
-func (r *reader) rowsByDate() []row {
-	if r.dated == nil {
-		r.dated = slices.Clone(r.rows)
-		times := r.timesByLine(false)
-		if times == nil {
-			times = r.timesByLine(true)
-		}
-		slices.SortStableFunc(r.dated, func(a, b row) int { return times[a.line].Compare(times[b.line]) })
-	}
-	return r.dated
-}
-
-// timesByLine returns nil unless each row has a date.
-func (r *reader) timesByLine(dayFirst bool) map[int]time.Time {
-	times := map[int]time.Time{}
-	for _, row := range r.rows {
-		t, ok := columns.ParseDate(r.layout.First(columns.Date).Text(row.cells), dayFirst)
-		if !ok {
-			return nil
-		}
-		times[row.line] = t
-	}
-	return times
 }

@@ -18,6 +18,7 @@ import (
 // A track is a series while it is being built.
 type track struct {
 	history.Series
+	benchmark int
 	// line has its first figure, which is in unit.
 	line int
 	unit string
@@ -38,6 +39,8 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 	slices.SortStableFunc(r.rows, func(a, b row) int { return a.point - b.point })
 	tracks := map[trackKey]*track{}
 	var keys []trackKey
+	// recent has each column's latest track, which spares a wide table a look-up for each cell.
+	recent := make([]*track, len(l.Columns))
 	for _, row := range r.rows {
 		for _, c := range values {
 			if c.Index >= len(row.cells) {
@@ -45,6 +48,10 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 			}
 			f, ok := r.figure(c, row)
 			if !ok {
+				continue
+			}
+			if t := recent[c.Index]; t != nil && t.benchmark == row.benchmark {
+				r.add(t, row, f)
 				continue
 			}
 			key := trackKey{row.benchmark, c.Index + 1}
@@ -61,6 +68,7 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 			if r.err != nil {
 				return nil
 			}
+			recent[c.Index] = t
 			r.add(t, row, f)
 		}
 	}
@@ -119,7 +127,7 @@ func (r *reader) newTrack(c *columns.Column, row row, unit string, split []*colu
 		title = id.Name
 	}
 	id.Name = cmp.Or(id.Name, meaning.Name)
-	t := &track{line: row.line, unit: unit}
+	t := &track{benchmark: row.benchmark, line: row.line, unit: unit}
 	t.Name = strings.TrimSpace(strings.Join(words, " "))
 	t.Key = history.Key{Benchmark: id, Metric: title, Unit: meaning.Unit}
 	t.Direction, t.Guess = meaning.Direction, meaning.Guess

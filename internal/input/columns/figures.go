@@ -46,7 +46,7 @@ func (l *Layout) DecideMarks() {
 
 // cutMargin splits "12.5 ± 0.3 ms". A cell that is only "± 0.3" is a number.
 func cutMargin(cell string) (number, margin string) {
-	if !strings.Contains(cell, "±") && !strings.Contains(cell, "+/-") {
+	if isDigits(cell) || !strings.Contains(cell, "±") && !strings.Contains(cell, "+/-") {
 		return cell, ""
 	}
 	number, margin, _ = strings.Cut(plusMinus.Replace(cell), "±")
@@ -210,10 +210,20 @@ func (s spreads) deviation() (float64, bool) {
 
 // IsFigure reports a cell that has the form of a number, with or without a unit and a margin.
 func IsFigure(cell string) bool {
-	if cell != "" && strings.Trim(cell, "0123456789.") == "" {
+	if cell != "" && isDigits(cell) {
 		return true
 	}
 	number, _ := cutMargin(cell)
 	_, _, ok := csvtable.Split(number)
 	return ok
+}
+
+// isDigits reports a cell of only digits and points. Most are so, and a table may have millions.
+func isDigits(cell string) bool {
+	for _, c := range []byte(cell) {
+		if c != '.' && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return true
 }

@@ -74,11 +74,11 @@ type numberAt struct {
 
 // Add takes a cell, which need not be a number.
 func (m *Marks) Add(line int, text string) {
-	if !strings.Contains(text, ",") && (m.pointLine > 0 || !strings.Contains(text, ".")) {
-		return
-	}
 	if m.unclearPoint.line > 0 && hasUnclearPoint(text) {
 		return // a column that is rounded to three decimals has little else, and the patterns are slow
+	}
+	if !strings.Contains(text, ",") && (m.pointLine > 0 || !strings.Contains(text, ".")) {
+		return
 	}
 	number, _, _ := Split(text)
 	hasComma := strings.Contains(number, ",")
