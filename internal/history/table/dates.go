@@ -100,7 +100,8 @@ func (r *reader) noteStray(c *columns.Column) {
 	for _, row := range r.rows {
 		cell := c.Text(row.cells)
 		if cell != above && !columns.IsGap(cell) && !isDate(cell) {
-			r.note(report.Assumed, row.line, "%.40q is no date that tare knows, so its row goes with the one above it", cell)
+			r.note(report.Assumed, row.line, "%.40q is no date that tare knows, so its row goes with the one above it",
+				cell)
 			return
 		}
 		above = cell

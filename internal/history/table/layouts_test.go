@@ -85,6 +85,9 @@ func TestLayouts(t *testing.T) {
 			slices.Insert(newestFirst(nightly("date,ms", "{date},{ms}")), 20, "unknown,10"),
 			"21 at 2025-02-03: ms 21[10 13]ms lower;", "goes with the one above it",
 		},
+		"bytes that could be Unix times": {
+			nightly("sha,heap_at_end", "{sha},1700000000"), "20 at a1b2c43: heap_at_end 20[1.7e+09] lower;", "",
+		},
 		"Unix times under another title": {
 			newestFirst(nightly("sha,committed_at,ms", "{sha},{unix},{ms}")), "20 at a1b2c43: ms" + stepped, "put in the order",
 		},

@@ -102,11 +102,17 @@ func (c *Column) roleOfNumbers(kind Kind) Role {
 	return Value
 }
 
-var momentWords = phrases("at date datetime timestamp epoch unix start started end ended finished created committed")
+var (
+	momentEndings = phrases("at date datetime timestamp epoch unix")
+	momentTitles  = phrases("end_time finish_time stop_time epoch_time")
+)
 
-// namesMoment reports a title such as "committed_at" or "end_time". With a unit, as in "start_ns", it may be a duration.
+// namesMoment reports a title such as "committed_at". A count of bytes or nanoseconds may be as large as a Unix time.
 func (c *Column) namesMoment() bool {
-	return c.unit == "" && slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(momentWords, word) })
+	if c.unit != "" || len(c.words) == 0 {
+		return false
+	}
+	return slices.Contains(momentEndings, c.words[len(c.words)-1]) || slices.Contains(momentTitles, c.phrase)
 }
 
 // isSize reports a title that is as often a measurement, such as of a binary, as it is a setting.
