@@ -23,6 +23,7 @@ var tables = map[string]reading{
 	"a score":                     {"name,score\na,100\n", "a: [100] ~", ""},
 	"rows named after a figure":   {"name,value\nrows_per_sec,9\nindex,2\n", "rows_per_sec: [9] rows/s↑\nindex: [2]", ""},
 	"names that are numbers":      {"query,time_ns\n1,5\n2,6\n", "1: [5] ns/op\n2: [6] ns/op", ""},
+	"sizes for names":             {"size,time_ns\n10,5\n100,6\n", "10: [5] ns/op\n100: [6] ns/op", ""},
 	"an index from pandas":        {",name,time_ns\n0,a,5\n1,a,6\n", "a: [5 6] ns/op", "was not read"},
 	"a result that is a word":     {"name,result,duration_ns\na,PASS,5\n", "a: [5] ns/op", `"result" was not read`},
 	"a date with a zone first": {

@@ -41,7 +41,7 @@ func (p *plainTable) chooseColumns() bool {
 	return p.err == nil
 }
 
-// findName falls back on the first column of text.
+// findName falls back on the first column of text, or else on a first column such as "size" or "threads".
 func (p *plainTable) findName() bool {
 	l := p.layout
 	if l.First(columns.Name) != nil || l.First(columns.Metric) != nil {
@@ -56,6 +56,11 @@ func (p *plainTable) findName() bool {
 	if len(l.All(columns.Commit, columns.Build, columns.Version, columns.Date)) > 0 {
 		p.fail(ErrUnknown, p.First-1, "the table has no column of names, and seems to be a history; "+
 			"`tare history changes` reads that")
+	}
+	if setting := l.First(columns.Setting); setting != nil && setting.Index == 0 {
+		setting.Role = columns.Name
+		l.Settle()
+		return p.err == nil
 	}
 	p.fail(ErrUnknown, p.First-1, `the table has no column of names; call that one "name"`)
 	return false

@@ -88,6 +88,9 @@ func TestLayouts(t *testing.T) {
 		"bytes that could be Unix times": {
 			nightly("sha,heap_at_end", "{sha},1700000000"), "20 at a1b2c43: heap_at_end 20[1.7e+09] lower;", "",
 		},
+		"a date in three columns": {
+			newestFirst(nightly("year,month,day,ms", "2025,1,{n},{ms}")), "20 at 11: ms" + stepped, "put in the order",
+		},
 		"Unix times under another title": {
 			newestFirst(nightly("sha,committed_at,ms", "{sha},{unix},{ms}")), "20 at a1b2c43: ms" + stepped, "put in the order",
 		},

@@ -30,9 +30,12 @@ func (r *reader) order(points []point) []int {
 			return order
 		}
 	}
-	numbering := []columns.Role{columns.Build, columns.Version, columns.Commit, columns.Process, columns.RowNumber}
-	for _, role := range numbering {
-		c := r.layout.First(role)
+	// Several columns may number the builds, as a year, a month and a day do.
+	numbering := r.layout.All(columns.Build)
+	for _, role := range []columns.Role{columns.Version, columns.Commit, columns.Process, columns.RowNumber} {
+		numbering = append(numbering, r.layout.First(role))
+	}
+	for _, c := range numbering {
 		if c == nil || !isOrdered(c) {
 			continue
 		}
