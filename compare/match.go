@@ -39,6 +39,7 @@ func match(base, head *report.Report, opts Options) ([][2]*report.Case, report.N
 	apart := m.byTraits()
 	m.byProcs()
 	m.byFailedName()
+	m.byPrintedName()
 	stale := m.dropStale()
 	m.explainMissing(apart)
 	return m.list(stale), m.notes

@@ -52,22 +52,58 @@ func (r *reader) readFolder(root, baseline string) error {
 		}
 		paths = slices.DeleteFunc(paths, isCriterionByproduct)
 	}
-	for _, path := range paths {
-		if err := r.readFile(path); errors.Is(err, ErrUnknown) {
-			passed = append(passed, path)
-		} else if err != nil {
-			return err
-		}
+	unknown, doubtful, err := r.readFiles(paths, len(r.inputs) > before)
+	if err != nil {
+		return err
 	}
-	if len(r.inputs) == before && len(paths) <= len(passed) {
+	passed = append(passed, unknown...)
+	if len(r.inputs) == before && len(unknown) == len(paths) {
 		return &fault{ErrUnknown, root, errors.New("the folder holds no benchmark results in a format that tare knows")}
 	}
 	if len(passed) > 0 {
-		names := strings.Join(passed[:min(len(passed), 3)], ", ")
-		if len(passed) > 3 {
-			names += fmt.Sprintf(" and %d more", len(passed)-3)
-		}
-		r.notes.Addf(report.LeftOut, "passed over, as links or as holding no known results: %s", names)
+		r.notes.Addf(report.LeftOut, "passed over, as links or as holding no known results: %s", firstFew(passed))
+	}
+	if len(doubtful) > 0 {
+		r.notes.Addf(report.LeftOut, "passed over, as tables that may be no results: %s; "+
+			`to have one read, give it a header with "name" and "value"`, firstFew(doubtful))
 	}
 	return nil
+}
+
+// readFiles reads those of a folder's files that are results, and lists the others.
+// hasHarness says that a harness's results were found in the folder already.
+func (r *reader) readFiles(paths []string, hasHarness bool) (unknown, doubtful []string, err error) {
+	var files []*parsedFile
+	strongest := textClaim
+	if hasHarness {
+		strongest = harnessClaim
+	}
+	for _, path := range paths {
+		f := r.parseFile(path)
+		switch {
+		case errors.Is(f.err, ErrUnknown):
+			unknown = append(unknown, path)
+		case f.err != nil && (f.claim.isSure() || errors.Is(f.err, limit.ErrExceeded)):
+			return nil, nil, f.err
+		default:
+			files = append(files, f)
+			strongest = max(strongest, f.claim)
+		}
+	}
+	for _, f := range files {
+		if f.claim.yieldsTo(strongest) {
+			doubtful = append(doubtful, f.path)
+		} else if err := r.take(f); err != nil {
+			return nil, nil, err
+		}
+	}
+	return unknown, doubtful, nil
+}
+
+func firstFew(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

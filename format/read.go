@@ -50,12 +50,15 @@ func Read(opts ReadOptions, paths ...string) (results *report.Report, err error)
 			return nil, &fault{ErrUnknown, path, errManyRuns}
 		}
 	}
+	if err := r.refuseASVHistory(paths); err != nil {
+		return nil, err
+	}
 	return r.join(paths...)
 }
 
 // ReadRuns is Read for one path that may also be github-action-benchmark's data.js. That gives a report for
 // each entry, with the Suite, and the commit, commit_time, commit_subject and repository in its Provenance.
-// The first report has the file's notes.
+// A folder of asv's results gives one for each commit and machine. The first report has the notes.
 func ReadRuns(opts ReadOptions, path string) (runs []*report.Report, err error) {
 	defer func() { err = opts.blank(err, runs...) }()
 	r := newReader(opts)
@@ -66,6 +69,9 @@ func ReadRuns(opts ReadOptions, path string) (runs []*report.Report, err error) 
 		return r.runs, nil
 	} else if r.runs != nil {
 		return nil, &fault{report.ErrStructure, path, errors.New("it holds both a data.js and other results; name them one by one")}
+	}
+	if len(r.asvCommits()) > 1 {
+		return r.asvRuns(path)
 	}
 	one, err := r.join(path)
 	if err != nil {
@@ -115,7 +121,7 @@ type reader struct {
 
 func (r *reader) readPath(path string) error {
 	if path == "-" {
-		return r.readStream("standard input", r.Stdin)
+		return r.take(r.parseStream("standard input", r.Stdin))
 	}
 	info, err := os.Stat(path)
 	if at := strings.LastIndex(path, "@"); err != nil && at > 0 {
@@ -134,39 +140,62 @@ func (r *reader) readPath(path string) error {
 	return r.readFile(path)
 }
 
-func (r *reader) readFile(path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return ioFault(path, err)
-	}
-	defer func() { _ = f.Close() }()
-	return r.readStream(path, f)
+func (r *reader) readFile(path string) error { return r.take(r.parseFile(path)) }
+
+// A parsedFile has the results of a file, or its error, before they count as the reader's.
+type parsedFile struct {
+	*file
+	parts, runs []*report.Report
+	digest      string
 }
 
-func (r *reader) readStream(path string, source io.Reader) error {
-	f := &file{path: path, options: r.ReadOptions, formatOf: r.formatOf}
-	if !f.hold(0, entrySize+len(path)) {
-		return f.err
+func (r *reader) newParsedFile(path string) *parsedFile {
+	return &parsedFile{file: &file{path: path, options: r.ReadOptions, formatOf: r.formatOf}}
+}
+
+func (r *reader) parseFile(path string) *parsedFile {
+	source, err := os.Open(path)
+	if err != nil {
+		f := r.newParsedFile(path)
+		f.err = ioFault(path, err)
+		return f
 	}
-	var parts, runs []*report.Report
-	digest, err := f.withText(source, func(in *textin.Scanner) {
+	defer func() { _ = source.Close() }()
+	return r.parseStream(path, source)
+}
+
+func (r *reader) parseStream(path string, source io.Reader) *parsedFile {
+	f := r.newParsedFile(path)
+	if !f.hold(0, entrySize+len(path)) {
+		return f
+	}
+	f.digest, f.err = f.withText(source, func(in *textin.Scanner) {
 		if isDataJS(in) {
-			runs = f.readDataJS(in)
+			f.runs = f.readDataJS(in)
 		} else {
-			parts = f.scan(in)
+			f.parts = f.scan(in)
 		}
 	})
-	if err != nil {
-		return err
+	// A folder's files wait for each other, and must not keep their text meanwhile.
+	f.input = nil
+	return f
+}
+
+// take adds a file's results to the reader's, or returns its error.
+func (r *reader) take(f *parsedFile) error {
+	if f.err != nil {
+		return f.err
 	}
 	// A copy would pass for a second run that agrees perfectly with the first.
-	if first, ok := r.digests[digest]; ok {
-		r.notes.Addf(report.LeftOut, "%s is a copy of %s, and was left out", path, first)
+	if first, ok := r.digests[f.digest]; ok {
+		r.notes.Addf(report.LeftOut, "%s is a copy of %s, and was left out", f.path, first)
 		return nil
 	}
-	r.digests[digest], r.parts, r.notes = path, append(r.parts, parts...), append(r.notes, f.warnings()...)
-	r.runs = append(r.runs, runs...)
-	r.inputs = append(r.inputs, report.Input{Path: path, Format: strings.Join(f.formats, ", "), SHA256: digest})
+	r.digests[f.digest] = f.path
+	r.parts = append(r.parts, f.parts...)
+	r.runs = append(r.runs, f.runs...)
+	r.notes = append(r.notes, f.warnings()...)
+	r.inputs = append(r.inputs, report.Input{Path: f.path, Format: strings.Join(f.formats, ", "), SHA256: f.digest})
 	return nil
 }
 

@@ -21,9 +21,11 @@ type file struct {
 	formats []string
 	// formatOf is the reader's, and gets the format of each report that is made of the file.
 	formatOf map[*report.Report]string
-	err      error
-	notes    report.Notes
-	unshown  int
+	// claim says how surely the file is meant as results.
+	claim   claim
+	err     error
+	notes   report.Notes
+	unshown int
 }
 
 func (f *file) place(line int) string {

@@ -109,8 +109,11 @@ func (s *scanner) choose() []*resultSet {
 	found := filled(slices.Concat(s.sets, printed, rust)...)
 	// Rows such as "BenchmarkA 1 12 ms" pass for Go text, but not below a header that fits them.
 	if s.table != nil && len(found)+len(s.plainSets) == 0 && s.err == nil {
-		if s.table.read(s.leftover); s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order) || !s.golang.hasResults() {
+		s.table.read(s.leftover)
+		fitsHeader := s.table.err == nil && s.table.header != nil && len(s.table.cases) >= len(s.golang.order)
+		if fitsHeader || !s.golang.hasResults() {
 			s.notes = nil
+			s.claim = s.table.claim()
 			return s.adopt(s.table.file, s.table.resultSet)
 		}
 	}
