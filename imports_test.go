@@ -22,7 +22,7 @@ var allowedImports = map[string]string{
 	"internal/input/settings": "internal/input compare",
 	"internal/input/testrun":  "internal/input format",
 	"format":                  "internal/input",
-	"compare":                 "internal/input/glob",
+	"compare":                 "internal/input/glob internal/input/dotted",
 	"plan":                    "",
 	"jmh":                     "internal/subject/jvm/classfile internal/subject/jvm/javasrc internal/subject/jvm/jmhflag",
 	"bisect":                  "compare",

@@ -67,6 +67,7 @@ func TestMatch(t *testing.T) {
 		},
 		"a stored repeat alone in head":  {base: "a 4threads, a#2 2threads", head: "a 2threads", want: "21 1-"},
 		"stored repeats without targets": {base: "a, a#2", head: targets, want: "11 22", note: "by their order"},
+		"one more repeat":                {base: "a, a#2", head: "a, a#2, a#3", want: "-1 -2 -3 1- 2-", note: "which is which"},
 		"an unknown target":              {base: "a", head: targets, want: "-1 -2 1-", note: "not compared"},
 		"a log without its targets":      {base: "a", head: "a +target=json", want: "11"},
 		"another target":                 {base: "a +target=csv", head: "a +target=json", want: "-1 1-", note: "override"},

@@ -90,6 +90,7 @@ func (m *matching) matchNamesakes(group [2][]*report.Case) {
 		return !m.tells(baseSide, group[baseSide], t) && !m.tells(headSide, group[headSide], t)
 	})
 	if len(telling) == 0 {
+		m.distrustOrder(group)
 		return
 	}
 	var open [2][]*report.Case
@@ -121,6 +122,20 @@ func (m *matching) matchNamesakes(group [2][]*report.Case) {
 	if !known && !found && len(open[baseSide]) > 0 && len(open[headSide]) > 0 {
 		m.matchByOrder(open, telling[0])
 	}
+}
+
+// distrustOrder is for repeats that only their order tells apart. If one has come or gone, nothing says which.
+func (m *matching) distrustOrder(group [2][]*report.Case) {
+	bases, heads := group[baseSide], group[headSide]
+	isRepeat := func(c *report.Case) bool { return unnumbered(c) != c.Name }
+	if len(bases) == len(heads) || !slices.ContainsFunc(slices.Concat(bases, heads), isRepeat) {
+		return
+	}
+	for _, c := range bases {
+		m.unpair(baseSide, c)
+	}
+	m.notef(report.LeftOut, "the name %q stands for %d in base and %d in head, and nothing says which is which, "+
+		"so those benchmarks were not compared; give each a name of its own", unnumbered(heads[0]), len(bases), len(heads))
 }
 
 // settled reports a pair whose common identity already holds what tells it from the others.

@@ -3,8 +3,8 @@ package compare
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/tare-bench/tare/internal/input/dotted"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -83,20 +83,5 @@ func (o omission) couldBe(printed, full *report.Case) bool {
 	if o.params && printed.Group == full.Group && len(printed.Params) == 0 {
 		return true
 	}
-	return o.group && maps.Equal(printed.Params, full.Params) && shortens(printed.Group, full.Group)
-}
-
-// shortens reports whether a dotted name is the end of another. JMH prints only the initials of packages.
-func shortens(short, full string) bool {
-	if short == "" {
-		return true
-	}
-	parts, fullParts := strings.Split(short, "."), strings.Split(full, ".")
-	if len(parts) > len(fullParts) {
-		return false
-	}
-	return slices.EqualFunc(parts, fullParts[len(fullParts)-len(parts):], func(part, fullPart string) bool {
-		isInitial := len(part) == 1 && part == strings.ToLower(part)
-		return part == fullPart || isInitial && strings.HasPrefix(fullPart, part)
-	})
+	return o.group && maps.Equal(printed.Params, full.Params) && dotted.Shortens(printed.Group, full.Group)
 }

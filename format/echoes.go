@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/input/dotted"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -82,7 +83,7 @@ func absorb(namesakes []*report.Case, c *report.Case, harness string) bool {
 
 // echoes allows for what a log leaves out, such as a test's module or a command's parameters.
 func echoes(c, full *report.Case) bool {
-	if c.Group != "" && c.Group != full.Group && !strings.HasSuffix(full.Group, "."+c.Group) {
+	if !dotted.Shortens(c.Group, full.Group) {
 		return false
 	}
 	threads, fullThreads := c.Trait(report.ThreadsTrait), full.Trait(report.ThreadsTrait)

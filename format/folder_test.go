@@ -81,3 +81,17 @@ func TestFolderOfASVCommits(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestTableWithInitialsEchoesItsJSON(t *testing.T) {
+	r, err := format.Read(format.ReadOptions{}, folderWith(t, map[string]string{
+		"run.json": `[{"benchmark": "org.shop.Cart.add", "mode": "avgt",
+			"primaryMetric": {"score": 5, "scoreUnit": "ns/op", "rawData": [[4, 6]]}}]`,
+		"run.txt": "Benchmark     Mode  Cnt  Score   Error  Units\no.s.Cart.add  avgt    2  5.000          ns/op\n",
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := outline(r), "org.shop.Cart add mode=avgt: [4 6] ns/op"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -33,6 +33,9 @@ func (s *goStream) outcome(text string) bool {
 	return true
 }
 
+// mayBeOutcome spares outcome the lines of a log, by their first word.
+func mayBeOutcome(word string) bool { return word == "---" || word == "panic:" || word == "fatal" }
+
 // end takes go test's last line on a package.
 func (s *goStream) end(failed bool, pkg, text string) {
 	// Without a case to show for it, the package's missing results would pass as removed.

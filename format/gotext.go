@@ -94,10 +94,9 @@ func (s *goStream) line(number int, text []byte) bool {
 		s.panic = ""
 	case len(s.fields) == 2 && configKey.MatchString(first) && text[0] > ' ' && s.waiting+s.announced == "":
 		s.configure(first, rest)
+	case mayBeOutcome(first) && s.outcome(first+" "+rest):
 	default:
-		if !s.outcome(first + " " + rest) {
-			return s.behindLog(number, text)
-		}
+		return s.behindLog(number, text)
 	}
 	return false
 }

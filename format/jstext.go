@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,9 +31,19 @@ type headedCase struct {
 // other takes a line that is no result.
 func (b *headedBlocks) other(text []byte) {
 	const longest = 200
-	if len(text) <= longest && bytes.ContainsFunc(text, unicode.IsLetter) {
+	if len(text) <= longest && hasLetter(text) {
 		b.heading = append(b.heading[:0], text...)
 	}
+}
+
+// hasLetter is asked of every line of a log, most of which end in a word.
+func hasLetter(text []byte) bool {
+	for _, c := range slices.Backward(text) {
+		if 'a' <= c && c <= 'z' {
+			return true
+		}
+	}
+	return bytes.ContainsFunc(text, unicode.IsLetter)
 }
 
 func (b *headedBlocks) result(line int, c report.Case) {

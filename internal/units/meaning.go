@@ -54,6 +54,10 @@ func DirectionOfResult(name, unit string) (report.Direction, report.Guess) {
 		if counted && parseUnit(unit).rate {
 			return report.Lower, report.Likely
 		}
+		// A throughput in "MB" is likely one in each second, and no size.
+		if q := parseUnit(unit); q.kind == size && !q.rate && len(q.per) == 0 && speeds[all[len(all)-1]] {
+			return doubtful()
+		}
 	case leaning(words(unit)) == "":
 		noun := all[len(all)-1:]
 		if vague[noun[0]] && len(all) > 1 {

@@ -123,3 +123,19 @@ func FuzzInterpret(f *testing.F) {
 		}
 	})
 }
+
+func TestThroughputInBytesIsNoSize(t *testing.T) {
+	for _, c := range []struct {
+		name, unit string
+		want       report.Direction
+	}{
+		{"write throughput", "MB", report.None},
+		{"write throughput", "MB/s", report.Higher},
+		{"write throughput", "B/op", report.Lower},
+		{"throughput test", "MB", report.Lower},
+	} {
+		if got, _ := DirectionOfResult(c.name, c.unit); got != c.want {
+			t.Errorf("%s in %s: got %s, want %s", c.name, c.unit, got, c.want)
+		}
+	}
+}
