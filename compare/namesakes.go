@@ -135,7 +135,8 @@ func (m *matching) distrustOrder(group [2][]*report.Case) {
 		m.unpair(baseSide, c)
 	}
 	m.notef(report.LeftOut, "the name %q stands for %d in base and %d in head, and nothing says which is which, "+
-		"so those benchmarks were not compared; give each a name of its own", unnumbered(heads[0]), len(bases), len(heads))
+		"so those benchmarks were not compared; give each a name of its own",
+		unnumbered(heads[0]), len(bases), len(heads))
 }
 
 // settled reports a pair whose common identity already holds what tells it from the others.

@@ -38,8 +38,10 @@ func TestFolderPassesOverDoubtfulTables(t *testing.T) {
 		"a profile":      {map[string]string{"a.txt": harness, "cpu.csv": profile}, "A", "cpu.csv"},
 		"a named table":  {map[string]string{"a.txt": harness, "results.csv": "b,1\n"}, "A b", ""},
 		"a titled table": {map[string]string{"a.txt": harness, "b.txt": "name,value\nb,1\n"}, "A b", ""},
-		"only tables":    {map[string]string{"a.csv": "name,value\na,1\n", "b.csv": "b,1\n", "c.log": log}, "a b", "c.log"},
-		"only text":      {map[string]string{"a.txt": "a,1\n", "b.txt": "b,1\n"}, "a b", ""},
+		"only tables": {
+			map[string]string{"a.csv": "name,value\na,1\n", "b.csv": "b,1\n", "c.log": log}, "a b", "c.log",
+		},
+		"only text": {map[string]string{"a.txt": "a,1\n", "b.txt": "b,1\n"}, "a b", ""},
 	} {
 		r, err := format.Read(format.ReadOptions{}, folderWith(t, c.files))
 		if err != nil {

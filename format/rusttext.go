@@ -40,8 +40,7 @@ func (r *criterionConsole) line(number int, text []byte) {
 	if text = bytes.TrimSpace(text); len(text) == 0 {
 		return
 	}
-	if r.cargo.starts(text) {
-	}
+	r.cargo.starts(text) // moves on to the executable that the line may name
 	defer func() { r.previous = append(r.previous[:0], text...) }()
 	if bytes.HasPrefix(text, []byte("Benchmarking ")) {
 		match := criterionProgress.FindSubmatch(text[bytes.LastIndex(text, []byte("Benchmarking ")):])
