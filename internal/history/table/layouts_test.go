@@ -69,6 +69,7 @@ func TestLayouts(t *testing.T) {
 		"in a log":      {nightly("12:00:00 n,ms", "12:00:01 {n},{ms}"), "20 at 11: ms" + stepped, ""},
 		"a tab and UTC": {nightly("sha\tms\tat", "{sha}\t{ms}\t{date}T03:00:00Z"), "20 at a1b2c43: ms" + stepped, ""},
 
+		"days ago":           {nightly("days_ago,ms", "{n},{ms}"), "20 at 10: ms 20[13 10]ms lower;", "put in the order"},
 		"dates that fall":    {newestFirst(nightly("date,ms", "{date},{ms}")), "20 at 2025-02-04: ms" + stepped, "put in the order"},
 		"the day first":      {newestFirst(nightly("day,ms", "{dmy},{ms}")), "20 at 04/02/2025: ms" + stepped, "put in the order"},
 		"the month first":    {newestFirst(nightly("x,ms", "{mdy},{ms}")), "20 at 2/4/25: ms" + stepped, "put in the order"},

@@ -39,7 +39,13 @@ func (r *reader) order(points []point) []int {
 		if c == nil || !isOrdered(c) {
 			continue
 		}
-		byNumber := func(a, b int) int { return compareLabels(c, points[a].first, points[b].first) }
+		countsBack := strings.HasSuffix(strings.ToLower(c.Title), "ago")
+		byNumber := func(a, b int) int {
+			if countsBack {
+				a, b = b, a
+			}
+			return compareLabels(c, points[a].first, points[b].first)
+		}
 		ups, downs := r.moves(byNumber)
 		switch {
 		case ups+downs == 0:

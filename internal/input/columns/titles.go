@@ -63,7 +63,8 @@ var titleRoles = func() map[string]Role {
 		Commit: phrases(`commit commit_id commit_hash commit_sha sha sha1 hash git_sha git_hash git_commit git_rev
 			git_revision rev revision changeset head_sha short_sha`),
 		Build: phrases(`build build_id build_number build_no build_num build_# run_number pipeline pipeline_id pr
-			pr_number workflow_run ci_run job_number night nightly day week month year`),
+			pr_number workflow_run ci_run job_number night nightly day week month year days_ago weeks_ago
+			commits_ago builds_ago`),
 		Version: phrases("version release tag ver git_tag app_version release_version"),
 		Date: phrases(`date datetime date_time timestamp time_stamp ts when created created_at started_at start_time
 			commit_date commit_time run_date build_date author_date unix_time unixtime`),
