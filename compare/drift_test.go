@@ -43,6 +43,20 @@ func sharedMachine(r *rand.Rand) machine {
 	}
 }
 
+// twoSpeedMachine holds each of its speeds for several benchmarks, and is less steady at the slow one.
+func twoSpeedMachine(r *rand.Rand) machine {
+	slow := r.IntN(2) == 0
+	return func(int) float64 {
+		if r.IntN(50) == 0 {
+			slow = !slow
+		}
+		if slow {
+			return 0.55 + 0.02*r.NormFloat64()
+		}
+		return 0.004 * r.NormFloat64()
+	}
+}
+
 // driftingMachine changes its speed slowly, and between two runs by more than within one.
 func driftingMachine(r *rand.Rand) machine {
 	level := 0.15 * r.NormFloat64()
@@ -73,6 +87,7 @@ func twelve(factors ...float64) []float64 {
 func TestUnchangedCodeApartPassesTheGate(t *testing.T) {
 	for name, newMachine := range map[string]func(*rand.Rand) machine{
 		"quiet": quietMachine, "lucky": luckyMachine, "shared": sharedMachine, "drifting": driftingMachine,
+		"two speeds": twoSpeedMachine,
 	} {
 		r := rand.New(rand.NewPCG(5, 0))
 		const pairs = 1000
@@ -221,5 +236,22 @@ func TestUnsteadyMemoryThatDoublesIsWorse(t *testing.T) {
 	}
 	if c := apart(t, compare.Policy{}, side(1), side(2)).Cases[0]; c.Verdict != compare.Worse {
 		t.Error(c.Verdict)
+	}
+}
+
+func TestBytesThatAreSpreadOverFewerIterationsAreNoChange(t *testing.T) {
+	side := func(iterations uint32, once, each float64) *report.Report {
+		bytes := forks(units.Bytes)
+		for i := range uint32(6) {
+			n := iterations + i*iterations/50
+			bytes.Samples.Add(report.Sample{Value: math.Floor(each + once/float64(n)), Iterations: n})
+		}
+		return suite(bytes)
+	}
+	if c := apart(t, compare.Policy{}, side(1000, 3e5, 0), side(600, 3e5, 0)).Cases[0]; c.Verdict != compare.Unsure {
+		t.Errorf("allocated once: %s", c.Verdict)
+	}
+	if c := apart(t, compare.Policy{}, side(1000, 3e4, 900), side(600, 3e4, 1400)).Cases[0]; c.Verdict != compare.Worse {
+		t.Errorf("allocated each time: %s", c.Verdict)
 	}
 }

@@ -95,7 +95,7 @@ func (m *Metric) estimateApart() {
 		}
 	}
 	d.Low, d.High = min(d.Low, d.Centre-finest), max(d.High, d.Centre+finest)
-	m.apart = &sideBySide{difference: d, logs: logs, wander: max(wander[0], wander[1]), calmWander: min(wander[0], wander[1])}
+	m.apart = &sideBySide{difference: d, logs: logs, wanders: wander}
 	m.express(d, true, logs)
 }
 

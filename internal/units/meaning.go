@@ -96,6 +96,10 @@ func (q quantity) direction(name []string) (report.Direction, report.Guess) {
 	case q.kind != other:
 		return report.Lower, ""
 	}
+	// A bare "ops" or "rows" may be what was done in a second, or what had to be done.
+	if word := slices.Compact(slices.Clone(all)); len(word) == 1 && countables[word[0]] && !q.divided {
+		return doubtful()
+	}
 	// A unit such as "cycles" says more than the name of what was measured in it.
 	if direction := leaning(q.words); direction != "" {
 		return assume(direction)

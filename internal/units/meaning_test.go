@@ -52,6 +52,7 @@ latency                  |         | =           |              | lower  | likel
 decode                   |         | =           |              | lower  | likely
 GCs/s                    |         | =           | GCs/s        | none   | doubtful
 alloc rate (MB/sec)      |         | alloc rate  | MB/sec       | none   | doubtful
+ops                      |         | =           |              | none   | doubtful
 score                    |         | =           |              | none   | doubtful
 memory_score             |         | =           |              | none   | doubtful
 compression ratio        |         | =           |              | none   | doubtful
