@@ -60,14 +60,9 @@ func allowForDrift(cases []Case, earlier pastRuns) (byHistory int) {
 		inParallel(len(metrics), func(i int) { metrics[i].widen(move.drift(metrics[i]), freedom) })
 	}
 	for i := range cases {
+		cases[i].shareDrift()
 		for k := range cases[i].Metrics {
 			m := &cases[i].Metrics[k]
-			// A second clock, such as CPU time, has met the same machine as the first.
-			first := &cases[i].Metrics[0]
-			if k > 0 && m.apart != nil && m.Basis != "" && m.Unit == units.Time && first.Unit == units.Time &&
-				m.apart.logs && first.Drift > m.Drift {
-				m.widen(first.Drift, usualFreedom)
-			}
 			if m.Drift > 0 && m.Drift == m.apart.past.sd {
 				byHistory++
 			}
@@ -75,6 +70,20 @@ func allowForDrift(cases []Case, earlier pastRuns) (byHistory int) {
 		}
 	}
 	return byHistory
+}
+
+// shareDrift gives a second clock, such as CPU time, the drift of the first, since both have met the same machine.
+func (c *Case) shareDrift() {
+	if len(c.Metrics) == 0 || c.Metrics[0].Unit != units.Time {
+		return
+	}
+	drift := c.Metrics[0].Drift
+	for k := 1; k < len(c.Metrics); k++ {
+		m := &c.Metrics[k]
+		if m.Unit == units.Time && m.Basis != "" && m.apart != nil && m.apart.logs && drift > m.Drift {
+			m.widen(drift, usualFreedom)
+		}
+	}
 }
 
 // amortised is the change in bytes that the numbers of iterations can explain. What a benchmark allocates

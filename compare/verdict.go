@@ -66,7 +66,7 @@ func (p Policy) judge(c Case, rates errorRates) Case {
 		}
 	}
 	switch first := &c.Metrics[0]; {
-	case c.Verdict == Unsure && c.Undirected != "":
+	case c.lacksDirection():
 		c.Reason = whyUndirected(c.Undirected)
 	case c.Verdict == Unsure:
 		c.Reason = c.doubt(tests[0])

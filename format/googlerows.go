@@ -93,7 +93,6 @@ func (s *resultSet) keepGoogleGroup(g *googleGroup) {
 			c.Metrics = append(c.Metrics, s.googlePrintedMetric(g, key, first.unit+"/op"))
 		}
 	}
-	spareCPUTime(&c)
 	s.keep(first.line, c)
 }
 

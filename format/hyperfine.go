@@ -95,7 +95,11 @@ func (s *resultSet) hyperfine1(result jsontree.Value, statuses *exitStatuses) []
 	return []report.Metric{m, user, system, memory}
 }
 
-// hyperfine2 judges CPU time only if that is the chosen metric. Work that is spread over threads takes more of it.
+// hyperfineJudges leaves CPU time out unless that is the chosen metric. Work that is spread over threads takes more of it.
+func hyperfineJudges(metric string, chosen bool) bool {
+	return chosen || metric == "memory_peak_resident" || metric == "instructions"
+}
+
 func (s *resultSet) hyperfine2(result jsontree.Value, chosen string, statuses *exitStatuses) []report.Metric {
 	metrics, index := []report.Metric{primary("s/op")}, map[string]int{"time_wall_clock": 0}
 	metric := func(name string, figures jsontree.Value) *report.Metric {
@@ -109,7 +113,7 @@ func (s *resultSet) hyperfine2(result jsontree.Value, chosen string, statuses *e
 		} else if strings.HasPrefix(name, "time_") {
 			m.Unit = strings.Replace(cmp.Or(unit, "s"), "second", "s", 1) + "/op"
 		}
-		if name == chosen || name == "memory_peak_resident" || name == "instructions" {
+		if hyperfineJudges(name, name == chosen) {
 			m.Direction = report.Lower
 		}
 		return m

@@ -102,7 +102,7 @@ func (r *hyperfineConsole) row(number int, text string) {
 // The chosen metric is the first that it prints.
 func (s *resultSet) hyperfineMetric(line int, name, unit string, chosen bool) (m report.Metric, scale float64) {
 	m = report.Metric{Name: name, Direction: report.None}
-	if chosen || name == "memory_peak_resident" || name == "instructions" {
+	if hyperfineJudges(name, chosen) {
 		m.Direction = report.Lower
 	}
 	switch {

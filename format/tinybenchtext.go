@@ -70,8 +70,8 @@ func (r *tinybenchConsole) header(bar, text string) bool {
 
 func (r *tinybenchConsole) row(number int, text string) {
 	cells := strings.Split(text, r.bar)
-	if strings.Trim(text, "|-: ") == "" {
-		return // a rule in Markdown
+	if isRule(text) {
+		return
 	}
 	if len(cells) < len(r.titles) {
 		r.fail(report.ErrSyntax, number, "a row of tinybench's table breaks off: %.100q", text)
