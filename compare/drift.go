@@ -114,7 +114,7 @@ func amortised(c *Case, m *Metric) float64 {
 	return share * math.Abs(levels[baseSide]-levels[headSide])
 }
 
-// widen gives m the wider of its samples' interval and the drift's, and the larger p-value.
+// widen gives m the wider of its interval so far and the drift's, and the larger p-value.
 func (m *Metric) widen(drift float64, freedom int) {
 	d := m.apart.difference
 	if m.Basis == "" {
@@ -131,6 +131,7 @@ func (m *Metric) widen(drift float64, freedom int) {
 		d.Low = min(d.Low, byDrift.Low)
 		d.High = max(d.High, byDrift.High)
 		d.P = max(d.P, byDrift.P)
+		m.apart.difference = d
 		m.express(d, true, m.apart.logs)
 	}
 }

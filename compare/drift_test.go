@@ -255,3 +255,21 @@ func TestBytesThatAreSpreadOverFewerIterationsAreNoChange(t *testing.T) {
 		t.Errorf("allocated each time: %s", c.Verdict)
 	}
 }
+
+func TestTheFirstClocksDriftNeverNarrowsTheSeconds(t *testing.T) {
+	clock := func(name string, level, spread float64) report.Metric {
+		m := run(level, level*(1+spread), level*(1-spread), level*(1+spread/2), level*(1-spread/2))
+		m.Name = name
+		return m
+	}
+	side := func(level float64) *report.Report {
+		r := suite(clock("time", level, 0.021))
+		r.Cases[0].Metrics = append(r.Cases[0].Metrics, clock("cpu_time", level, 0.02))
+		return r
+	}
+	second := apart(t, compare.Policy{}, side(100), side(120)).Cases[0].Metrics[1]
+	alone := apart(t, compare.Policy{}, suite(clock("cpu_time", 100, 0.02)), suite(clock("cpu_time", 120, 0.02))).Cases[0].Metrics[0]
+	if *second.Low > *alone.Low || *second.P < *alone.P {
+		t.Errorf("from %v with p %v, and alone from %v with p %v", *second.Low, *second.P, *alone.Low, *alone.P)
+	}
+}
