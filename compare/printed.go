@@ -11,7 +11,9 @@ import (
 // This file matches what a harness printed, which may lack a part of a benchmark's identity, with its JSON.
 
 // groupless are the formats that may cut a benchmark's group short or leave it out.
-var groupless = []string{"jmh-text", "pytest-benchmark-text", "benchmarkdotnet-text", "benchmarkdotnet-csv"}
+var groupless = []string{
+	"jmh-text", "pytest-benchmark-text", "benchmarkdotnet-text", "benchmarkdotnet-markdown", "benchmarkdotnet-csv",
+}
 
 // paramless are the formats that have a command, but not the parameters from which it was made.
 var paramless = []string{"hyperfine-text", "hyperfine-markdown"}

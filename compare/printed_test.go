@@ -28,6 +28,7 @@ func TestMatchPrinted(t *testing.T) {
 		"no module":        {"pytest-benchmark-text", "a", "x.py:a", "11"},
 		"two modules":      {"pytest-benchmark-text", "a", "x.py:a, y.py:a", "-1 -2 1-"},
 		"no type":          {"benchmarkdotnet-text", "A", "Shop.Cart:A", "11"},
+		"Markdown":         {"benchmarkdotnet-markdown", "A", "Shop.Cart:A", "11"},
 		"no parameters":    {"hyperfine-text", "a", "a n=1", "11"},
 		"a command fails":  {"hyperfine-text", "a", "a n=1 exit_status=1", "1!"},
 		"nothing left out": {"jmh", "Cart:a", "shop.Cart:a", "-1 1-"},

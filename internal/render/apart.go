@@ -106,7 +106,7 @@ func abCommand(a *compare.Analysis) string {
 		return cmdline.Line(words...)
 	}
 	format, _, _ := strings.Cut(a.Head.Inputs[0].Format, ",")
-	for _, form := range []string{"-text", "-csv"} {
+	for _, form := range []string{"-text", "-csv", "-markdown", "-dir"} {
 		format = strings.TrimSuffix(format, form)
 	}
 	flags, known := abFlags[format]
