@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -25,23 +24,25 @@ type abFlags struct {
 	ab       tare.ABOptions
 	method   methodFlag
 	commands commandFlags
+	several  candidateFlags
 }
 
 func abCommand() *cobra.Command {
 	var f abFlags
 	cmd := &cobra.Command{
-		Use:   "ab [BASE [HEAD]] [flags] [-- TEST BINARY ARGUMENTS]",
+		Use:   "ab [BASE [HEAD...]] [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Measure two versions against each other",
 		Long: `Measure two versions against each other: their benchmarks in Go, Google Benchmark,
 Criterion, pytest-benchmark and Vitest; or any command; or those of two JMH JARs.
 
 BASE defaults to the merge base with the default branch, and HEAD to the working
 tree as it is.
-` + gateHelp,
+` + candidatesHelp + gateHelp,
 		Example: `  tare ab
   tare ab v1.4.0 HEAD --pkg ./codec/... --budget 1m
   tare ab HEAD --head-env GOGC=400
   tare ab --vs old,new
+  tare ab main try-1 try-2 .
   tare ab --prepare make --cmd './app input.txt'
   tare ab --harness criterion --bench parse
   tare ab --prepare make --exe build/bench
@@ -55,7 +56,7 @@ tree as it is.
 
 func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.declareChoice(flags)
-	flags.StringSliceVar(&f.ab.Versus, "vs", nil, "compare two sibling benchmarks of one commit: `old,new`")
+	flags.StringSliceVar(&f.ab.Versus, "vs", nil, "compare sibling benchmarks of one commit with the first: `old,new`")
 	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
 	// The default depends on what is measured.
 	f.Budget = 0
@@ -135,15 +136,15 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if args, err = f.complete(cmd, root, args, except...); err != nil {
 		return err
 	}
+	if args, err = f.takeCandidates(cmd.Flags(), args); err != nil {
+		return err
+	}
 	if f.ab.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
 	inPlace := len(args) == 0 && f.commands.base != ""
 	if err := f.output.check(); err != nil {
 		return err
-	}
-	if len(args) > 2 {
-		return fmt.Errorf("ab takes at most two revisions, not %d; packages go after --pkg, and the test binary's arguments after --", len(args))
 	}
 	if err := takeRevisions(args, &f.ab.Base.Revision, &f.ab.Head.Revision); err != nil {
 		return err
@@ -152,6 +153,12 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
 	f.ab.Options, f.ab.Remember, f.ab.SettingsFile = f.Options, true, "tare.toml"
+	if f.several.given() {
+		if inPlace || noRepo != nil {
+			repo = nil
+		}
+		return f.runCandidates(cmd, progress, repo)
+	}
 	analysis, err := tare.AB(cmd.Context(), f.ab)
 	progress.stop()
 	if analysis == nil {

@@ -28,6 +28,7 @@ func (j *Job) ab(ctx context.Context, options SubjectOptions) (*compare.Analysis
 	if err := j.Validate(); err != nil {
 		return nil, err
 	}
+	j.share.candidates = j.Candidates
 	subject, err := options.New(j)
 	if err != nil {
 		return nil, err

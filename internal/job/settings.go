@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/internal/sys/workspace"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -46,6 +48,11 @@ type Settings struct {
 	Costs         string
 	SettingsFile  string
 	Remember      bool
+
+	// Candidates, if not 0, is the number of runs against one base that share the error rate.
+	Candidates int
+	// Restore, if set, puts a fresh copy of the working tree back to how that was before the first of those runs.
+	Restore func(context.Context, *workspace.Tree) error
 
 	Progress func(Progress)
 	// Steer, if set, has the last word on whether a case gets another round.

@@ -23,12 +23,14 @@ type share struct {
 	// dealt says of each benchmark so far whether it is this shard's, and loads has the shards' costs.
 	dealt map[engine.Key]bool
 	loads []time.Duration
+	// candidates is as in Settings.
+	candidates int
 }
 
 // rate is this run's part of the whole plan's chance of a false alarm.
 func (s share) rate() float64 {
 	if s.shard == nil {
-		return compare.FalseAlarmRate
+		return compare.FalseAlarmRate / float64(max(1, s.candidates))
 	}
 	return compare.FalseAlarmRate * float64(s.own) / float64(max(1, s.all))
 }

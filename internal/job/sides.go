@@ -60,6 +60,9 @@ func (j *Job) Snapshot(ctx context.Context) (err error) {
 	if base.Tree, head.Tree, err = j.Space.SnapshotSides(ctx, base.commit, head.commit, j.Share); err != nil {
 		return err
 	}
+	if err := j.restore(ctx, head); err != nil {
+		return err
+	}
 	for _, s := range j.Sides {
 		j.noteGaps(s.Tree)
 		s.Tree.Kept = keysOf(s.Build.Env)
@@ -93,7 +96,15 @@ func (j *Job) snapshotHead(ctx context.Context) (err error) {
 		return err
 	}
 	j.noteGaps(head.Tree)
-	return nil
+	return j.restore(ctx, head)
+}
+
+// restore keeps what is edited while one candidate is measured from reaching the next.
+func (j *Job) restore(ctx context.Context, s *Side) error {
+	if j.Restore == nil || s.commit != "" {
+		return nil
+	}
+	return j.Restore(ctx, s.Tree)
 }
 
 // recordEdits keeps shards of different working trees from being merged.
