@@ -35,6 +35,8 @@ type Progress struct {
 	Current string
 	// Left is what remains of the budget, once that has started. It is 0 while building.
 	Left time.Duration
+	// Estimate is where AB's current case stands. It is nil until that has an interval.
+	Estimate *Estimate
 
 	// Each of these is for the user to see at once. If one is set, the other fields are empty.
 	// Notice is the budget, and Finding a case that has just proved worse or better, or has failed.
@@ -42,9 +44,18 @@ type Progress struct {
 	Finding         *compare.Case
 }
 
+// An Estimate is the change in a case's primary metric so far, with its 95% interval, as fractions.
+// The interval holds whenever it is looked at. But it is no verdict: a sample of a plain run's
+// length may yet overturn the short ones, and the case then starts afresh.
+type Estimate struct {
+	Case, Metric      string
+	Change, Low, High float64
+	Rounds            int
+}
+
 func progressOf(p job.Progress) Progress {
 	return Progress{
 		Stage: Stage(p.Stage), Done: p.Done, Total: p.Total, Current: p.Current, Left: p.Left,
-		Warning: p.Warning, Notice: p.Notice, Finding: p.Finding,
+		Warning: p.Warning, Notice: p.Notice, Finding: p.Finding, Estimate: (*Estimate)(p.Estimate),
 	}
 }

@@ -22,6 +22,9 @@ type Policy struct {
 	// Tolerance is the largest slowdown that a pass of a paired design may leave
 	// open, as a fraction. Where a metric's threshold or floor is larger, that holds.
 	Tolerance float64 `json:"tolerance,omitempty"`
+	// Precision, if not 0, has a paired run go on until each case's Precision is at most this, even
+	// where its verdict is known: 0.005 is ± 0.5%. Falling short of it does not fail the gate.
+	Precision float64 `json:"precision,omitempty"`
 	// FailOn defaults to Worse, Failed and Unmeasured if nil. If empty, nothing fails.
 	FailOn []Verdict `json:"fail_on"`
 	// BareThreshold judges a change by its size alone where no spread is known.
@@ -90,7 +93,7 @@ func (p Policy) withDefaults() Policy {
 
 // Validate reports the first value that makes no sense.
 func (p Policy) Validate() error {
-	amounts := []float64{p.Threshold, p.Tolerance, p.MaxCV, p.MaxOutliers}
+	amounts := []float64{p.Threshold, p.Tolerance, p.Precision, p.MaxCV, p.MaxOutliers}
 	for name, rule := range p.Metrics {
 		if !slices.Contains([]report.Direction{"", report.Lower, report.Higher, report.None}, rule.Direction) {
 			return fmt.Errorf("metric %q has the unknown direction %q", name, rule.Direction)
@@ -108,7 +111,7 @@ func (p Policy) Validate() error {
 	}
 	for _, x := range amounts {
 		if x < 0 || math.IsNaN(x) || math.IsInf(x, 0) {
-			return fmt.Errorf("a threshold, tolerance, floor or limit of %v makes no sense", x)
+			return fmt.Errorf("a threshold, tolerance, precision, floor or limit of %v makes no sense", x)
 		}
 	}
 	for _, v := range p.FailOn {

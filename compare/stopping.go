@@ -23,6 +23,8 @@ type Standing struct {
 	// in time or a steady one in allocations, which a few rounds could decide. It
 	// ends once that change is decided, or those rounds have failed to.
 	Striking bool
+	// RoundsToPrecision projects the further rounds that the policy's precision takes. It is 0 once that is reached.
+	RoundsToPrecision int
 }
 
 // Assess judges a case of a paired Comparison that is still being measured. Unlike
@@ -39,6 +41,8 @@ func (p Policy) Assess(c Case) (Case, Standing) {
 		Bounded:   p.bounded(&c),
 		Suspect:   slices.ContainsFunc(tests, (*Metric).suspect),
 		Striking:  slices.ContainsFunc(tests, c.striking),
+
+		RoundsToPrecision: p.roundsToPrecision(&c),
 	}
 }
 

@@ -41,6 +41,7 @@ tree as it is.
 		Example: `  tare ab
   tare ab v1.4.0 HEAD --pkg ./codec/... --budget 1m
   tare ab HEAD --head-env GOGC=400
+  tare ab --bench Decode --precision 0.5%
   tare ab --vs old,new
   tare ab main try-1 try-2 .
   tare ab --prepare make --cmd './app input.txt'
@@ -75,6 +76,8 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	})
 	flags.StringVar(&f.ab.Costs, "costs", "", "balance the shards by the times in an earlier analysis, a `file` that all of them get")
 	f.policy.declare(flags, "worse,failed,unmeasured")
+	flags.Var((*percentValue)(&f.policy.Precision), "precision", "go on until each 95% interval is within ± this, such as 0.5%")
+	flags.Lookup("precision").DefValue = ""
 	f.output.declareAnalysis(flags, "text")
 	f.declareMeasuring(flags)
 	flags.Lookup("timeout").Usage += ", or for one run of a command, or for a fork beyond its iterations (default --budget and at least 1m, or 10m without it)"

@@ -20,7 +20,7 @@ type commandFlags struct {
 }
 
 // runWide are the flags with one value that a user might repeat, one for each command.
-var runWide = []string{"bench", "budget", "timeout", "threshold", "tolerance", "accept", "metric"}
+var runWide = []string{"bench", "budget", "timeout", "threshold", "tolerance", "precision", "accept", "metric"}
 
 func (f *commandFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.lines, "cmd", nil, "measure this shell `command` in both versions, instead of Go benchmarks; may be repeated")

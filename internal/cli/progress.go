@@ -66,6 +66,8 @@ func (p *progress) update(state tare.Progress) {
 	stage := string(state.Stage)
 	if state.Stage == tare.Bisecting {
 		stage = state.Current // each step of a search is news
+	} else if state.Estimate != nil {
+		stage = "estimating" // and so is the first estimate
 	}
 	if !slices.Contains(p.stages, stage) {
 		p.stages = append(p.stages, stage)
@@ -92,6 +94,11 @@ func finding(c compare.Case) string {
 	return line
 }
 
+func estimate(e tare.Estimate) string {
+	return fmt.Sprintf("%s so far %+.1f%% (%+.1f%% to %+.1f%%) in %s, %d rounds",
+		render.Plain(e.Case), 100*e.Change, 100*e.Low, 100*e.High, render.Plain(e.Metric), e.Rounds)
+}
+
 func (p *progress) warn(text string) {
 	if p.quiet {
 		return
@@ -108,6 +115,10 @@ func (p *progress) draw(newStage bool) {
 	p.written = time.Now()
 	s := p.state
 	line := string(s.Stage)
+	if s.Estimate != nil {
+		// It comes first, since a narrow terminal cuts the end off.
+		line, s.Current = estimate(*s.Estimate)+"; "+line, ""
+	}
 	if s.Stage == tare.Bisecting {
 		line, s.Current = s.Current, ""
 	}

@@ -46,6 +46,8 @@ type budget struct {
 	limit time.Duration
 	// announced is the plan that the observer heard of last.
 	announced Plan
+	// warnedOfPrecision says that it has heard that the precision is out of reach.
+	warnedOfPrecision bool
 }
 
 func (r *run) elapsed() time.Duration { return time.Since(r.began) - time.Duration(r.refunded.Load()) }
@@ -110,9 +112,15 @@ func (r *run) replan() {
 	if r.Budget == 0 {
 		most := min(utmostBudget, max(mostBudget, roundUp(parsed, time.Minute)))
 		wanted := max(leastBudget, (budgetMargin * plan.Expected).Round(time.Minute))
+		if lacking := r.timeToPrecision(1); lacking > 0 {
+			wanted = max(wanted, roundUp(r.elapsed()+budgetMargin*lacking, time.Minute))
+		}
 		plan.Budget = max(r.budget.limit, min(most, wanted))
 	}
 	r.budget.limit = plan.Budget
+	r.warnOfPrecision()
+	// The gate does not depend on the precision, so a plan fits whatever that takes.
+	plan.Expected = max(plan.Expected, min(plan.Budget, r.timeToPrecision(1)))
 	last := r.budget.announced
 	grown := plan.Budget >= 2*last.Budget
 	beyondCap := r.Budget == 0 && plan.Budget > max(mostBudget, last.Budget)

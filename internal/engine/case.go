@@ -133,7 +133,7 @@ func (c *caseState) takesRounds() bool {
 }
 
 func (c *caseState) inUse() bool {
-	return c.running > 0 || !c.done && (c.standing.Undecided || c.vouch != vouched)
+	return c.running > 0 || c.wantsPrecision() || !c.done && (c.standing.Undecided || c.vouch != vouched)
 }
 
 func (c *caseState) sizer() sizer {

@@ -12,6 +12,8 @@ import (
 type action struct {
 	activity Activity
 	title    string
+	// shown are the cases whose estimate is of interest meanwhile.
+	shown []*caseState
 	// exclusive says that it needs all lanes, and free that the budget does not pay for it.
 	exclusive, free bool
 	// work runs on the lane, and touches no state of the run's.
@@ -115,7 +117,7 @@ func (r *run) show(a *action) {
 	if r.Observer.Progress == nil {
 		return
 	}
-	p := Progress{Activity: a.activity, Current: a.title, Left: max(0, r.left())}
+	p := Progress{Activity: a.activity, Current: a.title, Left: max(0, r.left()), Estimate: estimateOf(a.shown)}
 	for b := range r.benchmarks {
 		if a.activity == Building {
 			break

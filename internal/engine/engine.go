@@ -55,6 +55,8 @@ type Observer struct {
 	Planned func(Plan)
 	// Found is called once for each case that proves worse or better, or fails.
 	Found func(compare.Case)
+	// Imprecise is called once if the policy's precision seems far beyond the budget, with one that would do.
+	Imprecise func(budget time.Duration)
 }
 
 // Activity is what a run is mainly doing.
@@ -74,6 +76,8 @@ type Progress struct {
 	Done, Total int
 	Current     string
 	Left        time.Duration
+	// Estimate is that of the case which is getting a round. It is nil until that has an interval.
+	Estimate *Estimate
 }
 
 // A Plan is the time that a run expects to need, and the time that it has.
@@ -105,6 +109,8 @@ type Outcome struct {
 	// Planned counts the top-level benchmarks that shared the false alarm rate.
 	Planned int
 	Budget  time.Duration
+	// PrecisionBudget would probably have held the policy's precision. It is 0 if no case lacked time for that.
+	PrecisionBudget time.Duration
 	// Costs has what each benchmark that ran would take to measure again, on one lane.
 	Costs map[Key]time.Duration
 }

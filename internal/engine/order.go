@@ -18,7 +18,7 @@ const (
 	// needed is all else that a pass depends on. What has had the least time goes
 	// first, so that no slow benchmark starves the others.
 	needed
-	// polish is work that no pass depends on: it turns a case that is bounded into one that is decided.
+	// polish is work that no pass depends on: it turns a case that is bounded into one that is decided, or precise.
 	polish
 	none
 )
@@ -176,6 +176,15 @@ func (r *run) decided(c *caseState) bool {
 
 // urgency says how much a case needs another round.
 func (r *run) urgency(c *caseState) urgency {
+	level := r.urgencyOfVerdict(c)
+	if level == none && r.Steer == nil && c.wantsPrecision() {
+		return polish
+	}
+	return level
+}
+
+// urgencyOfVerdict is urgency without regard to the precision.
+func (r *run) urgencyOfVerdict(c *caseState) urgency {
 	rounds := len(c.series.rounds)
 	switch {
 	case c.done:

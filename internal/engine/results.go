@@ -14,7 +14,7 @@ import (
 )
 
 func (r *run) outcome(ctx context.Context) Outcome {
-	o := Outcome{Budget: r.budget.limit, Costs: r.costs()}
+	o := Outcome{Budget: r.budget.limit, PrecisionBudget: r.budgetForPrecision(), Costs: r.costs()}
 	why := "the run was stopped first"
 	if ctx.Err() == nil {
 		why = "the budget ran out" + r.costliest()

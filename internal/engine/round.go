@@ -49,7 +49,7 @@ func (r *run) roundAction(lead *caseState, level urgency) *action {
 		}
 	}
 	return &action{
-		activity: Sampling, title: lead.Name, exclusive: needsMachine(method),
+		activity: Sampling, title: lead.Name, shown: []*caseState{lead}, exclusive: needsMachine(method),
 		work: v.visit,
 		commit: func(spent time.Duration, err error) error {
 			r.commitRound(s, v, spent)

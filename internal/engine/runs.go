@@ -113,7 +113,7 @@ func (r *run) programAction(b *benchmark) *action {
 	call := Call{Together: slices.ContainsFunc(b.cases, (*caseState).sharesCPUNext), Left: r.leftAtMost()}
 	first, calls := p.calls+b.suite.firstSide(), p.callsInRound()
 	var all []Runs
-	a := &action{activity: Sampling, title: b.Name, exclusive: true}
+	a := &action{activity: Sampling, title: b.Name, shown: b.cases, exclusive: true}
 	a.work = func(ctx context.Context, lane Lane) error {
 		call.CPU = lane.CPU
 		for len(all) < calls {

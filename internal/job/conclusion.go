@@ -25,6 +25,7 @@ const (
 func (j *Job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped error) error {
 	j.noteIdleRules(a)
 	j.noteLapsed(a)
+	j.notePrecision(a, outcome.PrecisionBudget)
 	j.recordExplainArguments(a)
 	a.Notes.Add(j.Notes()...)
 	a.Gate.Loosened = appendNew(a.Gate.Loosened, j.loosened...)

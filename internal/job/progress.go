@@ -30,18 +30,20 @@ type Progress struct {
 	Left            time.Duration
 	Warning, Notice string
 	Finding         *compare.Case
+	Estimate        *engine.Estimate
 }
 
 func (j *Job) observer() engine.Observer {
 	return engine.Observer{
-		Progress: j.showProgress,
-		Planned:  j.announcePlan,
-		Found:    func(c compare.Case) { j.Progress(Progress{Finding: &c}) },
+		Progress:  j.showProgress,
+		Planned:   j.announcePlan,
+		Found:     func(c compare.Case) { j.Progress(Progress{Finding: &c}) },
+		Imprecise: j.warnOfPrecision,
 	}
 }
 
 func (j *Job) showProgress(p engine.Progress) {
-	state := Progress{Stage: Stage(p.Activity), Done: p.Done, Total: p.Total, Current: p.Current}
+	state := Progress{Stage: Stage(p.Activity), Done: p.Done, Total: p.Total, Current: p.Current, Estimate: p.Estimate}
 	// The budget does not pay for builds, so it must not seem to run down during one.
 	if p.Activity != engine.Building {
 		state.Left = max(0, p.Left)

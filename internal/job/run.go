@@ -93,6 +93,9 @@ func (r *runJob) check() (err error) {
 	if r.opts.Processes < 0 || r.opts.Keep < 0 {
 		return errors.New("the numbers of processes and of reports to keep must be positive")
 	}
+	if r.Policy.Precision != 0 {
+		return errors.New("a run measures one side, so it has no interval to narrow; the precision is for ab")
+	}
 	if err := errors.Join(r.Validate(), r.opts.Compare.Validate()); err != nil {
 		return err
 	}
