@@ -56,6 +56,8 @@ type Run struct {
 	Interrupted    bool    `json:"interrupted,omitempty"`
 	// Faults are those of the surroundings, which kept some benchmarks from being compared.
 	Faults []string `json:"faults,omitempty"`
+	// Arguments are those of a tare ab that measures the same again, if they are known. They set no budget.
+	Arguments []string `json:"arguments,omitempty"`
 	// Shard is set if the run took only a part of the plan.
 	Shard *Shard `json:"shard,omitempty"`
 	// Merged is the number of shards that the run was joined from, if it was.

@@ -11,7 +11,7 @@ func (c *Case) doubt(m *Metric) string {
 	case c.Method.Doubt != "":
 		return c.Method.Doubt
 	case c.Method.Partial:
-		return "out of time before any sample was as long as a plain run"
+		return "time ran out before it had run for as long as it does by itself, which can show costs that short samples miss"
 	case m.Basis == "" && m.Delta != nil:
 		return "no spread known; no size of change can be ruled out. Repeat the runs, or judge by --bare-threshold"
 	case !m.hasInterval():
@@ -41,18 +41,18 @@ func (c *Case) whyUnmeasured() string {
 // cause says why an interval is too wide for a verdict.
 func (c *Case) cause(m *Metric) string {
 	if c.Method.Light {
-		return "it meets the change only in its setup, and was measured only until it was bounded"
+		return "it meets the change only in its setup, so it was measured only until a large slowdown was ruled out"
 	}
-	cause, uncertain := "out of time", "out of time before that was certain"
+	cause, uncertain := "out of time", "time ran out before that was proved"
 	if m.Drift > 0 {
 		cause, uncertain = "the machine may have drifted between the runs", "the machine's drift leaves that open"
 	} else if m.Basis != Rounds {
-		cause, uncertain = "too few samples for their spread", "the samples are too few to be certain"
+		cause, uncertain = "too few samples for their spread", "the samples are too few to prove it"
 	}
 	changed := m.Low != nil && m.High != nil && (*m.Low > 0 || *m.High < 0)
 	switch {
 	case changed && m.matters():
-		return "likely changed, but " + uncertain + " among this many benchmarks"
+		return "probably changed, but " + uncertain
 	case changed:
 		return cause + ", and the change is near the threshold"
 	}

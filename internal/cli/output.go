@@ -38,6 +38,10 @@ type output struct {
 	// plots is a folder for an image of each case.
 	plots      string
 	plotFormat choicesValue
+	// full asks text and Markdown for every row and note.
+	full bool
+	// saved is the file that the result was saved in, if any.
+	saved string
 	// silent keeps standard output empty.
 	silent bool
 }
@@ -59,6 +63,7 @@ func (o *output) declareAnalysis(flags *pflag.FlagSet, formats ...string) {
 		}
 	}
 	o.declare(flags, formats...)
+	flags.BoolVar(&o.full, "full", false, "show every benchmark and note, not only what fits a screen")
 	flags.StringVar(&o.plots, "plots", "", "write a plot of each benchmark into this `folder`")
 	o.plotFormat = choicesValue{what: "format", allowed: []string{"png", "svg"}, chosen: []string{"png"}}
 	flags.Var(&o.plotFormat, "plot-format", "the plots' format: png, svg")
@@ -154,7 +159,7 @@ func (o *output) print(cmd *cobra.Command, encode encoder) error {
 // deliver writes a job's result, and returns the command's error. Files come
 // first, since a closed pipe on standard output ends the process.
 func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) error {
-	stdout, a := cmd.OutOrStdout(), result.Analysis
+	a := result.Analysis
 	images, plotErr := o.writePlots(a)
 	encode := func(w io.Writer, format string) (err error) {
 		switch format {
@@ -169,9 +174,9 @@ func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) 
 		case "comparison":
 			err = render.ComparisonJSON(w, result.Comparison)
 		case "markdown":
-			_, err = w.Write(render.Markdown(a))
+			_, err = w.Write(render.Markdown(a, o.full))
 		default:
-			_, err = w.Write(render.Text(a, w == stdout && isTerminal(w) && os.Getenv("NO_COLOR") == ""))
+			_, err = w.Write(render.Text(a, o.screen(w)))
 		}
 		return err
 	}
@@ -185,6 +190,19 @@ func (o *output) deliver(cmd *cobra.Command, result *tare.Result, jobErr error) 
 		return errGate
 	}
 	return err
+}
+
+// screen describes where text goes.
+func (o *output) screen(w io.Writer) render.Screen {
+	screen := render.Screen{Full: o.full, Saved: o.saved}
+	if f, ok := w.(*os.File); ok && isTerminal(f) {
+		screen.Colour = os.Getenv("NO_COLOR") == ""
+		// A size that is not known is 0, which stands for the default.
+		columns, lines, _ := term.GetSize(int(f.Fd()))
+		// The shell's prompt takes a line.
+		screen.Columns, screen.Lines = columns, max(0, lines-1)
+	}
+	return screen
 }
 
 func isTerminal(w io.Writer) bool {

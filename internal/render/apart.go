@@ -3,87 +3,53 @@ package render
 // This file has the conclusion of sides that were measured apart, which can pass the gate and show little.
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
-	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
-// leftOpen returns the cases in the gate that are not shown to be within the tolerance, though not worse.
-func leftOpen(a *compare.Analysis) (open []*compare.Case) {
-	for i := range a.Cases {
-		if isLeftOpen(a, &a.Cases[i]) {
-			open = append(open, &a.Cases[i])
-		}
-	}
-	return open
-}
-
-func isLeftOpen(a *compare.Analysis, c *compare.Case) bool {
-	if a.Design == compare.Paired || c.Verdict == compare.Worse || !report.Gates(c.Tags) {
+// isLeftOpen reports a case in the gate that is not shown to be within the tolerance, though it is not worse.
+func (d *digest) isLeftOpen(e entry) bool {
+	if d.Design == compare.Paired || e.Verdict == compare.Worse || !e.gates() {
 		return false
 	}
-	tolerance := cmp.Or(a.Policy.Tolerance, compare.DefaultTolerance)
-	if c.Verdict != compare.Unsure {
-		return slices.ContainsFunc(c.Metrics, func(m compare.Metric) bool { return looksWorse(m, tolerance) })
+	if e.Verdict != compare.Unsure {
+		return slices.ContainsFunc(e.Metrics, func(m compare.Metric) bool { return looksWorse(m, d.tolerance()) })
 	}
-	bound := c.Bound()
-	return bound == nil || *bound > max(tolerance, c.Metrics[0].Threshold)
-}
-
-// looksWorse reports an unsure metric whose estimate is worse than the tolerance.
-func looksWorse(m compare.Metric, tolerance float64) bool {
-	if m.Verdict != compare.Unsure || m.ViewOf != "" || m.Improvement == nil || m.Delta == nil {
-		return false
-	}
-	return -*m.Improvement > max(tolerance, m.Threshold) && math.Abs(*m.Delta) >= m.Floor
+	bound := e.Bound()
+	return bound == nil || *bound > max(d.tolerance(), e.Metrics[0].Threshold)
 }
 
 // shownApart is the word for a gate that nothing has failed.
-func shownApart(a *compare.Analysis) string {
+func (d *digest) shownApart() outcome {
 	switch {
-	case a.Summary.Decided+a.Summary.Undecided == 0:
-		return "NOT COMPARED"
-	case a.Gate.Inconclusive || a.Summary.Decided == 0 || len(leftOpen(a)) > 0:
-		return "UNSURE"
+	case d.Summary.Decided+d.Summary.Undecided == 0:
+		return notCompared
+	case d.Gate.Inconclusive || d.Summary.Decided == 0 || slices.ContainsFunc(d.entries, d.isLeftOpen):
+		return unsure
 	}
-	return "PASSED"
+	return passed
 }
 
 // openClause ends the headline of an unsure result.
-func openClause(a *compare.Analysis) string {
-	bound := a.Gate.Bound
-	for _, c := range leftOpen(a) {
-		if c.Verdict != compare.Unsure {
-			return "; a further metric may be worse"
+func (d *digest) openClause() string {
+	bound := d.Gate.Bound
+	for _, e := range d.where(d.isLeftOpen) {
+		if e.Verdict != compare.Unsure {
+			return "a further metric may be worse"
 		}
-		if c.Bound() == nil {
+		if e.Bound() == nil {
 			bound = nil
 		}
 	}
 	if bound == nil {
-		return "; no size of slowdown is ruled out"
+		return "no size of slowdown is ruled out"
 	}
-	return fmt.Sprintf("; a slowdown of up to %s is not ruled out", upperPercent(*bound))
-}
-
-// decideLines give the command that would decide the unsure cases.
-func decideLines(a *compare.Analysis) []string {
-	unsure := func(c compare.Case) bool { return c.Verdict == compare.Unsure && c.Undirected == "" }
-	if a.Design == compare.Paired || !slices.ContainsFunc(a.Cases, unsure) && (a.Gate.Inconclusive || len(leftOpen(a)) == 0) {
-		return nil
-	}
-	var lines []string
-	if outcome(a) == "UNSURE" {
-		lines = append(lines, "The gate lets this pass, since runs made at different times cannot be measured further.")
-	}
-	return append(lines, "To decide, measure the two versions together: "+abCommand(a))
+	return fmt.Sprintf("a slowdown of up to %s is not ruled out", upperPercent(*bound))
 }
 
 // abFlags are those with which tare ab measures what gave a format. Capitals stand for what the files do not say.
@@ -134,22 +100,4 @@ func shortHash(commit string) string {
 		return ""
 	}
 	return commit[:min(len(commit), 12)]
-}
-
-// undirectedLines say which metrics need a direction before there can be an answer.
-func undirectedLines(a *compare.Analysis) (lines []string) {
-	var names []string
-	for _, c := range a.Cases {
-		if c.Undirected != "" && report.Gates(c.Tags) && !slices.Contains(names, c.Undirected) {
-			names = append(names, c.Undirected)
-		}
-	}
-	for _, name := range names[:min(len(names), mostNamed)] {
-		lines = append(lines, "A primary metric moved, and it is not known which way is better. "+
-			`Set "higher" or "lower" at the top of tare.toml: `+units.DirectionSetting(name))
-	}
-	if len(names) > 0 && a.Gate.Passed {
-		lines = append(lines, "So the result is inconclusive, which --fail-on lets pass.")
-	}
-	return lines
 }

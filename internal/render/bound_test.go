@@ -65,7 +65,7 @@ func everyFormat(t *testing.T, a *compare.Analysis) map[string]string {
 	}
 	junit, _ := junitOf(t, a)
 	return map[string]string{
-		"text": string(Text(a, false)), "markdown": string(Markdown(a)), "comment": Comment(a, 65536),
+		"text": string(Text(a, Screen{})), "markdown": string(Markdown(a, false)), "comment": Comment(a, 65536),
 		"html": html.String(), "junit": string(junit), "ctest": ctest.String(),
 	}
 }
@@ -77,15 +77,15 @@ func TestEveryFormatSaysWhatWasShown(t *testing.T) {
 		cases  []made
 		want   []string
 	}{
-		{cases: []made{steadyCase}, want: []string{"1 same; no affected benchmark is more than 1.1% worse."}},
+		{cases: []made{steadyCase}, want: []string{"PASSED: no affected benchmark is more than 1.1% worse."}},
 		{cases: []made{steadyCase, noisyCase}, want: []string{
 			"PASSED", "Too noisy to bound within 10%", "Noisy (up to ",
 		}},
 		{accepting, []made{steadyCase, slowerCase}, []string{"no other affected benchmark is more than 1.1% worse"}},
 		{cases: []made{steadyCase, briefCase}, want: []string{
-			"INCONCLUSIVE: of 2 benchmarks, 1 unmeasured, 1 same.", "with --budget 2m, or in 2 shards (--shard I/2)",
+			"did not get enough rounds", "1 unmeasured, 1 same.", "tare ab --budget 2m", "or in 2 shards (--shard I/2)",
 		}},
-		{cases: []made{doubtfulCase}, want: []string{"INCONCLUSIVE", "worse than the tolerance of 10% without proof"}},
+		{cases: []made{doubtfulCase}, want: []string{"INCONCLUSIVE", "over 10% worse without proof"}},
 		{cases: []made{briefCase, slowerCase}, want: []string{"FAILED"}},
 		{compare.Policy{FailOn: []compare.Verdict{}}, []made{briefCase}, []string{"PASSED", "is inconclusive"}},
 	} {
@@ -105,7 +105,7 @@ func TestEveryFormatSaysWhatWasShown(t *testing.T) {
 func TestUnprovedCaseIsInPlainSight(t *testing.T) {
 	a := analysisOf(t, compare.Policy{}, steadyCase, doubtfulCase)
 	open, _, _ := strings.Cut(Comment(a, 65536), "<details>")
-	for _, want := range []string{"`Doubtful`", "all CPUs, full length ×12", "on all CPUs: it uses other threads"} {
+	for _, want := range []string{"`Doubtful`", "12 long rounds, all CPUs", "sharing a CPU: it uses other threads"} {
 		if !strings.Contains(open, want) {
 			t.Errorf("%q is not in:\n%s", want, open)
 		}
@@ -119,15 +119,14 @@ func TestUnprovedCaseIsInPlainSight(t *testing.T) {
 func TestAnalysisFromBeforeBoundsClaimsNone(t *testing.T) {
 	a := analysisOf(t, compare.Policy{}, noisyCase)
 	a.Gate.Bound, a.Policy.Tolerance = nil, 0
-	if text := string(Text(a, false)); !strings.Contains(text, "1 unsure.\n") || strings.Contains(text, "Too noisy") {
+	if text := string(Text(a, Screen{})); strings.Contains(text, "more than") || strings.Contains(text, "Too noisy") {
 		t.Error(text)
 	}
 }
 
 func TestMemoryIsShownAsNoLessThanNone(t *testing.T) {
 	none := &compare.Series{}
-	var r row
-	r.fill(compare.Metric{
+	r := figures(compare.Metric{
 		Unit: units.Bytes, Direction: report.Lower, Basis: compare.Rounds, Base: none, Head: none,
 		Delta: new(-0.375), DeltaLow: new(-2.0), DeltaHigh: new(1.0),
 	})

@@ -28,20 +28,24 @@ func TestCommentGolden(t *testing.T) {
 }
 
 func TestCommentShowsWhatFailsTheGate(t *testing.T) {
-	a := sample(t)
-	a.Policy.FailOn = []compare.Verdict{compare.Removed}
+	a, err := sample(t).WithFailOn([]compare.Verdict{compare.Unsure})
+	if err != nil {
+		t.Fatal(err)
+	}
 	open, folded, _ := strings.Cut(Comment(a, 65536), "<details>")
-	if !strings.Contains(open, "store.Old") || !strings.Contains(open, "codec.Decode") || !strings.Contains(folded, "store.New") {
+	if !strings.Contains(open, "store.Flush") || !strings.Contains(open, "codec.Decode") || folded != "" {
 		t.Errorf("open:\n%s\nfolded:\n%s", open, folded)
 	}
 }
 
-var droppedRows = regexp.MustCompile(`\*\*(\d+) rows? did not fit`)
+var droppedRows = regexp.MustCompile(`\*\*(\d+) benchmarks? did not fit`)
 
-// accountedFor counts the rows that are shown whole, and those said to be dropped.
+var firstRow = regexp.MustCompile("^\\| [a-z*() ]+ \\| `.* \\|\n$")
+
+// accountedFor counts the benchmarks that are shown whole, and those said to be dropped.
 func accountedFor(text string) (rows int) {
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "| ") && strings.HasSuffix(line, " |\n") && !strings.HasPrefix(line, "| verdict") {
+		if firstRow.MatchString(line) {
 			rows++
 		}
 	}
@@ -57,7 +61,7 @@ func TestCommentKeepsToEveryLimit(t *testing.T) {
 	whole := Comment(a, 65536)
 	for limit := -1; limit <= len(whole); limit++ {
 		got := Comment(a, limit)
-		if got == "" && limit < 600 {
+		if got == "" && limit < 900 {
 			continue
 		}
 		if len(got) > limit || accountedFor(got) != accountedFor(whole) || strings.Count(got, "<details>") != strings.Count(got, "</details>") {
@@ -78,7 +82,7 @@ func TestCommentFindsTheRegressionAmongThousands(t *testing.T) {
 	worse.Name = strings.Repeat("長", 70000) + "/TheEnd"
 	a.Cases = append(a.Cases, worse)
 	got := Comment(a, 65536)
-	if open, _, _ := strings.Cut(got, "<details>"); !strings.Contains(open, "/TheEnd") || !strings.Contains(open, "2991 more notes") {
+	if open, _, _ := strings.Cut(got, "more benchmarks"); !strings.Contains(open, "/TheEnd` | time") || !strings.Contains(open, "2998 more notes") {
 		t.Errorf("the top is:\n%s", open)
 	}
 	if len(got) > 65536 || len(got) < 65000 || accountedFor(got) != 3001 || !utf8.ValidString(got) {
@@ -132,20 +136,33 @@ func TestNoStringOfAFileBecomesMarkdown(t *testing.T) {
 	for _, text := range []string{"@evil", "` | @evil", "x\n\n```\n@evil", strings.Repeat("`", 300) + " @evil"} {
 		shown := 0
 		forge(reflect.ValueOf(a), text, func() {
-			for _, got := range []string{Comment(a, 65536), string(Markdown(a))} {
+			for _, got := range []string{Comment(a, 65536), string(Markdown(a, true))} {
 				shown += strings.Count(got, "@evil")
 				if strings.Contains(outsideCode(got), "@evil") {
 					t.Fatalf("%q got out:\n%s", text, got)
 				}
-				for line := range strings.Lines(got) {
-					if strings.HasPrefix(line, "|") && strings.Count(line, "|")-strings.Count(line, `\|`) != len(headings)+1 {
-						t.Fatalf("%q broke the row %s", text, line)
-					}
-				}
+				checkTables(t, got)
 			}
 		})
 		if shown == 0 {
 			t.Errorf("%q was never shown", text)
+		}
+	}
+}
+
+// checkTables fails if a row of a table has other cells than its heading.
+func checkTables(t *testing.T, text string) {
+	t.Helper()
+	columns := 0
+	for line := range strings.Lines(text) {
+		bars := strings.Count(line, "|") - strings.Count(line, `\|`)
+		switch {
+		case !strings.HasPrefix(line, "|"):
+			columns = 0
+		case columns == 0:
+			columns = bars
+		case bars != columns:
+			t.Fatalf("this row is broken: %s", line)
 		}
 	}
 }

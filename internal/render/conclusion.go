@@ -1,191 +1,219 @@
 package render
 
+// This file has the headline: the answer, why, and the bound.
+
 import (
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
-	"github.com/tare-bench/tare/internal/units"
-	"github.com/tare-bench/tare/report"
 )
 
-// order puts what needs attention first.
-var order = []compare.Verdict{
-	compare.Worse, compare.Failed, compare.Unmeasured, compare.Unsure, compare.Better,
-	compare.Same, compare.Added, compare.Removed, compare.Skipped, compare.Unaffected,
-}
+// An outcome is the answer in a word.
+type outcome string
 
-// headline is the answer in a sentence.
-func headline(a *compare.Analysis) string {
-	n := a.Summary.Counts
-	var findings []string
-	add := func(count int, what string) {
-		if count > 0 {
-			findings = append(findings, fmt.Sprintf("%d %s", count, what))
-		}
-	}
-	accepted, brokenBefore, newlySkipped, aside := 0, 0, 0, map[compare.Verdict]int{}
-	for _, c := range a.Cases {
-		if c.Accepted {
-			accepted++
-		} else if c.BrokenOnBothSides() {
-			brokenBefore++
-		} else if c.SkipsOnlyInHead() {
-			newlySkipped++
-		} else if !report.Gates(c.Tags) {
-			aside[c.Verdict]++
-		}
-	}
-	add(n[compare.Worse]-accepted-aside[compare.Worse], "got worse")
-	add(accepted, "got worse as accepted")
-	add(n[compare.Failed]-brokenBefore-aside[compare.Failed], "broke")
-	add(aside[compare.Worse], "got worse outside the gate")
-	add(aside[compare.Failed], "broke outside the gate")
-	add(brokenBefore, "broken on both sides")
-	add(newlySkipped, "ran in base but skipped in head")
-	for _, verdict := range order[2:] {
-		if verdict == compare.Skipped {
-			add(n[verdict]-newlySkipped, string(verdict))
-			continue
-		}
-		add(n[verdict], string(verdict))
-	}
-	if len(a.Cases) == 0 {
-		return outcome(a) + ": no benchmarks."
-	}
-	counts := strings.Join(findings, ", ")
-	answer := fmt.Sprintf("%s: of %s, %s%s.", outcome(a), count(len(a.Cases), "benchmark"), counts, boundClause(a))
-	if len(a.Gate.Loosened) > 0 {
-		answer += " The change itself loosens the gate."
-	}
-	return answer
-}
+const (
+	passed       outcome = "PASSED"
+	failed       outcome = "FAILED"
+	inconclusive outcome = "INCONCLUSIVE"
+	stopped      outcome = "STOPPED"
+	// noVerdict is a gate that failed by no benchmark's fault.
+	noVerdict outcome = "NO VERDICT"
+	// unsure and notCompared pass the gate. They are for sides that were measured apart.
+	unsure      outcome = "UNSURE"
+	notCompared outcome = "NOT COMPARED"
+)
 
-// outcome is the answer in a word.
-func outcome(a *compare.Analysis) string {
+// longestInHeadline is the most bytes that the conclusion shows of a name.
+const longestInHeadline = 80
+
+func (d *digest) outcome() outcome {
 	switch {
-	case interrupted(a):
-		return "STOPPED"
-	case a.Gate.Passed && a.Design != compare.Paired:
-		return shownApart(a)
-	case a.Gate.Passed:
-		return "PASSED"
-	case a.Gate.Inconclusive:
-		return "INCONCLUSIVE"
+	case d.Run != nil && d.Run.Interrupted:
+		return stopped
+	case d.Gate.Passed && d.Design != compare.Paired:
+		return d.shownApart()
+	case d.Gate.Passed:
+		return passed
+	case !slices.ContainsFunc(d.entries, func(e entry) bool { return e.blocks }):
+		return noVerdict
+	case d.Gate.Inconclusive:
+		return inconclusive
 	}
-	return "FAILED"
+	return failed
 }
-
-func interrupted(a *compare.Analysis) bool { return a.Run != nil && a.Run.Interrupted }
 
 // tone is the headline's colour: "good", "wary" or "bad".
-func tone(a *compare.Analysis) string {
+func (d *digest) tone() string {
 	switch {
-	case !a.Gate.Passed && !a.Gate.Inconclusive:
+	case !d.Gate.Passed && !d.Gate.Inconclusive:
 		return "bad"
-	case a.Gate.Inconclusive || a.Summary.Undecided > 0 || len(a.Gate.Loosened) > 0:
+	case d.outcome() != passed, d.Gate.Inconclusive, len(d.Gate.Loosened) > 0:
+		return "wary"
+	case len(d.withStanding(excused)) > 0, len(d.withStanding(suspect)) > 0, len(d.tooNoisy()) > 0:
 		return "wary"
 	}
 	return "good"
 }
 
-// unaffectedLine says why benchmarks were not measured. It is empty if all were.
-func unaffectedLine(a *compare.Analysis) string {
-	all, seen := a.Summary.Counts[compare.Unaffected], 0
-	for _, c := range a.Cases {
-		if c.Verdict == compare.Unaffected && report.IsNotExecuted(c.Reason) {
-			seen++
-		}
+// headline is the answer in a sentence.
+func (d *digest) headline() prose {
+	word := d.outcome()
+	var clauses []string
+	switch word {
+	case failed:
+		clauses = append(d.failures(), d.restClause())
+	case inconclusive:
+		clauses = []string{d.whyOpen() + ", so a slowdown cannot be ruled out"}
+	case stopped:
+		clauses = append([]string{"the run was stopped early"}, d.failures()...)
+	case noVerdict:
+		clauses = []string{d.whyNoVerdict()}
+	default:
+		clauses = d.passClauses(word)
 	}
-	switch {
-	case all == 0:
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+	sentence := prosef("%s: %s.", word, strings.Join(clauses, "; "))
+	if len(d.Gate.Loosened) > 0 {
+		sentence += " The change itself loosens the gate."
+	}
+	return sentence
+}
+
+// failures say what fails the gate, other than a lack of evidence.
+func (d *digest) failures() []string {
+	breaks := d.where(func(e entry) bool { return e.standing == broken && !e.SkipsOnlyInHead() })
+	skips := d.where(func(e entry) bool { return e.standing == broken && e.SkipsOnlyInHead() })
+	clauses := []string{
+		d.changeClause(d.withStanding(regressed), "got worse"),
+		eventClause(breaks, "broke"),
+		eventClause(skips, "ran in base but skipped in head"),
+	}
+	if others := d.withStanding(refused); len(others) > 0 {
+		clauses = append(clauses, "--fail-on does not let these pass: "+tallyOf(others).String())
+	}
+	return clauses
+}
+
+func (e entry) quotedName() string { return quoted(clipped(e.name(), longestInHeadline)) }
+
+// eventClause names a single case, and counts more.
+func eventClause(entries []entry, event string) string {
+	switch len(entries) {
+	case 0:
 		return ""
-	case seen == 0 && all == len(a.Cases) && len(a.Gate.Loosened) > 0:
-		return "Nothing was measured, since the change cannot reach any benchmark that it leaves in the gate."
-	case seen == 0 && all == len(a.Cases):
-		return "Nothing was measured, since the change cannot reach any benchmark."
-	case seen == 0:
-		return fmt.Sprintf("The change cannot reach %s, which --all would measure too.", count(all, "benchmark"))
-	case seen == all:
-		return fmt.Sprintf("No changed code ran in %s, which --all would measure too.", count(seen, "benchmark"))
+	case 1:
+		return entries[0].quotedName() + " " + event
 	}
-	return fmt.Sprintf("The change cannot reach %s, and %d more ran none of the changed code; --all would measure them.",
-		count(all-seen, "benchmark"), seen)
+	return count(len(entries), "benchmark") + " " + event
 }
 
-// label names a side, and cites the file that it came from.
-func label(c report.Context) string {
+// changeClause is an eventClause with the figure of the first case, which has the largest change.
+func (d *digest) changeClause(entries []entry, event string) string {
+	clause := eventClause(entries, event)
+	if len(entries) == 0 {
+		return ""
+	}
+	if len(entries) > 1 {
+		clause += ", most of all " + entries[0].quotedName()
+	}
+	if r := d.rows(entries[0])[0]; r.change != "" {
+		clause += fmt.Sprintf(" (%s %s)", quoted(clipped(r.metric, longestInHeadline)), r.change)
+	}
+	return clause
+}
+
+// whyOpen says what keeps a run from an answer.
+func (d *digest) whyOpen() string {
+	lacking := d.where(func(e entry) bool { return e.standing == unmeasured && e.gates() })
+	doubtful := d.where(func(e entry) bool { return e.standing == unproved && e.Unproved != "" })
+	undirected := d.where(func(e entry) bool { return e.standing == unproved && e.Unproved == "" })
+	beyond := "came out over " + settingPercent(d.tolerance()) + " worse without proof"
+	clauses := []string{
+		d.changeClause(doubtful, beyond),
+		eventClause(lacking, "did not get enough rounds"),
+		eventClause(undirected, "moved in a direction that may be better or worse"),
+	}
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+	if len(clauses) == 0 {
+		return "the run is inconclusive"
+	}
+	return strings.Join(clauses, ", and ")
+}
+
+func (d *digest) whyNoVerdict() string {
 	switch {
-	case len(c.Inputs) == 0:
-		return c.Label
-	case len(c.Inputs) > 1:
-		return fmt.Sprintf("%s (%d files)", c.Label, len(c.Inputs))
-	case c.Inputs[0].Path == c.Label:
-		return fmt.Sprintf("%s (%s, SHA-256 %.12s)", c.Label, c.Inputs[0].Format, c.Inputs[0].SHA256)
+	case d.Run != nil && len(d.Run.Faults) > 0:
+		return "a fault of the machine kept benchmarks from being compared"
+	case d.Summary.Decided == 0:
+		return "nothing was compared"
 	}
-	return fmt.Sprintf("%s (%s, SHA-256 %.12s)", c.Label, c.Inputs[0].Path, c.Inputs[0].SHA256)
+	return quoted(strings.Join(d.GeneralReasons(), "; "))
 }
 
-// details are the lines under the headline.
-func details(a *compare.Analysis) []string {
-	var lines []string
-	if a.Run != nil && a.Run.Shard != nil {
-		lines = append(lines, fmt.Sprintf("This is shard %d of %d. The answer for all comes from tare merge.", a.Run.Shard.Index, a.Run.Shard.Count))
+// passClauses say what a run that passes the gate has found, and what it has shown.
+func (d *digest) passClauses(word outcome) []string {
+	shown := d.boundClause()
+	switch {
+	case len(d.entries) == 0:
+		return []string{"no benchmarks"}
+	case d.Gate.Inconclusive:
+		shown = "the run is inconclusive, which --fail-on lets pass: " + d.whyOpen()
+	case word == unsure:
+		shown = "the gate passed, but " + d.openClause()
+	case d.Summary.Decided+d.Summary.Undecided == 0:
+		shown = d.whyNothingCompared()
 	}
-	lines = append(lines, faultLines(a)...)
-	if len(a.Gate.Loosened) > 0 {
-		lines = append(lines, "Loosened: "+firstFew(a.Gate.Loosened, "; ")+".")
-	}
-	if len(a.Cases) == 0 {
-		return lines
-	}
-	lines = append(lines, undirectedLines(a)...)
-	lines = append(lines, inconclusiveLines(a)...)
-	lines = append(lines, decideLines(a)...)
-	s := a.Summary
-	if total := s.Decided + s.Undecided; total > 0 {
-		threshold := settingPercent(a.Policy.Threshold)
-		line := fmt.Sprintf("Decided %d of %d at a threshold of %s", s.Decided, total, threshold)
-		if a.Run != nil {
-			line += " in " + Duration(seconds(a.Run.Seconds))
+
+	excuses := map[string][]entry{}
+	var kinds []string
+	for _, e := range d.withStanding(excused) {
+		kind := e.excuse()
+		if len(excuses[kind]) == 0 {
+			kinds = append(kinds, kind)
 		}
-		line += "."
-		// An inconclusive run has named its budget already.
-		if s.Undecided > 0 && s.SecondsNeeded > 0 && !a.Gate.Inconclusive {
-			line += fmt.Sprintf(" The rest would take about %s more (--budget).", Duration(seconds(s.SecondsNeeded)))
-		}
-		lines = append(lines, line)
-	} else if s.Counts[compare.Unaffected] < len(a.Cases) {
-		why := "no benchmark ran on both sides"
-		if a.Base.Label == "" {
-			why = "there is no baseline"
-		}
-		lines = append(lines, "Nothing was compared, since "+why+".")
+		excuses[kind] = append(excuses[kind], e)
 	}
-	for _, line := range []string{noisyLine(a), uncheckedLine(a), unaffectedLine(a)} {
-		if line != "" {
-			lines = append(lines, line)
-		}
+	var clauses []string
+	for _, kind := range kinds {
+		clauses = append(clauses, eventClause(excuses[kind], kind))
 	}
-	if change := s.GeomeanChange; change != nil && len(a.Cases) > 1 {
-		lines = append(lines, fmt.Sprintf("The geometric mean change is %s, where more is worse.", percent(*change)))
+	better := d.where(func(e entry) bool { return e.Verdict == compare.Better })
+	clauses = append(clauses, d.changeClause(better, "got better"), shown)
+	if strings.Join(clauses, "") == "" {
+		return []string{"nothing fails the gate"}
 	}
-	if s.Unstable > 0 {
-		lines = append(lines, fmt.Sprintf("The samples of %s are few or unsteady, as noted in the table.", count(s.Unstable, "benchmark")))
+	return clauses
+}
+
+// excuse says what happened to an excused case, and why it passes.
+func (e entry) excuse() string {
+	event := "broke"
+	if e.Verdict == compare.Worse {
+		event = "got worse"
+	} else if e.SkipsOnlyInHead() {
+		event = "ran in base but skipped in head"
 	}
-	var moved []string
-	for _, c := range a.Cases {
-		for _, m := range c.Metrics {
-			// A command's CPU time is expected to move with its time.
-			expected := m.Unit == units.CPUTime && (c.Verdict == compare.Worse || c.Verdict == compare.Better)
-			if m.Moved && !expected && m.Name != c.Undirected && len(moved) < 20 && !slices.Contains(moved, m.Name) {
-				moved = append(moved, m.Name)
-			}
-		}
+	switch {
+	case e.Accepted:
+		return event + " as accepted"
+	case !e.gates():
+		return event + " outside the gate"
 	}
-	if len(moved) > 0 {
-		lines = append(lines, "Moved, but without a direction to judge by: "+strings.Join(moved, ", ")+".")
+	return event + ", which --fail-on lets pass"
+}
+
+func (d *digest) whyNothingCompared() string {
+	switch {
+	case len(d.withStanding(unaffected)) < len(d.entries) && d.Base.Label == "":
+		return "there is no baseline"
+	case len(d.withStanding(unaffected)) < len(d.entries):
+		return "nothing was compared, since no benchmark ran on both sides"
+	case d.seenUnaffected() > 0:
+		return "no benchmark runs the changed code"
+	case len(d.Gate.Loosened) > 0:
+		return "the change cannot reach any benchmark that it leaves in the gate"
 	}
-	return lines
+	return "the change cannot reach any benchmark"
 }

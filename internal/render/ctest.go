@@ -21,14 +21,14 @@ var (
 func CTest(w io.Writer, a *compare.Analysis, images map[string]string) error {
 	out := ctestWriter{bufio.NewWriter(w)}
 	// Without this word, CTest keeps 1 KiB of a test that passes.
-	out.printf("%s\nCTEST_FULL_OUTPUT\n", ctestDefuser.Replace(string(Text(a, false))))
+	out.printf("%s\nCTEST_FULL_OUTPUT\n", ctestDefuser.Replace(string(Text(a, Screen{Full: true}))))
 	// CTest drops the whole line that holds this tag.
-	out.printf("<CTestDetails>%s</CTestDetails>\n", ctestEscaper.Replace(headline(a)))
+	out.printf("<CTestDetails>%s</CTestDetails>\n", ctestEscaper.Replace(newDigest(a).headline().plain()))
 	if bound := a.Gate.Bound; bound != nil {
 		out.tag("CTestMeasurement", "numeric/double", "bound (%)", fmt.Sprintf("%.10g", 100**bound))
 	}
 	for i, name := range lastingNames(a.Cases, nameWithGroup) {
-		c := presented(a.Cases[i])
+		c := presented(&a.Cases[i])
 		if c.Verdict == compare.Unaffected {
 			continue
 		}
@@ -55,7 +55,7 @@ func (w ctestWriter) tag(element, kind, name, value string) {
 }
 
 // metric keeps to the metric's own unit, whatever the size, since CDash charts a name's values over time.
-func (w ctestWriter) metric(caseName string, c compare.Case, m compare.Metric) {
+func (w ctestWriter) metric(caseName string, c *compare.Case, m compare.Metric) {
 	number := func(what, unit string, value float64) {
 		name := caseName + ": " + xmlLine(m.Name) + what
 		if unit != "" && unit != m.Name {

@@ -48,7 +48,7 @@ func nameWithGroup(c compare.Case) string {
 	if c.Group == "" {
 		return nameInGroup(c)
 	}
-	return xmlLine(c.Group) + separator(c) + nameInGroup(c)
+	return xmlLine(c.Group) + separator(&c) + nameInGroup(c)
 }
 
 // nonCharacters are the two that Plain lets through and XML forbids.
@@ -57,20 +57,14 @@ var nonCharacters = strings.NewReplacer("\ufffe", `\ufffe`, "\uffff", `\uffff`)
 // xmlLine is text that XML can hold, on one line. It is not yet escaped.
 func xmlLine(text string) string { return nonCharacters.Replace(oneLine(text)) }
 
-func verdictLabel(c compare.Case) string {
+func verdictLabel(c *compare.Case) string {
 	return row{verdict: c.Verdict, accepted: c.Accepted}.label()
-}
-
-// tellingMetric is the one that made a case worse, or else its primary. The case must have one.
-func tellingMetric(c compare.Case) compare.Metric {
-	worse := slices.IndexFunc(c.Metrics, func(m compare.Metric) bool { return m.Verdict == compare.Worse && m.ViewOf == "" })
-	return c.Metrics[max(0, worse)]
 }
 
 // changeInWords is a row's change and interval, for where there are no columns. It is empty without a change.
 func changeInWords(m compare.Metric) string {
-	var r row
-	switch r.fill(m); r.interval {
+	r := figures(m)
+	switch r.interval {
 	case "":
 		return r.change
 	case "exact":

@@ -9,42 +9,27 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-const (
-	explainLead = "To see which functions account for it:"
-	// mostHints keeps a run with many regressions from ending in a page of commands.
-	mostHints = 5
-)
+const explainLead = "To see which functions account for it:"
 
-// explainCommands has a command for each of the first cases that got worse.
-func explainCommands(a *compare.Analysis) (commands []string) {
-	if a.Run == nil || a.Design != compare.Paired {
-		return nil
+// explainCommand is the tare explain command for a case. It is empty if the case cannot be explained.
+func (d *digest) explainCommand(c *compare.Case) string {
+	// Only Go benchmarks can.
+	if d.Run == nil || d.Design != compare.Paired || c.Base == nil || c.Head == nil || c.Params[report.HarnessParam] != "" {
+		return ""
 	}
-	for _, c := range byUrgency(a.Cases) {
-		if c.Verdict != compare.Worse || c.Base == nil || c.Head == nil || len(commands) == mostHints {
-			continue
-		}
-		if c.Params[report.HarnessParam] != "" {
-			continue // only Go benchmarks can be explained
-		}
-		selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
-		if words := cmdline.Explain(a.Head.Provenance.Get(report.ArgumentsKey), selection); words != nil {
-			commands = append(commands, explainLine(words))
-		}
+	selection := cmdline.Selection(c.Group, c.Params, c.Base.Source, c.Head.Source)
+	words := cmdline.Explain(d.Head.Provenance.Get(report.ArgumentsKey), selection)
+	if words == nil {
+		return ""
 	}
-	return commands
+	return explainLine(words)
 }
 
-// explainLine is a tare explain command, with a remark if it cannot be run as it stands.
+// explainLine is a command, with a remark if it cannot be run as it stands.
 func explainLine(words []string) string {
 	line := cmdline.Line(words...)
 	if strings.Contains(line, secret.Blank) {
 		line += " # put back what " + secret.Blank + " stands for: it may be secret"
 	}
 	return oneLine(line)
-}
-
-func (m *markdown) commands(lines []string) {
-	text, ticks := m.quotable(strings.Join(lines, "\n"))
-	m.printf("%ssh\n%s\n%[1]s\n", "``"+ticks, text)
 }

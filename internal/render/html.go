@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"embed"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
@@ -31,20 +30,24 @@ type htmlReport struct {
 
 // HTML writes the analysis as one page that needs no network.
 func HTML(w io.Writer, a *compare.Analysis) error {
+	d := newDigest(a)
 	r := htmlReport{
-		Headline: headline(a), Tone: tone(a), Details: plainAll(details(a)), Notes: plainAll(a.Notes.Texts()),
+		Headline: d.headline().plain(), Tone: d.tone(), Notes: plainAll(a.Notes.Texts()),
 		Threshold: cmp.Or(a.Policy.Threshold, compare.DefaultThreshold), Paired: a.Design == compare.Paired,
 		Sides: sideFacts(a), Run: runFacts(a), Cases: make([]*htmlCase, len(a.Cases)),
 	}
-	cases := byUrgency(a.Cases)
-	var t table
-	name := t.namer(cases)
-	for i, c := range cases {
-		prefix, params := name(c)
-		r.Cases[i] = newHTMLCase(c, prefix+c.Name+params, pointLimit(len(cases)))
+	for _, line := range d.details() {
+		r.Details = append(r.Details, line.plain())
 	}
-	r.Subjects = keepFacts(htmlFact{"base", label(a.Base)}, htmlFact{"head", label(a.Head)}, htmlFact{"in", t.group})
-	fallback := slices.Concat([]string{r.Headline}, r.Details, r.Notes, []string{"", "The table and the plots need JavaScript. If they do not appear, save this file and open it from disk."})
+	for _, step := range d.nextSteps() {
+		r.Details = append(r.Details, step.String())
+	}
+	for i, e := range d.entries {
+		r.Cases[i] = newHTMLCase(d, e, pointLimit(len(d.entries)))
+	}
+	r.Subjects = keepFacts(htmlFact{"base", label(a.Base)}, htmlFact{"head", label(a.Head)}, htmlFact{"in", d.group})
+	fallback := append(d.conclusionLines(), "",
+		"The table and the plots need JavaScript. If they do not appear, save this file and open it from disk.")
 	return page.Page{Title: r.Headline, Fallback: strings.Join(fallback, "\n"), Assets: htmlAssets, Data: r}.Write(w)
 }
 

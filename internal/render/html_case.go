@@ -40,23 +40,21 @@ type htmlMetric struct {
 	Plot     *htmlPlot `json:"plot,omitempty"`
 }
 
-func newHTMLCase(c compare.Case, name string, points int) *htmlCase {
-	h := &htmlCase{ID: c.ID, Verdict: c.Verdict, Accepted: c.Accepted}
+func newHTMLCase(d *digest, e entry, points int) *htmlCase {
+	c := e.Case
+	h := &htmlCase{ID: c.ID, Name: oneLine(tagged(e.name(), c)), Verdict: c.Verdict, Accepted: c.Accepted}
 	for i, m := range c.Metrics {
 		metric := newHTMLMetric(m, points)
-		metric.Listed = i > 0 && listed(c, m)
+		metric.Listed = i > 0 && d.listed(e, i)
 		h.Metrics = append(h.Metrics, metric)
 	}
 	if len(c.Metrics) > 0 {
-		h.Method, name = basis(c, c.Metrics[0]), name+metricSuffix(c.Metrics[0])
+		h.Method = basis(c, c.Metrics[0])
 	}
-	h.Name = oneLine(row{name: name, tags: c.Tags}.tagged())
 
-	notes := footnotes(c)
-	for _, note := range []string{c.Reach, c.Method.Doubt} {
-		if note != "" && !slices.ContainsFunc(notes, func(other string) bool { return strings.Contains(other, note) }) {
-			notes = append(notes, note)
-		}
+	notes := allNotes(c)
+	if doubt := c.Method.Doubt; !slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, doubt) }) {
+		notes = append(notes, doubt)
 	}
 	if found := findings(c); found != "" {
 		notes = append(notes, "few or unsteady samples: "+found)
@@ -78,8 +76,7 @@ func newHTMLCase(c compare.Case, name string, points int) *htmlCase {
 }
 
 func newHTMLMetric(m compare.Metric, points int) htmlMetric {
-	var r row
-	r.fill(m)
+	r := figures(m)
 	h := htmlMetric{
 		Name: oneLine(m.Name), Unit: oneLine(m.Unit), Verdict: m.Verdict,
 		Base: r.base, Head: r.head, Change: r.change, Interval: r.interval,

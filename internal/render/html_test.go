@@ -67,7 +67,7 @@ func TestHTMLIsRepeatable(t *testing.T) {
 			t.Fatal("one analysis gave two pages")
 		}
 	}
-	if !bytes.Contains(first, []byte("<pre>"+headline(a))) {
+	if !bytes.Contains(first, []byte("<pre>"+newDigest(a).headline().plain())) {
 		t.Error("the conclusion cannot be read without scripts")
 	}
 }
@@ -77,7 +77,7 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 	// The figures say otherwise, and the page must not judge them again.
 	a.Cases[slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Name == "Same" })].Verdict = compare.Skipped
 	tab := browsertest.Open(t, htmlOf(t, a))
-	tab.Want("main > :first-child h1", headline(a))
+	tab.Want("main > :first-child h1", newDigest(a).headline().plain())
 	tab.Want("header dd", "main (3f2a1c9)", "working tree", "example.org/m", "the toolchain changed")
 	tab.Want(".row .word", "worse", "worse", "worse", "failed", "unsure", "better", "added", "removed", "skipped")
 	tab.Want(".subrow .name", "memory worse", "allocations worse", "hits/op")
@@ -86,8 +86,7 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 	t.Log("the search, and a row's figures as the text has them")
 	tab.Click("input[type=search]")
 	tab.Press("CODEC 1k")
-	r := newTable(a, false).rows[0]
-	tab.Want(".row > :not(.verdict, .bar)", r.name, r.base, r.head, r.change, r.interval)
+	tab.Want(".row > :not(.verdict, .bar)", "codec.Decode/size=1k", "812 ns", "855 ns", "+5.2%", "+4.2% … +6.2%")
 	if !browsertest.Eval[bool](tab, `{
 		const [band, range] = [".band", ".range"].map((part) => document.querySelector(".row " + part).getBoundingClientRect());
 		band.width > 0 && range.width > 0 && range.left > band.right;

@@ -49,8 +49,8 @@ type junitOutcome struct {
 
 // JUnit writes the analysis as JUnit XML. It has a failure exactly when the gate failed.
 func JUnit(w io.Writer, a *compare.Analysis) error {
-	lines := slices.Concat([]string{headline(a)}, details(a), a.Notes.Texts())
-	suite := junitSuite{Name: "tare", Output: junitText(lines)}
+	d := newDigest(a)
+	suite := junitSuite{Name: "tare", Output: junitText(d.conclusionLines())}
 	reasons := map[string]bool{}
 	for _, reason := range a.Gate.Reasons {
 		reasons[reason] = true
@@ -58,18 +58,18 @@ func JUnit(w io.Writer, a *compare.Analysis) error {
 	total := 0.0
 	for i, name := range junitNames(a.Cases) {
 		// The gate names each case that fails it, so nothing is judged again here.
-		c := presented(a.Cases[i])
+		c := presented(&a.Cases[i])
 		byVerdict := compare.GateReason(string(c.Verdict), c.ID)
 		byEstimate := compare.GateReason(compare.ByEstimate, c.ID)
-		out := newJUnitCase(c, name, reasons[byVerdict] || reasons[byEstimate])
+		out := newJUnitCase(c, a.Policy.Deciding(c), name, reasons[byVerdict] || reasons[byEstimate])
 		if out.Failure != nil && (reasons[byEstimate] || a.Gate.Inconclusive) {
 			out.Failure.Type, out.Failure.Message = "inconclusive", "inconclusive, "+out.Failure.Message
 			if c.Undirected == "" {
-				out.Failure.Text += "\n" + remedy(a)
+				out.Failure.Text += "\n" + d.remedy().String()
 			}
 		}
 		// What is left open must not look like a pass.
-		if out.Failure == nil && out.Skipped == nil && isLeftOpen(a, &c) {
+		if out.Failure == nil && out.Skipped == nil && d.isLeftOpen(entry{Case: c}) {
 			out.Skipped = &junitOutcome{Message: xmlLine(cmp.Or(c.Reason, "a further metric may be worse"))}
 		}
 		suite.add(out)
@@ -123,13 +123,14 @@ func junitNames(cases []compare.Case) []string {
 	return names
 }
 
-func newJUnitCase(c compare.Case, name string, fails bool) junitCase {
+// newJUnitCase takes the index of the metric that gave the verdict.
+func newJUnitCase(c *compare.Case, lead int, name string, fails bool) junitCase {
 	message, lines := verdictLabel(c), []string{verdictLabel(c)}
 	if c.Reason != "" {
 		first, _, _ := strings.Cut(c.Reason, "\n")
 		message += ": " + first
-	} else if len(c.Metrics) > 0 && tellingMetric(c).Delta != nil {
-		message += ": " + junitFigures(tellingMetric(c))
+	} else if len(c.Metrics) > 0 && hasEvidence(c.Metrics[lead]) {
+		message += ": " + junitFigures(c.Metrics[lead])
 	}
 	for _, m := range c.Metrics {
 		if m.ViewOf == "" && (m.Base != nil || m.Head != nil) {
@@ -139,8 +140,8 @@ func newJUnitCase(c compare.Case, name string, fails bool) junitCase {
 	if found := findings(c); found != "" {
 		lines = append(lines, found)
 	}
-	message, text := xmlLine(message), junitText(append(lines, footnotes(c)...))
-	out := junitCase{Class: junitClass(c), Name: name, Time: junitTime(c.Method.Seconds)}
+	message, text := xmlLine(message), junitText(append(lines, allNotes(c)...))
+	out := junitCase{Class: junitClass(*c), Name: name, Time: junitTime(c.Method.Seconds)}
 	switch {
 	case fails:
 		// GitLab shows a failure's text, and not its message.
@@ -155,8 +156,8 @@ func newJUnitCase(c compare.Case, name string, fails bool) junitCase {
 }
 
 func junitFigures(m compare.Metric) string {
-	var r row
-	switch r.fill(m); {
+	r := figures(m)
+	switch {
 	case m.Base == nil:
 		return m.Name + " " + r.head + " in head"
 	case m.Head == nil:

@@ -1,31 +1,15 @@
 package render
 
+// This file writes GitHub's dialect of Markdown. All text that users wrote goes
+// into code spans or blocks, where it cannot become a link, a mention or HTML.
+
 import (
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/report"
 )
-
-// Markdown is the analysis in GitHub's dialect. All text that users wrote goes
-// into code spans or blocks, where it cannot become a link, a mention or HTML.
-func Markdown(a *compare.Analysis) []byte {
-	var out markdown
-	t := newTable(a, false)
-	out.conclusion(a, t.group)
-	out.notes(a.Notes)
-	out.table(t.rows)
-	for i, note := range t.footnotes {
-		out.footnote(i+1, note)
-	}
-	if commands := explainCommands(a); len(commands) > 0 {
-		out.printf("\n%s\n\n", explainLead)
-		out.commands(commands)
-	}
-	return []byte(out.String())
-}
 
 // A markdown is a document that is being written.
 type markdown struct {
@@ -36,24 +20,7 @@ type markdown struct {
 
 func (m *markdown) printf(format string, args ...any) { fmt.Fprintf(&m.Builder, format, args...) }
 
-func (m *markdown) conclusion(a *compare.Analysis, group string) {
-	m.printf("### %s\n\n", headline(a))
-	for _, line := range details(a) {
-		if lead, names, ok := strings.Cut(line, ": "); ok {
-			line = lead + ": " + m.code(strings.TrimSuffix(names, "."))
-		}
-		m.printf("%s\n\n", line)
-	}
-	if a.Base.Label == "" {
-		m.printf("Head is %s", m.code(label(a.Head)))
-	} else {
-		m.printf("Base is %s, head is %s", m.code(label(a.Base)), m.code(label(a.Head)))
-	}
-	if group != "" {
-		m.printf(", in %s", m.code(group))
-	}
-	m.WriteString(".\n\n")
-}
+func (m *markdown) prose(p prose) string { return p.with(m.words) }
 
 func (m *markdown) notes(notes report.Notes) {
 	for _, note := range notes {
@@ -61,29 +28,10 @@ func (m *markdown) notes(notes report.Notes) {
 	}
 }
 
-func (m *markdown) table(rows []row) {
-	if len(rows) == 0 {
-		return
-	}
-	m.printf("| %s |\n|:--|:--|--:|--:|--:|:--|:--|:--|\n", strings.Join(headings, " | "))
-	for _, r := range rows {
-		verdict, name, change := m.words(r.label()), m.code(r.tagged()), r.change
-		if r.verdict == "" {
-			name = "↳ " + name
-		}
-		if r.verdict == compare.Worse || r.verdict == compare.Failed {
-			verdict = "**" + verdict + "**"
-		}
-		if r.tone == compare.Worse && change != "" {
-			change = "**" + change + "**"
-		}
-		notes := strings.ReplaceAll(r.references(), "][", "] [") + m.words(r.findings)
-		for _, cell := range []string{verdict, name, r.base, r.head, change, r.interval, r.method, notes} {
-			// A bar ends a cell even within a code span.
-			m.printf("| %s ", strings.ReplaceAll(cell, "|", `\|`))
-		}
-		m.WriteString("|\n")
-	}
+// commands are never cut, since they could not be run then.
+func (m *markdown) commands(lines []string) {
+	text, ticks := new(markdown).quotable(strings.Join(lines, "\n"))
+	m.printf("%ssh\n%s\n%[1]s\n", "``"+ticks, text)
 }
 
 func (m *markdown) footnote(number int, note string) {
@@ -95,7 +43,9 @@ func (m *markdown) footnote(number int, note string) {
 	m.printf("\n[%d]\n\n%s\n%s\n%[2]s\n", number, "``"+ticks, note)
 }
 
-var ownWords = regexp.MustCompile(`^(worse|accepted|failed|un(measured|sure)|better|same|added|removed|skipped|CV|outliers|n =|in (base|head)|[0-9 %,;()])*$`)
+// ownWords matches verdicts, findings, figures and the usual metrics' names.
+var ownWords = regexp.MustCompile(`^(worse|accepted|failed|un(measured|sure|affected)|better|same|added|removed|skipped|moved|` +
+	`CV|outliers|n =|in (base|head)|time|memory|allocations|[kMG]?(i?B| ops)/s|[0-9 %,;()→]|\.[0-9])*$`)
 
 // words is for text that should be tare's own, but that a forged file could choose.
 func (m *markdown) words(text string) string {
@@ -115,9 +65,8 @@ func (m *markdown) code(text string) string {
 
 // quotable returns text as it is shown, and a run of backticks that is longer than any in it.
 func (m *markdown) quotable(text string) (shown, ticks string) {
-	if m.longest > 0 && len(text) > m.longest {
-		// Names tend to differ at their ends, and messages to give their cause there.
-		text = strings.ToValidUTF8(text[:m.longest/2], "") + "…" + strings.ToValidUTF8(text[len(text)-m.longest/2:], "")
+	if m.longest > 0 {
+		text = clipped(text, m.longest)
 	}
 	// GitHub's parser takes no more than 80 backticks as a delimiter, so long runs are broken up.
 	run := strings.Repeat("`", 15)

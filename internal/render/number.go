@@ -70,6 +70,24 @@ func percent(fraction float64) string {
 	return "0.0%"
 }
 
+// isLarge reports a change that is easier to read as a factor: to twice as much or more, or to a tenth or less.
+func isLarge(fraction float64) bool { return fraction >= 0.9995 || fraction <= -0.9 && fraction > -1 }
+
+// factor writes a change as "×12" or "÷12", to two digits. The fraction must be above -1.
+func factor(fraction float64) string {
+	sign, ratio := "×", 1+fraction
+	if ratio < 1 {
+		sign, ratio = "÷", 1/ratio
+	}
+	switch {
+	case ratio < 9.95:
+		return fmt.Sprintf("%s%.1f", sign, ratio)
+	case ratio < 1e6:
+		return fmt.Sprintf("%s%.0f", sign, ratio)
+	}
+	return fmt.Sprintf("%s%.1e", sign, ratio)
+}
+
 // Duration writes a time as roughly as people say it.
 func Duration(d time.Duration) string {
 	switch {

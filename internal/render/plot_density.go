@@ -67,14 +67,14 @@ func (p densityPlot) x(value float64) vg.Length {
 func (p densityPlot) heading(c compare.Case) {
 	const room = plotWidth - 2*plotMargin
 	p.write(p.title, plotInk, vg.Point{X: plotMargin, Y: plotHeight - 24}, 0, p.fit(p.title, room, nameWithGroup(c)))
-	line := verdictLabel(c)
+	line := verdictLabel(&c)
 	if change := changeInWords(p.metric); change != "" {
 		line += ": " + p.metric.Name + " " + change
 	} else if c.Reason != "" {
 		first, _, _ := strings.Cut(c.Reason, "\n")
 		line += ": " + first
 	}
-	if rests := basis(c, p.metric); rests != "" {
+	if rests := basis(&c, p.metric); rests != "" {
 		line += ", " + rests
 	}
 	face := p.body

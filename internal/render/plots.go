@@ -44,10 +44,10 @@ func Plots(dir string, a *compare.Analysis, format string) (map[string]string, e
 
 // writePlot returns no path for a case with nothing to draw.
 func writePlot(dir string, a *compare.Analysis, c compare.Case, format string) (string, error) {
-	if len(presented(c).Metrics) == 0 || c.Verdict == compare.Unaffected {
+	if len(presented(&c).Metrics) == 0 {
 		return "", nil
 	}
-	m := tellingMetric(c)
+	m := c.Metrics[a.Policy.Deciding(&c)]
 	density := chart.NewDensity(m)
 	if density == nil {
 		return "", nil

@@ -80,7 +80,7 @@ func sample(t *testing.T) *compare.Analysis {
 
 func TestGolden(t *testing.T) {
 	a := sample(t)
-	for path, got := range map[string][]byte{"testdata/sample.txt": Text(a, false), "testdata/sample.md": Markdown(a)} {
+	for path, got := range map[string][]byte{"testdata/sample.txt": Text(a, Screen{}), "testdata/sample.md": Markdown(a, true)} {
 		if *update {
 			if err := os.WriteFile(path, got, 0o666); err != nil {
 				t.Fatal(err)

@@ -1,9 +1,8 @@
 package render
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -11,119 +10,205 @@ import (
 	"github.com/tare-bench/tare/compare"
 )
 
-var (
-	bold  = lipgloss.NewStyle().Bold(true)
-	faint = lipgloss.NewStyle().Faint(true)
-	bad   = bold.Foreground(lipgloss.Red)
-	good  = bold.Foreground(lipgloss.Green)
-	wary  = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
+// A Screen is where text is shown.
+type Screen struct {
+	// Lines and Columns are its size. They default to those of a large terminal.
+	Lines, Columns int
+	Colour         bool
+	// Full asks for everything, however long that is.
+	Full bool
+	// Saved is the file that the analysis was saved in, if any.
+	Saved string
+}
 
-	tones = map[compare.Verdict]lipgloss.Style{
-		compare.Worse: bad, compare.Failed: bad, compare.Better: good, compare.Unsure: wary, compare.Unmeasured: wary,
-	}
+const (
+	defaultLines   = 40
+	defaultColumns = 132
+	// smallestScreen is the number of lines that even a small terminal shows at once.
+	smallestScreen = 24
+	// mostHighlights is the most cases that are shown of a suite which does not fit. More would not be read.
+	mostHighlights = 15
 )
 
-// widest is the most that a column may take.
-const widest = 60
-
-// Text is the analysis for a terminal.
-func Text(a *compare.Analysis, colour bool) []byte {
-	paint := func(style lipgloss.Style, text string) string {
-		if !colour || text == "" {
-			return text
+// Text is the analysis for a terminal. If not every benchmark fits the screen, it has
+// those that fail the gate or changed, and then counts. It begins and ends with the headline.
+func Text(a *compare.Analysis, screen Screen) []byte {
+	screen.Lines = max(smallestScreen, cmp.Or(screen.Lines, defaultLines))
+	screen.Columns = cmp.Or(screen.Columns, defaultColumns)
+	d := newDigest(a)
+	if screen.Full {
+		return []byte(wholeText(d, screen, d.entries, full))
+	}
+	affected := d.where(func(e entry) bool { return e.standing != unaffected })
+	if len(affected) < screen.Lines {
+		if text := wholeText(d, screen, affected, usual); screen.holds(text) {
+			return []byte(text)
 		}
-		return style.Render(text)
 	}
-	var out strings.Builder
-	t := newTable(a, true)
-	mood := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}[tone(a)]
-	fmt.Fprintln(&out, paint(mood, headline(a)))
-	for _, line := range details(a) {
-		fmt.Fprintln(&out, oneLine(line))
+	for room := mostHighlights; ; room-- {
+		if text := briefText(d, screen, room); screen.holds(text) || room == 1 {
+			return []byte(text)
+		}
 	}
-	fmt.Fprintln(&out)
-	for _, fact := range [][2]string{{"base", label(a.Base)}, {"head", label(a.Head)}, {"in  ", t.group}} {
+}
+
+// holds reports whether a text fits, with its long lines wrapped.
+func (s Screen) holds(text string) bool {
+	lines := 0
+	for line := range strings.Lines(text) {
+		lines += 1 + max(0, width(strings.TrimSuffix(line, "\n"))-1)/s.Columns
+	}
+	return lines <= s.Lines
+}
+
+// A textReport is the text of an analysis that is being written.
+type textReport struct {
+	terminal
+	digest *digest
+	screen Screen
+}
+
+func newTextReport(d *digest, screen Screen) *textReport {
+	return &textReport{terminal: terminal{colour: screen.Colour}, digest: d, screen: screen}
+}
+
+// wholeText has a row for each of the entries, and every note in full.
+func wholeText(d *digest, screen Screen, entries []entry, level detail) string {
+	out := newTextReport(d, screen)
+	out.conclusion()
+	out.sides()
+	out.notes(d.Notes.Texts())
+	var t table
+	t.addNested(d, entries, level)
+	out.table(t.lines, level)
+	out.footnotes(t.footnotes)
+	if level == full {
+		out.packages(d.packages(len(entries) + 1))
+	}
+	out.ending()
+	return out.String()
+}
+
+// briefText has rows for at most so many cases. The room for all else shrinks with that.
+func briefText(d *digest, screen Screen, room int) string {
+	out := newTextReport(d, screen)
+	out.conclusion()
+	out.sides()
+	notes := d.Notes.Texts()
+	if kept := 1 + room/4; len(notes) > kept+1 {
+		notes = append(notes[:kept], "and "+count(len(notes)-kept, "more note"))
+	}
+	out.notes(shortened(notes, 1))
+
+	shown, rest := d.highlights(room)
+	var t table
+	for _, e := range shown {
+		t.add(d, e, clipped(e.name(), 2*widest), brief)
+	}
+	out.table(t.lines, brief)
+	out.footnotes(shortened(t.footnotes, 2+room/2))
+	out.packages(d.packages(3 + room/3))
+
+	everything := "--full"
+	if screen.Saved != "" {
+		everything = explainLine([]string{"tare", "view", screen.Saved, "--full"})
+	}
+	if len(rest) > 0 {
+		out.printf("\n%s %s\n", out.paint(faint, "Not shown: "+tallyOf(rest).String()+". For every row:"), everything)
+	} else {
+		out.printf("\n%s %s\n", out.paint(faint, "For every detail:"), everything)
+	}
+	out.ending()
+	return out.String()
+}
+
+// shortened cuts each message to its first lines, and each of those to a readable length.
+func shortened(messages []string, most int) (short []string) {
+	for _, message := range messages {
+		lines := strings.Split(message, "\n")
+		if len(lines) > most {
+			lines = lines[:most]
+			lines[most-1] += " …"
+		}
+		for i, line := range lines {
+			lines[i] = clipped(line, 2*longestInDetails)
+		}
+		short = append(short, strings.Join(lines, "\n"))
+	}
+	return short
+}
+
+func (r *textReport) headline() {
+	moods := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}
+	r.printf("%s\n", r.paint(moods[r.digest.tone()], r.digest.headline().plain()))
+}
+
+func (r *textReport) conclusion() {
+	r.headline()
+	for _, line := range r.digest.details() {
+		r.printf("%s\n", line.plain())
+	}
+	for i, step := range r.digest.nextSteps() {
+		if i == 0 {
+			r.WriteString("\n")
+		}
+		r.advice(step)
+	}
+}
+
+// advice gives a long command a line of its own, where it is easy to select.
+func (r *textReport) advice(step advice) {
+	gap := " "
+	if width(step.String()) > r.screen.Columns {
+		gap = "\n  "
+	}
+	r.printf("%s%s%s\n", step.lead, gap, r.paint(bold, step.command))
+}
+
+// ending repeats the headline where the eye lands, and the first step if that may have scrolled away.
+func (r *textReport) ending() {
+	r.WriteString("\n")
+	steps := r.digest.nextSteps()
+	if !r.screen.holds(r.String()) && r.screen.Full && len(steps) > 0 {
+		r.advice(steps[0])
+	}
+	r.headline()
+}
+
+func (r *textReport) sides() {
+	r.WriteString("\n")
+	d := r.digest
+	for _, fact := range [][2]string{{"base", label(d.Base)}, {"head", label(d.Head)}, {"in  ", d.group}} {
 		if fact[1] != "" {
-			fmt.Fprintln(&out, paint(faint, fact[0]), "", oneLine(fact[1]))
+			r.printf("%s  %s\n", r.paint(faint, fact[0]), oneLine(fact[1]))
 		}
 	}
-	for _, note := range a.Notes.Texts() {
-		fmt.Fprintln(&out, paint(wary, "note"), "", oneLine(note))
-	}
-	if len(t.rows) == 0 {
-		return []byte(out.String())
-	}
-	fmt.Fprintln(&out)
-
-	grid := [][]string{nil}
-	for _, heading := range headings {
-		if heading == "notes" {
-			heading = ""
-		}
-		grid[0] = append(grid[0], paint(faint, heading))
-	}
-	for _, r := range t.rows {
-		name := strings.Repeat("  ", r.depth) + oneLine(r.tagged())
-		if r.heading {
-			grid = append(grid, []string{"", paint(bold, name)})
-			continue
-		} else if r.verdict == "" && r.tone != compare.Worse && r.tone != compare.Better {
-			name = paint(faint, name)
-		}
-		verdict := paint(tones[r.verdict], r.label())
-		// A long name gets a line of its own, or it would push its figures out of their columns.
-		if width(name) > widest {
-			grid, verdict, name = append(grid, []string{verdict, name}), "", ""
-		}
-		grid = append(grid, []string{
-			verdict, name, r.base, r.head, paint(tones[r.tone], r.change),
-			r.interval, paint(faint, r.method), paint(faint, r.references()) + paint(wary, r.findings),
-		})
-	}
-	writeGrid(&out, grid, 2, 3, 4)
-
-	if len(t.footnotes) > 0 {
-		fmt.Fprintln(&out)
-	}
-	for i, note := range t.footnotes {
-		fmt.Fprintln(&out, paint(faint, fmt.Sprintf("[%d]", i+1)), strings.ReplaceAll(Plain(note), "\n", "\n    "))
-	}
-	if commands := explainCommands(a); len(commands) > 0 {
-		fmt.Fprintf(&out, "\n%s\n  %s\n", paint(faint, explainLead), strings.Join(commands, "\n  "))
-	}
-	return []byte(out.String())
 }
 
-// width spares most cells the slow, general way.
-func width(cell string) (n int) {
-	for _, r := range cell {
-		if n++; r < ' ' || r > '~' && r != '…' && r != 'µ' && r != '×' {
-			return lipgloss.Width(cell)
-		}
+func (r *textReport) notes(notes []string) {
+	for _, note := range notes {
+		r.printf("%s  %s\n", r.paint(wary, "note"), oneLine(note))
 	}
-	return n
 }
 
-// writeGrid aligns cells in columns, those given to the right.
-func writeGrid(out *strings.Builder, grid [][]string, right ...int) {
-	widths := make([]int, len(grid[0]))
-	for _, cells := range grid {
-		for i, cell := range cells {
-			if n := width(cell); n <= widest {
-				widths[i] = max(widths[i], n)
-			}
-		}
+func (r *textReport) footnotes(notes []string) {
+	if len(notes) > 0 {
+		r.WriteString("\n")
 	}
-	var line []byte
-	for _, cells := range grid {
-		line = line[:0]
-		for i, cell := range cells {
-			gap := strings.Repeat(" ", max(0, widths[i]-width(cell)))
-			if slices.Contains(right, i) {
-				cell, gap = gap, cell
-			}
-			line = append(append(append(line, cell...), gap...), "  "...)
-		}
-		out.Write(append(bytes.TrimRight(line, " "), '\n'))
+	for i, note := range notes {
+		r.printf("%s %s\n", r.paint(faint, fmt.Sprintf("[%d]", i+1)), strings.ReplaceAll(Plain(note), "\n", "\n    "))
 	}
+}
+
+func (r *textReport) packages(counts []packageCount) {
+	if len(counts) == 0 {
+		return
+	}
+	headings, rows := packageGrid(counts, prose.plain)
+	var numbers []int
+	for i := range headings[1:] {
+		numbers = append(numbers, i+1)
+	}
+	r.WriteString("\n")
+	r.grid(headings, rows, numbers...)
 }

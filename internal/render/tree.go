@@ -7,8 +7,22 @@ import (
 	"github.com/tare-bench/tare/compare"
 )
 
+// addNested adds cases under the headings of their suites.
+func (t *table) addNested(d *digest, entries []entry, level detail) {
+	for _, e := range gather(entries) {
+		suites, rest := suitesOf(e.Case)
+		if len(suites) == 0 {
+			t.open(nil)
+			t.add(d, e, e.name(), level)
+			continue
+		}
+		t.open(slices.Concat([]string{e.prefix + suites[0]}, suites[1:]))
+		t.add(d, e, rest+e.params, level)
+	}
+}
+
 // suitesOf returns a case's suites, and what is left of its name.
-func suitesOf(c compare.Case) (suites []string, rest string) {
+func suitesOf(c *compare.Case) (suites []string, rest string) {
 	rest = c.Name
 	for i, suite := range c.Suites {
 		inner, ok := strings.CutPrefix(rest, suite+"/")
@@ -22,22 +36,23 @@ func suitesOf(c compare.Case) (suites []string, rest string) {
 
 // gather moves each case up to the others of its suite. Those that need
 // attention stay ahead of all the rest, and so may repeat a suite's heading.
-func gather(cases []compare.Case) []compare.Case {
-	if !slices.ContainsFunc(cases, func(c compare.Case) bool { return len(c.Suites) > 0 }) {
-		return cases
+func gather(entries []entry) []entry {
+	if !slices.ContainsFunc(entries, func(e entry) bool { return len(e.Suites) > 0 }) {
+		return entries
 	}
 	type placed struct {
-		compare.Case
+		entry
 		// places has the position of the first case in each of its suites, and then its own.
 		places []int
 	}
-	all, firsts := make([]placed, len(cases)), map[string]int{}
-	for i, c := range cases {
-		key := c.Group
-		if c.Verdict == compare.Worse || c.Verdict == compare.Failed {
+	all := make([]placed, len(entries))
+	firsts := map[string]int{}
+	for i, e := range entries {
+		key := e.Group
+		if e.standing <= excused {
 			key += " urgent"
 		}
-		suites, _ := suitesOf(c)
+		suites, _ := suitesOf(e.Case)
 		for _, suite := range suites {
 			key += " " + suite
 			if _, ok := firsts[key]; !ok {
@@ -45,13 +60,15 @@ func gather(cases []compare.Case) []compare.Case {
 			}
 			all[i].places = append(all[i].places, firsts[key])
 		}
-		all[i].Case, all[i].places = c, append(all[i].places, i)
+		all[i].entry = e
+		all[i].places = append(all[i].places, i)
 	}
 	slices.SortFunc(all, func(x, y placed) int { return slices.Compare(x.places, y.places) })
+	gathered := make([]entry, len(all))
 	for i := range all {
-		cases[i] = all[i].Case
+		gathered[i] = all[i].entry
 	}
-	return cases
+	return gathered
 }
 
 // open adds the headings of the suites that the last case was not in.
@@ -61,7 +78,7 @@ func (t *table) open(suites []string) {
 		shared++
 	}
 	for depth := shared; depth < len(suites); depth++ {
-		t.rows = append(t.rows, row{name: suites[depth], depth: depth, heading: true})
+		t.lines = append(t.lines, line{name: suites[depth], depth: depth, heading: true})
 	}
 	t.suites = suites
 }
