@@ -51,8 +51,8 @@ func (d *digest) restClause() string {
 		}
 	}
 	which := "other"
-	if len(d.withStanding(excused)) > 0 {
-		which = "other that gates"
+	if slices.ContainsFunc(d.entries, func(e entry) bool { return !e.gates() }) {
+		which += " in the gate"
 	}
 	switch {
 	case open > 0 && d.Design != compare.Paired:

@@ -79,7 +79,7 @@ func TestEveryFormatSaysWhatWasShown(t *testing.T) {
 	}{
 		{cases: []made{steadyCase}, want: []string{"PASSED: no affected benchmark is more than 1.1% worse."}},
 		{cases: []made{steadyCase, noisyCase}, want: []string{
-			"PASSED", "Too noisy to bound within 10%", "Noisy (up to ",
+			"PASSED", "Too noisy to bound within 10%", " (up to ",
 		}},
 		{accepting, []made{steadyCase, slowerCase}, []string{"no other affected benchmark is more than 1.1% worse"}},
 		{cases: []made{steadyCase, briefCase}, want: []string{

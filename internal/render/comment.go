@@ -118,11 +118,11 @@ func foldTitle(open, hidden int) string {
 }
 
 func (m *markdown) conclusion(d *digest) {
-	m.printf("### %s\n\n", m.prose(d.headline()))
-	for _, line := range d.details() {
+	m.printf("### %s\n\n", m.prose(d.headline))
+	for _, line := range d.details {
 		m.printf("%s\n\n", m.prose(line))
 	}
-	for _, step := range d.nextSteps() {
+	for _, step := range d.steps {
 		// Such a command would leave a comment no room, and could not be run if it were cut.
 		if m.longest > 0 && len(step.command) > 2*m.longest {
 			continue
@@ -190,7 +190,7 @@ func (m *markdown) cells(l line, columns []column) []string {
 		}
 		return "**" + cell + "**"
 	}
-	cells := []string{stress(m.words(l.label())), "↳"}
+	cells := []string{stress(m.words(l.label())), furtherMark}
 	if !l.further {
 		cells[1] = m.code(l.name)
 	}

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,8 +45,7 @@ func (d *digest) outcome() outcome {
 	return failed
 }
 
-// tone is the headline's colour: "good", "wary" or "bad".
-func (d *digest) tone() string {
+func (d *digest) chooseTone() string {
 	switch {
 	case !d.Gate.Passed && !d.Gate.Inconclusive:
 		return "bad"
@@ -57,13 +57,13 @@ func (d *digest) tone() string {
 	return "good"
 }
 
-// headline is the answer in a sentence.
-func (d *digest) headline() prose {
+// writeHeadline gives the answer in a sentence.
+func (d *digest) writeHeadline() prose {
 	word := d.outcome()
 	var clauses []string
 	switch word {
 	case failed:
-		clauses = append(d.failures(), d.restClause())
+		clauses = slices.Concat(d.failures(), d.excuses(), []string{d.restClause()})
 	case inconclusive:
 		clauses = []string{d.whyOpen() + ", so a slowdown cannot be ruled out"}
 	case stopped:
@@ -165,24 +165,22 @@ func (d *digest) passClauses(word outcome) []string {
 	case d.Summary.Decided+d.Summary.Undecided == 0:
 		shown = d.whyNothingCompared()
 	}
-
-	excuses := map[string][]entry{}
-	var kinds []string
-	for _, e := range d.withStanding(excused) {
-		kind := e.excuse()
-		if len(excuses[kind]) == 0 {
-			kinds = append(kinds, kind)
-		}
-		excuses[kind] = append(excuses[kind], e)
-	}
-	var clauses []string
-	for _, kind := range kinds {
-		clauses = append(clauses, eventClause(excuses[kind], kind))
-	}
 	better := d.where(func(e entry) bool { return e.Verdict == compare.Better })
-	clauses = append(clauses, d.changeClause(better, "got better"), shown)
+	clauses := append(d.excuses(), d.changeClause(better, "got better"), shown)
 	if strings.Join(clauses, "") == "" {
 		return []string{"nothing fails the gate"}
+	}
+	return clauses
+}
+
+// excuses say what got worse or broke without failing the gate.
+func (d *digest) excuses() (clauses []string) {
+	byExcuse := map[string][]entry{}
+	for _, e := range d.withStanding(excused) {
+		byExcuse[e.excuse()] = append(byExcuse[e.excuse()], e)
+	}
+	for _, excuse := range slices.Sorted(maps.Keys(byExcuse)) {
+		clauses = append(clauses, eventClause(byExcuse[excuse], excuse))
 	}
 	return clauses
 }

@@ -23,7 +23,7 @@ func CTest(w io.Writer, a *compare.Analysis, images map[string]string) error {
 	// Without this word, CTest keeps 1 KiB of a test that passes.
 	out.printf("%s\nCTEST_FULL_OUTPUT\n", ctestDefuser.Replace(string(Text(a, Screen{Full: true}))))
 	// CTest drops the whole line that holds this tag.
-	out.printf("<CTestDetails>%s</CTestDetails>\n", ctestEscaper.Replace(newDigest(a).headline().plain()))
+	out.printf("<CTestDetails>%s</CTestDetails>\n", ctestEscaper.Replace(newDigest(a).headline.plain()))
 	if bound := a.Gate.Bound; bound != nil {
 		out.tag("CTestMeasurement", "numeric/double", "bound (%)", fmt.Sprintf("%.10g", 100**bound))
 	}

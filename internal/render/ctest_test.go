@@ -50,7 +50,7 @@ func TestCTestMeasurements(t *testing.T) {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
 	}
-	if !strings.Contains(rest, "\nCTEST_FULL_OUTPUT\n<CTestDetails>"+newDigest(a).headline().plain()+"</CTestDetails>\n") || !strings.HasPrefix(rest, string(Text(a, Screen{}))) {
+	if !strings.Contains(rest, "\nCTEST_FULL_OUTPUT\n<CTestDetails>"+newDigest(a).headline.plain()+"</CTestDetails>\n") || !strings.HasPrefix(rest, string(Text(a, Screen{Full: true}))) {
 		t.Error(rest)
 	}
 }

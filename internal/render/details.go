@@ -23,7 +23,7 @@ func firstFew(items []string, separator string) string {
 	return strings.Join(items, separator)
 }
 
-func (d *digest) details() []prose {
+func (d *digest) writeDetails() []prose {
 	lines := slices.Concat(
 		[]prose{d.countsLine(), d.shardLine()},
 		d.faultLines(),
@@ -188,11 +188,11 @@ func label(c report.Context) string {
 
 // conclusionLines has all that comes before the benchmarks, for a format without markup.
 func (d *digest) conclusionLines() []string {
-	lines := []string{d.headline().plain()}
-	for _, line := range d.details() {
+	lines := []string{d.headline.plain()}
+	for _, line := range d.details {
 		lines = append(lines, line.plain())
 	}
-	for _, step := range d.nextSteps() {
+	for _, step := range d.steps {
 		lines = append(lines, step.String())
 	}
 	return append(lines, plainAll(d.Notes.Texts())...)

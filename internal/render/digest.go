@@ -16,6 +16,12 @@ import (
 // A digest is what there is to show of an analysis. Its strings are not yet escaped.
 type digest struct {
 	*compare.Analysis
+	// headline is the answer in a sentence, and tone its colour: "good", "wary" or "bad".
+	headline prose
+	tone     string
+	// details are the lines below the headline, and steps what to do next.
+	details []prose
+	steps   []advice
 	// entries has every case, those that need attention first.
 	entries []entry
 	// group is the package, or what the packages' paths have in common.
@@ -87,6 +93,10 @@ func newDigest(a *compare.Analysis) *digest {
 	slices.SortStableFunc(d.entries, func(x, y entry) int {
 		return cmp.Or(cmp.Compare(x.standing, y.standing), cmp.Compare(y.size, x.size))
 	})
+	d.headline = d.writeHeadline()
+	d.tone = d.chooseTone()
+	d.details = d.writeDetails()
+	d.steps = d.nextSteps()
 	return d
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
@@ -43,13 +44,17 @@ func (d *digest) rows(e entry) []row {
 	if len(e.Metrics) == 0 {
 		return []row{{verdict: e.Verdict}}
 	}
-	rows := []row{d.row(e, e.lead)}
-	for i := range e.Metrics {
-		if i != e.lead && d.listed(e, i) {
-			rows = append(rows, d.row(e, i))
+	var worse, others []row
+	for i, m := range e.Metrics {
+		switch {
+		case i == e.lead || !d.listed(e, i):
+		case m.Verdict == compare.Worse:
+			worse = append(worse, d.row(e, i))
+		default:
+			others = append(others, d.row(e, i))
 		}
 	}
-	return rows
+	return slices.Concat([]row{d.row(e, e.lead)}, worse, others)
 }
 
 // listed reports whether a metric that did not give the verdict gets a row.
@@ -117,7 +122,7 @@ func figures(m compare.Metric) row {
 		r.head = quantity(m.Base.Median+*m.Delta, m.Unit)
 	}
 	m = m.AtLeastNone()
-	write := notationFor(m)
+	write, writeEnd := notationFor(m)
 	r.change = signedQuantity(*m.Delta, m.Unit)
 	if m.Change != nil {
 		r.change = write(*m.Change)
@@ -127,21 +132,24 @@ func figures(m compare.Metric) row {
 	case *m.DeltaHigh-*m.DeltaLow <= 1e-9*math.Abs(*m.Delta):
 		r.interval = "exact"
 	case m.Low != nil && m.High != nil:
-		r.interval = write(*m.Low) + " … " + write(*m.High)
+		r.interval = writeEnd(*m.Low) + " … " + writeEnd(*m.High)
 	default:
 		r.interval = signedQuantity(*m.DeltaLow, m.Unit) + " … " + signedQuantity(*m.DeltaHigh, m.Unit)
 	}
 	return r
 }
 
-// notationFor returns how to write a change and both ends of its interval: as factors if it is large.
-func notationFor(m compare.Metric) func(float64) string {
+// notationFor returns how to write a change and the ends of its interval: all as factors if it is large.
+func notationFor(m compare.Metric) (change, ends func(float64) string) {
 	// Only positive amounts have a ratio.
 	positive := m.Base != nil && m.Base.Median >= 0 && (m.Low == nil || *m.Low > -1)
-	if m.Change != nil && positive && isLarge(*m.Change) {
-		return factor
+	switch {
+	case m.Change == nil || !positive || !isLarge(*m.Change):
+		return percent, percent
+	case m.Low != nil && m.High != nil && factor(*m.Low) == factor(*m.High):
+		return factor, fineFactor
 	}
-	return percent
+	return factor, factor
 }
 
 // shown is a side's median, or a summary's mean, since that is what its change is of.

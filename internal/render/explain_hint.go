@@ -33,3 +33,18 @@ func explainLine(words []string) string {
 	}
 	return oneLine(line)
 }
+
+// explainCommands has a command for each of the first cases that got worse.
+func explainCommands(a *compare.Analysis) []string { return newDigest(a).explainCommands() }
+
+func (d *digest) explainCommands() (commands []string) {
+	for _, e := range d.entries {
+		if e.Verdict != compare.Worse || len(commands) == mostNamed {
+			continue
+		}
+		if command := d.explainCommand(e.Case); command != "" {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}

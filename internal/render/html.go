@@ -32,14 +32,14 @@ type htmlReport struct {
 func HTML(w io.Writer, a *compare.Analysis) error {
 	d := newDigest(a)
 	r := htmlReport{
-		Headline: d.headline().plain(), Tone: d.tone(), Notes: plainAll(a.Notes.Texts()),
+		Headline: d.headline.plain(), Tone: d.tone, Notes: plainAll(a.Notes.Texts()),
 		Threshold: cmp.Or(a.Policy.Threshold, compare.DefaultThreshold), Paired: a.Design == compare.Paired,
 		Sides: sideFacts(a), Run: runFacts(a), Cases: make([]*htmlCase, len(a.Cases)),
 	}
-	for _, line := range d.details() {
+	for _, line := range d.details {
 		r.Details = append(r.Details, line.plain())
 	}
-	for _, step := range d.nextSteps() {
+	for _, step := range d.steps {
 		r.Details = append(r.Details, step.String())
 	}
 	for i, e := range d.entries {

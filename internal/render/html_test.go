@@ -67,7 +67,7 @@ func TestHTMLIsRepeatable(t *testing.T) {
 			t.Fatal("one analysis gave two pages")
 		}
 	}
-	if !bytes.Contains(first, []byte("<pre>"+newDigest(a).headline().plain())) {
+	if !bytes.Contains(first, []byte("<pre>"+newDigest(a).headline.plain())) {
 		t.Error("the conclusion cannot be read without scripts")
 	}
 }
@@ -77,7 +77,7 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 	// The figures say otherwise, and the page must not judge them again.
 	a.Cases[slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Name == "Same" })].Verdict = compare.Skipped
 	tab := browsertest.Open(t, htmlOf(t, a))
-	tab.Want("main > :first-child h1", newDigest(a).headline().plain())
+	tab.Want("main > :first-child h1", newDigest(a).headline.plain())
 	tab.Want("header dd", "main (3f2a1c9)", "working tree", "example.org/m", "the toolchain changed")
 	tab.Want(".row .word", "worse", "worse", "worse", "failed", "unsure", "better", "added", "removed", "skipped")
 	tab.Want(".subrow .name", "memory worse", "allocations worse", "hits/op")

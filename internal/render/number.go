@@ -74,18 +74,21 @@ func percent(fraction float64) string {
 func isLarge(fraction float64) bool { return fraction >= 0.9995 || fraction <= -0.9 && fraction > -1 }
 
 // factor writes a change as "×12" or "÷12", to two digits. The fraction must be above -1.
-func factor(fraction float64) string {
+func factor(fraction float64) string { return factorTo(fraction, 2) }
+
+// fineFactor has a digit more, for the ends of a narrow interval.
+func fineFactor(fraction float64) string { return factorTo(fraction, 3) }
+
+func factorTo(fraction float64, digits int) string {
 	sign, ratio := "×", 1+fraction
 	if ratio < 1 {
 		sign, ratio = "÷", 1/ratio
 	}
-	switch {
-	case ratio < 9.95:
-		return fmt.Sprintf("%s%.1f", sign, ratio)
-	case ratio < 1e6:
-		return fmt.Sprintf("%s%.0f", sign, ratio)
+	if ratio >= 1e6 {
+		return fmt.Sprintf("%s%.*e", sign, digits-1, ratio)
 	}
-	return fmt.Sprintf("%s%.1e", sign, ratio)
+	whole := len(fmt.Sprintf("%.1f", ratio)) - len(".0")
+	return fmt.Sprintf("%s%.*f", sign, max(0, digits-whole), ratio)
 }
 
 // Duration writes a time as roughly as people say it.

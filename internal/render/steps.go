@@ -40,15 +40,11 @@ func (d *digest) nextSteps() []advice {
 }
 
 func (d *digest) regressionSteps() (steps []advice) {
-	worse := d.where(func(e entry) bool { return e.Verdict == compare.Worse })
-	for _, e := range worse {
-		if command := d.explainCommand(e.Case); command != "" {
-			steps = append(steps, advice{explainLead, command})
-			break
-		}
+	if commands := d.explainCommands(); len(commands) > 0 {
+		steps = append(steps, advice{explainLead, commands[0]})
 	}
 	if d.Design == compare.Paired && len(d.withStanding(regressed)) > 0 {
-		lead := "If it is intended, add [[accept]] to tare.toml, or for one run:"
+		lead := "If it is intended, accept it in tare.toml, or for one run:"
 		steps = append(steps, advice{lead, d.again("--accept", "REASON")})
 	}
 	return steps

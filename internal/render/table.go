@@ -42,6 +42,9 @@ const (
 	full
 )
 
+// furtherMark stands for the name on the lines of a case after its first.
+const furtherMark = "↳"
+
 // briefRows is the most rows that a case has in a brief table.
 const briefRows = 3
 

@@ -31,7 +31,7 @@ const widest = 60
 func width(cell string) (n int) {
 	for _, r := range cell {
 		n++
-		if r < ' ' || r > '~' && r != '…' && r != 'µ' && r != '×' && r != '÷' && r != '→' {
+		if r < ' ' || r > '~' && !strings.ContainsRune("…µ×÷→↳", r) {
 			return lipgloss.Width(cell)
 		}
 	}

@@ -84,6 +84,7 @@ func wholeText(d *digest, screen Screen, entries []entry, level detail) string {
 	out.footnotes(t.footnotes)
 	if level == full {
 		out.packages(d.packages(len(entries) + 1))
+		out.stepsAgain()
 	}
 	out.ending()
 	return out.String()
@@ -140,15 +141,15 @@ func shortened(messages []string, most int) (short []string) {
 
 func (r *textReport) headline() {
 	moods := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}
-	r.printf("%s\n", r.paint(moods[r.digest.tone()], r.digest.headline().plain()))
+	r.printf("%s\n", r.paint(moods[r.digest.tone], r.digest.headline.plain()))
 }
 
 func (r *textReport) conclusion() {
 	r.headline()
-	for _, line := range r.digest.details() {
+	for _, line := range r.digest.details {
 		r.printf("%s\n", line.plain())
 	}
-	for i, step := range r.digest.nextSteps() {
+	for i, step := range r.digest.steps {
 		if i == 0 {
 			r.WriteString("\n")
 		}
@@ -165,14 +166,24 @@ func (r *textReport) advice(step advice) {
 	r.printf("%s%s%s\n", step.lead, gap, r.paint(bold, step.command))
 }
 
-// ending repeats the headline where the eye lands, and the first step if that may have scrolled away.
+// ending repeats the headline where the eye lands.
 func (r *textReport) ending() {
 	r.WriteString("\n")
-	steps := r.digest.nextSteps()
-	if !r.screen.holds(r.String()) && r.screen.Full && len(steps) > 0 {
-		r.advice(steps[0])
-	}
 	r.headline()
+}
+
+// stepsAgain repeats what to do next, after so many rows that it has scrolled away.
+func (r *textReport) stepsAgain() {
+	if r.screen.holds(r.String()) {
+		return
+	}
+	commands := explainCommands(r.digest.Analysis)
+	if len(commands) > 0 {
+		r.printf("\n%s\n  %s\n", explainLead, strings.Join(commands, "\n  "))
+	} else if len(r.digest.steps) > 0 {
+		r.WriteString("\n")
+		r.advice(r.digest.steps[0])
+	}
 }
 
 func (r *textReport) sides() {

@@ -59,7 +59,12 @@ func (r *textReport) fitColumns(lines []line, columns []column) (kept []column, 
 	return columns, min(widest, max(nameWidth, len("benchmark")))
 }
 
-func (l line) indentedName() string { return strings.Repeat("  ", l.depth) + oneLine(l.name) }
+func (l line) indentedName() string {
+	if l.further {
+		return strings.Repeat("  ", l.depth+1) + furtherMark
+	}
+	return strings.Repeat("  ", l.depth) + oneLine(l.name)
+}
 
 // cells returns a line as one row of the grid, or as two if its name would push the figures out of their columns.
 func (r *textReport) cells(l line, columns []column, nameWidth int) (rows [][]string) {

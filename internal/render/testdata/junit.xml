@@ -11,10 +11,10 @@
       <failure message="worse: memory 0 B → 4 KiB, +4 KiB (exact)" type="worse">worse&#xA;time 12.0 µs → 12.0 µs, 0.0% (95% interval -0.9% … +0.9%)&#xA;memory 0 B → 4 KiB, +4 KiB (exact)&#xA;allocations 0 → 1, +1 (exact)</failure>
     </testcase>
     <testcase classname="example.org/m/codec" name="Accepted cpu=2" time="3.000">
-      <system-out>worse (accepted)&#xA;time 1.00 ms → 3.00 ms, +200% (95% interval +197% … +203%)&#xA;accepted: checks more</system-out>
+      <system-out>worse (accepted)&#xA;time 1.00 ms → 3.00 ms, ×3.0 (95% interval ×2.97 … ×3.03)&#xA;accepted: checks more</system-out>
     </testcase>
     <testcase classname="example.org/m/store" name="Flush cpu=2" time="3.000">
-      <system-out>unsure&#xA;time 2.00 s → 2.02 s, +0.8% (95% interval -6.6% … +8.7%)&#xA;out of time; the change could be anywhere in its interval&#xA;measured by the wall clock: it waits</system-out>
+      <system-out>unsure&#xA;time 2.00 s → 2.02 s, +0.8% (95% interval -6.6% … +8.7%)&#xA;out of time&#xA;timed by the wall clock, which is noisier than sharing a CPU: it waits</system-out>
     </testcase>
     <testcase classname="example.org/m/store" name="a|b`@you&lt;b&gt;[x](y)\x1b[31m cpu=2" time="3.000">
       <system-out>better&#xA;time 1.00 µs → 500 ns, -50.0% (95% interval -50.5% … -49.5%)</system-out>
@@ -29,6 +29,6 @@
       <skipped message="removed"></skipped>
       <system-out>removed&#xA;rows/s 25M in base</system-out>
     </testcase>
-    <system-out>FAILED: of 9 benchmarks, 2 got worse, 1 got worse as accepted, 1 broke, 1 unsure, 1 better, 1 same, 1 added, 1 removed.&#xA;Decided 5 of 6 at a threshold of 2% in 2m. The rest would take about 1m39s more (--budget).&#xA;The geometric mean change is +8.0%, where more is worse.&#xA;Moved, but without a direction to judge by: hits/op.&#xA;the toolchain changed</system-out>
+    <system-out>FAILED: 2 benchmarks got worse, most of all codec.Fill (memory +4 KiB); store.Broken broke; codec.Accepted got worse as accepted; no other is more than 8.8% worse.&#xA;Of 9 benchmarks: 3 worse, 1 failed, 1 unsure, 1 better, 1 same, 1 added, 1 removed. The threshold is 2%, and the run took 2m.&#xA;Moved, but without a direction to judge by: hits/op.&#xA;If it is intended, accept it in tare.toml, or for one run: tare ab --accept REASON&#xA;Once it is mended, measure again: tare ab&#xA;the toolchain changed</system-out>
   </testsuite>
 </testsuites>
