@@ -56,7 +56,7 @@ type Run struct {
 	Interrupted    bool    `json:"interrupted,omitempty"`
 	// Faults are those of the surroundings, which kept some benchmarks from being compared.
 	Faults []string `json:"faults,omitempty"`
-	// Arguments are those of a tare ab that measures the same again, if they are known. They set no budget.
+	// Arguments are those of a tare ab that measures the same again, if they are known.
 	Arguments []string `json:"arguments,omitempty"`
 	// Shard is set if the run took only a part of the plan.
 	Shard *Shard `json:"shard,omitempty"`

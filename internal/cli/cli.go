@@ -54,7 +54,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 
 	err := unknownCommand(root, args)
 	if err == nil {
-		err = root.ExecuteContext(context.Background())
+		err = root.ExecuteContext(withCommandLine(context.Background(), args))
 	}
 	switch {
 	case err == nil:

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/internal/cli/github"
 	"github.com/tare-bench/tare/internal/render"
 )
@@ -57,6 +56,7 @@ func (f *commentFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("comment takes one file, not %d", len(args))
 	}
+	typed := given(cmd.Flags(), policyFlagNames...)
 	// A pull request can edit tare.toml, so that has no say in where the token goes, or whose comment is edited.
 	file, err := loadSettings(cmd, settingsRoot(cmd), "api-url", "repo", "pr", "author")
 	if err != nil {
@@ -67,7 +67,7 @@ func (f *commentFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(policyErr, runErr, github.CheckKey(f.key)); err != nil {
 		return err
 	}
-	a, err := tare.Open(args[0], policy)
+	a, err := openAsTyped(args[0], policy, typed)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,13 +25,16 @@ func viewCommand() *cobra.Command {
 page that needs no network. An analysis keeps its verdicts.
 
 The page goes to --out, which is confirmed by one line of JSON, or else to
-standard output. The exit status does not depend on the gate.
+standard output; --full alone prints every benchmark as text. The exit status
+does not depend on the gate, unless --fail-on is typed: then the gate is decided
+anew by those verdicts, and fails with status 1.
 
 A cube, and the artifacts of tare compare --cube and --cube-dir, have pages of
 their own. These need --out.`,
 		Example: `  tare view analysis.json --out report.html
   tare view analysis.json --plots plots --plot-format svg
   tare view analysis.json --format markdown
+  tare view analysis.json --full
   tare view --compare 41-42.json --out 41-42.html
   tare view --compare-index index.json --out index.html`,
 		RunE: f.run,
@@ -51,6 +55,8 @@ func (f *viewFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("view takes one file or folder, not %d", len(args))
 	}
+	typed := given(cmd.Flags(), policyFlagNames...)
+	wantsText := f.output.full && !cmd.Flags().Changed("format") && len(f.output.outs) == 0 && f.output.plots == ""
 	file, err := loadSettings(cmd, settingsRoot(cmd), append([]string{"format", "out", "plots"}, buildViewFlagNames...)...)
 	if err != nil {
 		return err
@@ -59,18 +65,32 @@ func (f *viewFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, f.output.check(args...)); err != nil {
 		return err
 	}
-	if !cmd.Flags().Changed("format") {
-		if f.output.silent = len(f.output.files) > 0 || f.output.plots != ""; !f.output.silent && isTerminal(cmd.OutOrStdout()) {
+	if wantsText {
+		f.output.format.chosen = []string{"text"}
+	} else if !cmd.Flags().Changed("format") {
+		f.output.silent = len(f.output.files) > 0 || f.output.plots != ""
+		if !f.output.silent && isTerminal(cmd.OutOrStdout()) {
 			return errors.New("name a file for the page, as in --out report.html, or pass --format text")
 		}
 	}
-	a, err := tare.Open(args[0], policy)
+	a, err := openAsTyped(args[0], policy, typed)
 	if err != nil {
 		return err
 	}
-	if err = f.output.deliver(cmd, &tare.Result{Analysis: a}, nil); err != nil && !errors.Is(err, errGate) {
+	if err := f.output.deliver(cmd, &tare.Result{Analysis: a}, nil); err != nil && !errors.Is(err, errGate) {
 		return err
 	}
+	if err := f.confirm(cmd); err != nil {
+		return err
+	}
+	if slices.Contains(typed, "fail-on") && !a.Gate.Passed {
+		return errGate
+	}
+	return nil
+}
+
+// confirm says that a page was written, if nothing else has gone to standard output.
+func (f *viewFlags) confirm(cmd *cobra.Command) error {
 	for _, file := range f.output.files {
 		if file.format == "html" && f.output.silent {
 			return printViewResult(cmd, file.path, "analysis")

@@ -128,8 +128,8 @@ func typedBudget(length float64) string {
 	return Duration((d + step - 1).Truncate(step))
 }
 
-// again is the command that repeats a paired run, with more flags.
-func (d *digest) again(flags ...string) string {
+// again is the command that repeats a paired run, with one more flag and its value, if given.
+func (d *digest) again(flag ...string) string {
 	var arguments []string
 	if d.Run != nil {
 		arguments = d.Run.Arguments
@@ -139,5 +139,10 @@ func (d *digest) again(flags ...string) string {
 	if end < 0 {
 		end = len(arguments)
 	}
-	return explainLine(slices.Concat([]string{"tare", "ab"}, arguments[:end], flags, arguments[end:]))
+	own := slices.Clone(arguments[:end])
+	for len(flag) > 0 && slices.Contains(own, flag[0]) {
+		earlier := slices.Index(own, flag[0])
+		own = slices.Delete(own, earlier, min(earlier+2, len(own)))
+	}
+	return explainLine(slices.Concat([]string{"tare", "ab"}, own, flag, arguments[end:]))
 }
