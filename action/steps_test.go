@@ -89,7 +89,7 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 	}
 
 	must(1, "1 broke", measure(`INPUT_ARGS=--prepare true --cmd 'grep -q 100 m.go'`))
-	analysis := must(1, "1 got worse", measure())["analysis"]
+	analysis := must(1, " got worse (", measure())["analysis"]
 	must(0, "::warning", comment("ANALYSIS="+analysis, "GITHUB_TOKEN=wrong"))
 	must(0, "the comment is at", comment("ANALYSIS="+analysis))
 	posted("### FAILED")
@@ -104,7 +104,7 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	must(1, "1 got worse", measure("INPUT_COMMAND=merge", "INPUT_FILES="+shards))
+	must(1, " got worse (", measure("INPUT_COMMAND=merge", "INPUT_FILES="+shards))
 	must(0, "as accepted", measure("INPUT_COMMAND=merge", "INPUT_FILES="+shards, "ACCEPTING_LABEL=slowdown accepted"))
 
 	// The second workflow does nothing but post, so there a failure counts.

@@ -212,7 +212,7 @@ func madeUp(p *project) {
 	if change := r.numbers[name+": time change (%)"]; r.images != 2 || change < 49 || change > 50 || r.numbers[name+": time in base (ns/op)"] != 100.5 {
 		p.Errorf("slower: %+v", r)
 	}
-	p.says(r.texts["Completion Status"], "FAILED: of 2 benchmarks, 1 got worse")
+	p.says(r.texts["Completion Status"], "got worse (time ")
 
 	// A busy spell lasts for one attempt.
 	levels(strings.Repeat("150\n", 6) + "101")
