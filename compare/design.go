@@ -28,11 +28,11 @@ func (c *Comparison) noteDesign() {
 	if single > 0 {
 		c.Design = SingleProcess
 	}
-	const allowed = "the intervals allow for the machine's drift, as far as these runs show it"
+	const allowed = "the intervals are widened by how much the machine seems to drift"
 	switch {
 	case withInterval == 0:
 	case single > 0:
-		c.Notes.Addf(report.Confounded, "a side ran in a single process, or does not say: %s", allowed)
+		c.Notes.Addf(report.Confounded, "the sides were measured at different times, perhaps only once: %s", allowed)
 	case pace != 0:
 		c.Notes.Addf(report.Confounded, "the sides were measured at different times, "+
 			"and a fixed piece of work changed by %+.1f%% between them: %s", 100*math.Expm1(pace), allowed)

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -49,7 +50,11 @@ func (d *digest) openClause() string {
 	if bound == nil {
 		return "no size of slowdown is ruled out"
 	}
-	return fmt.Sprintf("a slowdown of up to %s is not ruled out", upperPercent(*bound))
+	size := upperPercent(*bound)
+	if isLarge(*bound) {
+		size = fmt.Sprintf("×%g", math.Ceil(10*(1+*bound))/10)
+	}
+	return fmt.Sprintf("a slowdown of up to %s is not ruled out", size)
 }
 
 // abFlags are those with which tare ab measures what gave a format. Capitals stand for what the files do not say.

@@ -27,7 +27,8 @@ func (d *digest) writeDetails() []prose {
 	lines := slices.Concat(
 		[]prose{d.countsLine(), d.shardLine()},
 		d.faultLines(),
-		[]prose{d.loosenedLine(), d.noisyLine(), d.uncheckedLine(), d.unaffectedLine(), d.geomeanLine(), d.movedLine()},
+		[]prose{d.loosenedLine(), d.noisyLine(), d.uncheckedLine(), d.unaffectedLine()},
+		[]prose{d.geomeanLine(), d.unsteadyLine(), d.movedLine()},
 	)
 	return slices.DeleteFunc(lines, func(p prose) bool { return p == "" })
 }
@@ -151,6 +152,14 @@ func (d *digest) geomeanLine() prose {
 		return ""
 	}
 	return prosef("The geometric mean change is %s, where more is worse.", Change(*s.GeomeanChange))
+}
+
+func (d *digest) unsteadyLine() prose {
+	if d.Summary.Unstable == 0 {
+		return ""
+	}
+	return prosef("The samples of %s are few or unsteady (CV is their standard deviation over their mean).",
+		count(d.Summary.Unstable, "benchmark"))
 }
 
 func (d *digest) movedLine() prose {

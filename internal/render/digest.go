@@ -257,7 +257,12 @@ func (d *digest) highlights(room int) (shown, rest []entry) {
 		holdsUp := e.standing == unmeasured && e.gates() && d.Gate.Inconclusive
 		return (e.standing.isNews() || holdsUp) && taken[e.standing] < few
 	})
-	choose(func(e entry) bool { return e.standing.isNews() })
+	choose(func(e entry) bool {
+		// On a noisy machine many cases look changed. A screen of them would look like a finding.
+		const mostUnproved = 5
+		unproved := e.Verdict == compare.Unsure && !e.blocks
+		return e.standing.isNews() && (!unproved || taken[e.standing] < mostUnproved)
+	})
 	for i, e := range d.entries {
 		if chosen[i] {
 			shown = append(shown, e)

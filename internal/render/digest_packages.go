@@ -59,7 +59,7 @@ func (d *digest) packages(lines int) []packageCount {
 		}
 		counts[places[e.Group]].tally[e.Verdict]++
 	}
-	if len(counts) < 2 {
+	if len(counts) < 2 || lines < 2 {
 		return nil
 	}
 	own := min(affected, lines-1)

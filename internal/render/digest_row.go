@@ -70,6 +70,9 @@ func (d *digest) listed(e entry, index int) bool {
 	case savedByFloor(m):
 		// Flicker is not worth a row.
 		return *m.DeltaLow > 0 || *m.DeltaHigh < 0
+	case d.isSuspect(e.Metrics[e.lead]) && !m.IsMemory():
+		// A second clock would only repeat the doubt.
+		return false
 	}
 	return looksChanged(m) || d.isSuspect(m)
 }
@@ -167,7 +170,8 @@ func shown(s *compare.Series, unit string) string {
 func throughputOf(c *compare.Case, of compare.Metric) string {
 	var rates []string
 	for _, m := range c.Metrics {
-		if m.ViewOf == "" || m.ViewOf != of.Name {
+		// Operations per second are the time over again.
+		if m.ViewOf == "" || m.ViewOf != of.Name || m.Unit == units.Rate && m.Role == "" {
 			continue
 		}
 		r := figures(m)

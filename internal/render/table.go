@@ -62,10 +62,7 @@ func (t *table) add(d *digest, e entry, name string, level detail) {
 	if level == brief {
 		rows = rows[:min(len(rows), briefRows)]
 	}
-	first := line{row: rows[0], name: tagged(name, e.Case), depth: len(t.suites)}
-	if level != brief {
-		first.findings = findings(e.Case)
-	}
+	first := line{row: rows[0], name: tagged(name, e.Case), findings: findings(e.Case), depth: len(t.suites)}
 	for _, note := range e.notes(level) {
 		first.notes = append(first.notes, t.footnote(note))
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -45,11 +46,34 @@ func Text(a *compare.Analysis, screen Screen) []byte {
 			return []byte(text)
 		}
 	}
-	for room := mostHighlights; ; room-- {
-		if text := briefText(d, screen, room); screen.holds(text) || room == 1 {
-			return []byte(text)
+	var text string
+	for _, room := range rooms {
+		text = briefText(d, screen, room)
+		if screen.holds(text) {
+			break
 		}
 	}
+	return []byte(text)
+}
+
+// A room is how much a text that leaves benchmarks out shows of each thing.
+type room struct {
+	cases, packages, notes, messageLines int
+	// tight keeps only the first step, and has the sides on one line.
+	tight bool
+}
+
+// rooms are tried in order. With the last, a small terminal may lose the first lines, but it keeps the headline.
+var rooms = []room{
+	{cases: mostHighlights, packages: 8, notes: 4, messageLines: 10},
+	{cases: 12, packages: 6, notes: 3, messageLines: 8},
+	{cases: 10, packages: 5, notes: 3, messageLines: 6},
+	{cases: 8, packages: 5, notes: 2, messageLines: 5},
+	{cases: 8, packages: 4, notes: 2, messageLines: 4, tight: true},
+	{cases: 6, packages: 3, notes: 1, messageLines: 3, tight: true},
+	{cases: 4, packages: 3, notes: 1, messageLines: 2, tight: true},
+	{cases: 4, notes: 1, messageLines: 2, tight: true},
+	{cases: 3, notes: 1, messageLines: 1, tight: true},
 }
 
 // holds reports whether a text fits, with its long lines wrapped.
@@ -75,7 +99,7 @@ func newTextReport(d *digest, screen Screen) *textReport {
 // wholeText has a row for each of the entries, and every note in full.
 func wholeText(d *digest, screen Screen, entries []entry, level detail) string {
 	out := newTextReport(d, screen)
-	out.conclusion()
+	out.conclusion(d.details, d.steps)
 	out.sides()
 	out.notes(d.Notes.Texts())
 	var t table
@@ -90,25 +114,33 @@ func wholeText(d *digest, screen Screen, entries []entry, level detail) string {
 	return out.String()
 }
 
-// briefText has rows for at most so many cases. The room for all else shrinks with that.
-func briefText(d *digest, screen Screen, room int) string {
+// briefText has what fails the gate or changed, as far as there is room, and counts the rest.
+func briefText(d *digest, screen Screen, room room) string {
 	out := newTextReport(d, screen)
-	out.conclusion()
-	out.sides()
+	if room.tight {
+		// The counts have the unaffected benchmarks too.
+		spare := d.unaffectedLine()
+		details := slices.DeleteFunc(slices.Clone(d.details), func(line prose) bool { return line == spare })
+		out.conclusion(details, d.steps[:min(len(d.steps), 1)])
+		out.sidesInALine()
+	} else {
+		out.conclusion(d.details, d.steps)
+		out.sides()
+	}
 	notes := d.Notes.Texts()
-	if kept := 1 + room/4; len(notes) > kept+1 {
-		notes = append(notes[:kept], "and "+count(len(notes)-kept, "more note"))
+	if len(notes) > room.notes+1 {
+		notes = append(notes[:room.notes], "and "+count(len(notes)-room.notes, "more note"))
 	}
 	out.notes(shortened(notes, 1))
 
-	shown, rest := d.highlights(room)
+	shown, rest := d.highlights(room.cases)
 	var t table
 	for _, e := range shown {
 		t.add(d, e, clipped(e.name(), 2*widest), brief)
 	}
 	out.table(t.lines, brief)
-	out.footnotes(shortened(t.footnotes, 2+room/2))
-	out.packages(d.packages(3 + room/3))
+	out.footnotes(shortened(t.footnotes, room.messageLines))
+	out.packages(d.packages(room.packages))
 
 	everything := "--full"
 	if screen.Saved != "" {
@@ -144,12 +176,12 @@ func (r *textReport) headline() {
 	r.printf("%s\n", r.paint(moods[r.digest.tone], r.digest.headline.plain()))
 }
 
-func (r *textReport) conclusion() {
+func (r *textReport) conclusion(details []prose, steps []advice) {
 	r.headline()
-	for _, line := range r.digest.details {
+	for _, line := range details {
 		r.printf("%s\n", line.plain())
 	}
-	for i, step := range r.digest.steps {
+	for i, step := range steps {
 		if i == 0 {
 			r.WriteString("\n")
 		}
@@ -194,6 +226,14 @@ func (r *textReport) sides() {
 			r.printf("%s  %s\n", r.paint(faint, fact[0]), oneLine(fact[1]))
 		}
 	}
+}
+
+func (r *textReport) sidesInALine() {
+	sides := oneLine(r.digest.Head.Label)
+	if base := r.digest.Base.Label; base != "" {
+		sides = oneLine(base) + " → " + sides
+	}
+	r.printf("\n%s\n", sides)
 }
 
 func (r *textReport) notes(notes []string) {
