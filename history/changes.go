@@ -30,6 +30,7 @@ type Findings struct {
 	// Direction is the one by which the series was judged. Guess is empty unless it was assumed, or is in doubt.
 	Direction report.Direction `json:"direction,omitempty"`
 	Guess     report.Guess     `json:"direction_guess,omitempty"`
+	Standing  Standing         `json:"standing,omitzero"`
 	Changes   []Step           `json:"changes"`
 	Drifts    []Drift          `json:"drifts,omitempty"`
 	Pins      []Pin            `json:"pins,omitempty"`
@@ -46,6 +47,10 @@ type Shift struct {
 	Verdict string `json:"verdict"`
 	// Undirected marks a shift of a primary metric that is only "moved" because its direction is in doubt.
 	Undirected bool `json:"undirected,omitempty"`
+	// Machine marks a shift that is "moved" because the paired ratios of the same runs do not show it.
+	Machine bool `json:"machine,omitempty"`
+	// Mended marks a shift for the worse from which the series came back later.
+	Mended bool `json:"mended,omitempty"`
 	// From is the last commit measured at the old level, and To the first at the new.
 	From string `json:"from"`
 	To   string `json:"to"`

@@ -31,7 +31,7 @@ type Options struct {
 	Last  int
 }
 
-// Find finds the steps and drifts of every series. A history without values is an error.
+// Find finds the steps and drifts of every series, and how it stands after them. A history without values is an error.
 func Find(h *History, opts Options) (*Changes, error) {
 	if h == nil || !slices.ContainsFunc(h.Series, func(s Series) bool { return len(s.Values) > 0 }) {
 		return nil, errors.New("the history has no values")
@@ -69,6 +69,7 @@ func Find(h *History, opts Options) (*Changes, error) {
 	for i := range h.Series {
 		acks.mark(&h.Series[i], &c.Series[i], rules[i].Limits)
 	}
+	stand(h, c.Series, rules, acks)
 	c.Groups, c.Gate = groups(h, c.Series), gate.judge(h, c.Series)
 	c.Notes = guessNotes(c.Series)
 	if h.Table {
@@ -135,9 +136,7 @@ func (s *Series) find(commits []Commit, r rule) Findings {
 	f := Findings{Name: s.Name, Key: s.Key, Direction: r.direction, Guess: r.guess, Changes: []Step{}, Pins: s.Pins}
 	shift := func(from, to int, before, after float64) Shift {
 		shift := Shift{Before: before, After: after, Verdict: "better", From: commits[s.At[from]].ID, To: commits[s.At[to]].ID}
-		if change := (after - before) / math.Abs(before); !math.IsInf(change, 0) && !math.IsNaN(change) {
-			shift.Change = &change
-		}
+		shift.Change = relative(before, after)
 		if reached := s.limits(r.Limits, to).Reached(before, after); r.direction == report.None || !reached {
 			shift.Verdict = "moved"
 			shift.Undirected = reached && r.guess == report.Doubtful && !s.Secondary

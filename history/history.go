@@ -11,6 +11,8 @@ import (
 
 // A History is the series of one line of commits.
 type History struct {
+	// Project names the repository, or else the file that the history came from. It may be "".
+	Project string
 	// Repository is the web address below which /commit/ID shows a commit, or "".
 	Repository string
 	// Commits has the oldest first.

@@ -47,6 +47,8 @@ func deferToRatios(h *History, found []Findings) {
 		ratio := &h.Series[k]
 		check := func(shift *Shift, from, to int32, margin int) {
 			if ratio.spans(from, to, margin) && !found[k].shows(ratio.At, from, to, *shift) {
+				// A shift that is too small to matter may well be too small for the ratios to show.
+				shift.Machine = shift.Verdict != "moved" || shift.Undirected
 				shift.Verdict = "moved"
 				shift.Undirected = false
 			}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/tare-bench/tare/internal/history/store"
 	"github.com/tare-bench/tare/internal/history/table"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/report"
 )
 
@@ -45,13 +48,14 @@ func Load(ctx context.Context, opts LoadOptions) (*history.History, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.describeCommits(ctx, runs)
+	known := s.describeCommits(ctx, runs)
 	h := &history.History{}
 	expand := store.Expander(all.Runs)
 	for _, r := range runs {
 		r.Commit, r.Pin = expand(r.Commit), expand(r.Pin)
 		h.Repository = cmp.Or(git.WebAddress(r.Facts.Repository), h.Repository)
 	}
+	h.Project = s.project(h.Repository, len(known) > 0)
 	runs = s.withoutRemoved(ctx, runs, branch, opts.Note)
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("%w in %s: none of the measured commits is still on %s", ErrMissing, s.Name, branch)
@@ -74,6 +78,26 @@ func Load(ctx context.Context, opts LoadOptions) (*history.History, error) {
 		return nil, noSeries(runs, opts)
 	}
 	return h, ctx.Err()
+}
+
+// project names a history after its repository's address, or the repository around it if it is that one's,
+// or else after the store's file or folder.
+func (s *openStore) project(address string, hasCommits bool) string {
+	var name string
+	web, err := url.Parse(address)
+	switch {
+	case err == nil && strings.Trim(web.Path, "/") != "":
+		name = strings.Trim(web.Path, "/")
+	case hasCommits:
+		name = filepath.Base(s.repo.Root)
+	case s.root != "":
+		if folder, err := filepath.Abs(s.root); err == nil {
+			name = filepath.Base(folder)
+		}
+	case !strings.Contains(s.Name, "://"):
+		name = filepath.Base(s.Name)
+	}
+	return secret.Inherited().Text(name)
 }
 
 // ErrNoColumn is a table in which no column's title matches.

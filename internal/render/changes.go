@@ -10,19 +10,22 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/tare-bench/tare/history"
-	detector "github.com/tare-bench/tare/internal/history/steps"
 	"github.com/tare-bench/tare/internal/sys/cmdline"
 	"github.com/tare-bench/tare/internal/sys/git"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
 
-// A changeSection is a group of steps, or all drifts. Its strings are not yet escaped.
+// A changeSection is the series that are worse than they were, a group of steps, or all drifts.
+// Only its heading is tare's own text. The other strings are not yet escaped.
 type changeSection struct {
-	// span is the range of commits, and "" for the drifts.
+	heading string
+	// span is a group's range of commits.
 	span, about string
 	rows        []changeRow
-	commands    []string
+	// more counts the rows that are left out.
+	more     int
+	commands []string
 }
 
 type changeRow struct{ verdict, name, before, after, change, note string }
@@ -34,26 +37,13 @@ func briefCommit(id string) string {
 	return id
 }
 
-func newChangeRow(f history.Findings, s history.Shift, acknowledged string, notes ...string) changeRow {
-	show := func(value float64) string {
-		if unit, factor := units.Canonical(f.Unit); f.Ratio {
-			return fmt.Sprintf("×%.3f", value)
-		} else if unit == units.Time || unit == units.Rate {
-			return quantity(value*factor, unit)
-		}
-		return quantity(value, f.Unit)
-	}
-	r := changeRow{verdict: s.Verdict, name: f.Name, before: show(s.Before), after: show(s.After)}
-	if r.before == r.after {
-		r.before, r.after = fmt.Sprintf("%.10g", s.Before), fmt.Sprintf("%.10g", s.After)
-	}
-	if s.Change == nil {
-		r.change = signedQuantity(s.After-s.Before, f.Unit)
-	} else if r.change = percent(*s.Change); r.change == "0.0%" {
-		r.change = fmt.Sprintf("%+.1g%%", 100**s.Change)
-	}
-	if s.Undirected {
-		notes = append(notes, "direction unknown")
+// newChangeRow describes a step or a drift that was complete at the commit with the index end.
+func newChangeRow(f *history.Findings, s history.Shift, end int, acknowledged string, notes ...string) changeRow {
+	word, note := ShiftWord(f, s, end)
+	r := changeRow{verdict: word, name: f.Name, change: SeriesChange(f.Key, s.Change, s.Before, s.After)}
+	r.before, r.after = SeriesLevels(f.Key, s.Before, s.After)
+	if note != "" {
+		notes = append(notes, note)
 	}
 	if acknowledged != "" {
 		notes = append(notes, "acknowledged: "+acknowledged)
@@ -62,8 +52,39 @@ func newChangeRow(f history.Findings, s history.Shift, acknowledged string, note
 	return r
 }
 
+// mostLosses keeps the latest steps near the top. The dashboard and the JSON have all.
+const mostLosses = 20
+
+// lossSection has the series that are worse than they were, the largest loss first.
+func lossSection(c *history.Changes) changeSection {
+	var losses []*history.Findings
+	for i, f := range c.Series {
+		if f.Standing.State.IsLoss() {
+			losses = append(losses, &c.Series[i])
+		}
+	}
+	slices.SortStableFunc(losses, func(a, b *history.Findings) int { return ByStanding(a.Standing, b.Standing) })
+	section := changeSection{heading: "Now, against the best level", more: max(0, len(losses)-mostLosses)}
+	for _, f := range losses[:len(losses)-section.more] {
+		net := f.Standing.Net
+		since := net.To
+		if net.Drifted || net.Pinned {
+			since = net.From
+		}
+		notes := append([]string{"since " + briefCommit(since)}, StandingNotes(f)...)
+		r := changeRow{verdict: string(f.Standing.State), name: f.Name, note: strings.Join(notes, "; ")}
+		r.before, r.after = SeriesLevels(f.Key, net.Before, net.After)
+		r.change = SeriesChange(f.Key, net.Change, net.Before, net.After)
+		section.rows = append(section.rows, r)
+	}
+	return section
+}
+
 // changeSections gives the commands that it suggests a --store, unless store is empty.
 func changeSections(h *history.History, c *history.Changes, store string) (sections []changeSection) {
+	if losses := lossSection(c); len(losses.rows) > 0 {
+		sections = append(sections, losses)
+	}
 	for _, g := range c.Groups {
 		from, to := briefCommit(g.From.ID), briefCommit(g.To.ID)
 		section := changeSection{span: from + ".." + to, about: g.To.Subject}
@@ -72,6 +93,7 @@ func changeSections(h *history.History, c *history.Changes, store string) (secti
 		}
 		var worst *history.Findings
 		largest := -1.0
+		gates := false
 		for _, member := range g.Steps {
 			f := &c.Series[member.Series]
 			step, notes := f.Changes[member.Step], []string(nil)
@@ -81,12 +103,18 @@ func changeSections(h *history.History, c *history.Changes, store string) (secti
 			if step.From != g.From.ID || step.To != g.To.ID {
 				notes = append(notes, "in "+briefCommit(step.From)+".."+briefCommit(step.To))
 			}
-			section.rows = append(section.rows, newChangeRow(*f, step.Shift, step.Acknowledged, notes...))
+			end := FindingCommit(h, member.Series, step.Index)
+			section.rows = append(section.rows, newChangeRow(f, step.Shift, end, step.Acknowledged, notes...))
 			size := 0.0
 			if step.Change != nil {
 				size = max(*step.Change, -*step.Change)
 			}
-			if step.Verdict == "worse" && step.Acknowledged == "" && size > largest {
+			if step.Verdict != "worse" || step.Acknowledged != "" {
+				continue
+			}
+			// A step that was mended needs no search, but it gates until it is acknowledged.
+			gates = gates || !step.Mended || !c.Gate.Passed
+			if !step.Mended && size > largest {
 				worst, largest = f, size
 			}
 		}
@@ -96,21 +124,23 @@ func changeSections(h *history.History, c *history.Changes, store string) (secti
 				section.commands = append(section.commands, command)
 			}
 		}
-		if worst != nil && !h.Table {
+		if gates && !h.Table {
 			section.commands = append(section.commands, ackCommand(to, store))
 		}
 		sections = append(sections, section)
 	}
-	var drifts changeSection
-	for _, f := range c.Series {
+	drifts := changeSection{heading: "Drifts, which no one commit explains"}
+	for i := range c.Series {
+		f := &c.Series[i]
 		for _, d := range slices.Backward(f.Drifts) {
-			drifts.rows = append(drifts.rows, newChangeRow(f, d.Shift, d.Acknowledged, "over "+briefCommit(d.From)+".."+briefCommit(d.To)))
+			over := "over " + briefCommit(d.From) + ".." + briefCommit(d.To)
+			drifts.rows = append(drifts.rows, newChangeRow(f, d.Shift, FindingCommit(h, i, d.End), d.Acknowledged, over))
 		}
 	}
 	if len(drifts.rows) > 0 {
 		sections = append(sections, drifts)
 	}
-	rank := map[string]int{"better": 1, "moved": 2}
+	rank := map[string]int{"eased": 1, "better": 2, "mended": 3, "moved": 4}
 	for _, section := range sections {
 		slices.SortStableFunc(section.rows, func(a, b changeRow) int { return rank[a.verdict] - rank[b.verdict] })
 	}
@@ -148,62 +178,24 @@ func BisectCommand(key history.Key, from, to string, table bool) string {
 	return cmdline.Line(words...)
 }
 
-// changeConclusion returns the headline, the lines below it, and whether anything got worse. All are tare's own words.
-func changeConclusion(h *history.History, c *history.Changes) (headline string, lines []string, worse bool) {
-	tally := map[string]int{}
-	for i, f := range c.Series {
-		for _, step := range f.Changes {
-			if step.Undirected {
-				tally["undirected"]++
-			}
-			if tally[step.Verdict]++; step.Verdict == "worse" && step.Acknowledged != "" {
-				tally["acknowledged"]++
-			} else if step.Verdict == "worse" && step.Provisional {
-				tally["provisional"]++
-			}
-		}
-		for _, d := range f.Drifts {
-			if tally["drift"]++; d.Verdict == "worse" {
-				tally["worse drift"]++
-			}
-		}
-		if len(h.Series[i].Values) < detector.Fewest {
-			tally["short"]++
-		}
-	}
-	var parts, aside []string
-	for _, state := range []string{"provisional", "acknowledged"} {
-		if tally[state] > 0 {
-			aside = append(aside, fmt.Sprint(tally[state], " ", state))
-		}
-	}
-	if n := tally["worse"]; len(aside) > 0 {
-		parts = append(parts, count(n, "worse step")+" ("+strings.Join(aside, ", ")+")")
-	} else if n > 0 {
-		parts = append(parts, count(n, "worse step"))
-	}
-	for _, kind := range [][2]string{{"better", "better step"}, {"moved", "other step"}, {"drift", "drift"}} {
-		if tally[kind[0]] > 0 {
-			parts = append(parts, count(tally[kind[0]], kind[1]))
-		}
-	}
-	if n := tally["worse drift"]; n > 0 {
-		parts[len(parts)-1] += fmt.Sprintf(" (%d worse)", n)
-	}
-	points := map[bool]string{true: "row", false: "commit"}[h.Table]
-	headline = fmt.Sprintf("%s in %d series over %s.", cmp.Or(strings.Join(parts, ", "), "No step or drift"), len(c.Series), count(len(h.Commits), points))
+// changeLines go below the headline. All are tare's own words.
+func changeLines(c *history.Changes, conclusion HistoryConclusion) (lines []string) {
 	if c.Gate.Inconclusive {
 		lines = append(lines, "Inconclusive: a metric moved, and it is not known which way is better.")
 	} else if !c.Gate.Passed {
 		lines = append(lines, "The gate failed on "+count(len(c.Gate.Reasons), "finding")+".")
+		if conclusion.Counts[history.Worse]+conclusion.Counts[history.Provisional] == 0 {
+			lines = append(lines, "It also counts what was mended or is no longer measured. --since and --last narrow it.")
+		}
 	}
-	if n := tally["short"]; n == len(c.Series) {
-		headline = fmt.Sprintf("Too early to tell: a series needs %d points to show a step, and none has them.", detector.Fewest)
-	} else if n > 0 {
-		lines = append(lines, fmt.Sprintf("Too short to show a step, with fewer than %d points: %d series.", detector.Fewest, n))
+	if short := conclusion.TooShort(); short != "" {
+		lines = append(lines, short)
 	}
-	return headline, lines, tally["worse"] > tally["acknowledged"] || tally["undirected"] > 0 ||
-		tally["worse drift"] > 0 || tally["short"] == len(c.Series)
+	return lines
+}
+
+func (s changeSection) leftOut() string {
+	return fmt.Sprintf("and %d more series, which --format json and the dashboard have", s.more)
 }
 
 // neededSettings are the lines of tare.toml that would let an inconclusive gate decide.
@@ -220,31 +212,36 @@ func neededSettings(c *history.Changes) (settings []string) {
 	return settings
 }
 
-const driftHeading = "Drifts, which no one commit explains"
-
 // ChangesText is a history's changes for a terminal, the latest first.
 // store is the --store that an acknowledgement needs, or empty.
 func ChangesText(h *history.History, c *history.Changes, store string, colour bool) []byte {
 	out := terminal{colour: colour}
-	headline, lines, worse := changeConclusion(h, c)
+	conclusion := ConcludeHistory(h, c)
+	headline, lines := conclusion.Headline, changeLines(c, conclusion)
 	mood := good
-	if !c.Gate.Passed {
+	if !c.Gate.Passed || conclusion.Tone == "bad" {
 		mood = bad
-	} else if worse {
+	} else if conclusion.Tone == "wary" {
 		mood = wary.Bold(true)
 	}
 	fmt.Fprintln(&out.Builder, strings.Join(append([]string{out.paint(mood, headline)}, lines...), "\n"))
 	for _, setting := range neededSettings(c) {
 		fmt.Fprintln(&out.Builder, "Set it in tare.toml:", oneLine(setting))
 	}
-	moods := map[string]lipgloss.Style{"worse": bad, "better": good}
+	moods := map[string]lipgloss.Style{"worse": bad, "provisional": wary, "better": good}
 	for _, section := range changeSections(h, c, store) {
-		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), driftHeading))+"  "+oneLine(section.about)))
+		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), section.heading))+"  "+oneLine(section.about)))
 		var grid [][]string
 		for _, r := range section.rows {
-			grid = append(grid, []string{"  " + out.paint(moods[r.verdict], r.verdict), oneLine(r.name), r.before, "→", r.after, r.change, oneLine(r.note)})
+			grid = append(grid, []string{
+				"  " + out.paint(moods[r.verdict], r.verdict), oneLine(r.name),
+				oneLine(r.before), "→", oneLine(r.after), oneLine(r.change), oneLine(r.note),
+			})
 		}
 		writeGrid(&out.Builder, grid, 2, 4, 5)
+		if section.more > 0 {
+			fmt.Fprintln(&out.Builder, " ", section.leftOut())
+		}
 		for _, command := range section.commands {
 			fmt.Fprintln(&out.Builder, " ", out.paint(faint, oneLine(command)))
 		}
@@ -252,10 +249,14 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 	return []byte(out.String())
 }
 
+// plainFigure matches a figure whose unit, which a user may have written, means nothing in Markdown.
+var plainFigure = regexp.MustCompile(`^[-+×÷0-9.,e]+[%kMG]?( [\p{L}/]+)?$`)
+
 // ChangesMarkdown is a history's changes in GitHub's dialect. All text that users wrote goes into code spans.
 func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byte {
 	var out markdown
-	headline, lines, _ := changeConclusion(h, c)
+	conclusion := ConcludeHistory(h, c)
+	headline, lines := conclusion.Headline, changeLines(c, conclusion)
 	out.printf("### %s\n", strings.Join(append([]string{headline}, lines...), "\n\n"))
 	for _, setting := range neededSettings(c) {
 		out.printf("\nSet it in `tare.toml`: %s\n", out.code(setting))
@@ -266,16 +267,27 @@ func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byt
 		}
 		return out.code(text)
 	}
+	figure := func(text string) string {
+		if plainFigure.MatchString(text) {
+			return text
+		}
+		return out.code(text)
+	}
 	for _, section := range changeSections(h, c, store) {
-		out.printf("\n#### %s\n\n", strings.TrimSpace(cmp.Or(optional(section.span), driftHeading)+" "+optional(section.about)))
+		out.printf("\n#### %s\n\n", strings.TrimSpace(cmp.Or(optional(section.span), section.heading)+" "+optional(section.about)))
 		var rows [][]string
 		for _, r := range section.rows {
 			if r.verdict == "worse" {
 				r.verdict = "**worse**"
 			}
-			rows = append(rows, []string{r.verdict, out.code(r.name), r.before, r.after, r.change, optional(r.note)})
+			rows = append(rows, []string{
+				r.verdict, out.code(r.name), figure(r.before), figure(r.after), figure(r.change), optional(r.note),
+			})
 		}
 		out.grid([]string{"verdict", "series", "before", "after", "change", "notes"}, "|:--|:--|--:|--:|--:|:--|", rows)
+		if section.more > 0 {
+			out.printf("\n… %s.\n", section.leftOut())
+		}
 		for _, command := range section.commands {
 			out.printf("\n%s\n", out.code(command))
 		}

@@ -82,6 +82,7 @@ func (r *reader) series(split []*columns.Column) []history.Series {
 		r.fail(format.ErrUnknown, r.headerLine(), "none of its rows has a value")
 	}
 	r.completeNames(all, len(split) > 0)
+	keepOwnUnits(all)
 	return all
 }
 

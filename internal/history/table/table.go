@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 
@@ -41,6 +42,9 @@ func read(name string, source io.Reader, branch string) (*history.History, repor
 	r := &reader{name: name}
 	r.Table = csvtable.Table{Tally: limit.NewTally(), Fail: r.fail, Failed: func() bool { return r.err != nil }}
 	h := &history.History{Table: true}
+	if source != os.Stdin {
+		h.Project = filepath.Base(name)
+	}
 	r.findHeader(r.readText(source))
 	if r.err == nil {
 		r.fill(h, branch)

@@ -20,6 +20,7 @@ type benchmark struct {
 // A track is a series with what was found in it.
 type track struct {
 	*history.Series
+	found *history.Findings
 	// index is its place in the history.
 	index int
 	// where has as much of the runner, environment and method as tells it from the benchmark's other tracks.
@@ -36,15 +37,14 @@ func gather(h *history.History, changes *history.Changes) []*benchmark {
 		if len(s.Values) == 0 {
 			continue
 		}
-		id := s.Name
-		if s.Benchmark.Name != "" {
-			id = words(": ", s.Suite, s.Benchmark.ID())
-		}
+		id := render.SeriesBenchmark(s)
 		if byID[id] == nil {
 			byID[id] = &benchmark{id: id, name: cmp.Or(s.Benchmark.Name, s.Name)}
 			all = append(all, byID[id])
 		}
-		byID[id].tracks = append(byID[id].tracks, &track{Series: s, index: i, events: eventsOf(h, s, changes.Series[i])})
+		t := &track{Series: s, found: &changes.Series[i], index: i}
+		t.events = t.eventsIn(h)
+		byID[id].tracks = append(byID[id].tracks, t)
 		suites[s.Suite], groups[s.Benchmark.Group] = true, true
 	}
 	namesakes := map[string]int{}
@@ -87,17 +87,12 @@ func (b *benchmark) what(t *track) string {
 	if len(b.tracks) == 1 {
 		return ""
 	}
-	return words(" · ", cmp.Or(t.Metric, t.Unit), t.where)
+	return words(" · ", cmp.Or(t.Metric, t.Unit)+when(t.Ratio, " against the pin"), t.where)
 }
 
-// figure writes one of the track's values.
-func (t *track) figure(value float64) string { return figure(t.Series, value) }
-
-func figure(s *history.Series, value float64) string {
-	if s.Ratio {
-		return render.Change(value - 1)
-	}
-	return render.Figure(value, s.Unit)
+// lead is the track that needs attention most.
+func (b *benchmark) lead() *track {
+	return slices.MinFunc(b.tracks, func(x, y *track) int { return render.ByStanding(x.found.Standing, y.found.Standing) })
 }
 
 // words joins those that are not empty.

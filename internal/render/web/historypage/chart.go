@@ -27,23 +27,30 @@ type chart struct {
 type line struct {
 	Label string `json:"label"`
 	// Runs has the first commit and the length of each stretch of measured commits.
-	Runs   [][2]int32    `json:"runs"`
-	Values numbers       `json:"values"`
-	Low    numbers       `json:"low,omitempty"`
-	High   numbers       `json:"high,omitempty"`
-	Events []event       `json:"events,omitempty"`
-	Pins   []history.Pin `json:"pins,omitempty"`
+	Runs     [][2]int32    `json:"runs"`
+	Values   numbers       `json:"values"`
+	Low      numbers       `json:"low,omitempty"`
+	High     numbers       `json:"high,omitempty"`
+	Standing *event        `json:"standing,omitempty"`
+	Events   []event       `json:"events,omitempty"`
+	Pins     []history.Pin `json:"pins,omitempty"`
 }
 
+// charts has first the one that gave the benchmark its state.
 func (b *benchmark) charts() (charts []chart) {
+	lead, first := b.lead(), 0
 	for _, t := range b.tracks {
 		at := slices.IndexFunc(charts, func(c chart) bool { return c.Metric == t.Metric && c.Unit == t.Unit && c.Ratio == t.Ratio })
 		if at < 0 {
 			c := chart{Metric: t.Metric, Unit: t.Unit, Ratio: t.Ratio, Direction: t.Direction}
-			c.Size, c.Suffix = render.Scale(stats.Median(t.Values[max(0, len(t.Values)-9):]), t.Unit)
+			c.Size, c.Suffix = render.SeriesScale(t.Key, stats.Median(t.Values[max(0, len(t.Values)-9):]))
 			at, charts = len(charts), append(charts, c)
 		}
 		l := line{Label: cmp.Or(t.where, t.Runner, "measured"), Values: t.Values, Events: t.events, Pins: t.Pins}
+		l.Standing = t.standing()
+		if t == lead {
+			first = at
+		}
 		if !slices.Equal(t.Low, t.High) {
 			l.Low, l.High = t.Low, t.High
 		}
@@ -55,7 +62,7 @@ func (b *benchmark) charts() (charts []chart) {
 		}
 		charts[at].Lines = append(charts[at].Lines, l)
 	}
-	return charts
+	return slices.Concat(charts[first:first+1], charts[:first], charts[first+1:])
 }
 
 // numbers are most of a site's size. They keep five digits, and every digit before the point.

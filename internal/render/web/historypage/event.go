@@ -11,61 +11,89 @@ import (
 	"github.com/tare-bench/tare/internal/sys/git"
 )
 
-// states has the one that needs attention most first.
-var states = []string{"worse", "provisional", "drift", "moved", "acknowledged", "better", "steady", "short"}
-
-// An event is a step or a drift, in words.
+// An event is a step, a drift, or what all of a series' come to, in words.
 type event struct {
-	// State is one of states.
+	// State is the word on its badge, and Verdict what the step or drift was by itself.
 	State   string `json:"state"`
 	Verdict string `json:"verdict"`
+	Drift   bool   `json:"drift,omitempty"`
 	// From and To index the commits.
 	From   int      `json:"from"`
 	To     int      `json:"to"`
 	Change string   `json:"change"`
-	Levels string   `json:"levels"`
+	Before string   `json:"before"`
+	After  string   `json:"after"`
 	Size   *float64 `json:"size,omitempty"`
-	Note   string   `json:"note,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
 	Bisect string   `json:"bisect,omitempty"`
-	shift  history.Shift
+	// Pin is the revision with which a standing compares, if no step shows the change.
+	Pin string `json:"pin,omitempty"`
 }
 
-func eventsOf(h *history.History, s *history.Series, found history.Findings) (events []event) {
-	describe := func(shift history.Shift, state string, from, to int) event {
-		e := event{
-			State: state, Verdict: shift.Verdict, From: int(s.At[max(0, from)]), To: int(s.At[to]), Size: shift.Change, shift: shift,
-			Change: "from 0", Levels: figure(s, shift.Before) + " → " + figure(s, shift.After),
+// eventStates has the one that needs attention most first.
+var eventStates = []string{"worse", "provisional", "acknowledged", "eased", "better", "mended", "moved"}
+
+func (t *track) between(change *float64, before, after float64) event {
+	e := event{Size: change, Change: render.SeriesChange(t.Key, change, before, after)}
+	e.Before, e.After = render.SeriesLevels(t.Key, before, after)
+	return e
+}
+
+// standing is nil if the series has not changed.
+func (t *track) standing() *event {
+	state, net := t.found.Standing.State, t.found.Standing.Net
+	if net == nil {
+		return nil
+	}
+	e := t.between(net.Change, net.Before, net.After)
+	e.State, e.Verdict = string(state), string(state)
+	e.From, e.To = net.Start, net.End
+	e.Drift = net.Drifted
+	e.Notes = render.StandingNotes(t.found)
+	e.Pin = when(net.Pinned, net.From)
+	return &e
+}
+
+// eventsIn has the steps in their order, and then the drifts.
+func (t *track) eventsIn(h *history.History) (events []event) {
+	describe := func(shift history.Shift, acknowledged string, from, to int) event {
+		e := t.between(shift.Change, shift.Before, shift.After)
+		e.From, e.To = from, to
+		word, note := render.ShiftWord(t.found, shift, to)
+		e.State, e.Verdict = word, shift.Verdict
+		if note != "" {
+			e.Notes = append(e.Notes, note)
 		}
-		if shift.Change != nil {
-			e.Change = render.Change(*shift.Change)
+		if acknowledged != "" && word == "worse" {
+			e.State = "acknowledged"
+			e.Notes = append(e.Notes, acknowledged)
+		} else if acknowledged != "" {
+			e.Notes = append(e.Notes, "acknowledged: "+acknowledged)
 		}
 		return e
 	}
-	for _, step := range found.Changes {
-		at := pointOf(h, s, step.Index, step.To)
-		e := describe(step.Shift, step.Verdict, at-1, at)
-		if step.Acknowledged != "" {
-			e.State, e.Note = "acknowledged", step.Acknowledged
-		} else if step.Provisional {
-			e.State = "provisional"
+	for _, step := range t.found.Changes {
+		to := render.FindingCommit(h, t.index, step.Index)
+		point, _ := slices.BinarySearch(t.At, int32(to))
+		e := describe(step.Shift, step.Acknowledged, int(t.At[point-1]), to)
+		if e.State == "worse" {
+			e.Bisect = render.BisectCommand(t.Key, step.From, step.To, h.Table)
 		}
-		if step.Verdict == "worse" && step.Acknowledged == "" {
-			e.Bisect = render.BisectCommand(s.Key, step.From, step.To, h.Table)
+		if step.Provisional && e.State == "worse" {
+			e.State = "provisional"
+			e.Notes = append(e.Notes, "worse, if the next points bear it out")
+		} else if step.Provisional {
+			e.Notes = append(e.Notes, "provisional")
 		}
 		events = append(events, e)
 	}
-	for _, drift := range found.Drifts {
-		events = append(events, describe(drift.Shift, "drift", pointOf(h, s, drift.Start, drift.From), pointOf(h, s, drift.End, drift.To)))
+	for _, d := range t.found.Drifts {
+		from, to := render.FindingCommit(h, t.index, d.Start), render.FindingCommit(h, t.index, d.End)
+		e := describe(d.Shift, d.Acknowledged, from, to)
+		e.Drift = true
+		events = append(events, e)
 	}
 	return events
-}
-
-// pointOf finds the point that a finding's index means: in a table that counts rows, and elsewhere points.
-func pointOf(h *history.History, s *history.Series, index int, id string) int {
-	if at, measured := slices.BinarySearch(s.At, int32(index)); measured && h.Commits[index].ID == id {
-		return at
-	}
-	return min(index, len(s.At)-1)
 }
 
 type commit struct {

@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/history"
+	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/render/web/page"
 	"github.com/tare-bench/tare/internal/sys/atomicfile"
 )
@@ -40,6 +41,7 @@ var chunkName = regexp.MustCompile(`^[0-9a-f]{20}\.js$`)
 // data is what the scripts get, as assets/data.js declares it.
 type data struct {
 	Kind       string   `json:"kind"`
+	Project    string   `json:"project,omitempty"`
 	Summary    summary  `json:"summary"`
 	Repository string   `json:"repository,omitempty"`
 	Commits    []commit `json:"commits"`
@@ -70,6 +72,7 @@ func Write(dir string, h *history.History, changes *history.Changes) (headline s
 	}
 	benchmarks := gather(h, changes)
 	d := data{Kind: kind, Repository: webAddress(h.Repository), Commits: []commit{}, Rows: []row{}, Chunks: []string{}}
+	d.Project = h.Project
 	for _, c := range h.Commits {
 		d.Commits = append(d.Commits, commitOf(c))
 	}
@@ -90,9 +93,10 @@ func Write(dir string, h *history.History, changes *history.Changes) (headline s
 			d.Chunks, pending, points = append(d.Chunks, name), nil, 0
 		}
 	}
-	d.Summary = summarize(h, changes, benchmarks, d.Rows)
-	slices.SortStableFunc(d.Rows, byUrgency)
-	first := page.Page{Title: d.Summary.Headline, Fallback: d.text(), Assets: assets, Data: d, Loads: true}
+	d.Summary = summarize(h, changes, benchmarks)
+	slices.SortStableFunc(d.Rows, func(a, b row) int { return render.ByStanding(a.standing, b.standing) })
+	title := words(" · ", render.Plain(d.Project), d.Summary.Headline)
+	first := page.Page{Title: title, Fallback: d.text(), Assets: assets, Data: d, Loads: true}
 	if err := atomicfile.Stream(filepath.Join(dir, Index), first.Write); err != nil {
 		return "", err
 	}

@@ -1,13 +1,13 @@
 package historypage
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	detector "github.com/tare-bench/tare/internal/history/steps"
+	"github.com/tare-bench/tare/history"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
 )
 
 // A row is a benchmark in the table. Its figures are those of the series that needs attention most.
@@ -17,81 +17,49 @@ type row struct {
 	Note  string `json:"note,omitempty"`
 	What  string `json:"what,omitempty"`
 	State string `json:"state"`
-	// Latest is the series' last value, and Event its last step or drift.
-	Latest string `json:"latest"`
-	Event  *event `json:"event,omitempty"`
-	// Overall is what all its steps and drifts come to.
-	Overall     string   `json:"overall,omitempty"`
-	OverallSize *float64 `json:"overallSize,omitempty"`
-	Spark       string   `json:"spark"`
+	// Latest is the series' last value, and Standing what its steps and drifts come to.
+	Latest   string `json:"latest"`
+	Standing *event `json:"standing,omitempty"`
+	// Loss is the size of the standing's change, and negative for a gain, whichever way is better.
+	Loss *float64 `json:"loss,omitempty"`
+	// Printed is the name as a harness prints it, for the search.
+	Printed string `json:"printed,omitempty"`
+	Spark   string `json:"spark"`
 	// Steps has the commits at which any of the benchmark's series has one.
 	Steps []int `json:"steps,omitempty"`
 	Chunk int   `json:"chunk"`
 	Slot  int   `json:"slot"`
+
+	standing history.Standing
 }
 
-func (b *benchmark) row(commits int) (r row) {
-	var lead *track
-	var steps []int
+func (b *benchmark) row(commits int) row {
+	lead := b.lead()
+	r := row{
+		ID: b.id, Name: b.name, Note: b.note, What: b.what(lead), Printed: printedName(lead.Benchmark),
+		State: string(lead.found.Standing.State), Standing: lead.standing(), standing: lead.found.Standing,
+		Latest: render.SeriesFigure(lead.Key, lead.Values[len(lead.Values)-1]), Spark: lead.spark(commits),
+	}
+	if size := min(r.standing.Net.Size(), math.MaxFloat64); r.standing.State.IsLoss() {
+		r.Loss = &size
+	} else if r.standing.State == history.Better {
+		r.Loss = new(-size)
+	}
 	for _, t := range b.tracks {
-		own := row{State: "steady"}
-		if len(t.Values) < detector.Fewest {
-			own.State = "short"
-		}
 		for _, e := range t.events {
-			if own.Event == nil || e.supersedes(own.Event) {
-				e.Bisect = ""
-				own.State, own.Event = e.State, &e
-			}
-			if e.State != "drift" {
-				steps = append(steps, e.To)
+			if !e.Drift {
+				r.Steps = append(r.Steps, e.To)
 			}
 		}
-		if lead == nil || byUrgency(own, r) < 0 {
-			lead, r = t, own
-		}
 	}
-	slices.Sort(steps)
-	r.ID, r.Name, r.Note, r.What, r.Steps = b.id, b.name, b.note, b.what(lead), slices.Compact(steps)
-	r.Latest, r.Spark = lead.figure(lead.Values[len(lead.Values)-1]), lead.spark(commits)
-	if size := lead.overall(); !math.IsNaN(size) && !math.IsInf(size, 0) {
-		r.Overall, r.OverallSize = render.Change(size), &size
-	}
+	slices.Sort(r.Steps)
+	r.Steps = slices.Compact(r.Steps)
 	return r
 }
 
-// supersedes takes the later change, but one that does not matter never hides one that does.
-func (e *event) supersedes(old *event) bool {
-	if moved := e.Verdict == "moved"; moved != (old.Verdict == "moved") {
-		return !moved
-	}
-	return e.To > old.To
-}
-
-// byUrgency puts the most recent first within a state.
-func byUrgency(a, b row) int {
-	if a.State != b.State || a.Event == nil {
-		return cmp.Compare(slices.Index(states, a.State), slices.Index(states, b.State))
-	}
-	return cmp.Compare(b.Event.To, a.Event.To)
-}
-
-// overall is not finite if it is unknown.
-func (t *track) overall() float64 {
-	if len(t.events) == 0 {
-		return math.NaN()
-	}
-	// The levels of two pins cannot be compared, but changes can be chained.
-	if t.Ratio {
-		product := 1.0
-		for _, e := range t.events {
-			product *= e.shift.After / e.shift.Before
-		}
-		return product - 1
-	}
-	first := slices.MinFunc(t.events, func(a, b event) int { return cmp.Compare(a.From, b.From) }).shift.Before
-	last := slices.MaxFunc(t.events, func(a, b event) int { return cmp.Compare(a.To, b.To) }).shift.After
-	return (last - first) / math.Abs(first)
+// printedName gives a Go benchmark back its prefix and its number of CPUs. Other names only gain a prefix.
+func printedName(id report.Identity) string {
+	return words("-", "Benchmark"+id.Name, id.Params["cpu"])
 }
 
 const (

@@ -9,10 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/tare-bench/tare/history"
-	detector "github.com/tare-bench/tare/internal/history/steps"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/sys/git"
-	"github.com/tare-bench/tare/internal/units"
 )
 
 // The first page stops taking groups once it has this many steps. Older ones are in the trends.
@@ -44,15 +41,16 @@ type member struct {
 	Where string `json:"where,omitempty"`
 }
 
-func summarize(h *history.History, changes *history.Changes, benchmarks []*benchmark, rows []row) summary {
-	s := conclude(h, rows)
+func summarize(h *history.History, changes *history.Changes, benchmarks []*benchmark) summary {
+	s := conclude(h, changes)
 	s.Groups, s.Drifts = []group{}, []member{}
 	members := make([][]member, len(h.Series))
 	for _, b := range benchmarks {
 		for _, t := range b.tracks {
 			for _, e := range t.events {
 				m := member{e, b.id, b.name, words(" · ", b.note, b.what(t))}
-				if members[t.index] = append(members[t.index], m); e.State == "drift" {
+				members[t.index] = append(members[t.index], m)
+				if e.Drift {
 					s.Drifts = append(s.Drifts, m)
 				}
 			}
@@ -89,56 +87,22 @@ func bySize(a, b member) int {
 		}
 		return math.Abs(*m.Size)
 	}
-	return cmp.Or(cmp.Compare(slices.Index(states, a.State), slices.Index(states, b.State)), cmp.Compare(size(b), size(a)))
+	urgency := cmp.Compare(slices.Index(eventStates, a.State), slices.Index(eventStates, b.State))
+	return cmp.Or(urgency, cmp.Compare(size(b), size(a)))
 }
 
-func conclude(h *history.History, rows []row) summary {
-	if len(rows) == 0 {
-		return summary{Headline: "No results: the history is empty.", Tone: "wary", Details: []string{"Add some with tare history add."}}
-	}
-	counts, changed := map[string]int{}, false
-	s := summary{Tone: "good"}
-	for _, r := range rows {
-		counts[r.State]++
-		changed = changed || r.Event != nil
-		if r.State == "provisional" || r.State == "moved" || r.State == "drift" && r.Event.Verdict != "better" {
-			s.Tone = "wary"
-		}
-	}
-	var findings []string
-	for _, state := range states[1:] {
-		if counts[state] > 0 {
-			word := cmp.Or(map[string]string{"drift": "drifted", "short": "too short"}[state], state)
-			findings = append(findings, units.Grouped(counts[state])+" "+word)
-		}
-	}
-	commits := count(len(h.Commits), "commit")
-	if !slices.ContainsFunc(h.Commits, func(c history.Commit) bool { return git.IsHash(c.ID) }) {
-		commits = count(len(h.Commits), "point")
-	}
-	lead := "No step found"
-	switch {
-	case counts["worse"] > 0:
-		lead, s.Tone = count(counts["worse"], "benchmark")+" got worse", "bad"
-	case counts["short"] == len(rows):
-		lead, s.Tone = "Too early to tell", "wary"
-	case changed:
-		lead = count(len(rows), "benchmark")
-	}
-	if len(findings) == 0 {
-		findings = []string{"0 steady"}
-	}
-	s.Headline = lead + ": " + strings.Join(append(findings, "in "+commits), ", ") + "."
-	first, last := commitOf(h.Commits[0]), commitOf(h.Commits[len(h.Commits)-1])
+func conclude(h *history.History, changes *history.Changes) summary {
+	c := render.ConcludeHistory(h, changes)
 	place := func(c commit) string { return c.short() + when(c.Date != "", " ("+c.Date+")") }
-	s.Details = []string{fmt.Sprintf("From %s to %s.", place(first), place(last))}
-	if changed {
-		s.Details = append(s.Details, "Each benchmark counts by its latest change.")
+	first, last := commitOf(h.Commits[0]), commitOf(h.Commits[len(h.Commits)-1])
+	details := []string{fmt.Sprintf("From %s to %s.", place(first), place(last))}
+	if c.Counts[history.Worse]+c.Counts[history.Provisional]+c.Counts[history.Acknowledged] > 0 {
+		details = append(details, "Each benchmark's present level is set against the best that it has held.")
 	}
-	if counts["short"] > 0 {
-		s.Details = append(s.Details, fmt.Sprintf("A series needs %d points to show a step.", detector.Fewest))
+	if short := c.TooShort(); short != "" {
+		details = append(details, short)
 	}
-	return s
+	return summary{Headline: c.Headline, Tone: c.Tone, Details: details}
 }
 
 // text is the page for a reader without scripts.
@@ -153,13 +117,25 @@ func (d data) text() string {
 	}
 	list := func(members []member) {
 		for _, m := range members {
-			line("", m.State, m.Change, m.Levels, words(" · ", m.Name, m.Where, m.Note))
+			line("", m.State, m.Change, m.Before+" → "+m.After, words(" · ", append([]string{m.Name, m.Where}, m.Notes...)...))
 		}
 		line()
+	}
+	if d.Project != "" {
+		line(d.Project)
 	}
 	line(d.Summary.Headline)
 	line(strings.Join(d.Summary.Details, " ") + " The trends need scripts.")
 	line()
+	var losses []member
+	for _, r := range d.Rows {
+		if r.standing.State.IsLoss() {
+			losses = append(losses, member{*r.Standing, r.ID, r.Name, words(" · ", r.Note, r.What)})
+		}
+	}
+	if len(losses) > 0 {
+		list(losses)
+	}
 	for _, g := range d.Summary.Groups[:min(20, len(d.Summary.Groups))] {
 		line(words(" ", g.From.short()+".."+g.To.short(), g.To.Date, g.To.Subject))
 		if g.Bisect != "" {
@@ -178,5 +154,3 @@ func (d data) text() string {
 	_ = w.Flush()
 	return out.String()
 }
-
-func count(n int, noun string) string { return units.Grouped(n) + " " + noun + when(n != 1, "s") }

@@ -5,16 +5,19 @@ import { el } from "../../page/assets/dom.js";
 /** @typedef {{id: string, subject?: string, date?: string}} Commit */
 
 /**
- * @typedef {object} Shift a step or a drift
+ * @typedef {object} Shift a step, a drift, or what all of a series' come to
  * @property {string} state
  * @property {string} verdict
+ * @property {boolean} [drift]
  * @property {number} from indexes the commits, as `to` does
  * @property {number} to
  * @property {string} change
- * @property {string} levels
+ * @property {string} before
+ * @property {string} after
  * @property {number} [size]
- * @property {string} [note]
+ * @property {string[]} [notes]
  * @property {string} [bisect]
+ * @property {string} [pin]
  */
 
 /** @typedef {Shift & {id: string, name: string, where?: string}} Member */
@@ -28,9 +31,9 @@ import { el } from "../../page/assets/dom.js";
  * @property {string} [what]
  * @property {string} state
  * @property {string} latest
- * @property {Shift} [event]
- * @property {string} [overall]
- * @property {number} [overallSize]
+ * @property {Shift} [standing]
+ * @property {number} [loss]
+ * @property {string} [printed]
  * @property {string} spark
  * @property {number[]} [steps]
  * @property {number} chunk
@@ -44,6 +47,7 @@ import { el } from "../../page/assets/dom.js";
  * @property {number[]} values
  * @property {number[]} [low]
  * @property {number[]} [high]
+ * @property {Shift} [standing]
  * @property {Shift[]} [events]
  * @property {{index: number, commit: string}[]} [pins]
  */
@@ -62,6 +66,7 @@ import { el } from "../../page/assets/dom.js";
 /**
  * @typedef {object} Data
  * @property {{headline: string, tone: string, details: string[], groups: Group[], older: number, drifts: Member[]}} summary
+ * @property {string} [project]
  * @property {string} [repository]
  * @property {Commit[]} commits
  * @property {Row[]} rows

@@ -1,8 +1,9 @@
 // One chart, with what the mouse and the keys do in it.
 
-import { el, picture, svg } from "../../page/assets/dom.js";
+import { button, el, picture, svg } from "../../page/assets/dom.js";
 import { plot, plotBottom, plotHeight, plotTop } from "./plot.js";
-import { about, badge, changeOf, commitLink, copyable, folded, rangeLink, remark, visible } from "./words.js";
+import { about, badge, changeOf, commitLink, copyable, folded, levelsOf, rangeLink, remark, since, visible } from "./words.js";
+import { wholeStrip } from "./zoom.js";
 
 /** @import {Chart, Data} from "./data.js" */
 /** @import {Trace} from "./levels.js" */
@@ -19,10 +20,7 @@ export function figure(data, chart, traces, view) {
   const measured = [...new Set(traces.flatMap(({ at }) => at))]
     .filter((at) => from <= at && at <= to)
     .sort((a, b) => a - b);
-  // A bare multiple, such as "M", does not say of what.
-  const measure = chart.suffix.includes(" ") ? chart.suffix : `${chart.suffix} ${chart.unit}`;
-  const unit = chart.ratio ? "% against the pinned revision" : measure.trim();
-  const title = visible(`${chart.metric || "value"}${unit && unit !== chart.metric ? ` (${unit})` : ""}`);
+  const title = visible(`${chart.metric || "value"}${chart.ratio ? " against the pinned revision" : ""}`);
   const cursor = svg("g", { class: "cursor" });
   const brush = svg("rect", { class: "brush", y: plotTop, height: plotBottom - plotTop });
   const readout = el("div", { class: "readout", "aria-live": "polite" });
@@ -106,7 +104,24 @@ export function figure(data, chart, traces, view) {
   };
 
   const better = ["lower", "higher"].includes(chart.direction) && el("small", {}, ` ${chart.direction} is better`);
-  return el("figure", {}, el("figcaption", {}, title, better), frame, readout, shiftList(data, traces, view));
+  const isZoomed = from > view.whole[0] || to < view.whole[1];
+  return el(
+    "figure",
+    {},
+    el("figcaption", {}, title, better),
+    traces.map((trace) => standingLine(data, trace, view.overlaid)),
+    frame,
+    isZoomed && wholeStrip(chart, traces, view),
+    readout,
+    shiftList(data, traces, view),
+  );
+}
+
+/** @param {Data} data @param {Trace} trace @param {boolean} overlaid */
+function standingLine(data, { standing, label }, overlaid) {
+  if (!standing) return undefined;
+  const facts = [levelsOf(standing), since(data, standing), overlaid && ` · ${visible(label)}`, remark(standing)];
+  return el("p", { class: "standing" }, badge(standing.state), " ", changeOf(standing), " ", facts);
 }
 
 /** @param {string} look */
@@ -120,7 +135,7 @@ function reading(data, chart, trace, point, overlaid) {
   const text = (value) =>
     chart.ratio
       ? `${value > 0 ? "+" : ""}${value.toFixed(2)}%`
-      : `${Math.abs(value) >= 1e4 ? Math.round(value) : Number(value.toPrecision(5))}${chart.suffix}`;
+      : `${Math.abs(value) >= 1e4 ? Math.round(value) : Number(value.toPrecision(5))}${visible(chart.suffix)}`;
   const interval = trace.interval(point);
   const pin = trace.pins.filter(({ index }) => index <= point).at(-1);
   return el(
@@ -134,18 +149,27 @@ function reading(data, chart, trace, point, overlaid) {
 }
 
 /** @param {Data} data @param {Trace[]} traces @param {View} view */
-function shiftList(data, traces, { range: [from, to], overlaid }) {
+function shiftList(data, traces, { overlaid, step, showStep }) {
   const shifts = traces
     .flatMap(({ label, events }) => events.map((shift) => ({ label, shift })))
-    .filter(({ shift }) => shift.to >= from && shift.from < to)
     .sort((a, b) => b.shift.to - a.shift.to);
   // Overlaid lines often step at one commit.
   const commands = new Set([""]);
-  return folded(shifts, 3, "changes", ({ label, shift }) => {
+  // The step that is looked at is never folded away.
+  const unfolded = Math.max(3, shifts.findIndex(({ shift }) => shift === step) + 1);
+  return folded(shifts, unfolded, "changes", ({ label, shift }) => {
     const { bisect = "" } = shift;
+    const { subject } = data.commits[shift.to];
     const range = rangeLink(data, data.commits[shift.from], data.commits[shift.to]);
-    const facts = ` · ${overlaid ? `${visible(label)} · ` : ""}${shift.levels}${remark(shift)}`;
-    const rest = el("div", {}, range, el("span", { class: "faint" }, facts), !commands.has(bisect) && copyable(bisect));
+    const zoom = button({ class: "more zoom-step", }, () => showStep(shift), "Zoom");
+    const rest = el(
+      "div",
+      {},
+      [levelsOf(shift), shift.drift ? " by drift over " : " at ", range, overlaid && ` · ${visible(label)}`],
+      [remark(shift), " ", zoom],
+      !shift.drift && subject && el("p", { class: "faint" }, visible(subject)),
+      !commands.has(bisect) && copyable(bisect),
+    );
     commands.add(bisect);
     return el("li", { class: "shift" }, badge(shift.state), changeOf(shift), rest);
   });

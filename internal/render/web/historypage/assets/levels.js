@@ -20,6 +20,7 @@
  * @property {(point: number) => [number, number] | undefined} interval
  * @property {Level[]} levels
  * @property {Shift[]} events
+ * @property {Shift} [standing]
  * @property {{index: number, commit: string}[]} pins
  */
 
@@ -38,15 +39,15 @@ function quantiles(values, ...shares) {
  * @param {string} look
  * @returns {Trace}
  */
-export function traceOf(chart, { label, runs, values: raw, low, high, events = [], pins = [] }, look) {
+export function traceOf(chart, { label, runs, values: raw, low, high, events = [], pins = [], standing }, look) {
   /** @param {number} value */
   const scaled = (value) => (chart.ratio ? 100 * (value - 1) : value / chart.size);
   const at = runs.flatMap(([first, length]) => Array.from({ length }, (_, i) => first + i));
   const values = raw.map(scaled);
-  const drifts = events.filter(({ state }) => state === "drift");
+  const drifts = events.filter(({ drift }) => drift);
   const cuts = new Set([0, at.length, ...pins.map(({ index }) => index)]);
-  for (const { state, from, to } of events) {
-    if (state === "drift") cuts.add(at.indexOf(from)).add(at.indexOf(to) + 1);
+  for (const { drift, from, to } of events) {
+    if (drift) cuts.add(at.indexOf(from)).add(at.indexOf(to) + 1);
     else cuts.add(at.indexOf(to));
   }
   const edges = [...cuts].sort((a, b) => a - b);
@@ -58,7 +59,7 @@ export function traceOf(chart, { label, runs, values: raw, low, high, events = [
   /** @type {Trace["interval"]} */
   const interval = (point) =>
     low && high && low[point] < high[point] ? [scaled(low[point]), scaled(high[point])] : undefined;
-  return { label, look, at, values, interval, levels, events, pins };
+  return { label, look, at, values, interval, levels, events, pins, standing };
 }
 
 /**

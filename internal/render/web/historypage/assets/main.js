@@ -3,17 +3,33 @@ import { linkTo } from "../../page/assets/fragment.js";
 import { conclusion } from "../../page/assets/parts.js";
 import { Table } from "../../page/assets/table.js";
 import { trends } from "./trends.js";
-import { about, badge, changeOf, commitLink, copyable, folded, named, rangeLink, remark, toneOf } from "./words.js";
+import {
+  about,
+  badge,
+  changeOf,
+  commitLink,
+  copyable,
+  folded,
+  levelsOf,
+  named,
+  rangeLink,
+  remark,
+  since,
+  sinceCommit,
+  toneOf,
+  visible,
+} from "./words.js";
+import { placeName } from "./zoom.js";
 
 /** @import {Data, Group, Member, Row} from "./data.js" */
 
 /** @param {Data} data */
 export function main(data) {
-  const { headline, tone, details, groups, older, drifts } = data.summary;
+  const { groups, older, drifts } = data.summary;
   /** @param {Member} drift */
-  const driftLine = (drift) => memberLine(drift, rangeLink(data, data.commits[drift.from], data.commits[drift.to]));
+  const driftLine = (drift) => memberLine(data, drift, [" over ", rangeLink(data, data.commits[drift.from], data.commits[drift.to])]);
   return [
-    conclusion(headline, tone, details),
+    heading(data),
     groups.length > 0 &&
       el(
         "section",
@@ -33,24 +49,47 @@ export function main(data) {
   ];
 }
 
+/**
+ * The conclusion, with the benchmarks that are worse than they were.
+ * @param {Data} data
+ */
+function heading(data) {
+  const { headline, tone, details } = data.summary;
+  const losses = data.rows.flatMap((row) =>
+    row.standing && ["worse", "provisional"].includes(row.state)
+      ? [{ ...row.standing, id: row.id, name: row.name, where: whereOf(row) }]
+      : [],
+  );
+  const list = folded(losses, 5, "benchmarks", (loss) => memberLine(data, loss, [since(data, loss)]));
+  const header = conclusion(headline, tone, details, losses.length > 0 && el("div", { class: "losses" }, list));
+  if (data.project) header.querySelector("h1")?.prepend(el("span", { class: "project" }, `${visible(data.project)} `));
+  return header;
+}
+
+/** @param {Row} row */
+function whereOf({ note, what }) {
+  return [note, what].filter(Boolean).join(" · ");
+}
+
 /** @param {Data} data @param {Group} group */
 function groupItem(data, { from, to, bisect, members }) {
   return el(
     "li",
     { class: "group" },
     el("h3", {}, rangeLink(data, from, to), about(to)),
-    folded(members, 3, "steps", (member) => memberLine(member)),
+    folded(members, 3, "steps", (member) => memberLine(data, member)),
     bisect && copyable(bisect),
   );
 }
 
-/** @param {Member} member @param {Element} [range] */
-function memberLine(member, range) {
-  const link = el("a", { class: "name", href: linkTo({ open: member.id }) }, named(member.name, member.where));
+/** @param {Data} data @param {Member} member @param {(Element | string)[]} [place] */
+function memberLine(data, member, place) {
+  const href = linkTo({ open: member.id, step: placeName(data.commits, member.to) });
+  const link = el("a", { class: "name", href }, named(member.name, member.where));
   // A link to the present address would do nothing.
   link.addEventListener("click", () => link.hash === location.hash && dispatchEvent(new HashChangeEvent("hashchange")));
-  const levels = el("span", { class: "faint" }, ` · ${member.levels}${remark(member)} `);
-  return el("li", { class: "shift" }, badge(member.state), changeOf(member), el("span", {}, link, levels, range));
+  const facts = el("span", {}, link, " ", levelsOf(member), place, remark(member));
+  return el("li", { class: "shift" }, badge(member.state), changeOf(member), facts);
 }
 
 /** @param {Data} data */
@@ -60,7 +99,7 @@ function benchmarkTable(data) {
     noun: "benchmarks",
     rows,
     id: (row) => row.id,
-    text: (row) => [row.id, row.what, ...(row.steps ?? []).map((at) => commits[at].id)].join(" "),
+    text: (row) => [row.name, row.printed, whereOf(row), ...(row.steps ?? []).map((at) => commits[at].id)].join(" "),
     facet: { name: "is", of: (row) => [row.state], label: badge },
     detail: (row) => trends(data, row),
     columns: [
@@ -69,33 +108,31 @@ function benchmarkTable(data) {
         name: "benchmark",
         title: "benchmark",
         opens: true,
-        cell: (row) => named(row.name, [row.note, row.what].filter(Boolean).join(" · ")),
+        cell: (row) => named(row.name, whereOf(row)),
         sortBy: (row) => row.name,
       },
       { name: "trend", title: "trend", cell: sparkline },
-      { name: "latest", title: "latest", kind: "figure spare", cell: (row) => row.latest },
+      { name: "was", title: "was", kind: "figure spare", cell: ({ standing }) => visible(standing?.before ?? "") },
+      {
+        name: "now",
+        title: "now",
+        kind: "figure spare",
+        cell: ({ standing, latest }) => visible(standing?.after ?? latest),
+      },
       {
         name: "change",
         title: "change",
         kind: "figure",
-        cell: ({ event }) => event && changeOf(event),
-        sortBy: (row) => row.event?.size,
+        cell: ({ standing }) => standing && changeOf(standing),
+        sortBy: (row) => row.loss,
         descending: true,
       },
       {
-        name: "at",
-        title: "at",
+        name: "since",
+        title: "since",
         kind: "lead spare",
-        cell: ({ event }) => event && commitLink(data, commits[event.to]),
-        sortBy: (row) => row.event?.to,
-        descending: true,
-      },
-      {
-        name: "overall",
-        title: "overall",
-        kind: "figure spare",
-        cell: (row) => row.overall,
-        sortBy: (row) => row.overallSize,
+        cell: ({ standing }) => standing && commitLink(data, sinceCommit(data, standing)),
+        sortBy: (row) => row.standing?.to,
         descending: true,
       },
     ],

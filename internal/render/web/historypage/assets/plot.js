@@ -3,10 +3,10 @@
 import { labelWidth, linear, ticks, yAxis } from "../../page/assets/axis.js";
 import { svg } from "../../page/assets/dom.js";
 import { extent, within } from "./levels.js";
-import { shortId, toneOf } from "./words.js";
+import { shortId, toneOf, visible } from "./words.js";
 
 /** @import {Scale} from "../../page/assets/axis.js" */
-/** @import {Chart, Commit} from "./data.js" */
+/** @import {Chart, Commit, Shift} from "./data.js" */
 /** @import {Trace} from "./levels.js" */
 
 export const plotHeight = 250;
@@ -17,23 +17,30 @@ export const plotBottom = plotHeight - 36;
  * @param {Chart} chart
  * @param {Trace[]} traces
  * @param {Commit[]} commits
- * @param {{range: [number, number], outliers: boolean}} view
+ * @param {{range: [number, number], outliers: boolean, step?: Shift}} view
  * @param {number} width
  */
-export function plot(chart, traces, commits, { range, outliers }, width) {
+export function plot(chart, traces, commits, { range, outliers, step }, width) {
   const [from, to] = range;
   const [low, high] = extent(traces, range, outliers, chart.ratio ? -100 : 0);
+  const unit = chart.ratio ? "%" : visible(chart.suffix);
+  // A long unit on every tick would take the plot's room, so it stands once beside them.
+  const beside = unit.length > (width < 500 ? 4 : 7);
   const marks = ticks(low, high, 6).map(({ value, label }) => ({
     value,
-    label: chart.ratio ? `${value > 0 ? "+" : ""}${label}%` : label,
+    label: `${chart.ratio && value > 0 ? "+" : ""}${label}${beside ? "" : unit}`,
   }));
-  const [left, right] = [Math.max(45, labelWidth(marks)), width - 6];
+  const [left, right] = [Math.max(45, labelWidth(marks) + (beside ? 16 : 0)), width - 6];
   const x = linear(from - 0.5, to + 0.5, left, right);
   const y = linear(low, high, plotBottom, plotTop);
   const dotted = (right - left) / (to - from + 1) >= 4;
+  const upright = `translate(10 ${(plotTop + plotBottom) / 2}) rotate(-90)`;
+  /** @param {Shift} shift */
+  const isStep = (shift) => !shift.drift && shift.to === step?.to && from <= shift.from && shift.to <= to;
   const nodes = [
     ...yAxis(marks, y, left, right),
-    ...commitAxis(commits, range, x, width),
+    beside && svg("text", { class: "unit", transform: upright, "text-anchor": "middle" }, unit.trim()),
+    ...commitAxis(commits, range, x, width, traces.some(({ events }) => events.some(isStep)) ? step : undefined),
     chart.ratio && low < 0 && high > 0 && svg("line", { class: "zero", x1: left, x2: right, y1: y(0), y2: y(0) }),
     ...traces.map((trace) =>
       drawTrace(trace, range, x, y, (value) => Number(value > high) - Number(value < low), dotted),
@@ -45,21 +52,35 @@ export function plot(chart, traces, commits, { range, outliers }, width) {
   return { nodes, x, y, commitAt };
 }
 
-/** @param {Commit[]} commits @param {[number, number]} range @param {Scale} x @param {number} width */
-function commitAxis(commits, [from, to], x, width) {
+/**
+ * Names some of the commits. The two around a step come first, each on its side of it.
+ * @param {Commit[]} commits
+ * @param {[number, number]} range
+ * @param {Scale} x
+ * @param {number} width
+ * @param {Shift} [step]
+ */
+function commitAxis(commits, [from, to], x, width, step) {
   /** @param {number} at */
   const label = (at) => shortId(commits[at].id).replace(/(?<=^.{19}).{2,}/u, "…");
-  const room = 40 + 7 * Math.max(10, label(from).length, label(to).length);
-  const every = Math.ceil((to - from + 1) / Math.max(1, Math.floor((width - 50) / room)));
+  const labelRoom = 7 * Math.max(10, label(from).length, label(to).length);
+  /** @param {number} at @param {number} middle @param {string} [kind] */
+  const tick = (at, middle, kind) => [
+    svg("line", { class: "zero", x1: x(at), x2: x(at), y1: plotBottom, y2: plotBottom + 4 }),
+    svg("text", { class: kind, x: middle, y: plotBottom + 16, "text-anchor": "middle" }, label(at)),
+    svg("text", { x: middle, y: plotBottom + 30, "text-anchor": "middle" }, commits[at].date),
+  ];
   const nodes = [];
+  let stepMiddle = -Infinity;
+  if (step) {
+    const half = labelRoom / 2 + 3;
+    stepMiddle = Math.max(2 * half, Math.min(width - 2 * half, x(step.to - 0.5)));
+    nodes.push(...tick(step.from, stepMiddle - half, "culprit"), ...tick(step.to, stepMiddle + half, "culprit"));
+  }
+  const every = Math.ceil((to - from + 1) / Math.max(1, Math.floor((width - 50) / (labelRoom + 40))));
   for (let at = from + Math.floor(every / 2); at <= to; at += every) {
-    if (x(at) + room / 2 - 20 > width + 10) break;
-    const place = { x: x(at), "text-anchor": "middle" };
-    nodes.push(
-      svg("line", { class: "zero", x1: x(at), x2: x(at), y1: plotBottom, y2: plotBottom + 4 }),
-      svg("text", { ...place, y: plotBottom + 16 }, label(at)),
-      svg("text", { ...place, y: plotBottom + 30 }, commits[at].date),
-    );
+    if (x(at) + labelRoom / 2 > width + 10) break;
+    if (Math.abs(x(at) - stepMiddle) > 1.5 * labelRoom + 12) nodes.push(...tick(at, x(at)));
   }
   return nodes;
 }
@@ -122,10 +143,10 @@ function drawMarks(traces, [from, to], x, width) {
   /** @param {number} at */
   const rule = (at) => svg("line", { x1: at, x2: at, y1: plotTop - 6, y2: plotBottom });
   const events = traces.flatMap((trace) => trace.events).sort((a, b) => Math.abs(b.size ?? 9) - Math.abs(a.size ?? 9));
-  const shifts = events.map(({ state, verdict, change, from: start, to: end }) => {
-    if (end < from || (state === "drift" ? start : end) > to) return undefined;
-    const kind = { class: `mark ${state} ${toneOf(state === "provisional" ? verdict : state)}` };
-    if (state !== "drift")
+  const shifts = events.map(({ state, drift, change, from: start, to: end }) => {
+    if (end < from || (drift ? start : end) > to) return undefined;
+    const kind = { class: `mark ${state} ${toneOf(state)}` };
+    if (!drift)
       return svg("g", kind, rule(x(end - 0.5)), label(x(end - 0.5), state === "provisional" ? `${change}?` : change));
     const bracket = svg("path", { d: `M${x(start)} ${plotTop}v-5H${x(end)}v5` });
     return svg("g", kind, bracket, label((x(start) + x(end)) / 2, `drift ${change}`));

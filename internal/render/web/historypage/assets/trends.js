@@ -1,22 +1,26 @@
-// What an opened row shows. All rows share one zoom, so that they can be compared.
+// What an opened row shows. All rows share the zoom that is made by hand, so that they can be compared.
 
-import { button, el } from "../../page/assets/dom.js";
+import { button, el, grouped } from "../../page/assets/dom.js";
 import { readFragment, writeFragment } from "../../page/assets/fragment.js";
 import { loadChunk } from "./data.js";
 import { figure, swatch } from "./figure.js";
 import { traceOf } from "./levels.js";
 import { visible } from "./words.js";
+import { placeName, placeNamed, shiftAt } from "./zoom.js";
 
-/** @import {Chart, Commit, Data, Row} from "./data.js" */
+/** @import {Chart, Data, Row, Shift} from "./data.js" */
 
 /**
  * @typedef {object} View
  * @property {[number, number]} range the first and the last commit
+ * @property {[number, number]} whole the range without any zoom
+ * @property {Shift} [step] the one that is looked at
  * @property {boolean} outliers
  * @property {boolean} overlaid
  * @property {number} [cursor] the commit last pointed at
  * @property {(from: number, to: number) => void} show
  * @property {(factor: number) => void} zoom
+ * @property {(shift: Shift) => void} showStep
  */
 
 const lookCount = 6;
@@ -28,7 +32,7 @@ const explanation =
 export function trends(data, row) {
   const element = el("div", { class: "case trends" }, el("p", { class: "faint", role: "status" }, "Loading…"));
   loadChunk(data.chunks[row.chunk]).then(
-    (chunk) => showTrends(element, data, chunk[row.slot]),
+    (chunk) => showTrends(element, data, row, chunk[row.slot]),
     ({ message }) => {
       const advice = "Reload the page if the site has been updated, and keep that folder next to index.html.";
       element.replaceChildren(el("p", { role: "alert" }, `${message} ${advice}`));
@@ -37,30 +41,14 @@ export function trends(data, row) {
   return element;
 }
 
-/**
- * An address names a commit by its ID, so that it outlasts new results. A table's label may repeat.
- * @param {Commit[]} commits
- * @param {number} at
- */
-function placeName(commits, at) {
-  const { id } = commits[at];
-  return id && commits.findIndex((commit) => commit.id === id) === at ? id : `~${at}`;
-}
-
-/** @param {Commit[]} commits @param {string | null} name */
-function placeNamed(commits, name) {
-  const at = commits.findIndex(({ id }, i) => id === name || `~${i}` === name);
-  return at < 0 ? undefined : at;
-}
-
 /** @param {Record<string, string[]>} changes */
 function choose(changes) {
   writeFragment(changes);
   for (const element of document.querySelectorAll(".trends")) element.dispatchEvent(new Event("redraw"));
 }
 
-/** @param {HTMLElement} element @param {Data} data @param {Chart[]} charts */
-function showTrends(element, data, charts) {
+/** @param {HTMLElement} element @param {Data} data @param {Row} row @param {Chart[]} charts */
+function showTrends(element, data, row, charts) {
   const labels = [...new Set(charts.flatMap(({ lines }) => lines.map(({ label }) => label)))];
   /** @param {string} label */
   const look = (label) => `look${labels.indexOf(label) % lookCount}`;
@@ -72,6 +60,7 @@ function showTrends(element, data, charts) {
   /** @type {View} */
   const view = {
     range: [first, last],
+    whole: [first, last],
     outliers: false,
     overlaid: labels.length > 1,
     show(start, end) {
@@ -80,7 +69,11 @@ function showTrends(element, data, charts) {
       choose({
         from: from > first ? [placeName(data.commits, from)] : [],
         to: to < last ? [placeName(data.commits, to)] : [],
+        ...(from === first && to === last && { step: [] }),
       });
+    },
+    showStep({ to }) {
+      choose({ step: [placeName(data.commits, to)], from: [], to: [] });
     },
     zoom(factor) {
       const [from, to] = view.range;
@@ -100,20 +93,33 @@ function showTrends(element, data, charts) {
   const zooms = Object.entries({ "Zoom in": 0.5, "Zoom out": 2, "Show all": Infinity }).map(([text, factor]) =>
     button({ class: "chip zoom" }, () => view.zoom(factor), text),
   );
+  const toStep = button({ class: "chip to-step" }, () => view.step && view.showStep(view.step), "Zoom to the step");
+  const zoomed = el("span", { class: "faint zoomed", role: "status" });
   const figures = el("div", { class: "case" });
   const draw = () => {
     const fragment = readFragment();
-    const from = placeNamed(data.commits, fragment.get("from")) ?? first;
-    const to = placeNamed(data.commits, fragment.get("to")) ?? last;
-    view.range = from <= to ? [from, to] : [first, last];
+    // A step zooms only the rows that have it.
+    const linked = shiftAt(traces.flat(), placeNamed(data.commits, fragment.get("step")));
+    const step = (linked ?? shiftAt(traces.flat(), row.standing?.to))?.shift;
+    if (step !== view.step) view.cursor = step?.to;
+    view.step = step;
+    toStep.hidden = !step;
+    const from = placeNamed(data.commits, fragment.get("from"));
+    const to = placeNamed(data.commits, fragment.get("to"));
+    view.range = [from ?? first, to ?? last];
+    if (linked && from === undefined && to === undefined) view.range = linked.range;
+    if (view.range[0] > view.range[1]) view.range = view.whole;
+    const [count, total] = [view.range, view.whole].map(([start, end]) => end - start + 1);
+    zoomed.textContent = count < total ? `Showing ${grouped(count)} of ${grouped(total)} commits` : "";
     view.outliers = fragment.get("fit") === "all";
     outliers.ariaPressed = String(view.outliers);
     for (const key of legend) key.ariaPressed = String(!hidden().includes(key.value));
     const plots = () => [...figures.querySelectorAll("div.plot")].map((plot) => /** @type {HTMLElement} */ (plot));
-    const focused = plots().indexOf(/** @type {HTMLElement} */ (document.activeElement));
+    // A button in a figure goes with it, so its chart takes the focus.
+    const focused = plots().findIndex((plot) => plot.parentElement?.contains(document.activeElement));
     const shown = traces.map((all) => all.filter(({ label }) => !hidden().includes(label)));
     figures.replaceChildren(...charts.map((chart, i) => figure(data, chart, shown[i], view)));
-    plots()[focused]?.focus({ preventScroll: true });
+    plots()[focused]?.focus();
   };
   element.addEventListener("redraw", draw);
   // A row that was closed has missed what was chosen since.
@@ -123,9 +129,9 @@ function showTrends(element, data, charts) {
     width = element.clientWidth;
   }).observe(element);
   draw();
-  const tools = el("div", { class: "tools" }, el("div", {}, legend), el("div", {}, zooms, outliers));
+  const tools = el("div", { class: "tools" }, el("div", {}, legend), el("div", {}, zoomed, toStep, zooms, outliers));
   element.replaceChildren(tools, figures, el("p", { class: "faint help" }, explanation));
   // The page was too short to bring a linked row to the top.
-  const row = element.closest(".detail")?.previousElementSibling;
-  if (row?.querySelector(":focus") && element.getBoundingClientRect().top > innerHeight / 2) row.scrollIntoView();
+  const line = element.closest(".detail")?.previousElementSibling;
+  if (line?.querySelector(":focus") && element.getBoundingClientRect().top > innerHeight / 2) line.scrollIntoView();
 }

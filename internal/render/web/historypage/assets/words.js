@@ -7,12 +7,15 @@ import { signed } from "../../page/assets/parts.js";
 const looks = {
   worse: ["bad", "!"],
   provisional: ["wary", "?"],
-  drift: ["wary", "~"],
   moved: ["plain", "↕"],
   acknowledged: ["plain", "·"],
+  eased: ["plain", "~"],
   better: ["good", "✓"],
+  mended: ["plain", "↺"],
+  recovered: ["plain", "↺"],
   steady: ["plain", "="],
   short: ["plain", "…"],
+  ended: ["plain", "−"],
 };
 
 /** @param {string} state */
@@ -26,17 +29,36 @@ export function toneOf(state) {
 }
 
 /** @param {Shift} shift */
-export function changeOf({ change, verdict, state }) {
-  const tone = toneOf(state === "acknowledged" ? state : verdict);
-  return el("span", { class: `badge ${tone}`, title: verdict }, change);
+export function changeOf({ change, state }) {
+  return el("span", { class: `badge ${toneOf(state)}` }, visible(change));
+}
+
+/** @param {Shift} shift */
+export function levelsOf({ before, after }) {
+  return el("span", { class: "levels" }, visible(`${before} → ${after}`));
 }
 
 /**
- * What the badge leaves unsaid.
+ * What the badge and the levels leave unsaid.
  * @param {Shift} shift
  */
-export function remark({ state, verdict, note }) {
-  return state === verdict ? "" : ` · ${verdict}${note ? `: ${visible(note)}` : ""}`;
+export function remark({ notes = [] }) {
+  return el("span", { class: "faint" }, notes.map((note) => ` · ${visible(note)}`).join(""));
+}
+
+/**
+ * The commit at which a series left the level that its standing starts from.
+ * @param {Data} data
+ * @param {Shift} standing
+ */
+export function sinceCommit({ commits }, { pin, drift, from, to }) {
+  return pin ? { id: pin } : commits[drift ? from : to];
+}
+
+/** @param {Data} data @param {Shift} standing */
+export function since(data, standing) {
+  const commit = sinceCommit(data, standing);
+  return el("span", { class: "faint" }, " since ", commitLink(data, commit), commit.date && ` (${commit.date})`);
 }
 
 /**
