@@ -29,21 +29,37 @@ func comparisonSummary(c *builds.Comparison) summary {
 	}
 	notes := map[builds.Status]string{builds.Missing: "added as failing", builds.Skip: "was skipped"}
 	tests := tally{}
+	times := timings(c)
+	var slowed []builds.Test
+	isSlower := map[builds.Test]bool{}
+	for _, t := range slowerTests(times) {
+		tests.add(slower, t.Test, t.note())
+		slowed = append(slowed, t.Test)
+		isSlower[t.Test] = true
+	}
 	for _, row := range c.Tables.Statuses {
 		// The table of statuses calls a skipped side missing.
 		row = cmp.Or(skips[row.Test], row)
-		tests.add(changes[row.Baseline][row.Candidate], row.Test, notes[row.Baseline])
+		if !isSlower[row.Test] {
+			tests.add(changes[row.Baseline][row.Candidate], row.Test, notes[row.Baseline])
+		}
 	}
-	findings := tests.counts(nowSkipped, "still failing", "muted", "fixed", "added", "unskipped", "removed", "passing")
+	findings := tests.counts(slower, nowSkipped, "still failing", "muted", "fixed", "added", "unskipped", "removed", "passing")
 	failures := tests[newFailure].Count
 	if len(findings) == 0 {
 		findings = []string{"no other test ran"}
 	}
+	needsLook := len(tests.groups(slower, nowSkipped, "still failing", "muted")) > 0
+	nonePassed := len(tests.groups("passing", "fixed", "added", "unskipped")) == 0
 	s := summary{
 		Headline: headline(count(failures, newFailure), findings),
-		Tone:     tone(failures > 0, len(tests.groups(nowSkipped, "still failing", "muted")) > 0 || len(tests.groups("passing", "fixed", "added", "unskipped")) == 0),
+		Tone:     tone(failures > 0, needsLook || nonePassed),
 		Subjects: [][2]string{subject("baseline", c.Builds[0]), subject("candidate", c.Builds[1])},
-		Groups:   tests.groups(newFailure, nowSkipped, "muted"),
+		Groups:   tests.groups(newFailure, slower, nowSkipped, "muted"),
+		Slower:   slowed,
+	}
+	if general := generalSlowdown(times); general != "" && len(slowed) > 0 {
+		s.Details = append(s.Details, general)
 	}
 	if len(tests) == 0 {
 		s.Headline = "Nothing to compare: neither build ran a test."

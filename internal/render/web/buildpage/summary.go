@@ -17,6 +17,8 @@ type summary struct {
 	Details  []string    `json:"details,omitempty"`
 	Subjects [][2]string `json:"subjects,omitempty"`
 	Groups   []group     `json:"groups,omitempty"`
+	// Slower has all the tests of a pair that passed but took much longer, the largest loss first.
+	Slower []builds.Test `json:"slower,omitempty"`
 }
 
 // A group is the tests that need attention for one reason.

@@ -26,6 +26,8 @@ type event struct {
 	Size   *float64 `json:"size,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
 	Bisect string   `json:"bisect,omitempty"`
+	// Adjusted says that After is not what the series measures now.
+	Adjusted bool `json:"adjusted,omitempty"`
 	// Pin is the revision with which a standing compares, if no step shows the change.
 	Pin string `json:"pin,omitempty"`
 }
@@ -49,6 +51,7 @@ func (t *track) standing() *event {
 	e.State, e.Verdict = string(state), string(state)
 	e.From, e.To = net.Start, net.End
 	e.Drift = net.Drifted
+	e.Adjusted = net.Adjusted
 	e.Notes = render.StandingNotes(t.found)
 	e.Pin = when(net.Pinned, net.From)
 	return &e

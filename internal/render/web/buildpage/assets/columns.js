@@ -70,12 +70,18 @@ export function testTable(options) {
  * @param {Row[]} statuses
  * @param {ChangeNames} changes
  * @param {(row: Row) => Child} detail
+ * @param {Test[]} [slower] passing tests that took much longer, in their order
  */
-export function changeTable(statuses, changes, detail) {
+export function changeTable(statuses, changes, detail, slower = []) {
+  const places = new Map(slower.map((test, i) => [testId(test), i]));
+  const slowed = new Map(statuses.map((row) => [row, places.size > 0 ? places.get(testId(row)) : undefined]));
   /** @param {Row} row */
-  const change = (row) => changes[row.baseline_status][row.candidate_status] ?? "";
+  const change = (row) =>
+    slowed.get(row) === undefined ? (changes[row.baseline_status][row.candidate_status] ?? "") : "slower";
+  /** @param {Row} a @param {Row} b */
+  const byUrgency = (a, b) => urgency(change(a)) - urgency(change(b)) || (slowed.get(a) ?? 0) - (slowed.get(b) ?? 0);
   return testTable({
-    rows: statuses.filter(change).sort((a, b) => urgency(change(a)) - urgency(change(b))),
+    rows: statuses.filter(change).sort(byUrgency),
     columns: [
       badgeColumn("change", change),
       testColumn,

@@ -19,8 +19,9 @@ const sides = ["baseline", "candidate"];
 /**
  * @param {Comparison} comparison
  * @param {ChangeNames} changes
+ * @param {Test[]} [slower]
  */
-export function comparisonPage(comparison, changes) {
+export function comparisonPage(comparison, changes, slower) {
   const { builds, relations, comparisons: tables } = comparison;
   /** @type {Detail} */
   const detail = (test) => bothSides(comparison, test);
@@ -34,7 +35,7 @@ export function comparisonPage(comparison, changes) {
   const edges = relations.map((r) => [r.relation_kind, visible(`${r.from_build_id} → ${r.to_build_id}`)]);
   return [
     ...tabs([
-      over("tests", trueStatuses(tables), (rows) => [changeTable(rows, changes, detail)]),
+      over("tests", trueStatuses(tables), (rows) => [changeTable(rows, changes, detail, slower)]),
       over("metrics", tables.metric_delta, metricView),
       over("drift", tables.vector_drift, driftView),
       over("attempts", tables.action_fail_change, failureView("attempts failed")),

@@ -11,6 +11,7 @@
  * @property {string[]} [details]
  * @property {string[][]} [subjects]
  * @property {{name: string, count: number, first: (Test & {note: string})[]}[]} [groups]
+ * @property {Test[]} [slower]
  */
 
 /**

@@ -18,7 +18,7 @@ export function main({ summary, changes, cube, comparison, index }) {
   return [
     conclusion(headline, tone, details, subjects && factList(subjects), groups && attention(groups)),
     ...(cube ? cubePage(cube) : []),
-    ...(comparison ? comparisonPage(comparison, changes) : []),
+    ...(comparison ? comparisonPage(comparison, changes, summary.slower) : []),
     ...(index ? indexPage(index, changes) : []),
   ];
 }

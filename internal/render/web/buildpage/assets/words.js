@@ -12,6 +12,7 @@ const looks = new Map([
   ["fail", ["bad", "✕"]],
   ["failing", ["bad", "✕"]],
   ["flaky", ["wary", "~"]],
+  ["slower", ["wary", "↑"]],
   ["now skipped", ["wary", "»"]],
   ["skipped", ["wary", "»"]],
   ["muted", ["wary", "»"]],

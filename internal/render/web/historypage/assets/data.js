@@ -17,6 +17,7 @@ import { el } from "../../page/assets/dom.js";
  * @property {number} [size]
  * @property {string[]} [notes]
  * @property {string} [bisect]
+ * @property {boolean} [adjusted]
  * @property {string} [pin]
  */
 

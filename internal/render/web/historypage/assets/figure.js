@@ -2,7 +2,19 @@
 
 import { button, el, picture, svg } from "../../page/assets/dom.js";
 import { plot, plotBottom, plotHeight, plotTop } from "./plot.js";
-import { about, badge, changeOf, commitLink, copyable, folded, levelsOf, rangeLink, remark, since, visible } from "./words.js";
+import {
+  about,
+  badge,
+  changeOf,
+  commitLink,
+  copyable,
+  folded,
+  levelsOf,
+  rangeLink,
+  remark,
+  since,
+  visible,
+} from "./words.js";
 import { wholeStrip } from "./zoom.js";
 
 /** @import {Chart, Data} from "./data.js" */
@@ -161,7 +173,7 @@ function shiftList(data, traces, { overlaid, step, showStep }) {
     const { bisect = "" } = shift;
     const { subject } = data.commits[shift.to];
     const range = rangeLink(data, data.commits[shift.from], data.commits[shift.to]);
-    const zoom = button({ class: "more zoom-step", }, () => showStep(shift), "Zoom");
+    const zoom = button({ class: "more zoom-step" }, () => showStep(shift), "Zoom");
     const rest = el(
       "div",
       {},

@@ -27,7 +27,8 @@ import { placeName } from "./zoom.js";
 export function main(data) {
   const { groups, older, drifts } = data.summary;
   /** @param {Member} drift */
-  const driftLine = (drift) => memberLine(data, drift, [" over ", rangeLink(data, data.commits[drift.from], data.commits[drift.to])]);
+  const driftLine = (drift) =>
+    memberLine(data, drift, [" over ", rangeLink(data, data.commits[drift.from], data.commits[drift.to])]);
   return [
     heading(data),
     groups.length > 0 &&
@@ -95,6 +96,8 @@ function memberLine(data, member, place) {
 /** @param {Data} data */
 function benchmarkTable(data) {
   const { commits, rows } = data;
+  /** @param {Row} row its standing, if both of its levels were measured */
+  const measured = ({ standing }) => (standing?.adjusted ? undefined : standing);
   return new Table({
     noun: "benchmarks",
     rows,
@@ -112,12 +115,12 @@ function benchmarkTable(data) {
         sortBy: (row) => row.name,
       },
       { name: "trend", title: "trend", cell: sparkline },
-      { name: "was", title: "was", kind: "figure spare", cell: ({ standing }) => visible(standing?.before ?? "") },
+      { name: "was", title: "was", kind: "figure spare", cell: (row) => visible(measured(row)?.before ?? "") },
       {
         name: "now",
         title: "now",
         kind: "figure spare",
-        cell: ({ standing, latest }) => visible(standing?.after ?? latest),
+        cell: (row) => visible(measured(row)?.after ?? row.latest),
       },
       {
         name: "change",

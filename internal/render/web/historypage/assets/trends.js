@@ -110,7 +110,7 @@ function showTrends(element, data, row, charts) {
     if (linked && from === undefined && to === undefined) view.range = linked.range;
     if (view.range[0] > view.range[1]) view.range = view.whole;
     const [count, total] = [view.range, view.whole].map(([start, end]) => end - start + 1);
-    zoomed.textContent = count < total ? `Showing ${grouped(count)} of ${grouped(total)} commits` : "";
+    zoomed.textContent = count < total ? `Showing ${grouped(count)} of ${grouped(total)}` : "";
     view.outliers = fragment.get("fit") === "all";
     outliers.ariaPressed = String(view.outliers);
     for (const key of legend) key.ariaPressed = String(!hidden().includes(key.value));

@@ -58,7 +58,8 @@ export function sinceCommit({ commits }, { pin, drift, from, to }) {
 /** @param {Data} data @param {Shift} standing */
 export function since(data, standing) {
   const commit = sinceCommit(data, standing);
-  return el("span", { class: "faint" }, " since ", commitLink(data, commit), commit.date && ` (${commit.date})`);
+  const date = commit.date && [" ", el("span", { class: "date" }, `(${commit.date})`)];
+  return el("span", { class: "faint" }, " since ", commitLink(data, commit), date);
 }
 
 /**
