@@ -52,6 +52,55 @@ func TestIndexPage(t *testing.T) {
 	wantNarrow(t, tab, "#open=m/codec+Flaky", "#view=compare", "#view=lineage", "#view=builds", "#view=relations", "#view=pairs")
 }
 
+// wantInSight checks that the first element which a selector matches is in the window, and not covered.
+func wantInSight(t *testing.T, tab *browsertest.Tab, selector string) {
+	t.Helper()
+	script := fmt.Sprintf(`{
+		const element = document.querySelector(%q);
+		const {x, y, height} = element.getBoundingClientRect();
+		element.contains(document.elementFromPoint(x + 4, y + height / 2));
+	}`, selector)
+	if !browsertest.Eval[bool](tab, script) {
+		t.Errorf("%s is not in sight", selector)
+	}
+}
+
+func TestALinkToAPairLandsOnItsNewFailure(t *testing.T) {
+	histories := map[string]string{"Yak": "pppf", "Zebra": "pppf"}
+	for i := range 150 {
+		histories[fmt.Sprintf("Always%03d", i)] = "ffff"
+		histories[fmt.Sprintf("Skipped%03d", i)] = "psss"
+	}
+	tab := browsertest.Open(t, pageOf(t, Index, indexOf(t, cubesOf(histories), chain(4)...)))
+	for _, width := range []int64{1200, 360} {
+		tab.Resize(width, 600)
+		landed := func(test string) {
+			t.Helper()
+			wantTests(t, tab, opened, test)
+			wantInSight(t, tab, ".opener[aria-expanded=true]")
+			tab.Want(".sides dd", "b3 ✓pass", "b4 ✕fail")
+		}
+		tab.Load("#view=compare&baseline=b3&candidate=b4")
+		landed("Yak")
+		tab.Load("#view=pairs")
+		tab.Click(".row:last-child .changes a")
+		landed("Yak")
+
+		t.Log("a test's own link lands on that test, each time")
+		tab.Load("#open=m/codec+Zebra")
+		for range 2 {
+			tab.Click(".detail figure:last-child a")
+			landed("Zebra")
+		}
+
+		t.Log("without a new failure, it lands on the pair")
+		tab.Load("#view=compare&baseline=b2&candidate=b3")
+		wantInSight(t, tab, ".choices label")
+		choose(tab, "baseline", 2)
+		wantInSight(t, tab, ".choices label")
+	}
+}
+
 func TestOnlyExplicitRelationsShow(t *testing.T) {
 	tab := browsertest.Open(t, pageOf(t, Index, indexOf(t, cubesOf(map[string]string{"A": "ppfppp"}),
 		edge("b1", "previous", "b2"), edge("b1", "previous", "b3"),

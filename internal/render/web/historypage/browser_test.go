@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,7 +39,7 @@ func TestStepsLeadToTrends(t *testing.T) {
 	h := shop()
 	tab := show(t, h)
 	id := func(at int) string { return h.Commits[at].ID }
-	tab.Want("h1", "1 benchmark got worse: 1 drifted, 1 acknowledged, 1 steady, in 120 commits.")
+	tab.Want("h1", "shop 2 of 4 benchmarks are worse than they were: 1 acknowledged, 1 steady, in 120 commits.")
 	tab.Want(".recent .word", "worse", "worse", "acknowledged")
 	tab.Want(".drifts .name", "Index")
 	tab.Want(".recent code", "tare bisect "+id(89)[:10]+" "+id(90)[:10]+" --bench '^BenchmarkDecode$'")
@@ -46,6 +48,7 @@ func TestStepsLeadToTrends(t *testing.T) {
 	tab.Click(".recent .name")
 	tab.Wait(".trace")
 	tab.Want(".key", "amd64", "arm64")
+	tab.Click(".zoom:nth-last-child(2)")
 	holds(t, tab, `all(".off").length == 1`, `all(".mark.worse").length == 2`)
 	tab.Hover(".plot", 46, 100)
 	browsertest.Eval[bool](tab, `document.querySelector(".plot").focus(), true`)
@@ -65,14 +68,88 @@ func TestStepsLeadToTrends(t *testing.T) {
 	holds(t, tab, fits, `all(".row").length == 1`, `all(".plot text").some((e) => e.textContent == "+10%")`)
 }
 
+// table has 600 commits, and columns that change at the 300th and the 450th.
+func table(t *testing.T) *history.History {
+	text := "commit,decode (ms),mended (ms),lost (ms),encode (rows/s),energy (J),gained (ms)\n"
+	levels := []string{"100,100,200,500,3,9", "200,200,100,400,3,8", "180,100,130,450,3,8"}
+	for i, c := range madeUp(600).Commits {
+		text += c.ID + "," + levels[max(0, i/150-1)] + "\n"
+	}
+	path := filepath.Join(t.TempDir(), "timings.csv")
+	must(t, os.WriteFile(path, []byte(text), 0o666))
+	h, _, err := tare.LoadTable(path, "")
+	must(t, err)
+	return h
+}
+
+func TestWhatIsSlowerThanItWas(t *testing.T) {
+	tab := show(t, table(t))
+	for _, width := range []int64{1200, 360} {
+		tab.Resize(width, 700)
+		tab.Load("")
+		tab.Want(".bad h1", "timings.csv 3 of 6 benchmarks are worse than they were: 1 better, 1 recovered, 1 steady, in 600 commits.")
+		tab.Want(".losses .levels", "100 ms → 180 ms", "100 ms → 130 ms", "500 rows/s → 450 rows/s")
+		tab.Want(".row .word", "worse", "worse", "worse", "better", "recovered", "steady")
+		tab.Want(".row .change .bad", "+80.0%", "+30.0%", "-10.0%")
+		tab.Want(".row .now", "180 ms", "130 ms", "450 rows/s", "8.00 ms", "100 ms", "3 J")
+		tab.Want(".group:first-child .word", "worse", "eased", "eased", "better")
+		holds(t, tab, fits, `document.title.startsWith("timings.csv · 3 of 6")`)
+		tab.Click(".chip[value=worse]")
+		tab.Want(".opener", "decode", "lost", "encode")
+		tab.Click(".row:nth-child(3) .opener")
+		tab.Wait(".trace")
+		holds(t, tab, fits, `all(".plot text").some((e) => e.textContent.endsWith("rows/s"))`)
+	}
+}
+
+func TestALinkZoomsInOnItsStep(t *testing.T) {
+	h := table(t)
+	tab := show(t, h)
+	// legible says that the names of the step's commits lie apart, within the chart.
+	const legible = `((a, b, plot) => plot.left <= a.left && a.right < b.left && b.right <= plot.right)(
+		...[...all(".culprit"), all(".plot")[0]].map((e) => e.getBoundingClientRect()))`
+	onStep := func(at int) {
+		t.Helper()
+		tab.Wait(".trace")
+		tab.Want(".zoomed", "Showing 24 of 600")
+		tab.Want(".culprit", h.Commits[at-1].ID[:7], h.Commits[at].ID[:7])
+		tab.Want(".pointed", h.Commits[at].ID[:7])
+		holds(t, tab, fits, legible, `all(".whole .window").length == 1`, `all(".plot")[0].getBoundingClientRect().top < innerHeight`)
+	}
+	for _, width := range []int64{1200, 360} {
+		tab.Resize(width, 700)
+		tab.Load("")
+		tab.Click(".losses .name")
+		onStep(300)
+		holds(t, tab, `all(".plot text").some((e) => e.textContent == "200 ms")`)
+		tab.Click(".zoom-step")
+		onStep(450)
+		tab.Load(browsertest.Eval[string](tab, "location.hash"))
+		onStep(450)
+
+		t.Log("back to the whole, and in again")
+		tab.Click(".zoom:nth-last-child(2)")
+		holds(t, tab, `!all(".whole").length`, `!/step=|from=|to=/.test(location.hash)`, `all(".mark").length == 2`)
+		tab.Click(".zoom")
+		tab.Want(".culprit", h.Commits[299].ID[:7], h.Commits[300].ID[:7])
+		tab.Click(".to-step")
+		onStep(300)
+		tab.ClickAt(".whole", 2, 10)
+		holds(t, tab, `!all(".mark").length`)
+		tab.Click(".losses .name")
+		onStep(300)
+	}
+}
+
 func TestNamesStayTextOnAServer(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts a browser")
 	}
 	const name = `</script><img src=x onerror=alert(1)>"'&#`
 	h := madeUp(40)
-	h.Repository, h.Commits[39] = "javascript:alert(1)", history.Commit{ID: name, Subject: name}
+	h.Repository, h.Commits[20] = "javascript:alert(1)", history.Commit{ID: name, Subject: name}
 	s := add(h, name, name, stepAt(20, 1, 2))
+	h.Project = name
 	s.Metric, s.Unit = name, name
 	server := httptest.NewServer(http.StripPrefix("/bench", http.FileServer(http.Dir(write(t, t.TempDir(), h)))))
 	t.Cleanup(server.Close)

@@ -25,7 +25,7 @@ func must(t testing.TB, err error) {
 }
 
 func madeUp(commits int) *history.History {
-	h, random := &history.History{Repository: "https://me:secret@example.org/shop.git"}, rand.New(rand.NewPCG(1, 1))
+	h, random := &history.History{Project: "shop", Repository: "https://me:secret@example.org/shop.git"}, rand.New(rand.NewPCG(1, 1))
 	for i := range commits {
 		id := fmt.Sprintf("%016x%016x%08x", random.Uint64(), random.Uint64(), random.Uint32())
 		h.Commits = append(h.Commits, history.Commit{ID: id, Subject: fmt.Sprint("Change number ", i), Time: time.Date(2026, 1, 1+i, 0, 0, 0, 0, time.UTC)})
@@ -72,11 +72,6 @@ func shop() *history.History {
 func find(t testing.TB, h *history.History) *history.Changes {
 	changes, err := history.Find(h, history.Options{})
 	must(t, err)
-	// The page is under test, so the shop's drift is given rather than found.
-	if change := 0.2; len(h.Series) == 5 {
-		shift := history.Shift{Change: &change, Before: 2e6, After: 2.4e6, Verdict: "worse", From: h.Commits[0].ID, To: h.Commits[119].ID}
-		changes.Series[3].Drifts = []history.Drift{{End: 119, Shift: shift}}
-	}
 	return changes
 }
 
@@ -112,7 +107,7 @@ func TestAFolderKeepsTheUsersFilesAndLosesStaleChunks(t *testing.T) {
 		t.Errorf("the folder has %d files that differ from a fresh one's %d", len(got), len(want))
 	}
 	fallback, _, _ := strings.Cut(want[Index], "</pre>")
-	if !strings.Contains(fallback, "1 benchmark got worse") || !strings.Contains(fallback, "tare bisect") || strings.Contains(want[Index], "secret") {
+	if !strings.Contains(fallback, "2 of 4 benchmarks are worse") || !strings.Contains(fallback, "tare bisect") || strings.Contains(want[Index], "secret") {
 		t.Errorf("the page has a password, or too little without scripts:\n%s", fallback)
 	}
 	must(t, os.WriteFile(filepath.Join(dir, Index), []byte("<p>mine"), 0o666))

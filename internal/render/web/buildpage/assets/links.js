@@ -2,10 +2,11 @@
 
 import { el } from "../../page/assets/dom.js";
 import { linkTo } from "../../page/assets/fragment.js";
+import { testId } from "./data.js";
 import { visible } from "./words.js";
 
 /** @import {Column} from "../../page/assets/table.js" */
-/** @import {Pair} from "./data.js" */
+/** @import {Pair, Test} from "./data.js" */
 
 /** @param {string} build */
 export function buildLink(build) {
@@ -15,9 +16,11 @@ export function buildLink(build) {
 /**
  * @param {Pair} pair
  * @param {string} text
+ * @param {Test} [test] the one to land on, in place of the pair's first new failure
  */
-export function pairLink({ baseline_build_id: baseline, candidate_build_id: candidate }, text) {
-  return el("a", { href: linkTo({ view: "compare", baseline, candidate }) }, visible(text));
+export function pairLink({ baseline_build_id: baseline, candidate_build_id: candidate }, text, test) {
+  const href = linkTo({ view: "compare", baseline, candidate, ...(test && { open: testId(test) }) });
+  return el("a", { href }, visible(text));
 }
 
 /**

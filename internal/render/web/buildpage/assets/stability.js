@@ -60,7 +60,8 @@ export function testHistory(histories, test) {
   const steps = histories.pairs.flatMap((pair) => {
     const builds = [pair.baseline_build_id, pair.candidate_build_id];
     const [before, after] = builds.map((build) => histories.outcome(test, build).status);
-    return before === after ? [] : [[`${before} to ${after}`, pairLink(pair, builds.join(" → "))]];
+    if (before === after) return [];
+    return [[`${before} to ${after}`, pairLink(pair, builds.join(" → "), after === "fail" ? test : undefined)]];
   });
   /** @param {string} title @param {Parameters<typeof factList>[0]} facts */
   const list = (title, facts) =>
