@@ -60,12 +60,14 @@ type Net struct {
 	// Start and End index the history's Commits, for From and To.
 	Start int `json:"-"`
 	End   int `json:"-"`
+	// Gradual says that it left by a drift, and so from From on.
+	Gradual bool `json:"-"`
 	// Steps counts the steps since then that went the way of Change, and Drifted says that a drift did.
 	Steps   int  `json:"steps"`
 	Drifted bool `json:"drifted,omitempty"`
 	// Worst is the Change at the worst level since then, if the series has come back from it.
 	Worst *float64 `json:"worst,omitempty"`
-	// Overall is the change from the first level, if that was worse than Before.
+	// Overall is the change from the first level, if the series is no worse than that: all it lost was a gain.
 	Overall *float64 `json:"overall,omitempty"`
 	// Adjusted says that After leaves out acknowledged steps, or a change of machine, method or pin.
 	Adjusted bool `json:"adjusted,omitempty"`
@@ -266,7 +268,9 @@ func (c course) loss(excused excuse) (net *Net) {
 	if net == nil {
 		return nil
 	}
-	if first, _ := c.sinceFirst(); !net.Adjusted && first.Start < net.Start && first.Size() != net.Size() {
+	first, changed := c.sinceFirst()
+	isWorseThanAtFirst := changed && c.isWorse(first.Before, first.After)
+	if first.Start < net.Start && !isWorseThanAtFirst {
 		net.Overall = first.Change
 	}
 	return net
@@ -288,7 +292,7 @@ func (c course) net(m move, h hindsight) *Net {
 	}
 	net := &Net{
 		Change: relative(m.before.value, h.now.value), Before: m.before.value, After: h.now.value,
-		From: m.shift.From, To: m.shift.To, Start: int(m.from), End: int(m.to),
+		From: m.shift.From, To: m.shift.To, Start: int(m.from), End: int(m.to), Gradual: m.drift,
 		Steps: count.steps, Drifted: count.drifts > 0,
 		Adjusted: h.adjusted, Provisional: c.moves[len(c.moves)-1].provisional,
 	}

@@ -84,9 +84,10 @@ func historyChangesCommand() *cobra.Command {
 	var out output
 	failOn := choicesValue{what: "finding", many: true, allowed: []string{"worse", "provisional", "drift", "none"}}
 	cmd := &cobra.Command{
-		Use: "changes [FILE.csv]", Short: "Find the commits at which results changed",
-		Long: `Find the steps and drifts in the store, or in a CSV file: a header, and a row for
-each commit, or for each benchmark and commit.
+		Use: "changes [FILE.csv]", Short: "Find what is worse than it was, and since which commit",
+		Long: `Say which benchmarks are worse than they were, and list the steps and drifts in
+the store, or in a CSV file: a header, and a row for each commit, or for each
+benchmark and commit.
 
 The exit status is 0, or 1 if --fail-on names a finding that is not acknowledged
 or cannot be judged for want of a direction, or 2 if tare could not do its job.`,

@@ -17,9 +17,10 @@ func historyViewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "view [FILE.csv] --out DIR",
 		Short: "Write the history as a static dashboard",
-		Long: `Write the history, or a CSV file, as a static site with the recent steps and a
-trend for each benchmark. It works on GitHub Pages and from a file, and needs
-no network. The exit status does not depend on what it shows.`,
+		Long: `Write the history, or a CSV file, as a static site: what is worse than it was,
+the recent steps, and a trend for each benchmark. It works on GitHub Pages and
+from a file, and needs no network. The exit status does not depend on what it
+shows.`,
 		Example: `  tare history view --out site
   tare history view timings.csv --out site`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -68,7 +68,7 @@ func lossSection(c *history.Changes) changeSection {
 	for _, f := range losses[:len(losses)-section.more] {
 		net := f.Standing.Net
 		since := net.To
-		if net.Drifted || net.Pinned {
+		if net.Gradual || net.Pinned {
 			since = net.From
 		}
 		notes := append([]string{"since " + briefCommit(since)}, StandingNotes(f)...)

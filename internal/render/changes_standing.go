@@ -151,7 +151,7 @@ func StandingNotes(f *history.Findings) (notes []string) {
 		notes = append(notes, "net of acknowledged steps and changes of machine, method or pin")
 	}
 	if net.Provisional {
-		notes = append(notes, "the latest step is provisional")
+		notes = append(notes, "latest step provisional")
 	}
 	if state == history.Moved && f.IsUndirected() {
 		notes = append(notes, "direction unknown")
@@ -165,13 +165,13 @@ func ShiftWord(f *history.Findings, s history.Shift, end int) (word, note string
 	net := f.Standing.Net
 	switch {
 	case s.Mended:
-		return "mended", "the series came back later"
+		return "mended", "undone by a later change"
 	case s.Machine:
 		return s.Verdict, "the pinned revision moved as much"
 	case s.Undirected:
 		return s.Verdict, "direction unknown"
 	case s.Verdict == "better" && f.Standing.State.IsLoss() && end > net.Start:
-		return "eased", "the series still stands at " + SeriesChange(f.Key, net.Change, net.Before, net.After)
+		return "eased", "still " + SeriesChange(f.Key, net.Change, net.Before, net.After) + " against its best"
 	}
 	return s.Verdict, ""
 }

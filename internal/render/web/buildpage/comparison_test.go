@@ -71,7 +71,7 @@ func TestTheConclusionNamesTestsThatTookMuchLonger(t *testing.T) {
 	var before, after []result
 	for name, seconds := range map[string][2]float64{
 		"Tripled": {0.1, 0.3}, "Doubled": {20, 41}, "FromNothing": {0, 2},
-		"Tiny": {0.001, 0.003}, "Hiccup": {0.1, 0.25}, "Longer": {10, 15}, "Faster": {9, 3},
+		"Tiny": {0.001, 0.003}, "(package)": {0.03, 0.2}, "Hiccup": {0.1, 0.25}, "Longer": {10, 15}, "Faster": {9, 3},
 	} {
 		before = append(before, ran(name, 'p', elapsed(seconds[0])))
 		after = append(after, ran(name, 'p', elapsed(seconds[1])))
@@ -86,10 +86,10 @@ func TestTheConclusionNamesTestsThatTookMuchLonger(t *testing.T) {
 	for _, width := range []int64{1200, 360} {
 		tab.Resize(width, 600)
 		tab.Load("")
-		tab.Want(".wary h1", "No new failures: 4 slower, 1 fixed, 4 passing.")
+		tab.Want(".wary h1", "No new failures: 4 slower, 1 fixed, 5 passing.")
 		tab.Want(".attention .note",
 			" · 20.0 s → 41.0 s, ×2.0", " · 0 ns → 2.00 s", " · load 400 ms → 1.20 s, ×3.0", " · 100 ms → 300 ms, ×3.0")
-		tab.Want(".conclusion > p", "The typical test took ×2.3 as long, so the machine may have been slower.")
+		tab.Want(".conclusion > p", "The typical test took ×2.5 as long, so the machine may have been slower.")
 		tab.Click(".attention li:last-child a")
 		wantTests(t, tab, opened, "Tripled")
 		wantInSight(t, tab, ".opener[aria-expanded=true]")

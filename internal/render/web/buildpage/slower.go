@@ -24,6 +24,9 @@ const (
 	doubledLoss = 1e9 // ns
 )
 
+// wholePackage is the test that stands for a Go package. Its time includes the start of a process, which varies more.
+const wholePackage = "(package)"
+
 // A timing is one of a test's times in both builds, in nanoseconds.
 type timing struct {
 	builds.Test
@@ -39,6 +42,8 @@ func (t timing) isSlower() bool {
 	loss := t.after - t.before
 	switch {
 	case t.before < 0 || loss <= 0:
+		return false
+	case t.Name == wholePackage && loss < doubledLoss:
 		return false
 	case t.after >= tripled*t.before && (t.averaged || loss >= tripledLoss):
 		return true

@@ -1,6 +1,7 @@
 package historypage
 
 import (
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,17 +27,21 @@ type event struct {
 	Size   *float64 `json:"size,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
 	Bisect string   `json:"bisect,omitempty"`
+	// Largest is, for a standing, the To of the step or drift that did most to it.
+	Largest int `json:"largest,omitempty"`
 	// Adjusted says that After is not what the series measures now.
 	Adjusted bool `json:"adjusted,omitempty"`
 	// Pin is the revision with which a standing compares, if no step shows the change.
 	Pin string `json:"pin,omitempty"`
+	// distance is from the level before to the level after.
+	distance float64
 }
 
 // eventStates has the one that needs attention most first.
 var eventStates = []string{"worse", "provisional", "acknowledged", "eased", "better", "mended", "moved"}
 
 func (t *track) between(change *float64, before, after float64) event {
-	e := event{Size: change, Change: render.SeriesChange(t.Key, change, before, after)}
+	e := event{Size: change, distance: after - before, Change: render.SeriesChange(t.Key, change, before, after)}
 	e.Before, e.After = render.SeriesLevels(t.Key, before, after)
 	return e
 }
@@ -50,11 +55,26 @@ func (t *track) standing() *event {
 	e := t.between(net.Change, net.Before, net.After)
 	e.State, e.Verdict = string(state), string(state)
 	e.From, e.To = net.Start, net.End
-	e.Drift = net.Drifted
+	e.Drift = net.Gradual
+	e.Largest = t.largestShift()
 	e.Adjusted = net.Adjusted
 	e.Notes = render.StandingNotes(t.found)
 	e.Pin = when(net.Pinned, net.From)
 	return &e
+}
+
+// largestShift is the commit of the step or drift that did most to the track's standing.
+func (t *track) largestShift() int {
+	state, net := t.found.Standing.State, t.found.Standing.Net
+	commit, largest := net.End, 0.0
+	for _, e := range t.events {
+		isExcused := e.State == "mended" || e.State == "acknowledged" && state != history.Acknowledged
+		size := e.distance * math.Copysign(1, net.After-net.Before)
+		if e.To > net.Start && !isExcused && size > largest {
+			commit, largest = e.To, size
+		}
+	}
+	return commit
 }
 
 // eventsIn has the steps in their order, and then the drifts.

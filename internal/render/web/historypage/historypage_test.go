@@ -116,6 +116,14 @@ func TestAFolderKeepsTheUsersFilesAndLosesStaleChunks(t *testing.T) {
 	}
 }
 
+func TestAStandingLeadsToItsLargestStep(t *testing.T) {
+	h := madeUp(120)
+	add(h, "Decode", "", func(i int) float64 { return []float64{100, 110, 200, 220}[i/30] })
+	if got := gather(h, find(t, h))[0].lead().standing(); got.To != 30 || got.Largest != 60 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func BenchmarkDashboard(b *testing.B) {
 	h := madeUp(1000)
 	for i := range 6000 {

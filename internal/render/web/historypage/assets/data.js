@@ -17,6 +17,7 @@ import { el } from "../../page/assets/dom.js";
  * @property {number} [size]
  * @property {string[]} [notes]
  * @property {string} [bisect]
+ * @property {number} [largest] the `to` of the step or drift that did most to a standing
  * @property {boolean} [adjusted]
  * @property {string} [pin]
  */

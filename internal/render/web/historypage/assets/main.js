@@ -85,7 +85,7 @@ function groupItem(data, { from, to, bisect, members }) {
 
 /** @param {Data} data @param {Member} member @param {(Element | string)[]} [place] */
 function memberLine(data, member, place) {
-  const href = linkTo({ open: member.id, step: placeName(data.commits, member.to) });
+  const href = linkTo({ open: member.id, step: placeName(data.commits, member.largest ?? member.to) });
   const link = el("a", { class: "name", href }, named(member.name, member.where));
   // A link to the present address would do nothing.
   link.addEventListener("click", () => link.hash === location.hash && dispatchEvent(new HashChangeEvent("hashchange")));

@@ -100,7 +100,7 @@ function showTrends(element, data, row, charts) {
     const fragment = readFragment();
     // A step zooms only the rows that have it.
     const linked = shiftAt(traces.flat(), placeNamed(data.commits, fragment.get("step")));
-    const step = (linked ?? shiftAt(traces.flat(), row.standing?.to))?.shift;
+    const step = (linked ?? shiftAt(traces.flat(), row.standing?.largest))?.shift;
     if (step !== view.step) view.cursor = step?.to;
     view.step = step;
     toStep.hidden = !step;
