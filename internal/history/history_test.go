@@ -302,6 +302,7 @@ func TestOfAnalyses(t *testing.T) {
 
 	_, err := Copy(t.Context(), l.dir, "", "copy/")
 	l.must(err)
+	h.Project = "copy"
 	l.equal(l.load(LoadOptions{Store: "copy"}), h)
 	durations, err := Durations(t.Context(), LoadOptions{Dir: l.dir, Store: "copy"})
 	l.must(err)
@@ -321,7 +322,7 @@ func TestOfRealDataJS(t *testing.T) {
 		l.must(err)
 		h := l.load(LoadOptions{})
 		l.equal([]int{again.Runs, again.Known, len(h.Commits)}, []int{0, first.Runs, first.Commits})
-		if !strings.HasPrefix(h.Repository, "https://github.com/") || !slices.IsSortedFunc(h.Commits, func(a, b history.Commit) int { return a.Time.Compare(b.Time) }) {
+		if h.Repository != "https://github.com/"+h.Project || !slices.IsSortedFunc(h.Commits, func(a, b history.Commit) int { return a.Time.Compare(b.Time) }) {
 			t.Errorf("%s: %q, %v", path, h.Repository, h.Commits)
 		}
 	}

@@ -185,7 +185,7 @@ func changeLines(c *history.Changes, conclusion HistoryConclusion) (lines []stri
 	} else if !c.Gate.Passed {
 		lines = append(lines, "The gate failed on "+count(len(c.Gate.Reasons), "finding")+".")
 		if conclusion.Counts[history.Worse]+conclusion.Counts[history.Provisional] == 0 {
-			lines = append(lines, "It also counts what was mended or is no longer measured. --since and --last narrow it.")
+			lines = append(lines, "It also counts what was mended or is no longer measured; see --since and --last.")
 		}
 	}
 	if short := conclusion.TooShort(); short != "" {
@@ -230,7 +230,8 @@ func ChangesText(h *history.History, c *history.Changes, store string, colour bo
 	}
 	moods := map[string]lipgloss.Style{"worse": bad, "provisional": wary, "better": good}
 	for _, section := range changeSections(h, c, store) {
-		out.printf("\n%s\n", strings.TrimSpace(out.paint(bold, cmp.Or(oneLine(section.span), section.heading))+"  "+oneLine(section.about)))
+		heading := out.paint(bold, cmp.Or(oneLine(section.span), section.heading))
+		out.printf("\n%s\n", strings.TrimSpace(heading+"  "+oneLine(section.about)))
 		var grid [][]string
 		for _, r := range section.rows {
 			grid = append(grid, []string{
@@ -274,7 +275,8 @@ func ChangesMarkdown(h *history.History, c *history.Changes, store string) []byt
 		return out.code(text)
 	}
 	for _, section := range changeSections(h, c, store) {
-		out.printf("\n#### %s\n\n", strings.TrimSpace(cmp.Or(optional(section.span), section.heading)+" "+optional(section.about)))
+		heading := cmp.Or(optional(section.span), section.heading)
+		out.printf("\n#### %s\n\n", strings.TrimSpace(heading+" "+optional(section.about)))
 		var rows [][]string
 		for _, r := range section.rows {
 			if r.verdict == "worse" {

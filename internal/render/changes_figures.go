@@ -18,17 +18,6 @@ func scalable(unit string) (string, float64) {
 	return units.Canonical(unit)
 }
 
-// withUnit adds the unit to a figure or suffix that has at most a bare multiple, such as "M".
-func withUnit(text, unit string) string {
-	switch {
-	case unit == "" || strings.Contains(text, " "):
-		return text
-	case unit == "%":
-		return text + unit
-	}
-	return text + " " + unit
-}
-
 // SeriesFigure writes a value of a series with its unit, which may be a user's text.
 func SeriesFigure(key history.Key, value float64) string {
 	if key.Ratio {
@@ -42,7 +31,11 @@ func SeriesFigure(key history.Key, value float64) string {
 func SeriesScale(key history.Key, value float64) (size float64, suffix string) {
 	unit, factor := scalable(key.Unit)
 	size, suffix = Scale(value*factor, unit)
-	return size / factor, withUnit(suffix, key.Unit)
+	// A bare multiple, such as "M", does not say of what.
+	if key.Unit != "" && !strings.Contains(suffix, " ") {
+		suffix += " " + key.Unit
+	}
+	return size / factor, suffix
 }
 
 // SeriesLevels writes two levels, with more digits if they would look the same.
@@ -66,6 +59,8 @@ func SeriesChange(key history.Key, change *float64, before, after float64) strin
 		return "+" + SeriesFigure(key, after-before)
 	case change == nil:
 		return SeriesFigure(key, after-before)
+	case before < 0:
+		return percent(*change)
 	case Change(*change) == "0.0%" && *change != 0:
 		return fmt.Sprintf("%+.1g%%", 100**change)
 	}

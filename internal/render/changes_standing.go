@@ -140,7 +140,7 @@ func StandingNotes(f *history.Findings) (notes []string) {
 		notes = append(notes, "in "+count(net.Steps, "step"))
 	}
 	if net.Worst != nil && state.IsLoss() {
-		notes = append(notes, "partly mended, from "+Change(*net.Worst))
+		notes = append(notes, "partly mended: "+Change(*net.Worst)+" at its worst")
 	} else if net.Worst != nil {
 		notes = append(notes, "was "+Change(*net.Worst)+" at its worst")
 	}

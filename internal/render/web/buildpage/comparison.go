@@ -44,7 +44,8 @@ func comparisonSummary(c *builds.Comparison) summary {
 			tests.add(changes[row.Baseline][row.Candidate], row.Test, notes[row.Baseline])
 		}
 	}
-	findings := tests.counts(slower, nowSkipped, "still failing", "muted", "fixed", "added", "unskipped", "removed", "passing")
+	findings := tests.counts(
+		slower, nowSkipped, "still failing", "muted", "fixed", "added", "unskipped", "removed", "passing")
 	failures := tests[newFailure].Count
 	if len(findings) == 0 {
 		findings = []string{"no other test ran"}

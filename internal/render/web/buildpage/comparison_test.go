@@ -89,7 +89,7 @@ func TestTheConclusionNamesTestsThatTookMuchLonger(t *testing.T) {
 		tab.Want(".wary h1", "No new failures: 4 slower, 1 fixed, 5 passing.")
 		tab.Want(".attention .note",
 			" · 20.0 s → 41.0 s, ×2.0", " · 0 ns → 2.00 s", " · load 400 ms → 1.20 s, ×3.0", " · 100 ms → 300 ms, ×3.0")
-		tab.Want(".conclusion > p", "The typical test took ×2.5 as long, so the machine may have been slower.")
+		tab.Want(".conclusion > p", "The typical test took 2.5 times as long, so the machine may have been slower.")
 		tab.Click(".attention li:last-child a")
 		wantTests(t, tab, opened, "Tripled")
 		wantInSight(t, tab, ".opener[aria-expanded=true]")

@@ -57,7 +57,7 @@ func (t timing) note() string {
 		text = t.metric + " " + text
 	}
 	if t.before > 0 {
-		text += fmt.Sprintf(", ×%.1f", t.after/t.before)
+		text += ", " + render.Change(t.after/t.before-1)
 	}
 	return text
 }
@@ -121,5 +121,6 @@ func generalSlowdown(all []timing) string {
 	if len(factors) < fewest || stats.Median(factors) < plain {
 		return ""
 	}
-	return fmt.Sprintf("The typical test took ×%.1f as long, so the machine may have been slower.", stats.Median(factors))
+	typical := stats.Median(factors)
+	return fmt.Sprintf("The typical test took %.1f times as long, so the machine may have been slower.", typical)
 }

@@ -92,7 +92,9 @@ func (b *benchmark) what(t *track) string {
 
 // lead is the track that needs attention most.
 func (b *benchmark) lead() *track {
-	return slices.MinFunc(b.tracks, func(x, y *track) int { return render.ByStanding(x.found.Standing, y.found.Standing) })
+	return slices.MinFunc(b.tracks, func(x, y *track) int {
+		return render.ByStanding(x.found.Standing, y.found.Standing)
+	})
 }
 
 // words joins those that are not empty.

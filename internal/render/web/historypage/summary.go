@@ -117,7 +117,8 @@ func (d data) text() string {
 	}
 	list := func(members []member) {
 		for _, m := range members {
-			line("", m.State, m.Change, m.Before+" → "+m.After, words(" · ", append([]string{m.Name, m.Where}, m.Notes...)...))
+			about := append([]string{m.Name, m.Where}, m.Notes...)
+			line("", m.State, m.Change, m.Before+" → "+m.After, words(" · ", about...))
 		}
 		line()
 	}
