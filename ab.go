@@ -12,6 +12,8 @@ var (
 	ErrIdentical = job.ErrIdentical
 	// ErrNothingMeasured is the error of a job that has no result to pass a change by.
 	ErrNothingMeasured = job.ErrNothingMeasured
+	// ErrNoLastRun is the error for Last if no run has remembered the working tree.
+	ErrNoLastRun = job.ErrNoLastRun
 )
 
 // ABOptions are the settings of AB. The zero value compares the current
@@ -19,6 +21,9 @@ var (
 type ABOptions struct {
 	Options
 	Base, Head Side
+	// Last takes as base the working tree as it was at the last run that remembered it. If nothing
+	// has been edited since, it takes the tree before that. It remembers this run's tree too.
+	Last bool
 	// Versus compares two sibling benchmarks of head, instead of two revisions.
 	Versus []string
 	// All also measures the benchmarks that the change cannot reach, and identical sides.
@@ -34,7 +39,8 @@ type ABOptions struct {
 	// SettingsFile names the file that these options came from, such as "tare.toml", from the repository's root.
 	// The analysis then says how the change loosens it, and its acceptances hold only if the change adds or edits them.
 	SettingsFile string
-	// Remember keeps what each benchmark costs in .tare, and plans by what is there.
+	// Remember keeps what each benchmark costs in .tare, and plans by what is there. It also keeps
+	// the working tree for Last, and the linked layouts of Go benchmarks, in CacheDir.
 	Remember bool
 }
 
@@ -58,6 +64,7 @@ func (o ABOptions) settings() job.Settings {
 	s.Costs = o.Costs
 	s.SettingsFile = o.SettingsFile
 	s.Remember = o.Remember
+	s.Last = o.Last
 	return s
 }
 

@@ -38,7 +38,7 @@ type RunOptions struct {
 
 	// Output is a path that the report is written to, even with NoSave.
 	Output string
-	// NoSave keeps the report out of .tare.
+	// NoSave keeps the report out of .tare, and the working tree from being remembered for AB's Last.
 	NoSave bool
 	// Keep, if above 0, removes all but that many of the suite's reports from .tare.
 	Keep int

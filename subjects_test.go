@@ -33,3 +33,15 @@ func TestEveryJobRefusesOptionsThatDoNotApply(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABTakesAPrecision(t *testing.T) {
+	opts := tare.Options{Dir: t.TempDir()}
+	opts.Policy.Precision = 0.005
+	_, run := tare.Run(t.Context(), tare.RunOptions{Options: opts})
+	_, bisect := tare.Bisect(t.Context(), tare.BisectOptions{Options: opts})
+	for job, err := range map[string]error{"Run": run, "Bisect": bisect} {
+		if err == nil || !strings.Contains(err.Error(), "precision") {
+			t.Errorf("%s: got %v", job, err)
+		}
+	}
+}

@@ -41,7 +41,7 @@ tree as it is.
 		Example: `  tare ab
   tare ab v1.4.0 HEAD --pkg ./codec/... --budget 1m
   tare ab HEAD --head-env GOGC=400
-  tare ab --bench Decode --precision 0.5%
+  tare ab --last --bench Decode --precision 0.5%
   tare ab --vs old,new
   tare ab main try-1 try-2 .
   tare ab --prepare make --cmd './app input.txt'
@@ -57,6 +57,7 @@ tree as it is.
 
 func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.declareChoice(flags)
+	declareLast(flags, &f.ab.Last)
 	flags.StringSliceVar(&f.ab.Versus, "vs", nil, "compare sibling benchmarks of one commit with the first: `old,new`")
 	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
 	// The default depends on what is measured.
@@ -111,6 +112,10 @@ func declareSides(flags *pflag.FlagSet, base, head *tare.Side) {
 	declare(head, "head")
 }
 
+func declareLast(flags *pflag.FlagSet, last *bool) {
+	flags.BoolVar(last, "last", false, "compare the working tree with how it was at the last run")
+}
+
 // takeRevisions reads up to two arguments.
 func takeRevisions(args []string, first, second *string) error {
 	if slices.Contains(args, "") {
@@ -128,7 +133,7 @@ func takeRevisions(args []string, first, second *string) error {
 func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	except := []string{loneJar}
 	// A revision that is typed replaces the settings' JARs.
-	if len(args) > 0 {
+	if len(args) > 0 || f.ab.Last {
 		except = append(except, "base-jar")
 	}
 	root := "."
@@ -145,7 +150,7 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.ab.Commands, err = f.commands.commands(cmd.Flags()); err != nil {
 		return err
 	}
-	inPlace := len(args) == 0 && f.commands.base != ""
+	inPlace := len(args) == 0 && !f.ab.Last && f.commands.base != ""
 	if err := f.output.check(); err != nil {
 		return err
 	}

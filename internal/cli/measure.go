@@ -77,6 +77,8 @@ func (f *measureFlags) complete(cmd *cobra.Command, root string, args []string, 
 	if err != nil {
 		return nil, err
 	}
+	// Which versions are compared is not for a settings file to say, which the change itself may edit.
+	except = append(slices.Clip(except), "last")
 	foreign := d.foreignSettings(except)
 	if err := d.apply(slices.Concat(except, foreign)); err != nil {
 		return nil, err

@@ -48,7 +48,8 @@ func (c *caseState) wantsLong() bool {
 		return false
 	case c.vouch == unvouched:
 		// Short rounds come first, since they find most changes for a twentieth of the time.
-		return s.Striking || s.Bounded || !s.Undecided || !c.steered || rounds >= plannedRounds*2/3
+		// But a second lane on the case has nothing better to do, and the verdict would end up waiting for it.
+		return c.running > 0 || s.Striking || s.Bounded || !s.Undecided || !c.steered || rounds >= plannedRounds*2/3
 	case c.vouch == alarming:
 		return true
 	case c.vouch == unclear && (!s.Undecided || !c.steered || c.series.shortOutweighLong()):

@@ -29,6 +29,8 @@ func (j *Job) ab(ctx context.Context, options SubjectOptions) (*compare.Analysis
 		return nil, err
 	}
 	j.share.candidates = j.Candidates
+	// A shard or a candidate is only a part of what the user runs.
+	j.remembersTree = (j.Remember || j.Last) && j.Shards == 0 && j.Candidates == 0
 	subject, err := options.New(j)
 	if err != nil {
 		return nil, err
@@ -51,7 +53,11 @@ func (j *Job) ab(ctx context.Context, options SubjectOptions) (*compare.Analysis
 	if ctx.Err() == nil {
 		j.saveCosts(outcome)
 	}
-	return j.analyse(outcome, errors.Join(err, ctx.Err()))
+	a, err := j.analyse(outcome, errors.Join(err, ctx.Err()))
+	if err == nil {
+		j.rememberTree(ctx, a)
+	}
+	return a, err
 }
 
 func (j *Job) engineOptions() engine.Options {

@@ -68,12 +68,16 @@ func (j *Job) Describe(s *Side, label string, provenance report.Provenance) {
 	if extras := s.extras(); extras != "" {
 		label += " with " + extras
 	}
-	started := j.Started.UTC()
 	s.Context = report.Context{
-		Label: label, Time: started.Truncate(time.Second), Provenance: provenance,
+		Label: label, Time: j.Started.UTC().Truncate(time.Second), Provenance: provenance,
 		Runner: hostName(), CPU: proc.CPUModel(),
-		Method: report.Paired, Pairing: fmt.Sprintf("%s/%d", started.Format("20060102T150405Z"), j.Seed),
+		Method: report.Paired, Pairing: j.pairing(),
 	}
+}
+
+// pairing is what the two sides of this job, and no others, have in common.
+func (j *Job) pairing() string {
+	return fmt.Sprintf("%s/%d", j.Started.UTC().Format("20060102T150405Z"), j.Seed)
 }
 
 // extras describes what sets a version apart. Values that could be secret are left out.

@@ -48,6 +48,10 @@ type Job struct {
 	changedSources []string
 	reach          map[reachKey]string
 	share          share
+	// remembersTree says that the job is to leave its working tree for a later --last.
+	remembersTree bool
+	// seedRuns counts the runs in a row that have had the seed. It is 0 if the user has chosen that.
+	seedRuns int
 	// prepared says that PrepareSides has been called.
 	prepared bool
 	// lapsed are the acceptances of earlier changes that the settings still have.
@@ -72,6 +76,9 @@ func New(settings Settings) *Job {
 func NewAlone(settings Settings) *Job {
 	j := &Job{Settings: settings.WithDefaults(), Started: time.Now(), reach: map[reachKey]string{}}
 	j.Sides[Head] = &Side{Version: j.Head, Name: "head"}
+	if settings.Seed == 0 {
+		j.seedRuns = 1
+	}
 	j.Blanker = j.NewBlanker()
 	j.Progress = blankProgress(j.Blanker, j.Progress)
 	return j
@@ -96,8 +103,11 @@ func (j *Job) OpenRepository(ctx context.Context) (err error) {
 	if j.Remember {
 		j.Remembered = costs.Load(j.Repo.Root)
 	}
-	j.Space, err = workspace.Open(j.Repo, j.CacheDir)
-	return err
+	if j.Space, err = workspace.Open(j.Repo, j.CacheDir); err != nil {
+		return err
+	}
+	j.Space.Remembers = j.remembersTree
+	return nil
 }
 
 // Close gives up the copies of the code.

@@ -53,6 +53,7 @@ func Run(ctx context.Context, settings Settings, options SubjectOptions, opts Ru
 	}
 	settings.Budget = cmp.Or(settings.Budget, DefaultRunBudget)
 	r := &runJob{Job: NewAlone(settings), opts: opts}
+	r.remembersTree = !opts.NoSave
 	defer r.Close()
 	result, err := r.run(ctx, options)
 	return result, r.Blanker.Error(err)
@@ -77,7 +78,11 @@ func (r *runJob) run(ctx context.Context, options SubjectOptions) (*Result, erro
 		return nil, err
 	}
 	subject.Finish(ctx, &outcome)
-	return r.finish(r.Repo.Root, outcome, errors.Join(err, ctx.Err()))
+	result, err := r.finish(r.Repo.Root, outcome, errors.Join(err, ctx.Err()))
+	if err == nil {
+		r.rememberTree(ctx, result.Analysis)
+	}
+	return result, err
 }
 
 // A runJob is one call of Run. Its job has no base.

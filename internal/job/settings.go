@@ -48,6 +48,7 @@ type Settings struct {
 	Costs         string
 	SettingsFile  string
 	Remember      bool
+	Last          bool
 
 	// Candidates, if not 0, is the number of runs against one base that share the error rate.
 	Candidates int
@@ -104,6 +105,12 @@ func (s Settings) Validate() error {
 	if sharded && (s.Shard < 1 || s.Shard > s.Shards) {
 		return fmt.Errorf("there is no shard %d of %d; they count from 1", s.Shard, s.Shards)
 	}
+	if s.Last && (s.Base.Revision != "" || s.Head.Revision != "") {
+		return errors.New("--last compares the working tree with how it was at the last run, so it takes no revision")
+	}
+	if s.Last && (sharded || s.Candidates > 0) {
+		return errors.New("--last cannot be combined with shards, or with several candidates")
+	}
 	if s.Budget < 0 || s.Timeout < 0 || s.Lanes < 0 {
 		return errors.New("the budget, the timeout and the number of lanes must be positive")
 	}
@@ -122,6 +129,11 @@ func (s Settings) Validate() error {
 		}
 	}
 	return s.Policy.Validate()
+}
+
+// NamesVersions reports whether the user has said which versions of the repository to compare.
+func (s Settings) NamesVersions() bool {
+	return s.Base.Revision != "" || s.Head.Revision != "" || s.Last
 }
 
 // addedEnv has all variables that the settings give to any side.

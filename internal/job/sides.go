@@ -49,17 +49,15 @@ func (j *Job) Snapshot(ctx context.Context) (err error) {
 	if err := j.identify(ctx, head); err != nil {
 		return err
 	}
-	if base.Revision == "" {
-		err = j.identifyMergeBase(ctx, base)
+	if j.Last {
+		err = j.snapshotLast(ctx)
 	} else {
-		err = j.identify(ctx, base)
+		err = j.snapshotRevisions(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if base.Tree, head.Tree, err = j.Space.SnapshotSides(ctx, base.commit, head.commit, j.Share); err != nil {
-		return err
-	}
+	j.carrySeed()
 	if err := j.restore(ctx, head); err != nil {
 		return err
 	}
@@ -70,6 +68,20 @@ func (j *Job) Snapshot(ctx context.Context) (err error) {
 	j.compareSettings(ctx)
 	j.recordEdits(ctx)
 	j.changedSources, err = base.Tree.Changes(head.Tree)
+	return err
+}
+
+func (j *Job) snapshotRevisions(ctx context.Context) (err error) {
+	base, head := j.Sides[Base], j.Sides[Head]
+	if base.Revision == "" {
+		err = j.identifyMergeBase(ctx, base)
+	} else {
+		err = j.identify(ctx, base)
+	}
+	if err != nil {
+		return err
+	}
+	base.Tree, head.Tree, err = j.Space.SnapshotSides(ctx, base.commit, head.commit, j.Share)
 	return err
 }
 

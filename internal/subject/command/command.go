@@ -70,7 +70,7 @@ func (o Options) Only(c compare.Case, _ bool) (job.SubjectOptions, string) {
 // inPlace reports that two commands are compared, and not two versions.
 func (s *Subject) inPlace() bool {
 	oneLine := func(c Command) bool { return !c.twoLines() }
-	return s.Base.Revision == "" && s.Head.Revision == "" && !slices.ContainsFunc(s.Commands, oneLine)
+	return !s.NamesVersions() && !slices.ContainsFunc(s.Commands, oneLine)
 }
 
 // Suites implements job.Subject.

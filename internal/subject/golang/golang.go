@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -100,6 +101,9 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 	s.setUpBuilder()
 	if err := s.copySides(ctx); err != nil {
 		return err
+	}
+	if s.RemembersTree() && !s.Alone() {
+		s.builder.Shelf = &gobench.Shelf{Dir: filepath.Join(s.Space.CacheDir, "layouts")}
 	}
 	for _, side := range s.Sides {
 		if err := s.findGo(side); err != nil {

@@ -58,6 +58,9 @@ func (o Options) validate(settings job.Settings) error {
 	if len(o.Versus) > 0 && settings.Base.Revision != "" && settings.Head.Revision != "" {
 		return errors.New("--vs compares two benchmarks of one commit, so it takes at most one revision")
 	}
+	if len(o.Versus) > 0 && settings.Last {
+		return errors.New("--vs compares two benchmarks of one version, so it cannot be combined with --last")
+	}
 	if slices.ContainsFunc(o.CPU, func(n int) bool { return n < 1 }) {
 		return errors.New("CPU and iteration counts must be at least 1")
 	}

@@ -37,7 +37,7 @@ type Subject struct {
 // New implements job.SubjectOptions.
 func (o Options) New(j *job.Job) (job.Subject, error) {
 	builds, twoJars := j.Prepare != "", o.Jars[job.Base] != ""
-	hasRevision := j.Base.Revision != "" || j.Head.Revision != ""
+	hasRevision := j.NamesVersions()
 	switch {
 	case twoJars && hasRevision:
 		return nil, errors.New("two JARs cannot be combined with revisions")

@@ -29,12 +29,19 @@ func (t *Tree) alignWith(ctx context.Context, working *Tree) error {
 		if err != nil {
 			return err
 		}
+		rewritten := false
 		for _, name := range unchanged {
 			from, to := filepath.Join(theirs.Dir, name), filepath.Join(own.Dir, name)
 			if !differ(from, to) || throughLink(own.Dir, name) || attributesChanged(own, theirs, name, unchanged) {
 				continue
 			}
 			if err := copyFile(from, to); err != nil {
+				return err
+			}
+			rewritten = true
+		}
+		if rewritten {
+			if err := own.Refresh(ctx); err != nil {
 				return err
 			}
 		}

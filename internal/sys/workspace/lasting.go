@@ -26,7 +26,7 @@ type sourceTime struct {
 
 // lastingHome holds the side's build folders. It is named after the workspace, whose lock covers it.
 func (t *Tree) lastingHome() string {
-	return filepath.Join(t.cacheDir, "builds", filepath.Base(filepath.Dir(t.home())), t.name)
+	return filepath.Join(t.cacheDir, "builds", filepath.Base(filepath.Dir(t.home())), filepath.Base(t.home()))
 }
 
 // Lasting returns the path of a build folder that is the side's own, and that the next run will find again.
@@ -108,7 +108,7 @@ func sweepLasting(cacheDir string) {
 	entries, _ := os.ReadDir(builds)
 	for _, entry := range entries {
 		dir := filepath.Join(builds, entry.Name())
-		info, err := os.Stat(filepath.Join(dir, "head", timesFile))
+		info, err := os.Stat(filepath.Join(dir, headPlace, timesFile))
 		if !slotName.MatchString(entry.Name()) || err != nil || time.Since(info.ModTime()) < unusedLife {
 			continue
 		}

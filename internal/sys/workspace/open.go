@@ -49,9 +49,8 @@ func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
 	Sweep(cacheDir)
 	sweepLasting(cacheDir)
 	scratch.SweepTemporary()
-	key := sha256.Sum256([]byte(repo.Root))
 	for slot := 0; ; slot++ {
-		dir, err := scratch.Take(filepath.Join(cacheDir, "runs", fmt.Sprintf("%x-%d", key[:5], slot)), 0o777)
+		dir, err := scratch.Take(filepath.Join(cacheDir, "runs", fmt.Sprintf("%s-%d", checkoutKey(repo), slot)), 0o777)
 		if errors.Is(err, scratch.ErrTaken) {
 			continue
 		} else if err != nil {
@@ -64,6 +63,12 @@ func Open(repo *git.Repo, cacheDir string) (*Workspace, error) {
 		}
 		return w, nil
 	}
+}
+
+// checkoutKey stands for a checkout in the names of the cache's folders.
+func checkoutKey(repo *git.Repo) string {
+	sum := sha256.Sum256([]byte(repo.Root))
+	return fmt.Sprintf("%x", sum[:5])
 }
 
 // Close removes the workspace's files.

@@ -85,6 +85,7 @@ func (t *Tree) relocateLink(path string) error {
 		return err
 	}
 	if moved := t.retarget(target, t.origin(path), path); moved != target {
+		t.beforeMending()
 		return errors.Join(os.Remove(path), os.Symlink(moved, path))
 	}
 	return nil
@@ -106,6 +107,7 @@ func (t *Tree) relocateModule(path string) error {
 		return err
 	}
 	file.Cleanup()
+	t.beforeMending()
 	return replaceFile(path, modfile.Format(file.Syntax))
 }
 
@@ -147,6 +149,7 @@ func (t *Tree) relocateWork(from, origin, dest string, personal bool) error {
 			data = modfile.Format(file.Syntax)
 		}
 	}
+	t.beforeMending()
 	if from != dest && exists(from+".sum") {
 		err = copyFile(from+".sum", dest+".sum")
 	}

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tare-bench/tare/internal/sys/git"
@@ -37,6 +37,8 @@ type Tree struct {
 	cacheDir         string
 	// python is the side's own Python environment, if it has one.
 	python string
+	// beforeMending is called before furnishing writes a file.
+	beforeMending func()
 }
 
 func (t *Tree) refresh(ctx context.Context) error {
@@ -52,10 +54,15 @@ func (t *Tree) refresh(ctx context.Context) error {
 // that: it is no edit of the user's, and must not make a version "dirty".
 func (t *Tree) furnish(ctx context.Context, shared []string) error {
 	edited := map[*git.Checkout][]string{}
-	for _, c := range t.checkouts {
-		edited[c] = c.Edited(ctx)
-	}
+	// Git has to read every file of a fresh copy to tell, so it is asked only if something is about to be written.
+	t.beforeMending = sync.OnceFunc(func() {
+		for _, c := range t.checkouts {
+			edited[c] = c.Edited(ctx)
+		}
+	})
+	defer func() { t.beforeMending = func() {} }()
 	for _, pattern := range shared {
+		t.beforeMending()
 		if err := t.share(pattern); err != nil {
 			return err
 		}
@@ -63,9 +70,9 @@ func (t *Tree) furnish(ctx context.Context, shared []string) error {
 	if err := t.relocate(ctx); err != nil {
 		return err
 	}
-	for _, c := range t.checkouts {
+	for c, before := range edited {
 		mended := slices.DeleteFunc(c.Edited(ctx), func(name string) bool {
-			_, found := slices.BinarySearch(edited[c], name)
+			_, found := slices.BinarySearch(before, name)
 			return found
 		})
 		if err := c.Overlook(ctx, mended); err != nil {
@@ -77,18 +84,29 @@ func (t *Tree) furnish(ctx context.Context, shared []string) error {
 
 // Changes lists the files whose content or mode differs from another tree's, with slashes.
 func (t *Tree) Changes(other *Tree) ([]string, error) {
+	var theirs map[string]string
+	var otherErr error
+	var wg sync.WaitGroup
+	wg.Go(func() { theirs, otherErr = other.digests() })
 	own, err := t.digests()
-	theirs, otherErr := other.digests()
-	var changed []string
+	wg.Wait()
+	return differences(own, theirs), errors.Join(err, otherErr)
+}
+
+// differences lists the names whose digests differ, or that only one side has, sorted.
+func differences(own, theirs map[string]string) (changed []string) {
 	for name, digest := range own {
 		if theirs[name] != digest {
 			changed = append(changed, name)
 		}
-		delete(theirs, name)
 	}
-	changed = slices.AppendSeq(changed, maps.Keys(theirs))
+	for name := range theirs {
+		if _, shared := own[name]; !shared {
+			changed = append(changed, name)
+		}
+	}
 	slices.Sort(changed)
-	return changed, errors.Join(err, otherErr)
+	return changed
 }
 
 func (t *Tree) digests() (map[string]string, error) {

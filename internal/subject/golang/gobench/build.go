@@ -26,6 +26,8 @@ import (
 // A Builder builds programs that share their settings.
 type Builder struct {
 	CacheDir, WorkDir string
+	// Shelf, if set, keeps layouts for later runs.
+	Shelf *Shelf
 	// Bench is the -test.bench pattern, and Args are the binaries' own arguments.
 	Bench string
 	Args  []string
@@ -82,6 +84,10 @@ func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks
 	if marked == nil {
 		p.linker, err = b.linker(ctx, g, binary.Link)
 	}
+	p.digest = sync.OnceValues(func() (string, error) {
+		data, err := os.ReadFile(binary.Path)
+		return digestOf(data), err
+	})
 	return p, err
 }
 

@@ -25,8 +25,10 @@ type program struct {
 	built      gotool.TestBinary
 	abilities  Abilities
 	linker     linker
-	links      atomic.Int64
-	stuck      atomic.Bool
+	// digest is that of the binary as it was built.
+	digest func() (string, error)
+	links  atomic.Int64
+	stuck  atomic.Bool
 }
 
 // Benchmarks names the top-level benchmarks.
@@ -39,9 +41,10 @@ func (p *program) Layout(ctx context.Context, seed uint32) (Binary, error) {
 	if seed == 0 || p.linker.tool == "" || p.stuck.Load() {
 		return binary{program: p, path: p.built.Path}, nil
 	}
-	name := gotool.Executable(fmt.Sprintf("layout%d.test", p.links.Add(1)))
+	number := p.links.Add(1)
+	name := gotool.Executable(fmt.Sprintf("layout%d.test", number))
 	path := filepath.Join(filepath.Dir(p.built.Path), name)
-	err := p.built.Link.Run(ctx, p.linker.tool, path, fmt.Sprintf("%s=%d", p.linker.flag, seed))
+	err := p.link(ctx, seed, path, number <= shelvedLayouts)
 	if err == nil || ctx.Err() != nil {
 		return binary{program: p, path: path}, err
 	}
@@ -50,6 +53,22 @@ func (p *program) Layout(ctx context.Context, seed uint32) (Binary, error) {
 	first, _, _ := strings.Cut(err.Error(), "\n")
 	p.builder.Warn(fixedLayout("in "+filepath.Base(p.dir), first))
 	return binary{program: p, path: p.built.Path}, nil
+}
+
+// link puts a layout at path. keep says that a later run may want it.
+func (p *program) link(ctx context.Context, seed uint32, path string, keep bool) error {
+	flag := fmt.Sprintf("%s=%d", p.linker.flag, seed)
+	link := func(path string) error { return p.built.Link.Run(ctx, p.linker.tool, path, flag) }
+	if p.builder.Shelf == nil {
+		return link(path)
+	}
+	built, err := p.digest()
+	if err != nil {
+		return err
+	}
+	// The name of tare's linker is a digest of its source, and a toolchain's own has gone into the build's ID.
+	key := digestOf(fmt.Appendf(nil, "%s %q %s", built, p.linker.tool, flag))
+	return p.builder.Shelf.provide(key, path, keep, link)
 }
 
 type binary struct {
