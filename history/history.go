@@ -51,9 +51,11 @@ type Series struct {
 	Name string
 	Key
 	// CPU is the model that Environment names, if any.
-	CPU       string
-	Direction report.Direction
-	Guess     report.Guess
+	CPU string
+	// MachineParams names those of the benchmark's parameters that say where it ran, as a table's column "host" does.
+	MachineParams []string
+	Direction     report.Direction
+	Guess         report.Guess
 	// Secondary says that the metric stands beside its benchmark's primary one.
 	Secondary bool
 	// At has each point's index in the history's Commits, rising.

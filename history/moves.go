@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -144,16 +145,25 @@ type subject struct {
 	ratio                          bool
 }
 
-func (k Key) subject() subject { return subject{k.Benchmark.ID(), k.Metric, k.Unit, k.Suite, k.Ratio} }
+func (s *Series) subject() subject {
+	id := s.Benchmark
+	id.Params = maps.Clone(id.Params)
+	// Go's number of CPUs is by default the machine's.
+	delete(id.Params, "cpu")
+	for _, name := range s.MachineParams {
+		delete(id.Params, name)
+	}
+	return subject{id.ID(), s.Metric, s.Unit, s.Suite, s.Ratio}
+}
 
 func newLineages(h *History) lineages {
 	l := lineages{History: h, ended: make([]bool, len(h.Series)), alike: map[subject][]int{}}
 	for i := range h.Series {
 		s := &h.Series[i]
 		l.ended[i] = s.hasEnded(len(h.Commits))
-		// The columns of a table are different things, even if they have one title.
-		if len(s.At) > 0 && !h.Table {
-			l.alike[s.subject()] = append(l.alike[s.subject()], i)
+		if len(s.At) > 0 {
+			subject := s.subject()
+			l.alike[subject] = append(l.alike[subject], i)
 		}
 	}
 	return l
@@ -173,20 +183,27 @@ func (s *Series) hasEnded(commits int) bool {
 }
 
 // forerunner is the series that ended last of those that began earlier, or -1.
-// One that is too short for steps counts only if no other does.
+// One that is long enough for steps goes first, and then one with the same parameters.
 func (l lineages) forerunner(i int) int {
 	s := &l.Series[i]
-	found := -1
-	rank := func(k int) int {
-		at := l.Series[k].At
-		if len(at) < steps.Fewest {
-			return 0
-		}
-		return int(at[len(at)-1])
+	if len(s.At) == 0 {
+		return -1
 	}
+	rank := func(k int) []int32 {
+		other := &l.Series[k]
+		var long, same int32
+		if len(other.At) >= steps.Fewest {
+			long = 1
+		}
+		if maps.Equal(other.Benchmark.Params, s.Benchmark.Params) {
+			same = 1
+		}
+		return []int32{long, same, other.At[len(other.At)-1]}
+	}
+	found := -1
 	for _, k := range l.alike[s.subject()] {
-		earlier := len(s.At) > 0 && l.Series[k].At[0] < s.At[0]
-		if l.ended[k] && earlier && (found < 0 || rank(k) > rank(found)) {
+		isEarlier := l.ended[k] && l.Series[k].At[0] < s.At[0]
+		if isEarlier && (found < 0 || slices.Compare(rank(k), rank(found)) > 0) {
 			found = k
 		}
 	}

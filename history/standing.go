@@ -69,8 +69,10 @@ type Net struct {
 	Worst *float64 `json:"worst,omitempty"`
 	// Overall is the change from the first level, if the series is no worse than that: all it lost was a gain.
 	Overall *float64 `json:"overall,omitempty"`
-	// Adjusted says that After leaves out acknowledged steps, or a change of machine, method or pin.
-	Adjusted bool `json:"adjusted,omitempty"`
+	// Rebased says that After is as if the machine, the method and the pin were still those of Before.
+	Rebased bool `json:"rebased,omitempty"`
+	// LessAcknowledged says that After leaves out steps or drifts that were acknowledged.
+	LessAcknowledged bool `json:"less_acknowledged,omitempty"`
 	// Provisional says that too few points have followed the latest step for After to be sure.
 	Provisional bool `json:"provisional,omitempty"`
 	// Pinned says that no step shows the change: Before is the pinned revision From, and To its first point.
@@ -116,7 +118,7 @@ func stand(h *History, found []Findings, rules []rule, acks acknowledgements) {
 			standing.State = Short
 		}
 		if standing.Net != nil && len(c.moves) > 0 && c.moves[len(c.moves)-1].series != s {
-			standing.Net.Adjusted = true
+			standing.Net.Rebased = true
 		}
 		if lines.ended[i] {
 			standing.State = Ended
@@ -179,7 +181,8 @@ type hindsight struct {
 	now, worst, best level
 	// ups and downs count the moves since, with the move itself.
 	ups, downs tally
-	adjusted   bool
+	// These say what was left out.
+	rebased, lessAcknowledged bool
 }
 
 type tally struct{ steps, drifts int }
@@ -189,7 +192,6 @@ func (h *hindsight) carry(from, to level) {
 	h.now = h.now.carried(from, to)
 	h.worst = h.worst.carried(from, to)
 	h.best = h.best.carried(from, to)
-	h.adjusted = true
 }
 
 // lookBack visits the moves that count, the latest first. Levels are compared directly where they can be,
@@ -203,6 +205,7 @@ func (c course) lookBack(excused excuse, visit func(move, hindsight)) {
 	for i, m := range slices.Backward(c.moves) {
 		if i+1 < len(c.moves) && !m.sharesFooting(c.moves[i+1]) {
 			h.carry(c.moves[i+1].before, m.after)
+			h.rebased = true
 		}
 		if c.isWorse(h.worst.value, m.after.value) {
 			h.worst = m.after
@@ -212,6 +215,8 @@ func (c course) lookBack(excused excuse, visit func(move, hindsight)) {
 		}
 		if excused(m) {
 			h.carry(m.after, m.before)
+			h.rebased = h.rebased || byMachine(m)
+			h.lessAcknowledged = h.lessAcknowledged || !byMachine(m)
 			continue
 		}
 		count := &h.downs
@@ -294,7 +299,8 @@ func (c course) net(m move, h hindsight) *Net {
 		Change: relative(m.before.value, h.now.value), Before: m.before.value, After: h.now.value,
 		From: m.shift.From, To: m.shift.To, Start: int(m.from), End: int(m.to), Gradual: m.drift,
 		Steps: count.steps, Drifted: count.drifts > 0,
-		Adjusted: h.adjusted, Provisional: c.moves[len(c.moves)-1].provisional,
+		Rebased: h.rebased, LessAcknowledged: h.lessAcknowledged,
+		Provisional: c.moves[len(c.moves)-1].provisional,
 	}
 	if c.isWorse(m.before.value, h.worst.value) && h.now.differs(h.worst, m.limits) {
 		net.Worst = relative(m.before.value, h.worst.value)

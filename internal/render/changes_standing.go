@@ -147,8 +147,13 @@ func StandingNotes(f *history.Findings) (notes []string) {
 	if net.Overall != nil {
 		notes = append(notes, Change(*net.Overall)+" against its first level")
 	}
-	if net.Adjusted {
-		notes = append(notes, "net of acknowledged steps and changes of machine, method or pin")
+	if net.Rebased && f.Ratio {
+		notes = append(notes, "as if the pin and the method had not changed")
+	} else if net.Rebased {
+		notes = append(notes, "as if the machine and the method had not changed")
+	}
+	if net.LessAcknowledged {
+		notes = append(notes, "without what was acknowledged")
 	}
 	if net.Provisional {
 		notes = append(notes, "latest step provisional")

@@ -131,6 +131,7 @@ func (r *reader) newTrack(c *columns.Column, row row, unit string, split []*colu
 	t := &track{benchmark: row.benchmark, line: row.line, unit: unit}
 	t.Name = strings.TrimSpace(strings.Join(words, " "))
 	t.Key = history.Key{Benchmark: id, Metric: title, Unit: meaning.Unit}
+	t.MachineParams = r.machines
 	t.Direction, t.Guess = meaning.Direction, meaning.Guess
 	return t
 }

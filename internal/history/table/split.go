@@ -80,6 +80,9 @@ func (r *reader) chooseSplit(label *columns.Column) []*columns.Column {
 	for _, c := range candidates[:min(len(candidates), mostTried)] {
 		if c != label && r.splits(c, label, split) {
 			split = append(split, c)
+			if c.Role == columns.Machine {
+				r.machines = append(r.machines, c.ParamName())
+			}
 			c.Role = columns.Param
 			r.note(report.Assumed, r.headerLine(), "the column %q was taken to tell series apart", c.Title)
 		}

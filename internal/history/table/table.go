@@ -78,7 +78,9 @@ type reader struct {
 	layout *columns.Layout
 	rows   []row
 	// dated has what rowsByDate has returned.
-	dated    []row
+	dated []row
+	// machines has the names of the parameters that are columns of machines.
+	machines []string
 	err      error
 	notes    report.Notes
 	warnings int

@@ -57,7 +57,7 @@ func (t *track) standing() *event {
 	e.From, e.To = net.Start, net.End
 	e.Drift = net.Gradual
 	e.Largest = t.largestShift()
-	e.Adjusted = net.Adjusted
+	e.Adjusted = net.Rebased || net.LessAcknowledged
 	e.Notes = render.StandingNotes(t.found)
 	e.Pin = when(net.Pinned, net.From)
 	return &e
