@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience only ends a test that hangs. No passing test comes near it.
@@ -209,6 +210,50 @@ func (tab *Tab) reveal(selector string) rectangle {
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
 	tab.do(chromedp.KeyEvent(keys))
+}
+
+// ShiftTab moves the focus backwards.
+func (tab *Tab) ShiftTab() {
+	tab.t.Helper()
+	tab.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(input.ModifierShift)))
+}
+
+// Pasted returns what is in the clipboard, by pasting it into a field as a reader would.
+// All tabs share the clipboard, so tests that use it cannot run in parallel.
+func (tab *Tab) Pasted() string {
+	tab.t.Helper()
+	Eval[bool](tab, `{
+		window.pasteField = document.body.appendChild(document.createElement("textarea"));
+		pasteField.focus({preventScroll: true});
+		true;
+	}`)
+	paste := input.DispatchKeyEventParams{Type: "rawKeyDown", Commands: []string{"paste"}}
+	if _, err := chromedp.Call(tab.ctx, input.DispatchKeyEvent, paste); err != nil {
+		tab.t.Fatal(err)
+	}
+	return Eval[string](tab, "pasteField.remove(), pasteField.value")
+}
+
+// InSight reports whether the top of the first element that a CSS selector matches
+// is in the window, with nothing over it.
+func (tab *Tab) InSight(selector string) bool {
+	tab.t.Helper()
+	return Eval[bool](tab, fmt.Sprintf(`{
+		const element = document.querySelector(%q);
+		const box = element.getClientRects()[0];
+		element.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 2));
+	}`, selector))
+}
+
+// AtBothWidths runs a test of a page in a desktop's window, and in a phone's.
+func AtBothWidths(t *testing.T, page []byte, test func(*testing.T, *Tab)) {
+	t.Helper()
+	t.Run("desktop", func(t *testing.T) { test(t, Open(t, page)) })
+	t.Run("phone", func(t *testing.T) {
+		tab := Open(t, page)
+		tab.Resize(360, 740)
+		test(t, tab)
+	})
 }
 
 // Texts returns the text of each element that a CSS selector matches.

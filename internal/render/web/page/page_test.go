@@ -12,12 +12,17 @@ import (
 
 func open(t testing.TB, script string, data any) *browsertest.Tab {
 	t.Helper()
+	return browsertest.Open(t, written(t, script, data))
+}
+
+func written(t testing.TB, script string, data any) []byte {
+	t.Helper()
 	var out bytes.Buffer
 	p := page.Page{Title: "</title>", Fallback: "<img src=x>", Assets: fstest.MapFS{"main.js": {Data: []byte(script)}}, Data: data}
 	if err := p.Write(&out); err != nil {
 		t.Fatal(err)
 	}
-	return browsertest.Open(t, out.Bytes())
+	return out.Bytes()
 }
 
 func TestShell(t *testing.T) {
@@ -76,7 +81,7 @@ func TestLongTable(t *testing.T) {
 	for range 2 {
 		tab.Want(".row .name", "Thing99999", "Thing99997", "Thing99995", "Thing99993", "Thing99991", "Thing9999")
 		tab.Want(".detail", "about 99999")
-		tab.Want("[aria-pressed=true]", "odd 50,000")
+		tab.Want("[aria-pressed=true]", "odd 6")
 		tab.Want("[role=status]", "1–6 of 6; 99,994 filtered out")
 		// The address alone brings all of it back.
 		tab.Load(browsertest.Eval[string](tab, "location.hash"))

@@ -1,5 +1,7 @@
 // Elements are only ever built from nodes and text, so a name cannot become markup.
 
+import { watchLinks } from "./fragment.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
@@ -87,4 +89,5 @@ export function grouped(n) {
 export function start(build) {
   const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
   document.querySelector("main")?.replaceWith(el("main", {}, build(data)));
+  watchLinks();
 }

@@ -4,12 +4,17 @@ export function readFragment() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-/** @param {Record<string, string[]>} changes */
-function changedFragment(changes) {
+/**
+ * The present fragment with some keys set.
+ * @param {Record<string, string[]>} changes an empty value only holds the place for those after it
+ */
+export function changedFragment(changes) {
   const fragment = readFragment();
   for (const [key, values] of Object.entries(changes)) {
     fragment.delete(key);
-    for (const value of values.filter(Boolean)) fragment.append(key, value);
+    const kept = [...values];
+    while (kept.length > 0 && !kept.at(-1)) kept.pop();
+    for (const value of kept) fragment.append(key, value);
   }
   return `#${fragment}`;
 }
@@ -31,19 +36,49 @@ export function writeFragment(changes) {
  * @param {Record<string, string[]>} changes
  */
 export function goTo(changes) {
+  // The table's page would keep it from going to a row that is opened.
+  setFragment(changedFragment({ page: [], ...changes }));
+}
+
+/**
+ * The page follows even if the address is the same, where the browser would do nothing.
+ * @param {string} fragment
+ */
+function setFragment(fragment) {
   const before = location.hash;
-  location.hash = changedFragment(changes);
+  location.hash = fragment;
   if (location.hash === before) dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+/**
+ * Follows a link within the page. Once the page has changed, the event "arrive" lets its target scroll into sight.
+ * @param {string} fragment
+ */
+export function followLink(fragment) {
+  addEventListener("hashchange", () => dispatchEvent(new Event("arrive")), { once: true });
+  setFragment(fragment);
+}
+
+/** Has every link within the page go through followLink. */
+export function watchLinks() {
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!(link instanceof HTMLAnchorElement) || elsewhere || event.defaultPrevented) return;
+    event.preventDefault();
+    followLink(link.hash);
+  });
 }
 
 /**
  * Calls back whenever the address changes, until the element has left the page.
  * @param {Element} element
  * @param {() => void} follow
+ * @param {"hashchange" | "arrive"} [event]
  */
-export function onFragment(element, follow) {
-  const listen = () => (element.isConnected ? follow() : removeEventListener("hashchange", listen));
-  addEventListener("hashchange", listen);
+export function onFragment(element, follow, event = "hashchange") {
+  const listen = () => (element.isConnected ? follow() : removeEventListener(event, listen));
+  addEventListener(event, listen);
 }
 
 /** @param {Record<string, string>} keys */
