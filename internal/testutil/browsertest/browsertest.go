@@ -215,7 +215,7 @@ func (tab *Tab) Press(keys string) {
 // ShiftTab moves the focus backwards.
 func (tab *Tab) ShiftTab() {
 	tab.t.Helper()
-	tab.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(input.ModifierShift)))
+	tab.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
 }
 
 // Pasted returns what is in the clipboard, by pasting it into a field as a reader would.
