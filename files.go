@@ -21,17 +21,20 @@ type CompareOptions struct {
 // Compare compares two sets of results. If they have no benchmark in common, it
 // returns a Result along with ErrNothingMeasured.
 func Compare(opts CompareOptions) (*Result, error) {
-	past, notes := history.Past(context.Background(), history.LoadOptions{Store: opts.Store})
-	opts.Compare.Past = append(past, opts.Compare.Past...)
-	result, err := job.Compare(job.CompareSettings{
-		Base: opts.Base, Head: opts.Head, Compare: opts.Compare, Policy: opts.Policy, Notes: notes,
-	})
+	result, err := job.Compare(opts.settings())
 	return (*Result)(result), err
+}
+
+// settings reads the history.
+func (o CompareOptions) settings() job.CompareSettings {
+	past, notes := history.Past(context.Background(), history.LoadOptions{Store: o.Store})
+	o.Compare.Past = append(past, o.Compare.Past...)
+	return job.CompareSettings{Base: o.Base, Head: o.Head, Compare: o.Compare, Policy: o.Policy, Notes: notes}
 }
 
 // Open reads a saved analysis as it was judged. A comparison is judged by the
 // policy, and so are results of any other known format, as one side by itself.
-// What an older release left of secrets is blanked.
+// What an older release left of secrets is blanked. Saved candidates are refused with ErrCandidates.
 func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 	return job.Open(path, policy)
 }

@@ -16,6 +16,7 @@ import (
 const compareHelp = `Compare two files or folders of results. The intervals allow for the machine's
 drift between the runs, and for the noise in the history if there is one. On a
 noisy machine most verdicts are unsure, which passes; tare ab can decide them.
+Several HEADs are each compared with BASE, and shown in one table.
 
 `
 
@@ -53,10 +54,11 @@ type compareFlags struct {
 func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use:   "compare BASE HEAD",
+		Use:   "compare BASE HEAD...",
 		Short: "Compare two files or folders of results from any common harness, or builds",
 		Long:  compareHelp + formatsHelp + buildsHelp + gateHelp,
 		Example: `  tare compare old.txt new.txt
+  tare compare old.txt try-1.txt try-2.txt
   tare compare main/jmh-result.json jmh-result.json --threshold 5%
   tare compare target/criterion@main target/criterion
   tare compare --cube 41.cube.json --cube 42.cube.json --out 41-42.json --fail-on pass_to_fail
@@ -77,8 +79,8 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if slices.ContainsFunc(buildFlagNames, cmd.Flags().Changed) {
 		return reportAs(cmd, compareError, f.builds.run(cmd, args, f.output.outs, f.policy.failOn.chosen))
 	}
-	if len(args) != 2 {
-		return fmt.Errorf("compare takes two files or folders, BASE and HEAD, not %d; several runs of a side go into one folder", len(args))
+	if len(args) < 2 {
+		return fmt.Errorf("compare takes two files or folders, BASE and HEAD, not %d", len(args))
 	}
 	if strings.HasSuffix(args[0], ".cube.json") && strings.HasSuffix(args[1], ".cube.json") {
 		return fmt.Errorf("to compare cubes, give each with --cube: --cube %s --cube %s --out FILE", args[0], args[1])
@@ -96,11 +98,25 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	spareMemory()
-	result, err := tare.Compare(tare.CompareOptions{
-		Base: args[0], Head: args[1], Compare: f.policy.compare, Policy: policy, Store: store,
-	})
+	opts := tare.CompareOptions{Base: args[0], Compare: f.policy.compare, Policy: policy, Store: store}
+	if len(args) > 2 {
+		return f.compareCandidates(cmd, opts, args[1:])
+	}
+	opts.Head = args[1]
+	result, err := tare.Compare(opts)
 	if result == nil {
 		return err
 	}
 	return f.output.deliver(cmd, result, err)
+}
+
+func (f *compareFlags) compareCandidates(cmd *cobra.Command, opts tare.CompareOptions, paths []string) error {
+	if err := f.output.checkCandidates(); err != nil {
+		return err
+	}
+	set, err := tare.CompareCandidates(opts, paths...)
+	if set == nil {
+		return err
+	}
+	return f.output.deliverCandidates(cmd, set, err)
 }

@@ -47,13 +47,18 @@ func Compare(opts CompareSettings) (*Result, error) {
 	return result, err
 }
 
-func (r *Result) compare(base, head *report.Report, opts compare.Options, policy compare.Policy) (err error) {
+func (r *Result) compare(base, head *report.Report, opts compare.Options, policy compare.Policy) error {
+	return r.compareAmong(base, head, opts, policy, 1)
+}
+
+// compareAmong judges one of n comparisons that share the error rate.
+func (r *Result) compareAmong(base, head *report.Report, opts compare.Options, policy compare.Policy, n int) (err error) {
 	// A first run is all added, however strict.
 	opts.Strict = opts.Strict && len(base.Cases) > 0
 	if r.Comparison, err = compare.Compare(base, head, opts); err != nil {
 		return err
 	}
-	if r.Analysis, err = policy.Apply(r.Comparison); err != nil {
+	if r.Analysis, err = policy.ApplyAmong(r.Comparison, n); err != nil {
 		return err
 	}
 	if len(base.Cases) == 0 {

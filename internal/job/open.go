@@ -45,6 +45,10 @@ func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 		if data == nil {
 			data, _ = textin.ReadFile(path)
 		}
+		if readErr != nil && candidatesKind.Match(data) {
+			return nil, fmt.Errorf("%s: %w. To take the first by itself, run:\n\n"+
+				"    jq '.candidates[0].analysis' FILE >one.json", path, ErrCandidates)
+		}
 		switch a, err := DecodeAnalysis(data, policy); {
 		case readErr != nil && (a == nil || a.SchemaVersion != compare.SchemaVersion || a.Run == nil):
 			return nil, readErr
@@ -59,7 +63,10 @@ func Open(path string, policy compare.Policy) (*compare.Analysis, error) {
 	return result.Analysis, err
 }
 
-var pairedKind = regexp.MustCompile(`"kind"\s*:\s*"tare\.(analysis|comparison)"`)
+var (
+	pairedKind     = regexp.MustCompile(`"kind"\s*:\s*"tare\.(analysis|comparison)"`)
+	candidatesKind = regexp.MustCompile(`"kind"\s*:\s*"tare\.candidates"`)
+)
 
 var verdicts = []compare.Verdict{
 	compare.Worse, compare.Better, compare.Same, compare.Unsure, compare.Unaffected,
