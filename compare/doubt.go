@@ -11,7 +11,7 @@ func (c *Case) doubt(m *Metric) string {
 	case c.Method.Doubt != "":
 		return c.Method.Doubt
 	case c.Method.Partial:
-		return "time ran out before it had run for as long as it does by itself, which can show costs that short samples miss"
+		return "out of time before any sample was as long as a plain run, which can show costs that short ones miss"
 	case m.Basis == "" && m.Delta != nil:
 		return "no spread known; no size of change can be ruled out. Repeat the runs, or judge by --bare-threshold"
 	case !m.hasInterval():
