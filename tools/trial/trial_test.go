@@ -104,18 +104,20 @@ func TestCommitsAndPackagesOfARepository(t *testing.T) {
 	}
 }
 
-func TestInsertCall(t *testing.T) {
+func TestSlowdownGoesIntoTheNamedFunction(t *testing.T) {
 	dir := t.TempDir()
 	const source = "package p\n\nfunc Len() int { return 0 }\n\nfunc (l *List[T]) Len() int { return 1 }\n"
 	must(t, fixture.Write(dir, map[string]string{"p.go": source}))
-	pkg, err := insertCall(dir, "List.Len", "slow()")
+	slowdown, err := fixture.NewSlowdown(dir, "List.Len")
 	must(t, err)
+	must(t, slowdown.Write(500, 1))
+	must(t, slowdown.Write(70, 2))
 	got, err := os.ReadFile(filepath.Join(dir, "p.go"))
 	must(t, err)
-	if want := strings.Replace(source, "return 1", "slow(); return 1", 1); pkg != "p" || string(got) != want {
-		t.Errorf("package %s has\n%s", pkg, got)
+	if want := strings.Replace(source, "return 1", "trialSlowdown(70, 2); return 1", 1); string(got) != want {
+		t.Errorf("got\n%s", got)
 	}
-	if _, err := insertCall(dir, "Missing", "slow()"); err == nil {
+	if _, err := fixture.NewSlowdown(dir, "Missing"); err == nil {
 		t.Error("a missing function was found")
 	}
 }
