@@ -42,6 +42,10 @@ type Case struct {
 	Notes   report.Notes `json:"notes,omitempty"`
 	// Metrics are CPU time, bytes and allocations, in that order.
 	Metrics []Metric `json:"metrics"`
+	// Compiler is what the compiler does differently in the code that ran, with the measured findings first.
+	Compiler []Finding `json:"compiler,omitempty"`
+	// CompilerCompared says that both sides' logs were read. If they were not, a note says why.
+	CompilerCompared bool `json:"compiler_compared,omitempty"`
 }
 
 // A Metric is one kind of cost, per operation.
@@ -50,6 +54,8 @@ type Metric struct {
 	Total Change `json:"total"`
 	// Functions has the causes first, and of those the ones that went the way of the whole.
 	Functions []Function `json:"functions"`
+	// Edits are the changed lines that have some of this cost, with the real changes first.
+	Edits []Edit `json:"edits,omitempty"`
 	// Profiles are base's and head's files for pprof, if they were written.
 	Profiles []string `json:"profiles,omitempty"`
 	// Flame is the root of the flame graph. The JSON lacks it.
@@ -82,8 +88,19 @@ type Function struct {
 	Own        Change `json:"own"`
 	Cumulative Change `json:"cumulative"`
 	Via        []Part `json:"via,omitempty"`
-	// Share is Own's part of the whole difference, if that is real.
+	// Share is a cause's part of the whole difference, from 0 to 1. It is nil if the difference is not real,
+	// if the function went the other way, or if other functions make up for much of what the causes add.
 	Share *float64 `json:"share,omitempty"`
+	// Folded are the functions whose time is counted in Own, since inlining has moved it.
+	Folded []Folded `json:"folded,omitempty"`
+}
+
+// A Folded is a function that is counted as a part of its caller.
+type Folded struct {
+	Name string `json:"name"`
+	Diff string `json:"diff,omitempty"`
+	// Inlined is the side on which it is inlined there: "base", "head" or "both".
+	Inlined string `json:"inlined"`
 }
 
 // A Part is what a function spends in one callee from outside the repository.

@@ -20,6 +20,7 @@ import (
 	"github.com/tare-bench/tare/internal/explain/attribution"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/subject/golang"
+	"github.com/tare-bench/tare/internal/subject/golang/compilerlog"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
 	"github.com/tare-bench/tare/report"
 )
@@ -85,7 +86,20 @@ func run(ctx context.Context, j *job.Job, opts golang.Options, profiles string) 
 		}
 		out := c.describe(&recording)
 		out.Name = j.Blanker.Name(out.Name) // it goes into the profiles too
-		attribution.Analyse(&out, &recording, sources)
+		analysis := attribution.NewAnalysis(&recording, sources)
+		var logs [2]*compilerlog.Log
+		if !found.SameCode {
+			roots, dirs := analysis.Ran()
+			logs, err = subject.CompilerLogs(ctx, found, c.suite, golang.Ran{Roots: roots, Dirs: dirs})
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if err != nil {
+			out.Notes.Addf(report.LeftOut, "the compiler's log could not be had, so escapes and bounds checks "+
+				"are not compared, and inlining only as far as the profiles show it: %s", j.Shorten(err.Error()))
+		}
+		analysis.Describe(&out, logs)
 		if profiles != "" {
 			prefix := filepath.Clean(profiles) + string(filepath.Separator)
 			if len(cases) > 1 {
@@ -109,6 +123,7 @@ func shortened(ctx context.Context, j *job.Job, err error) error {
 // A measured is a case, and how the engine saw it after its latest round.
 type measured struct {
 	*profiling.Case
+	suite  *profiling.Suite
 	id     string
 	judged compare.Case
 }
@@ -120,7 +135,7 @@ func measure(ctx context.Context, j *job.Job, profiled []*profiling.Suite) (case
 		suites = append(suites, s)
 		for _, c := range s.Cases {
 			identity := report.Identity{Group: s.Group, Name: c.Name, Params: s.Params}
-			cases = append(cases, &measured{Case: c, id: identity.ID()})
+			cases = append(cases, &measured{Case: c, suite: s, id: identity.ID()})
 		}
 	}
 	budget, overtime := j.Budget, time.Duration(0)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,10 +14,8 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// The most rows that text and Markdown have for a metric, and for a function's callees.
-const mostCauses, mostParts = 10, 3
-
-const causeGuide = "Changes are per operation, with their 95% margins. A function's own cost includes what it has libraries and the runtime do."
+const causeGuide = "Figures are per operation, with their 95% margins. " +
+	"A function's own cost includes what it has libraries do."
 
 var (
 	costNames     = map[string]string{units.Time: "CPU time", units.Bytes: "Bytes allocated", units.Allocs: "Allocations"}
@@ -83,8 +82,12 @@ func margin(c explain.Change, unit string) string {
 }
 
 func shareOf(f explain.Function) string {
-	if f.Share == nil || f.Cause != explain.Own {
+	// An explanation that an earlier release stored may have any ratio here.
+	if f.Share == nil || f.Cause != explain.Own || *f.Share <= 0 || *f.Share > 1 {
 		return ""
+	}
+	if *f.Share < 0.01 {
+		return "<1%"
 	}
 	return fmt.Sprintf("%.0f%%", 100**f.Share)
 }
@@ -101,10 +104,13 @@ func placeOf(f explain.Function) string {
 }
 
 // causeRows has the cells under causeHeadings. name sets off the text that users wrote.
-func causeRows(m explain.Metric, name func(string) string) (rows [][]string) {
-	named := causes(m)
+func (r room) causeRows(m explain.Metric, leading bool, name func(string) string) (rows [][]string) {
+	named, most := causes(m), r.otherCauses
+	if leading {
+		most = r.causes
+	}
 	rest := m.Total.Delta
-	for _, f := range named[:min(len(named), mostCauses)] {
+	for _, f := range named[:min(len(named), most)] {
 		place := placeOf(f)
 		if place != "" {
 			place = name(place)
@@ -113,15 +119,24 @@ func causeRows(m explain.Metric, name func(string) string) (rows [][]string) {
 			name(f.Name), f.Diff, signedQuantity(f.Own.Delta, m.Unit), margin(f.Own, m.Unit), shareOf(f),
 			signedQuantity(f.Cumulative.Delta, m.Unit), margin(f.Cumulative, m.Unit), place,
 		})
-		for _, p := range f.Via[:min(len(f.Via), mostParts)] {
-			rows = append(rows, []string{"  ↳ in " + name(p.Name), "", signedQuantity(p.Delta, m.Unit), margin(p.Change, m.Unit), "", "", "", ""})
+		if len(f.Folded) > 0 {
+			why := "its time is counted here: " + whyFolded(f.Folded[0])
+			rows = append(rows, []string{"  ↳ with " + foldedNames(f.Folded, name), "", "", "", "", "", "", why})
+		}
+		for _, p := range f.Via[:min(len(f.Via), r.parts)] {
+			delta := signedQuantity(p.Delta, m.Unit)
+			rows = append(rows, []string{"  ↳ in " + name(p.Name), "", delta, margin(p.Change, m.Unit), "", "", "", ""})
 		}
 		if f.Cause == explain.Own {
 			rest -= f.Own.Delta
 		}
 	}
-	if share := rest / m.Total.Delta; len(rows) > 0 && m.Total.Real && (share > 0.005 || share < -0.005) {
-		rows = append(rows, []string{"all others", "", signedQuantity(rest, m.Unit), "", fmt.Sprintf("%.0f%%", 100*share), "", "", ""})
+	others := "all others"
+	if hidden := len(named) - most; hidden > 0 {
+		others += fmt.Sprintf(" (%d changed)", hidden)
+	}
+	if len(named) > most || len(rows) > 0 && m.Total.Real && math.Abs(rest) > max(m.Total.Margin, math.Abs(m.Total.Delta)/200) {
+		rows = append(rows, []string{others, "", signedQuantity(rest, m.Unit), "", "", "", "", ""})
 	}
 	return rows
 }
@@ -136,51 +151,40 @@ func pprofCommands(c explain.Case) (commands []string) {
 	return commands
 }
 
-// finding is a case's answer in a sentence: the largest cause that goes the way of the whole.
-func finding(c explain.Case, name func(string) string) (text, tone string) {
-	for _, m := range c.Metrics {
-		if !m.Total.Real {
-			continue
-		}
-		what := map[string]string{units.Time: "CPU time", units.Bytes: "bytes", units.Allocs: "allocations"}[m.Unit]
-		text, tone = signedQuantity(m.Total.Delta, m.Unit), "bad"
-		if m.Total.Delta < 0 {
-			tone = "good"
-		}
-		if m.Total.Base > 0 {
-			text = percent(m.Total.Delta / m.Total.Base)
-		}
-		for _, f := range causes(m) {
-			if f.Cause == explain.Own && *f.Share > 0 {
-				return fmt.Sprintf("%s %s: %s accounts for %s of it.", text, what, name(f.Name), shareOf(f)), tone
-			}
-		}
-		return fmt.Sprintf("%s %s: no one function accounts for it.", text, what), tone
-	}
-	return "No clear difference: CPU time and allocations are within the noise.", "plain"
-}
-
-// ExplanationText is an explanation for a terminal.
+// ExplanationText is an explanation for a terminal, in about a screen for each case.
 func ExplanationText(e *explain.Explanation, colour bool) []byte {
 	out := terminal{colour: colour}
 	for _, c := range e.Cases {
-		text, tone := finding(c, oneLine)
-		out.printf("%s\n\n", out.paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[tone], text))
-		for _, fact := range caseFacts(e, c) {
-			fmt.Fprintln(&out.Builder, out.paint(faint, fmt.Sprintf("%-4s", fact[0])), "", fact[1])
+		a, leading := answerTo(c, oneLine), leadingMetric(c)
+		out.printf("%s\n", out.paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[a.tone], a.headline))
+		if a.detail != "" {
+			out.printf("%s\n", a.detail)
 		}
+		gap := "\n"
 		for _, m := range c.Metrics {
-			out.printf("\n%s\n", out.paint(bold, totalLine(m)))
-			if rows := causeRows(m, oneLine); len(rows) > 0 {
+			out.printf("%s%s\n", gap, out.paint(bold, totalLine(m)))
+			gap = ""
+			if rows := screenRoom.causeRows(m, m.Unit == leading.Unit, oneLine); len(rows) > 0 {
 				out.grid(causeHeadings, rows, 2, 3, 4, 5, 6)
+				gap = "\n"
 			}
 		}
-		if commands := pprofCommands(c); len(commands) > 0 {
-			out.printf("\n%s\n  %s\n", out.paint(faint, "For a million operations a side, in pprof:"), strings.Join(commands, "\n  "))
+		out.listings(compilerHeading, screenRoom.findingListings(c, oneLine))
+		if c.CompilerCompared && len(c.Compiler) == 0 {
+			out.printf("\n%s\n", compilerAlike)
 		}
-		fmt.Fprintln(&out.Builder)
+		out.listings(editsHeading(leading), screenRoom.editListings(leading, oneLine))
+		out.printf("\n")
+		facts := caseFacts(e, c)
+		for _, command := range pprofCommands(c) {
+			facts = append(facts, htmlFact{"more", command})
+		}
+		for _, fact := range facts {
+			out.printf("%s  %s\n", out.paint(faint, fact[0]), fact[1])
+		}
+		out.printf("\n")
 	}
-	fmt.Fprintln(&out.Builder, out.paint(faint, causeGuide))
+	out.printf("%s\n", out.paint(faint, causeGuide))
 	return []byte(out.String())
 }
 
@@ -198,17 +202,26 @@ func caseFacts(e *explain.Explanation, c explain.Case) []htmlFact {
 func ExplanationMarkdown(e *explain.Explanation) []byte {
 	var out markdown
 	for _, c := range e.Cases {
-		text, _ := finding(c, out.code)
-		out.printf("### %s\n\n%s in %s. Base is %s, head is %s. From %s.\n\n",
-			text, out.code(caseTitle(c)), out.code(c.Group), out.code(e.Base.Label), out.code(e.Head.Label), howProfiled(c))
+		a, leading := answerTo(c, out.code), leadingMetric(c)
+		out.printf("### %s\n\n", a.headline)
+		if a.detail != "" {
+			out.printf("%s\n\n", a.detail)
+		}
+		out.printf("%s in %s. Base is %s, head is %s. From %s.\n\n",
+			out.code(caseTitle(c)), out.code(c.Group), out.code(e.Base.Label), out.code(e.Head.Label), howProfiled(c))
 		out.notes(slices.Concat(e.Notes, c.Notes))
 		for _, m := range c.Metrics {
 			out.printf("%s\n\n", totalLine(m))
-			if rows := causeRows(m, out.code); len(rows) > 0 {
+			if rows := markdownRoom.causeRows(m, m.Unit == leading.Unit, out.code); len(rows) > 0 {
 				out.grid(causeHeadings, "|:--|:--|--:|--:|--:|--:|--:|:--|", rows)
 				out.WriteString("\n")
 			}
 		}
+		out.listings(compilerHeading, "text", markdownRoom.findingListings(c, out.code))
+		if c.CompilerCompared && len(c.Compiler) == 0 {
+			out.printf("%s\n\n", compilerAlike)
+		}
+		out.listings(editsHeading(leading), "diff", markdownRoom.editListings(leading, out.code))
 		if commands := pprofCommands(c); len(commands) > 0 {
 			out.commands(commands)
 			out.WriteString("\n")

@@ -2,11 +2,13 @@ package render
 
 import (
 	"embed"
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/tare-bench/tare/explain"
 	"github.com/tare-bench/tare/internal/render/web/page"
+	"github.com/tare-bench/tare/internal/units"
 )
 
 //go:embed explanation
@@ -20,6 +22,26 @@ type (
 		Facts    []htmlFact        `json:"facts"`
 		Commands []string          `json:"commands,omitempty"`
 		Metrics  []explainedMetric `json:"metrics"`
+		Details  []string          `json:"details"`
+		Compiler sourceCard        `json:"compiler,omitzero"`
+	}
+	sourceCard struct {
+		Heading  string          `json:"heading"`
+		Listings []sourceListing `json:"listings"`
+	}
+	sourceListing struct {
+		Title   string       `json:"title"`
+		Figures string       `json:"figures"`
+		Tone    string       `json:"tone"`
+		Reason  string       `json:"reason,omitempty"`
+		Lines   []sourceLine `json:"lines"`
+	}
+	sourceLine struct {
+		Sign   string `json:"sign,omitempty"`
+		Place  string `json:"place"`
+		Cost   string `json:"cost"`
+		Source string `json:"source"`
+		Detail string `json:"detail,omitempty"`
 	}
 	explainedMetric struct {
 		Name  string         `json:"name"`
@@ -27,6 +49,7 @@ type (
 		Real  bool           `json:"real"`
 		Flame flameFrame     `json:"flame"`
 		Rows  []explainedRow `json:"rows"`
+		Edits sourceCard     `json:"edits,omitzero"`
 	}
 	explainedRow struct {
 		Name       string          `json:"name"`
@@ -37,6 +60,7 @@ type (
 		Own        explainedChange `json:"own"`
 		Cumulative explainedChange `json:"cumulative,omitzero"`
 		Via        []explainedRow  `json:"via,omitempty"`
+		Folded     []string        `json:"folded,omitempty"`
 	}
 	explainedChange struct {
 		Base  float64 `json:"base"`
@@ -65,22 +89,88 @@ func newFlameFrame(n *explain.Node, unit string) flameFrame {
 	return f
 }
 
+func newExplainedMetric(m explain.Metric) explainedMetric {
+	metric := explainedMetric{
+		Name: costNames[m.Unit], Total: totalLine(m), Real: m.Total.Real,
+		Flame: newFlameFrame(m.Flame, m.Unit), Rows: []explainedRow{}, Edits: editsCard(m),
+	}
+	for _, f := range m.Functions {
+		row := explainedRow{
+			Name: oneLine(f.Name), Place: placeOf(f), Diff: f.Diff, Cause: f.Cause, Share: shareOf(f),
+			Own: newExplainedChange(f.Own, m.Unit), Cumulative: newExplainedChange(f.Cumulative, m.Unit),
+		}
+		for _, p := range f.Via {
+			row.Via = append(row.Via, explainedRow{Name: oneLine(p.Name), Own: newExplainedChange(p.Change, m.Unit)})
+		}
+		for _, part := range f.Folded {
+			row.Folded = append(row.Folded, fmt.Sprintf("%s (%s)", oneLine(part.Name), whyFolded(part)))
+		}
+		metric.Rows = append(metric.Rows, row)
+	}
+	return metric
+}
+
+func toneOfCost(measured, more bool) string {
+	switch {
+	case !measured:
+		return "plain"
+	case more:
+		return "bad"
+	}
+	return "good"
+}
+
+func compilerCard(c explain.Case) (card sourceCard) {
+	if c.CompilerCompared {
+		card = sourceCard{compilerAlike, []sourceListing{}}
+	}
+	for _, f := range c.Compiler {
+		l := sourceListing{
+			Title: decisionPhrase(f, oneLine), Figures: findingFigures(f),
+			Tone: toneOfCost(f.Measured, f.Kind.Slows()), Reason: oneLine(findingReason(f)),
+		}
+		for _, site := range f.Sites {
+			l.Lines = append(l.Lines, sourceLine{
+				Place: oneLine(linePlace(site.File, site.Line)), Cost: lineCost(site.Line, units.Time),
+				Source: sourceText(site.Source), Detail: oneLine(site.Detail),
+			})
+		}
+		card = sourceCard{compilerHeading, append(card.Listings, l)}
+	}
+	return card
+}
+
+func editsCard(m explain.Metric) (card sourceCard) {
+	for _, e := range m.Edits {
+		l := sourceListing{
+			Title: oneLine(e.Function + ", " + editPlace(e)), Figures: editFigures(e, m.Unit),
+			Tone: toneOfCost(e.Cost.Real, e.Cost.Delta > 0),
+		}
+		for _, line := range e.Lines {
+			l.Lines = append(l.Lines, sourceLine{
+				Sign: diffSign(line), Place: fmt.Sprint(line.Number), Cost: lineCost(line, m.Unit),
+				Source: sourceText(line.Source),
+			})
+		}
+		card = sourceCard{editsHeading(m), append(card.Listings, l)}
+	}
+	return card
+}
+
 // ExplanationHTML writes an explanation as one page that needs no network.
 func ExplanationHTML(w io.Writer, e *explain.Explanation) error {
 	var cases []explainedCase
 	for _, c := range e.Cases {
-		out := explainedCase{Facts: caseFacts(e, c), Commands: pprofCommands(c)}
-		out.Headline, out.Tone = finding(c, oneLine)
+		a := answerTo(c, oneLine)
+		out := explainedCase{
+			Headline: a.headline, Tone: a.tone, Details: []string{},
+			Facts: caseFacts(e, c), Commands: pprofCommands(c), Compiler: compilerCard(c),
+		}
+		if a.detail != "" {
+			out.Details = []string{a.detail}
+		}
 		for _, m := range c.Metrics {
-			metric := explainedMetric{costNames[m.Unit], totalLine(m), m.Total.Real, newFlameFrame(m.Flame, m.Unit), []explainedRow{}}
-			for _, f := range m.Functions {
-				row := explainedRow{oneLine(f.Name), placeOf(f), f.Diff, f.Cause, shareOf(f), newExplainedChange(f.Own, m.Unit), newExplainedChange(f.Cumulative, m.Unit), nil}
-				for _, p := range f.Via {
-					row.Via = append(row.Via, explainedRow{Name: oneLine(p.Name), Own: newExplainedChange(p.Change, m.Unit)})
-				}
-				metric.Rows = append(metric.Rows, row)
-			}
-			out.Metrics = append(out.Metrics, metric)
+			out.Metrics = append(out.Metrics, newExplainedMetric(m))
 		}
 		cases = append(cases, out)
 	}

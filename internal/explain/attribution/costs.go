@@ -1,6 +1,7 @@
 package attribution
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
@@ -15,28 +16,74 @@ var collecting = []string{
 
 // A cost is what one operation spends in a stack.
 type cost struct {
+	frames []*frame
+	// stack has the frames' functions, without those that are folded into their callers.
 	stack []*function
 	value float64
 	// variance is what sampling alone gives the value.
 	variance float64
 }
 
+func newCost(frames []*frame, value float64) cost {
+	c := cost{frames: frames, value: value}
+	for _, f := range frames {
+		c.stack = append(c.stack, f.function)
+	}
+	// A closure that its own function calls is no further step, nor is recursion.
+	c.stack = slices.Compact(c.stack)
+	return c
+}
+
+// innermost is the index of the last frame of the user's, or -1.
+func (c *cost) innermost() int {
+	i := len(c.frames) - 1
+	for i >= 0 && !c.frames[i].function.users() {
+		i--
+	}
+	return i
+}
+
+// host is the index of the frame that was compiled with a frame's code in it.
+func (c *cost) host(i int) int {
+	for i > 0 && c.frames[i].Inlined {
+		i--
+	}
+	return i
+}
+
 type rounds [][2][]cost
+
+// A turn is a side in one of so many rounds.
+type turn struct{ rounds, round, side int }
+
+func (all rounds) each() iter.Seq2[turn, *cost] {
+	return func(yield func(turn, *cost) bool) {
+		for i, round := range all {
+			for side, costs := range round {
+				for k := range costs {
+					if !yield(turn{len(all), i, side}, &costs[k]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
 
 func resolve(profiles [][2]profiling.Profile, sources *Sources, value func(profiling.Sample) float64) rounds {
 	all := make(rounds, len(profiles))
 	for i, round := range profiles {
 		for side, p := range round {
 			for _, s := range p.Samples {
-				c := cost{value: value(s) / p.Ops}
+				var frames []*frame
+				for _, f := range s.Stack {
+					frames = append(frames, sources.frame(f))
+				}
+				c := newCost(frames, value(s)/p.Ops)
 				if s.Hits > 0 {
 					c.variance = c.value * c.value / float64(s.Hits)
 				}
-				for _, frame := range s.Stack {
-					c.stack = append(c.stack, sources.resolve(frame))
-				}
-				// A closure that its own function calls is no further step, nor is recursion.
-				if c.stack = slices.Compact(c.stack); c.value > 0 {
+				if c.value > 0 {
 					all[i][side] = append(all[i][side], c)
 				}
 			}
@@ -73,7 +120,7 @@ func level(all rounds) {
 // chargeCollector deals the collector's time out to the stacks that allocate, at
 // one price a byte for both sides. What one side pays beyond that price, as for
 // a larger live heap, is no allocator's doing and stays the collector's own.
-func chargeCollector(cpu, bytes rounds, gc *function) {
+func chargeCollector(cpu, bytes rounds, gc *frame) {
 	var spent, allocated [2]float64
 	pools := make([][2]cost, len(cpu))
 	for side := range spent {
@@ -98,14 +145,16 @@ func chargeCollector(cpu, bytes rounds, gc *function) {
 				dealt = min(1, spent[1-side]/allocated[1-side]*allocated[side]/spent[side])
 			}
 		}
-		shares := []cost{{stack: []*function{gc}, value: 1 - dealt}}
+		shares := []cost{newCost([]*frame{gc}, 1-dealt)}
 		for _, c := range bytes[len(bytes)-1][side] {
-			shares = append(shares, cost{stack: append(slices.Clip(c.stack), gc), value: dealt * c.value / allocated[side]})
+			shares = append(shares, newCost(append(slices.Clip(c.frames), gc), dealt*c.value/allocated[side]))
 		}
 		for i, pool := range pools {
 			for _, share := range shares {
-				if value := share.value * pool[side].value; value > 0 {
-					cpu[i][side] = append(cpu[i][side], cost{share.stack, value, share.value * share.value * pool[side].variance})
+				share.variance = share.value * share.value * pool[side].variance
+				share.value *= pool[side].value
+				if share.value > 0 {
+					cpu[i][side] = append(cpu[i][side], share)
 				}
 			}
 		}

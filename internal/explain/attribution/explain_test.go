@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tare-bench/tare/explain"
+	"github.com/tare-bench/tare/internal/subject/golang/compilerlog"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
 )
 
@@ -88,7 +89,7 @@ func (l lab) analyse(seed uint64, cpu, bytes map[string][2]float64) explain.Case
 		}
 	}
 	var c explain.Case
-	Analyse(&c, &r, l.Sources)
+	NewAnalysis(&r, l.Sources).Describe(&c, [2]*compilerlog.Log{})
 	return c
 }
 
@@ -108,11 +109,11 @@ func TestFramesFindTheirDeclarations(t *testing.T) {
 		"Each": {"p.(*T).Each", "p.go", "changed", "", 5}, "old": {"p.fresh", "p.go", "renamed", "p.old", 6},
 		"slices.Sort[go.shape.[]a/b.T].func2.1": {name: "slices.Sort"},
 	} {
-		if before, after := l.resolve(l.stack(base, name)[0]), l.resolve(l.stack(head, name)[0]); before != after || *after != want {
+		if before, after := l.frame(l.stack(base, name)[0]).function, l.frame(l.stack(head, name)[0]).function; before != after || *after != want {
 			t.Errorf("%s is %+v, then %+v", name, before, after)
 		}
 	}
-	if gone, added := l.resolve(l.stack(base, "last")[0]), l.resolve(l.stack(head, "last")[0]); gone.diff != "removed" || added.diff != "added" {
+	if gone, added := l.frame(l.stack(base, "last")[0]).function, l.frame(l.stack(head, "last")[0]).function; gone.diff != "removed" || added.diff != "added" {
 		t.Errorf("%+v, %+v", gone, added)
 	}
 	if f := l.inCheckout(l.stack(base, "old")[0], "home"); f.File != filepath.Join("home", "p.go") || f.Line != 6 {

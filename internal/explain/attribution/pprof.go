@@ -67,7 +67,7 @@ func (s *Sources) merge(rounds [][2]profiling.Profile, side int, checkout string
 // inCheckout gives a frame the user's path. One of base also gets its line in
 // head, or pprof would subtract it from whatever has come to stand there.
 func (s *Sources) inCheckout(f profiling.Frame, checkout string) profiling.Frame {
-	root, file, d := s.locate(f)
+	root, file, d := s.locate(s.frame(f).position())
 	if file == "" {
 		return f
 	}

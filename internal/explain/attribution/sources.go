@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tare-bench/tare/internal/subject/golang/compilerlog"
 	"github.com/tare-bench/tare/internal/subject/golang/profiling"
 )
 
@@ -27,11 +28,26 @@ func (f *function) users() bool { return f.file != "" }
 
 // A declaration is a function or a variable in one side's source.
 type declaration struct {
-	key, name, file string
-	first           int
-	lines           []string
+	key, name string
+	// root is the copy of the code, with a final slash, and file the path from there.
+	root, file string
+	first      int
+	lines      []string
 	// words are its tokens, with its own name left blank.
 	words []string
+}
+
+// A frame is a profile's, traced to the source.
+type frame struct {
+	profiling.Frame
+	function *function
+	// declaration is nil outside the user's Go code.
+	declaration *declaration
+	closure     bool
+}
+
+func (f *frame) position() compilerlog.Position {
+	return compilerlog.Position{File: f.File, Line: f.Line}
 }
 
 // Sources maps frames to declarations. Going by line and not by name makes one
@@ -40,14 +56,19 @@ type Sources struct {
 	roots     []string
 	files     map[string][]*declaration
 	functions map[string]*function
-	frames    map[profiling.Frame]*function
+	frames    map[profiling.Frame]*frame
 	// heads has head's version of each declaration of a changed file, by base's key.
 	heads map[string]*declaration
+	// touched has each side's declarations in the changed files.
+	touched [2]map[*function]*declaration
 }
 
 // NewSources takes the folders of base, of head and of any other copy, and the files that differ.
 func NewSources(roots []string, changed []string) *Sources {
-	s := &Sources{files: map[string][]*declaration{}, functions: map[string]*function{}, frames: map[profiling.Frame]*function{}, heads: map[string]*declaration{}}
+	s := &Sources{
+		files: map[string][]*declaration{}, functions: map[string]*function{},
+		frames: map[profiling.Frame]*frame{}, heads: map[string]*declaration{},
+	}
 	for _, root := range roots {
 		s.roots = append(s.roots, filepath.ToSlash(root)+"/")
 	}
@@ -79,6 +100,12 @@ func NewSources(roots []string, changed []string) *Sources {
 		}
 	}
 	s.findRenames(removed, added)
+	for side, found := range sides {
+		s.touched[side] = map[*function]*declaration{}
+		for _, namesakes := range found {
+			s.touched[side][s.function(namesakes[0])] = namesakes[0]
+		}
+	}
 	return s
 }
 
@@ -139,8 +166,8 @@ func (s *Sources) outside(name string) *function {
 	return s.function(&declaration{key: key, name: shortName(name)})
 }
 
-// locate returns a frame's file from the repository's root, or "", and the declaration around its line.
-func (s *Sources) locate(f profiling.Frame) (root, file string, _ *declaration) {
+// locate returns a position's file from the repository's root, or "", and the declaration around its line.
+func (s *Sources) locate(f compilerlog.Position) (root, file string, _ *declaration) {
 	for _, root := range s.roots {
 		if file, ok := strings.CutPrefix(f.File, root); ok {
 			for _, d := range s.declarations(root, file) {
@@ -154,20 +181,32 @@ func (s *Sources) locate(f profiling.Frame) (root, file string, _ *declaration) 
 	return "", "", nil
 }
 
-func (s *Sources) resolve(frame profiling.Frame) *function {
-	if f := s.frames[frame]; f != nil {
+func vendored(file string) bool { return strings.Contains("/"+file, "/vendor/") }
+
+// declarationAt returns the user's declaration around a line, or nil.
+func (s *Sources) declarationAt(at compilerlog.Position) *declaration {
+	if _, file, d := s.locate(at); !vendored(file) {
+		return d
+	}
+	return nil
+}
+
+func (s *Sources) frame(raw profiling.Frame) *frame {
+	if f := s.frames[raw]; f != nil {
 		return f
 	}
-	switch _, file, d := s.locate(frame); {
-	case file == "" || strings.Contains("/"+file, "/vendor/"):
-		s.frames[frame] = s.outside(frame.Name)
+	f := &frame{Frame: raw, closure: closureName.MatchString(raw.Name)}
+	switch _, file, d := s.locate(f.position()); {
+	case file == "" || vendored(file):
+		f.function = s.outside(raw.Name)
 	case d == nil: // assembly, or a line directive
-		name := shortName(frame.Name)
-		s.frames[frame] = s.function(&declaration{key: path.Dir(file) + " " + name, name: name, file: file})
+		name := shortName(raw.Name)
+		f.function = s.function(&declaration{key: path.Dir(file) + " " + name, name: name, file: file})
 	default:
-		s.frames[frame] = s.function(d)
+		f.function, f.declaration = s.function(d), d
 	}
-	return s.frames[frame]
+	s.frames[raw] = f
+	return f
 }
 
 func (s *Sources) declarations(root, file string) []*declaration {
@@ -184,7 +223,10 @@ func (s *Sources) declarations(root, file string) []*declaration {
 		from, to := files.PositionFor(node.Pos(), false), files.PositionFor(node.End(), false)
 		if from.IsValid() && from.Offset <= to.Offset && to.Offset <= len(text) {
 			full := tree.Name.Name + "." + receiver + name
-			found = append(found, &declaration{path.Dir(file) + " " + full, full, file, from.Line, lines[from.Line-1 : to.Line], words(text[from.Offset:to.Offset], name)})
+			found = append(found, &declaration{
+				key: path.Dir(file) + " " + full, name: full, root: root, file: file, first: from.Line,
+				lines: lines[from.Line-1 : to.Line], words: words(text[from.Offset:to.Offset], name),
+			})
 		}
 	}
 	for _, d := range tree.Decls {

@@ -13,10 +13,24 @@
  * @property {Change} own
  * @property {Change} [cumulative] is missing in a row of `via`
  * @property {Row[]} [via]
+ * @property {string[]} [folded] the inlined functions whose time is counted here
  */
 
-/** @typedef {{name: string, total: string, real: boolean, flame: Frame, rows: Row[]}} Metric */
-/** @typedef {{headline: string, tone: string, facts: string[][], commands?: string[], metrics: Metric[]}} Case */
+/** @typedef {{sign?: string, place: string, cost: string, source: string, detail?: string}} SourceLine */
+/** @typedef {{title: string, figures: string, tone: string, reason?: string, lines: SourceLine[]}} Listing */
+/** @typedef {{heading: string, listings: Listing[]}} Card */
+/** @typedef {{name: string, total: string, real: boolean, flame: Frame, rows: Row[], edits?: Card}} Metric */
+
+/**
+ * @typedef {object} Case
+ * @property {string} headline
+ * @property {string} tone
+ * @property {string[]} details
+ * @property {string[][]} facts
+ * @property {string[]} [commands]
+ * @property {Card} [compiler]
+ * @property {Metric[]} metrics
+ */
 
 /**
  * Noise gets no tone.

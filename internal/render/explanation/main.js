@@ -3,6 +3,7 @@ import { conclusion, factList } from "../web/page/assets/parts.js";
 import { Table } from "../web/page/assets/table.js";
 import { arrowOf, toneOf } from "./data.js";
 import { flameGraph } from "./flame.js";
+import { sourceCard } from "./source.js";
 
 /** @import {Case, Change, Metric, Row} from "./data.js" */
 
@@ -29,12 +30,13 @@ function explained(c, index) {
     chip: button({ class: "chip metric" }, () => show(i), arrowOf(metric.flame), metric.name),
     graph: el("div", {}, el("h2", {}, metric.total), metric.rows.length > 0 && flameGraph(metric.flame)),
     table: metric.rows.length > 0 ? functionTable(metric, `${index}.${i}.`) : el("div"),
+    edits: metric.edits ? sourceCard("edits", metric.edits) : el("div"),
   }));
   /** @param {number} chosen */
   function show(chosen) {
-    views.forEach(({ chip, graph, table }, i) => {
+    views.forEach(({ chip, graph, table, edits }, i) => {
       chip.ariaPressed = String(i === chosen);
-      graph.hidden = table.hidden = i !== chosen;
+      graph.hidden = table.hidden = edits.hidden = i !== chosen;
     });
   }
   show(
@@ -45,14 +47,15 @@ function explained(c, index) {
   );
   const chips = views.map(({ chip }) => chip);
   return [
-    conclusion(c.headline, c.tone, [], factList(c.facts)),
+    conclusion(c.headline, c.tone, c.details, factList(c.facts)),
+    c.compiler && sourceCard("compiler", c.compiler),
     el(
       "section",
       { class: "card graphs" },
       el("div", { class: "controls" }, chips),
       ...views.map(({ graph }) => graph),
     ),
-    ...views.map(({ table }) => table),
+    ...views.flatMap(({ edits, table }) => [edits, table]),
     c.commands &&
       el(
         "section",
@@ -69,9 +72,10 @@ function changeCell(change) {
 }
 
 /** @param {Row} row */
-function nameCell({ name, place, cumulative }) {
+function nameCell({ name, place, cumulative, folded }) {
   if (!cumulative) return el("span", { class: "faint" }, "↳ in ", wrapping(name));
-  return [el("span", { class: "function" }, wrapping(name)), " ", el("small", {}, place)];
+  const included = folded && el("div", { class: "faint folded" }, wrapping(`↳ with the time of ${folded.join(", ")}`));
+  return [el("span", { class: "function" }, wrapping(name)), " ", el("small", {}, place), included];
 }
 
 /**
@@ -87,7 +91,7 @@ function functionTable({ rows }, prefix) {
     prefix,
     rows,
     id: (row) => `${row.name} ${row.place}`,
-    text: (row) => [row.name, row.place, ...(row.via ?? []).map((part) => part.name)].join(" "),
+    text: (row) => [row.name, row.place, row.folded, (row.via ?? []).map((part) => part.name)].flat().join(" "),
     facet: {
       name: "only",
       of: (row) => [row.cause ? ["causes"] : [], row.diff ? ["touched"] : []].flat(),

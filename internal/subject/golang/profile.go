@@ -17,6 +17,10 @@ type Profiled struct {
 	Suites []*profiling.Suite
 	// Roots are the copies of the code, and Changed the files in which the sides differ.
 	Roots, Changed []string
+	// SameCode says that one build serves both sides, or might as well.
+	SameCode bool
+	// builds has the package of each suite.
+	builds map[*profiling.Suite]packageBuild
 }
 
 // mostExplained keeps the profiles within a minute or two.
@@ -32,7 +36,8 @@ func (s *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 	if p.Changed, err = base.Tree.Changes(head.Tree); err != nil {
 		return p, err
 	}
-	if len(p.Changed) == 0 && len(s.Versus) == 0 && s.BuiltAlike() {
+	p.SameCode = len(p.Changed) == 0 && s.BuiltAlike()
+	if p.SameCode && len(s.Versus) == 0 {
 		s.Note(report.Suspect, "the two sides have the same files and settings")
 	}
 	builds, err := s.planBuilds(ctx)
@@ -45,7 +50,7 @@ func (s *Subject) FindProfiled(ctx context.Context) (p Profiled, err error) {
 			return p, err
 		}
 	}
-	p.Suites, err = s.profiledSuites(ctx, builds)
+	err = s.buildProfiled(ctx, builds, &p)
 	p.Roots = []string{base.Tree.Root, head.Tree.Root}
 	if s.blend != nil {
 		p.Roots = append(p.Roots, s.blend.Root)
@@ -69,16 +74,19 @@ func (s *Subject) topLevelChoices(builds []packageBuild) (choices []string) {
 	return choices
 }
 
-func (s *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (suites []*profiling.Suite, err error) {
+// buildProfiled fills in p's suites.
+func (s *Subject) buildProfiled(ctx context.Context, builds []packageBuild, p *Profiled) error {
+	p.builds = map[*profiling.Suite]packageBuild{}
 	var choices, problems []string
 	for i, b := range builds {
 		s.Progress(job.Progress{Stage: job.Building, Done: i, Total: len(builds), Current: b.group})
 		for _, source := range s.suitesOf(b) {
 			suite, more, err := profiling.NewSuite(ctx, source)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			suites = append(suites, suite)
+			p.Suites = append(p.Suites, suite)
+			p.builds[suite] = b
 			problems = append(problems, more...)
 			for _, c := range suite.Cases {
 				// A secret could no longer be found once it is part of a pattern.
@@ -89,14 +97,14 @@ func (s *Subject) profiledSuites(ctx context.Context, builds []packageBuild) (su
 	}
 	switch {
 	case len(choices) == 0 && len(problems) > 0:
-		return nil, fmt.Errorf("%w: %s", job.ErrNothingMeasured, s.Shorten(problems[0]))
+		return fmt.Errorf("%w: %s", job.ErrNothingMeasured, s.Shorten(problems[0]))
 	case len(choices) == 0:
-		return nil, s.NothingSelected()
+		return s.NothingSelected()
 	}
 	for _, problem := range problems {
 		s.Note(report.LeftOut, "%s", s.Shorten(problem))
 	}
-	return suites, s.refuseTooMany(choices)
+	return s.refuseTooMany(choices)
 }
 
 func (s *Subject) refuseTooMany(choices []string) error {

@@ -53,6 +53,10 @@ type Sample struct {
 type Frame struct {
 	Name, File string
 	Line       int
+	// Start is the line on which the function or closure starts.
+	Start int
+	// Inlined says that its code is a part of its caller's.
+	Inlined bool
 }
 
 func (p *Profile) add(other Profile) {
@@ -85,7 +89,7 @@ func take(path string) (*profile.Profile, error) {
 // work of tare or of the profiler, and says whether it may be the benchmark's own goroutine.
 func stackOf(s *profile.Sample) (stack []Frame, own bool) {
 	for _, location := range s.Location {
-		for _, line := range location.Line {
+		for i, line := range location.Line {
 			name := line.Function.Name
 			if name == "testing.(*B).runN" {
 				slices.Reverse(stack)
@@ -95,7 +99,10 @@ func stackOf(s *profile.Sample) (stack []Frame, own bool) {
 			if isHook || name == "runtime/pprof.profileWriter" {
 				return nil, false
 			}
-			stack = append(stack, Frame{name, line.Function.Filename, int(line.Line)})
+			stack = append(stack, Frame{
+				Name: name, File: line.Function.Filename, Line: int(line.Line),
+				Start: int(line.Function.StartLine), Inlined: i < len(location.Line)-1,
+			})
 		}
 	}
 	own = len(stack) >= deepStack
