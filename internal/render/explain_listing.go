@@ -43,8 +43,8 @@ func clipSource(text string) string {
 	return string([]rune(text)[:widestSource-1]) + "…"
 }
 
-// widest is the number of characters in the longest of some cells.
-func widest[T any](items []T, cell func(T) string) (width int) {
+// columnWidth is the number of characters in the longest of some cells.
+func columnWidth[T any](items []T, cell func(T) string) (width int) {
 	for _, item := range items {
 		width = max(width, utf8.RuneCountInString(cell(item)))
 	}
@@ -59,7 +59,7 @@ func (r room) findingListings(c explain.Case, name func(string) string) (all []l
 		}
 		shown := f.Sites[:min(len(f.Sites), r.sites)]
 		place := func(s explain.Site) string { return oneLine(linePlace(s.File, s.Line)) }
-		width := widest(shown, place)
+		width := columnWidth(shown, place)
 		for _, site := range shown {
 			l.lines = append(l.lines, fmt.Sprintf("%-*s  %s", width, place(site), clipSource(site.Source)))
 			if site.Detail != "" {
@@ -90,8 +90,8 @@ func (r room) editListings(m explain.Metric, name func(string) string) (all []li
 		l := listing{title: name(e.Function) + ", " + name(editPlace(e)) + ": " + editFigures(e, m.Unit)}
 		shown := costliestLines(e.Lines, r.lines)
 		cost := func(line explain.Line) string { return lineCost(line, m.Unit) }
-		costWidth := widest(shown, cost)
-		numberWidth := widest(shown, func(line explain.Line) string { return fmt.Sprint(line.Number) })
+		costWidth := columnWidth(shown, cost)
+		numberWidth := columnWidth(shown, func(line explain.Line) string { return fmt.Sprint(line.Number) })
 		for _, line := range shown {
 			l.lines = append(l.lines, fmt.Sprintf("%s %*d  %*s  %s",
 				diffSign(line), numberWidth, line.Number, costWidth, cost(line), clipSource(line.Source)))

@@ -82,6 +82,8 @@ type lab struct {
 	files map[string]string
 	// sites are those of the hot functions, under the names that tare explain gives them.
 	sites []fixture.Site
+	// busy has the lines that an operation runs often, as messages without a text.
+	busy map[message]bool
 }
 
 func newLab(s subject) (l *lab, err error) {
@@ -99,7 +101,7 @@ func newLab(s subject) (l *lab, err error) {
 	}
 	l.files["go.mod"] = "module lab\n\ngo 1.26\n"
 	l.files["work_test.go"] = fmt.Sprintf(benchmark, path.Base(s.path), s.imports, s.setup, s.operation)
-	l.files["plant.go"] = "package " + path.Base(s.path) + "\n\nvar tareCalls, tareCount, tareSpin uint64 = 0, 0, 2\n"
+	l.files["plant.go"] = "package " + path.Base(s.path) + "\n\nvar tareCalls, tareCount, tareSpin uint64 = 0, 0, 2\n" + plantsNeed
 	if _, err := fixture.Commit(context.Background(), l.dir, l.files); err != nil {
 		return l, err
 	}

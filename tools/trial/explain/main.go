@@ -1,5 +1,5 @@
 // Command explain is the trial of tare explain: it plants 10% in a function of
-// real code, and sees whether that is named. See docs/explain.md.
+// real code, or with -compiler a decision of the compiler, and sees whether that is named. See docs/explain.md.
 package main
 
 import (
@@ -41,7 +41,14 @@ func main() {
 	blanks := flag.Int("blanks", 0, "further runs without one")
 	budget := flag.Duration("budget", 0, "tare explain's budget, if not the default")
 	only := flag.String("only", "", "take only the runs on packages that match this `regexp`")
+	compiler := flag.Bool("compiler", false, "plant a lost inlining, an escape and a bounds check, each in -runs runs")
 	flag.Parse()
+	if *compiler {
+		if err := tryCompiler(*path, *runs, *blanks, *budget); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	wanted := regexp.MustCompile(*only)
 	entries, err := runlog.Read[entry](*path)
 	if err != nil {
