@@ -103,7 +103,7 @@ func placeOf(f explain.Function) string {
 }
 
 // causeRows has the cells under causeHeadings. name sets off the text that users wrote.
-func (r room) causeRows(m explain.Metric, leading bool, name func(string) string) (rows [][]string) {
+func (r explanationRoom) causeRows(m explain.Metric, leading bool, name func(string) string) (rows [][]string) {
 	named, most := causes(m), r.otherCauses
 	if leading {
 		most = r.causes

@@ -11,8 +11,8 @@ import (
 	"github.com/tare-bench/tare/internal/units"
 )
 
-// A room says how much of an explanation an output has space for. The page and the JSON have all of it.
-type room struct {
+// An explanationRoom says how much of an explanation an output has space for. The page and the JSON have all of it.
+type explanationRoom struct {
 	// causes are the leading metric's, and otherCauses those of each of the others. parts are the rows below one.
 	causes, otherCauses, parts int
 	findings, sites            int
@@ -20,8 +20,8 @@ type room struct {
 }
 
 var (
-	screenRoom   = room{causes: 4, otherCauses: 1, parts: 1, findings: 3, sites: 2, edits: 2, lines: 4}
-	markdownRoom = room{causes: 10, otherCauses: 10, parts: 3, findings: 10, sites: 5, edits: 10, lines: 20}
+	screenRoom   = explanationRoom{causes: 4, otherCauses: 1, parts: 1, findings: 3, sites: 2, edits: 2, lines: 4}
+	markdownRoom = explanationRoom{causes: 10, otherCauses: 10, parts: 3, findings: 10, sites: 5, edits: 10, lines: 20}
 )
 
 // A listing is a remark on some lines of source, laid out in columns.
@@ -51,7 +51,7 @@ func columnWidth[T any](items []T, cell func(T) string) (width int) {
 	return width
 }
 
-func (r room) findingListings(c explain.Case, name func(string) string) (all []listing) {
+func (r explanationRoom) findingListings(c explain.Case, name func(string) string) (all []listing) {
 	for _, f := range c.Compiler[:min(len(c.Compiler), r.findings)] {
 		l := listing{title: decisionPhrase(f, name) + ": " + findingFigures(f)}
 		if reason := findingReason(f); reason != "" {
@@ -85,7 +85,7 @@ func editsHeading(m explain.Metric) string {
 	return "Changed lines, by " + what + " with what they call"
 }
 
-func (r room) editListings(m explain.Metric, name func(string) string) (all []listing) {
+func (r explanationRoom) editListings(m explain.Metric, name func(string) string) (all []listing) {
 	for _, e := range m.Edits[:min(len(m.Edits), r.edits)] {
 		l := listing{title: name(e.Function) + ", " + name(editPlace(e)) + ": " + editFigures(e, m.Unit)}
 		shown := costliestLines(e.Lines, r.lines)

@@ -99,7 +99,7 @@ func (t *compilerTrial) draw(e *compilerEntry, random *rand.Rand) (*lab, plant, 
 				continue
 			}
 			t.tried[key] = true
-			if takes, err := l.takes(e.Kind, p); takes || err != nil {
+			if taking, err := l.taking(e.Kind, p); len(taking) > 0 || err != nil {
 				return l, p, err
 			}
 		}

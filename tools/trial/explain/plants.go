@@ -38,7 +38,7 @@ type plant struct {
 	text   string
 }
 
-// plants lists all the places at which a kind may be planted. Only the compiler can say whether it takes.
+// plants lists the places at which a kind may take. One build sorts out most of those at which it does not.
 func (l *lab) plants(kind explain.Decision) (all []plant, err error) {
 	for _, site := range l.sites {
 		files := token.NewFileSet()
@@ -64,7 +64,7 @@ func (l *lab) plants(kind explain.Decision) (all []plant, err error) {
 			}
 		}
 	}
-	return all, nil
+	return l.taking(kind, all...)
 }
 
 // comparedLengths has the end of each call of len that is one side of a comparison.
@@ -177,14 +177,22 @@ func (l *lab) findBusyLines() error {
 	return err
 }
 
-// takes reports whether a plant has its effect on a busy line.
-func (l *lab) takes(kind explain.Decision, p plant) (bool, error) {
-	// Without its line break, the plant leaves the lines as the coverage has them.
-	change, err := l.truth(map[fixture.Site]string{p.at: strings.TrimPrefix(p.text, "\n")})
-	for m, count := range change {
-		if shows(kind, p.in.Name, m, count) && l.busy[message{file: m.file, line: m.line}] {
-			return true, nil
-		}
+// taking returns the plants that have their effect on a busy line, when all are put in at once.
+func (l *lab) taking(kind explain.Decision, plants ...plant) ([]plant, error) {
+	edits := map[fixture.Site]string{}
+	for _, p := range plants {
+		// Without its line break, a plant leaves the lines as the coverage has them.
+		edits[p.at] = strings.TrimPrefix(p.text, "\n")
 	}
-	return false, err
+	change, err := l.truth(edits)
+	return slices.DeleteFunc(plants, func(p plant) bool {
+		for m, count := range change {
+			inside := m.file == p.in.File && p.in.Start.Line <= m.line && m.line <= p.in.End.Line
+			busy := l.busy[message{file: m.file, line: m.line}]
+			if busy && shows(kind, p.in.Name, m, count) && (inside || kind == explain.InliningLost) {
+				return false
+			}
+		}
+		return true
+	}), err
 }
