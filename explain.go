@@ -16,6 +16,9 @@ type ExplainOptions struct {
 	// Base, Head and Versus are as in ABOptions.
 	Base, Head Side
 	Versus     []string
+	// Last is as in ABOptions, but the working tree is not remembered. So after an AB with Last, it
+	// explains that comparison.
+	Last bool
 	// Profiles is a folder for files that go tool pprof reads. Without it none are written.
 	Profiles string
 }
@@ -25,6 +28,6 @@ func Explain(ctx context.Context, opts ExplainOptions) (*explain.Explanation, er
 	if opts.Base.Jar != "" || opts.Head.Jar != "" {
 		return nil, errors.New("only Go benchmarks can be explained")
 	}
-	ab := ABOptions{Options: opts.Options, Base: opts.Base, Head: opts.Head, Versus: opts.Versus}
+	ab := ABOptions{Options: opts.Options, Base: opts.Base, Head: opts.Head, Versus: opts.Versus, Last: opts.Last}
 	return explanation.Explain(ctx, ab.settings(), ab.goOptions(), opts.Profiles)
 }

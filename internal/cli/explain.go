@@ -37,17 +37,21 @@ func explainCommand() *cobra.Command {
 		Short: "Name the functions that account for a benchmark's change",
 		Long: `Profile a Go benchmark in two versions, and name the functions that account for
 the difference in CPU time and allocations. The sides are chosen as in tare ab.
+It also shows what the changed lines cost, and where the compiler now inlines,
+allocates or checks bounds differently.
 
 A page with a flame graph, and files for go tool pprof, are saved in .tare.
 The exit status is 0, or 2 if tare could not do its job.`,
 		Example: `  tare explain --bench Decode
   tare explain v1.4.0 HEAD --pkg ./codec --bench 'Decode/big' --out why.html
+  tare explain --last --bench Decode
   tare explain --vs old,new --bench Parse`,
 		RunE: interruptible(f.run),
 	}
 	flags := cmd.Flags()
 	f.declareSelection(flags)
 	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend profiling, after the first build (default 20s a case, or up to 1m if rounds are slow)")
+	declareLast(flags, &f.job.Last)
 	flags.StringSliceVar(&f.job.Versus, "vs", nil, "compare two sibling benchmarks of one commit: `old,new`")
 	f.output.declare(flags, "text", "markdown", "json", "html")
 	flags.StringVar(&f.job.Profiles, "profiles", "", "`folder` for the files for go tool pprof (default a new one in .tare)")

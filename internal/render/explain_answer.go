@@ -37,7 +37,7 @@ func answerTo(c explain.Case, name func(string) string) answer {
 	if m.Total.Delta < 0 {
 		a.tone = "good"
 	}
-	size += " " + map[string]string{units.Time: "CPU time", units.Bytes: "bytes", units.Allocs: "allocations"}[m.Unit]
+	size += " " + map[string]string{units.Time: "CPU time", units.Bytes: "memory", units.Allocs: "allocations"}[m.Unit]
 	a.headline = size + ": " + largestCause(m, name) + "."
 
 	i := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool { return f.Kind.Slows() == (m.Total.Delta > 0) })

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/tare-bench/tare/explain"
@@ -46,7 +47,11 @@ func reasonSide(f explain.Finding) string {
 func findingFigures(f explain.Finding) string {
 	var figures []string
 	if f.Allocations != nil && f.Allocations.Real {
-		figures = append(figures, withMargin(*f.Allocations, units.Allocs)+" allocations")
+		noun := " allocations"
+		if math.Abs(f.Allocations.Delta) == 1 {
+			noun = " allocation"
+		}
+		figures = append(figures, withMargin(*f.Allocations, units.Allocs)+noun)
 	}
 	if f.Bytes != nil && f.Bytes.Real {
 		figures = append(figures, withMargin(*f.Bytes, units.Bytes))

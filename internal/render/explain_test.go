@@ -98,8 +98,10 @@ func TestChangedLinesAndFindingsOnThePage(t *testing.T) {
 		tab.Want(".edits .cost:not(:empty)", "10.0 ns ± 1.00 ns", "30.0 ns ± 1.00 ns")
 		tab.Want(".edits pre", "old()", oneLine(oddSource), "rare()")
 		tab.Want(".folded", "↳ with the time of p.small (inlined only in base)")
-		if !browsertest.Eval[bool](tab, `document.documentElement.scrollWidth <= innerWidth`) {
-			t.Errorf("the page is wider than %d", width)
+		const overflowing = `[...document.querySelectorAll("main *")]
+			.filter((e) => e.getBoundingClientRect().right > innerWidth).map((e) => e.localName + "." + e.className)`
+		if wide := browsertest.Eval[[]string](tab, overflowing); len(wide) > 0 {
+			t.Errorf("wider than %d: %q", width, wide)
 		}
 	}
 	tab.Click(".metric:last-child")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (a *Analysis) changedRemarks(inlinings []*inlining) (findings []explain.Fin
 		for of := range c.sides[side].byCopy {
 			for _, r := range c.surplus(side, of) {
 				// Much that escapes is never allocated, as a constant in an interface is not.
-				if !ran[r.run()] || r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
+				if !r.isAmong(ran) || r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
 					continue
 				}
 				t := topic{r.Kind, side, c.answerable(r)}
@@ -62,9 +63,20 @@ type run struct {
 	outer compilerlog.Position
 }
 
-func (r remark) run() run {
-	inner := compilerlog.Position{File: r.declaration.root + r.declaration.file, Line: r.line}
-	return run{sideLine{r.side, inner}, r.Chain[0]}
+// isAmong reports whether a remark's line ran. A cheap line may get no sample, so one just before or after it will do.
+func (r remark) isAmong(ran map[run]bool) bool {
+	const nearby = 2
+	d := r.declaration
+	for line := max(d.first, r.line-nearby); line <= min(d.first+len(d.lines)-1, r.line+nearby); line++ {
+		inner, outer := compilerlog.Position{File: d.root + d.file, Line: line}, r.Chain[0]
+		if r.outer == (spot{}) {
+			outer = inner
+		}
+		if ran[run{sideLine{r.side, inner}, outer}] {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *Analysis) copiesThatRan() map[run]bool {
@@ -127,16 +139,15 @@ func (a *Analysis) describeRemarks(t topic, list []remark) (f explain.Finding, h
 		}
 		return l.judge(fewFindings).change(&sum)
 	}
-	lines := atSpots(a.cpu)
 	if t.kind == compilerlog.Escape {
-		f.Time, f.Bytes, f.Allocations = lines, new(atSpots(a.bytes)), new(atSpots(a.objects))
+		f.Time, f.Bytes, f.Allocations = atSpots(a.cpu), new(atSpots(a.bytes)), new(atSpots(a.objects))
 		f.Measured = grewOn(t.side, f.Time) || grewOn(t.side, *f.Allocations)
 		return f, true
 	}
 	f.Time = a.timeOf(involved)
 	f.Measured = grewOn(t.side, f.Time)
-	// A check may cost far more than its line shows, through the registers that it takes.
-	return f, f.Measured || max(lines.Base, lines.Head) >= leastHot*a.cpu.size()
+	// A check may cost far more than its line shows, through the registers that it takes. So the function's time counts.
+	return f, max(f.Time.Base, f.Time.Head) >= leastHot*a.cpu.size()
 }
 
 // sitesOf has a site for each line. The copies of a line count once.
@@ -178,8 +189,14 @@ func (r remark) escape() string {
 	if r.Kind != compilerlog.Escape {
 		return ""
 	}
-	if r.Way == "" {
-		return r.Value + " escapes"
+	text := r.Value + " escapes"
+	if r.Way != "" {
+		text += " through " + r.Way
 	}
-	return r.Value + " escapes through " + r.Way
+	// Where it is inlined in another package, even a local variable is given the name of its own.
+	own, _, _ := strings.Cut(r.inner.function.name, ".")
+	if path.Dir(r.Chain[0].File) == path.Dir(r.declaration.root+r.declaration.file) {
+		return text
+	}
+	return regexp.MustCompile(`(^|[^\w.])`+regexp.QuoteMeta(own)+`\.`).ReplaceAllString(text, "$1")
 }
