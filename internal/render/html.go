@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/compare"
@@ -16,16 +17,32 @@ var htmlAssets embed.FS
 // htmlReport is what the page's script gets, as html/data.js declares it.
 // Words and figures are written here, so that they agree with the other formats.
 type htmlReport struct {
-	Headline  string      `json:"headline"`
-	Tone      string      `json:"tone"`
-	Details   []string    `json:"details,omitempty"`
-	Notes     []string    `json:"notes,omitempty"`
-	Subjects  []htmlFact  `json:"subjects,omitempty"`
-	Threshold float64     `json:"threshold"`
-	Paired    bool        `json:"paired"`
-	Sides     []htmlFact  `json:"sides,omitempty"`
-	Run       []htmlFact  `json:"run,omitempty"`
-	Cases     []*htmlCase `json:"cases"`
+	Headline string          `json:"headline"`
+	Tone     string          `json:"tone"`
+	Details  []string        `json:"details,omitempty"`
+	Steps    []htmlStep      `json:"steps,omitempty"`
+	News     []htmlHeadliner `json:"news,omitempty"`
+	// Rest counts the cases that News leaves to the table.
+	Rest      string        `json:"rest,omitempty"`
+	Notes     []string      `json:"notes,omitempty"`
+	Subjects  []htmlFact    `json:"subjects,omitempty"`
+	Threshold float64       `json:"threshold"`
+	Paired    bool          `json:"paired"`
+	Sides     []htmlFact    `json:"sides,omitempty"`
+	Run       []htmlFact    `json:"run,omitempty"`
+	Packages  *htmlPackages `json:"packages,omitempty"`
+	Cases     []*htmlCase   `json:"cases"`
+}
+
+type htmlStep struct {
+	Lead    string `json:"lead"`
+	Command string `json:"command"`
+}
+
+// An htmlHeadliner is a case that the conclusion lists, by its place in Cases, and which of its Rows is the news.
+type htmlHeadliner struct {
+	At  int `json:"at"`
+	Row int `json:"row"`
 }
 
 // HTML writes the analysis as one page that needs no network.
@@ -40,15 +57,37 @@ func HTML(w io.Writer, a *compare.Analysis) error {
 		r.Details = append(r.Details, line.plain())
 	}
 	for _, step := range d.steps {
-		r.Details = append(r.Details, step.String())
+		r.Steps = append(r.Steps, htmlStep{step.lead, step.command})
 	}
+	r.News, r.Rest = htmlNews(d)
+	packages, packageOf := newHTMLPackages(d)
+	r.Packages = packages
 	for i, e := range d.entries {
 		r.Cases[i] = newHTMLCase(d, e, pointLimit(len(d.entries)))
+		r.Cases[i].Package = packageOf[e.Group]
 	}
 	r.Subjects = keepFacts(htmlFact{"base", label(a.Base)}, htmlFact{"head", label(a.Head)}, htmlFact{"in", d.group})
 	fallback := append(d.conclusionLines(), "",
 		"The table and the plots need JavaScript. If they do not appear, save this file and open it from disk.")
 	return page.Page{Title: r.Headline, Fallback: strings.Join(fallback, "\n"), Assets: htmlAssets, Data: r}.Write(w)
+}
+
+// htmlNews picks as many cases as fit beside the next steps, and counts the others.
+func htmlNews(d *digest) (news []htmlHeadliner, rest string) {
+	const room = 7
+	shown, others := d.highlights(room)
+	for _, e := range shown {
+		// The headline has counted the unmeasured ones, and there is nothing to see in their rows.
+		if !e.standing.isNews() {
+			others = append(others, e)
+			continue
+		}
+		at := slices.IndexFunc(d.entries, func(other entry) bool { return other.Case == e.Case })
+		// A case whose time is the same is news by another metric.
+		changed := slices.IndexFunc(d.rows(e), func(r row) bool { return r.verdict != compare.Same })
+		news = append(news, htmlHeadliner{At: at, Row: max(0, changed)})
+	}
+	return news, tallyOf(others).String()
 }
 
 func plainAll(texts []string) (plain []string) {

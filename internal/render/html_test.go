@@ -75,18 +75,20 @@ func TestHTMLIsRepeatable(t *testing.T) {
 func TestHTMLShowsTheAnalysis(t *testing.T) {
 	a := sample(t)
 	// The figures say otherwise, and the page must not judge them again.
-	a.Cases[slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Name == "Same" })].Verdict = compare.Skipped
+	same := &a.Cases[slices.IndexFunc(a.Cases, func(c compare.Case) bool { return c.Name == "Same" })]
+	same.Verdict, same.Metrics[0].Verdict = compare.Unsure, compare.Unsure
 	tab := browsertest.Open(t, htmlOf(t, a))
 	tab.Want("main > :first-child h1", newDigest(a).headline.plain())
 	tab.Want("header dd", "main (3f2a1c9)", "working tree", "example.org/m", "the toolchain changed")
-	tab.Want(".row .word", "worse", "worse", "worse", "failed", "unsure", "better", "added", "removed", "skipped")
-	tab.Want(".subrow .name", "memory worse", "allocations worse", "hits/op")
+	tab.Want(".row .word", "worse", "worse", "failed", "worse (accepted)", "better", "unsure", "added", "removed", "unsure")
+	tab.Want(".subrow .metric", "allocations", "time", "hits/op")
+	tab.Want(".subrow .word", "worse", "same", "moved")
 	tab.Want(".context tbody td", "main (3f2a1c9)", "working tree")
 
 	t.Log("the search, and a row's figures as the text has them")
 	tab.Click("input[type=search]")
 	tab.Press("CODEC 1k")
-	tab.Want(".row > :not(.verdict, .bar)", "codec.Decode/size=1k", "812 ns", "855 ns", "+5.2%", "+4.2% … +6.2%")
+	tab.Want(".row > :not(.verdict, .bar)", "codec.Decode/size=1k", "time", "812 ns", "855 ns", "+5.2%", "+4.2% … +6.2%")
 	if !browsertest.Eval[bool](tab, `{
 		const [band, range] = [".band", ".range"].map((part) => document.querySelector(".row " + part).getBoundingClientRect());
 		band.width > 0 && range.width > 0 && range.left > band.right;
@@ -96,6 +98,7 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 
 	t.Log("the plots, by keyboard alone")
 	tab.Load("#q=Fill")
+	tab.Click("input[type=search]")
 	for range 20 {
 		if tab.Press(kb.Tab); len(tab.Texts(".opener:focus")) > 0 {
 			break
@@ -117,7 +120,7 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 	tab.Load(htmlLink(a, "Accepted"))
 	tab.Want(".case .notes li", "accepted: checks more")
 	tab.Load("#verdict=worse&sort=-change")
-	tab.Want(".row .change", "+200%", "+5.2%", "0.0%")
+	tab.Want(".row .change", "+4 KiB", "×3.0", "+5.2%")
 
 	t.Log("a phone, and the dark")
 	tab.Load(htmlLink(a, "Fill", "Broken", "Flush"))
@@ -188,7 +191,7 @@ func TestHTMLDrawsOddSamples(t *testing.T) {
 
 func TestHTMLOfOneSide(t *testing.T) {
 	tab := browsertest.Open(t, htmlOf(t, htmlAnalysis(t, report.Context{}, nil, []report.Case{htmlTimes("alone", 1, 2, 3)})))
-	tab.Want(".rows > thead th", "verdict", "benchmark", "head")
+	tab.Want(".rows > thead th", "verdict", "benchmark", "metric", "head")
 	// A lone case starts open.
 	tab.Want(".legend p", "head median 2.00 ns, 3 samples, CV 40.8%")
 }

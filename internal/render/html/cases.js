@@ -1,13 +1,14 @@
 import { el, wrapping } from "../web/page/assets/dom.js";
 import { Table } from "../web/page/assets/table.js";
+import { listedMetrics, metricKey } from "./data.js";
 import { caseDetail } from "./detail.js";
-import { badge, toneOf } from "./verdict.js";
+import { badge, metricBadge, toneOf } from "./verdict.js";
 
 /** @import {Column} from "../web/page/assets/table.js" */
 /** @import {Case, Metric} from "./data.js" */
 /** @import {ChangeAxis} from "../web/page/assets/interval.js" */
 
-/** @typedef {{c: Case, rank: number, m?: Metric, further?: boolean}} Line a case's primary metric, or a further one */
+/** @typedef {{c: Case, rank: number, m?: Metric, further?: boolean}} Line the deciding metric, or a further one */
 
 /**
  * The table of all benchmarks.
@@ -22,10 +23,11 @@ export function caseTable(cases, axis) {
     {
       name: "verdict",
       title: "verdict",
-      cell: ({ c, further }) => !further && badge(c.verdict),
+      cell: ({ c, m }) => metricBadge(m ?? c),
       sortBy: ({ rank }) => rank,
     },
     { name: "name", title: "benchmark", opens: true, cell: nameCell, sortBy: ({ c }) => c.name },
+    { name: "metric", title: "metric", cell: ({ m }) => m && wrapping(m.name), sortBy: ({ m }) => m?.name },
     { name: "base", title: "base", descending: true, cell: ({ m }) => m?.base, sortBy: ({ m }) => level(m, 0) },
     { name: "head", title: "head", descending: true, cell: ({ m }) => m?.head, sortBy: ({ m }) => level(m, 1) },
     {
@@ -42,40 +44,60 @@ export function caseTable(cases, axis) {
       cell: ({ m }) => m && axis.bar(m, toneOf(m.verdict)),
     },
     { name: "interval", title: "95% interval", cell: ({ m }) => m?.interval },
+    { name: "throughput", title: "throughput", cell: ({ m }) => m?.throughput },
   ];
-  const compared = anyChange(cases);
-  const hasBase = cases.some((c) => c.metrics?.[0].base);
+  const listed = cases.flatMap(listedMetrics);
+  /** @type {Record<string, keyof Metric>} what must occur for a column to be shown */
+  const needs = {
+    metric: "name",
+    base: "base",
+    head: "head",
+    change: "change",
+    bar: "estimate",
+    interval: "interval",
+    throughput: "throughput",
+  };
   const table = new Table({
     noun: "benchmarks",
-    rows: cases.map(/** @returns {Line} */ (c, rank) => ({ c, rank, m: c.metrics?.[0] })),
+    rows: cases.map(/** @returns {Line} */ (c, rank) => ({ c, rank, m: listedMetrics(c)[0] })),
     id: ({ c }) => c.id,
-    text: ({ c }) => `${c.name} ${c.id}`,
+    text: ({ c }) => c.name,
+    spellings: ({ c }) => c.spellings ?? [],
     facet: { name: "verdict", of: ({ c }) => [c.verdict], label: badge },
-    subrows: (line) => (line.c.metrics ?? []).filter((m) => m.listed).map((m) => ({ ...line, m, further: true })),
-    detail: ({ c }) => caseDetail(c),
-    // A run by itself has no changes, and no base.
-    columns: columns.filter(
-      ({ name }) => compared || (!["change", "bar", "interval"].includes(name) && (name !== "base" || hasBase)),
-    ),
+    scope: { name: "package", of: ({ c }) => c.package ?? "" },
+    subrows: furtherLines,
+    part: { name: "metric", of: ({ m }) => (m ? metricKey(m) : "") },
+    detail: ({ c }, opening) => caseDetail(c, opening),
+    columns: columns.filter(({ name }) => !needs[name] || listed.some((m) => m[needs[name]] !== undefined)),
   }).element;
-  table.classList.toggle("compared", compared);
+  table.classList.toggle("compared", anyChange(cases));
   return table;
 }
 
 /** @param {Case[]} cases */
 export function anyChange(cases) {
-  return cases.some((c) => c.metrics?.some((m) => m.change));
+  return cases.some((c) => listedMetrics(c).some((m) => m.change));
+}
+
+/** @param {Line} line */
+function furtherLines(line) {
+  const [, ...further] = listedMetrics(line.c);
+  return further.map((m) => ({ ...line, m, further: true }));
 }
 
 /** @param {Line} line */
 function nameCell({ c, m, further }) {
-  if (further) return [m?.name, m?.verdict && el("small", {}, ` ${m.verdict}`)];
-  const notes = c.notes?.length ?? 0;
-  const remark = c.accepted ? "accepted" : notes > 0 && (notes === 1 ? "1 note" : `${notes} notes`);
-  const message = c.messages?.at(-1)?.[1].trim().split("\n")[0];
+  const remark = m?.remark && el("small", { class: "remark" }, m.remark);
+  // A narrow table has no column for it.
+  const rate = m?.throughput && el("small", { class: "rate" }, m.throughput);
+  if (further) return [remark, rate];
+  const gist = c.gist && el("small", { class: "message", title: c.gist }, c.gist);
+  const notes = m && !gist ? (c.notes?.length ?? 0) : 0;
   return [
     ...wrapping(c.name),
-    remark && el("small", {}, ` ${remark}`),
-    message && el("small", { class: "message" }, message),
+    notes > 0 && el("small", {}, notes === 1 ? " 1 note" : ` ${notes} notes`),
+    remark,
+    rate,
+    gist,
   ];
 }

@@ -2,18 +2,30 @@
 
 /** @typedef {string[]} Fact a name, then its value or a value for each side */
 
+/** @typedef {{at: number, row: number}} Headliner a place in the cases, and one in that case's rows */
+
 /**
  * @typedef {object} Report
  * @property {string} headline
  * @property {string} tone
  * @property {string[]} [details]
+ * @property {{lead: string, command: string}[]} [steps]
+ * @property {Headliner[]} [news]
+ * @property {string} [rest]
  * @property {string[]} [notes]
  * @property {Fact[]} [subjects]
  * @property {number} threshold
  * @property {boolean} paired
  * @property {Fact[]} [sides]
  * @property {Fact[]} [run]
+ * @property {Packages} [packages]
  * @property {Case[]} cases those that need attention come first
+ */
+
+/**
+ * @typedef {object} Packages
+ * @property {string[]} verdicts
+ * @property {string[][]} rows each a name, and then a count or "" for each verdict
  */
 
 /**
@@ -21,11 +33,14 @@
  * @property {string} id
  * @property {string} name
  * @property {string} verdict
- * @property {boolean} [accepted]
- * @property {string} [method]
+ * @property {string[][]} [spellings]
+ * @property {string} [package]
+ * @property {string} [gist]
+ * @property {string} [selected]
  * @property {string[]} [notes]
  * @property {Fact[]} [messages]
  * @property {Metric[]} [metrics] the primary comes first
+ * @property {number[]} [rows] the metrics that the table shows; the first gave the verdict
  */
 
 /**
@@ -33,11 +48,15 @@
  * @property {string} name
  * @property {string} unit
  * @property {string} [verdict]
- * @property {boolean} [listed]
+ * @property {string} [key]
+ * @property {string} [label]
  * @property {string} [base]
  * @property {string} [head]
  * @property {string} [change]
  * @property {string} [interval]
+ * @property {string} [throughput]
+ * @property {string} [remark]
+ * @property {string} [method]
  * @property {number} [estimate]
  * @property {number} [low]
  * @property {number} [high]
@@ -68,3 +87,19 @@
  */
 
 export const sideNames = ["base", "head"];
+
+/**
+ * The metrics that have a row in the table, starting with the one that gave the verdict.
+ * @param {Case} c
+ */
+export function listedMetrics({ rows = [], metrics = [] }) {
+  return rows.map((at) => metrics[at]);
+}
+
+/**
+ * A metric's name in a link.
+ * @param {Metric} metric
+ */
+export function metricKey({ key, name }) {
+  return key ?? name;
+}

@@ -1,40 +1,42 @@
 import { el } from "../web/page/assets/dom.js";
-import { linkTo } from "../web/page/assets/fragment.js";
+import { listedMetrics, metricKey } from "./data.js";
 import { plots } from "./plots.js";
-import { badge } from "./verdict.js";
+import { metricBadge } from "./verdict.js";
 
+/** @import {Opening} from "../web/page/assets/table.js" */
 /** @import {Case, Metric} from "./data.js" */
 
 /**
  * All that is known of one benchmark.
  * @param {Case} c
+ * @param {Opening} opening
  */
-export function caseDetail({ id, method, notes, messages = [], metrics = [] }) {
+export function caseDetail(c, { part, choose, link }) {
+  const { id, selected, messages = [], metrics = [] } = c;
+  const notes = [...(c.notes ?? []), ...(selected ? [selected] : [])].map((note) => el("li", {}, note));
   const stage = el("div", { class: "stage" });
+  const method = el("span");
   /** @param {Metric} metric */
-  const show = (metric) => stage.replaceChildren(...plots(metric));
-  // Start with the metric that made the case worse.
-  const first = metrics.find((m) => m.verdict === "worse") ?? metrics.at(0);
+  const show = (metric) => {
+    stage.replaceChildren(...plots(metric));
+    method.textContent = metric.method ? ` · ${metric.method}` : "";
+  };
+  const deciding = listedMetrics(c).at(0);
+  /** @param {Metric} metric */
+  const pick = (metric) => {
+    show(metric);
+    choose(metric === deciding ? "" : metricKey(metric));
+  };
+  const first = metrics.find((m) => metricKey(m) === part) ?? deciding;
   if (first) show(first);
   return el(
     "div",
     { class: "case" },
-    notes &&
-      el(
-        "ul",
-        { class: "notes" },
-        notes.map((note) => el("li", {}, note)),
-      ),
+    notes.length > 0 && el("ul", { class: "notes" }, notes),
     messages.map(([what, text]) => el("figure", {}, el("figcaption", {}, what), el("pre", { tabindex: 0 }, text))),
     first && stage,
-    first && metricTable(id, metrics, first, show),
-    el(
-      "p",
-      { class: "faint" },
-      el("a", { href: linkTo({ open: id }) }, "Link"),
-      ` · ${id.replace(/^"" /, "")}`,
-      method && ` · ${method}`,
-    ),
+    first && metricTable(id, metrics, first, pick),
+    el("p", { class: "faint" }, link(), ` · ${id.replace(/^"" /, "")}`, method),
   );
 }
 
@@ -42,9 +44,9 @@ export function caseDetail({ id, method, notes, messages = [], metrics = [] }) {
  * @param {string} id
  * @param {Metric[]} metrics
  * @param {Metric} first
- * @param {(metric: Metric) => void} show
+ * @param {(metric: Metric) => void} pick
  */
-function metricTable(id, metrics, first, show) {
+function metricTable(id, metrics, first, pick) {
   const columns = [
     ["metric", "metric"],
     ["figure", "base"],
@@ -55,11 +57,16 @@ function metricTable(id, metrics, first, show) {
   ];
   const rows = metrics.map((m) => {
     const choice = el("input", { type: "radio", name: id, checked: m === first });
-    choice.addEventListener("change", () => show(m));
+    choice.addEventListener("change", () => pick(m));
     const unit = m.unit !== m.name && el("span", { class: "faint" }, m.unit);
     const name = el("label", {}, metrics.length > 1 && choice, el("span", {}, `${m.name} `, unit));
-    const cells = [name, m.base, m.head, m.change, m.interval, m.verdict && badge(m.verdict)];
-    return el("tr", {}, ...cells.map((cell, i) => el("td", { class: columns[i][0] }, cell)));
+    const remark = m.remark && el("small", { class: "remark" }, m.remark);
+    const cells = [name, m.base, m.head, m.change, m.interval, [metricBadge(m), remark]];
+    const line = el("tr", {}, ...cells.map((cell, i) => el("td", { class: columns[i][0] }, cell)));
+    line.addEventListener("click", () => {
+      if (!choice.checked) choice.click();
+    });
+    return line;
   });
   const headings = columns.map(([kind, title]) => el("th", { scope: "col", class: kind }, title));
   const table = el("table", { class: "metrics" }, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows));

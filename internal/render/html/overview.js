@@ -1,6 +1,7 @@
 import { labelWidth, linear, yAxis } from "../web/page/assets/axis.js";
 import { el, grouped, picture, svg } from "../web/page/assets/dom.js";
-import { linkTo } from "../web/page/assets/fragment.js";
+import { followLink, linkTo } from "../web/page/assets/fragment.js";
+import { listedMetrics } from "./data.js";
 import { toneOf } from "./verdict.js";
 
 /** @import {Case} from "./data.js" */
@@ -10,13 +11,13 @@ import { toneOf } from "./verdict.js";
 const fewestForOverview = 16;
 
 /**
- * Every benchmark's change in one picture, from the lowest to the highest.
+ * The change that gave each benchmark its verdict, in one picture, from the lowest to the highest.
  * @param {Case[]} cases
  * @param {ChangeAxis} axis
  */
 export function overview(cases, axis) {
   const changes = cases.flatMap((c) => {
-    const m = c.metrics?.[0];
+    const m = listedMetrics(c).at(0);
     return m?.estimate === undefined ? [] : [{ c, m, estimate: m.estimate }];
   });
   if (changes.length < fewestForOverview) return undefined;
@@ -26,6 +27,10 @@ export function overview(cases, axis) {
   const y = axis.scale(height - 8, 8);
   const roomy = y(0) - y(axis.threshold) > 6;
   const marks = axis.marks(axis.limit, ...(roomy ? [axis.threshold] : []));
+  // A change past the end of the axis is drawn at the end.
+  const [bottom, top] = marks;
+  if (changes[0].estimate < -axis.limit) bottom.label = `≤ ${bottom.label}`;
+  if (changes[changes.length - 1].estimate > axis.limit) top.label = `≥ ${top.label}`;
   const left = labelWidth(marks);
   const plot = picture(`The changes of ${changes.length} benchmarks, which the table lists too`, height, (width) => {
     const x = linear(-0.5, changes.length - 0.5, left, width);
@@ -53,7 +58,7 @@ export function overview(cases, axis) {
     ];
   });
 
-  const hint = `${grouped(changes.length)} primary metrics, from the lowest change to the highest. Click one to open it.`;
+  const hint = `${grouped(changes.length)} benchmarks. Click one to open it.`;
   const caption = el("p", { class: "faint pointed" }, hint);
   /** @param {MouseEvent} event */
   const under = ({ clientX }) => {
@@ -62,11 +67,9 @@ export function overview(cases, axis) {
   };
   plot.addEventListener("pointermove", (event) => {
     const { c, m } = under(event);
-    caption.textContent = `${m.change} ${c.verdict}: ${c.name}`;
+    caption.textContent = `${m.label ?? m.verdict}: ${m.name} ${m.change} in ${c.name}`;
   });
   plot.addEventListener("pointerleave", () => caption.replaceChildren(hint));
-  plot.addEventListener("click", (event) => {
-    location.hash = linkTo({ open: under(event).c.id });
-  });
+  plot.addEventListener("click", (event) => followLink(linkTo({ open: under(event).c.id })));
   return el("section", { class: "card overview" }, el("h2", {}, "Every change"), caption, plot);
 }

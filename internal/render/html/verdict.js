@@ -18,7 +18,18 @@ export function toneOf(verdict) {
   return looks.get(verdict ?? "")?.[0] ?? "plain";
 }
 
-/** @param {string} verdict */
-export function badge(verdict) {
-  return signed(verdict, toneOf(verdict), looks.get(verdict)?.[1]);
+/**
+ * @param {string} verdict
+ * @param {string} [label]
+ */
+export function badge(verdict, label = verdict) {
+  return signed(label, toneOf(verdict), looks.get(verdict)?.[1]);
+}
+
+/**
+ * A metric's own verdict, if it has any.
+ * @param {{verdict?: string, label?: string}} metric
+ */
+export function metricBadge({ verdict = "", label = verdict }) {
+  return label && badge(verdict, label);
 }

@@ -62,7 +62,7 @@ export class ChangeAxis {
       this.marks(size).map(({ value, label }) =>
         svg("text", { class: kind, x: this.across(value), y: 13, "text-anchor": "middle" }, label),
       );
-    const crowded = this.scale(0, 100)(this.threshold) < 56;
+    const crowded = this.scale(0, 100)(this.threshold) < 61;
     const inner = crowded ? [] : labels(this.threshold, "inner");
     return svg("svg", { class: "picture", height: 18, "aria-hidden": "true" }, labels(this.limit, "outer"), inner);
   }
