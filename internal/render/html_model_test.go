@@ -32,6 +32,9 @@ func htmlProject(t *testing.T) *compare.Analysis {
 					continue
 				}
 				m := report.Metric{Name: units.Name(unit), Unit: unit, Direction: units.Direction(unit)}
+				if unit == units.Throughput {
+					m.ViewOf = "time"
+				}
 				for round := range rounds {
 					value := of[unit][side]
 					if side == 1 && unit != units.Bytes {
@@ -149,7 +152,7 @@ func TestHTMLLinkRestoresTheView(t *testing.T) {
 			t.Fatal(err)
 		}
 		for range 2 {
-			tab.Want(plotted, "Density of time (µs)", "Density of memory (B)")
+			tab.Want(plotted, "Density of time (µs)", "Density of memory (KiB)")
 			tab.Want("[role=status]", "101–120 of 120; 4 filtered out")
 			tab.Want("[aria-pressed=true], [aria-sort]", "=same 120", "benchmark")
 			tab.Load("#" + link.EscapedFragment())

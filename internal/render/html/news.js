@@ -16,11 +16,13 @@ export function newsList({ news, rest, cases }) {
     const m = listedMetrics(c).at(row);
     const href = linkTo({ open: c.id, ...(m && row > 0 && { metric: metricKey(m) }) });
     const change = m?.change && [`${m.name} `, el("b", { class: toneOf(m.verdict) }, m.change)];
+    // An estimate that is not proved would be taken at its word.
+    const doubt = m?.verdict === "unsure" && m.interval && el("span", { class: "faint" }, ` (${m.interval})`);
     return el(
       "li",
       {},
       metricBadge(m ?? c),
-      el("span", {}, el("a", { href }, wrapping(c.name)), " ", el("span", { class: "amount" }, change)),
+      el("span", {}, el("a", { href }, wrapping(c.name)), " ", el("span", { class: "amount" }, change, doubt)),
     );
   });
   return el(

@@ -1,8 +1,11 @@
-import { el, wrapping } from "../web/page/assets/dom.js";
+import { el, grouped, wrapping } from "../web/page/assets/dom.js";
 import { linkTo } from "../web/page/assets/fragment.js";
 import { toneOf } from "./verdict.js";
 
 /** @import {Packages} from "./data.js" */
+
+// So many rows are sure to be seen without scrolling.
+const packagesInSight = 6;
 
 /**
  * The verdicts of each package. A name or a count is a link to its rows of the table.
@@ -24,5 +27,6 @@ export function packageCounts({ verdicts, rows }) {
     );
   });
   const table = el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, lines));
-  return el("section", { class: "card packages", "aria-label": "Counts by package" }, el("div", {}, table));
+  const more = rows.length > packagesInSight && el("small", {}, `${grouped(rows.length)} rows`);
+  return el("section", { class: "card packages" }, el("h2", {}, "By package ", more), el("div", {}, table));
 }

@@ -62,7 +62,9 @@ export class ChangeAxis {
       this.marks(size).map(({ value, label }) =>
         svg("text", { class: kind, x: this.across(value), y: 13, "text-anchor": "middle" }, label),
       );
-    const crowded = this.scale(0, 100)(this.threshold) < 61;
+    // The threshold's labels need room from each other, and from those at the ends.
+    const place = this.scale(0, 100)(this.threshold);
+    const crowded = place < 61 || place > 72;
     const inner = crowded ? [] : labels(this.threshold, "inner");
     return svg("svg", { class: "picture", height: 18, "aria-hidden": "true" }, labels(this.limit, "outer"), inner);
   }
