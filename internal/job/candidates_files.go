@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -85,7 +86,10 @@ func decodeCandidates(data []byte, blanker *secret.Blanker) (*compare.CandidateS
 			Analysis *json.RawMessage `json:"analysis"`
 		} `json:"candidates"`
 	}
-	switch err := json.Unmarshal(data, &document); {
+	if at := candidatesKind.FindIndex(data); at != nil {
+		data = documentAround(data, at[0])
+	}
+	switch err := json.NewDecoder(bytes.NewReader(data)).Decode(&document); {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", report.ErrStructure, err)
 	case document.Kind != compare.CandidatesKind || len(document.Candidates) == 0:

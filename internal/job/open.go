@@ -81,14 +81,12 @@ func DecodeAnalysis(data []byte, policy compare.Policy) (_ *compare.Analysis, er
 	if at == nil {
 		return nil, nil
 	}
-	// A log may surround the document. Its own braces are at the start of a line.
-	start := max(0, bytes.LastIndex(data[:at[0]], []byte("\n{")))
 	var document struct {
 		compare.Analysis
 		// Loosened is a comparison's. An analysis has it in its gate.
 		Loosened []string `json:"loosened"`
 	}
-	if err := json.NewDecoder(bytes.NewReader(data[start:])).Decode(&document); err != nil {
+	if err := json.NewDecoder(bytes.NewReader(documentAround(data, at[0]))).Decode(&document); err != nil {
 		return nil, err
 	}
 	a := document.Analysis
@@ -114,6 +112,12 @@ func DecodeAnalysis(data []byte, policy compare.Policy) (_ *compare.Analysis, er
 		Design: a.Design, Base: a.Base, Head: a.Head, Environment: a.Environment,
 		Notes: a.Notes, Loosened: a.Gate.Loosened, Cases: a.Cases,
 	})
+}
+
+// documentAround returns the data from the start of the document that has a key at an offset.
+// A log may surround the document. Its own braces are at the start of a line.
+func documentAround(data []byte, offset int) []byte {
+	return data[max(0, bytes.LastIndex(data[:offset], []byte("\n{"))):]
 }
 
 // checkSeries also gives each side the Samples that Compare would.

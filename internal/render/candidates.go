@@ -5,7 +5,6 @@ package render
 import (
 	"cmp"
 	"io"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -112,17 +111,15 @@ func (s *setDigest) mostUrgent(r compare.CandidateRow) entry {
 // longestLabel is the width up to which a name can head a column.
 const longestLabel = 20
 
-// candidateLabels are the names, or if one is too long, their files or their folders, or else numbers.
+// candidateLabels are the names, shortened in the first way that keeps them apart, or else numbers.
 func candidateLabels(candidates []compare.Candidate) (labels []string) {
 	whole := func(name string) string { return name }
-	folder := func(name string) string { return path.Base(path.Dir(name)) }
-	for _, shorten := range []func(string) string{whole, path.Base, folder} {
+	ways := []func(string) string{whole, pathPart(1), pathPart(2), firstWords(1), firstWords(2), firstWords(3)}
+	for _, shorten := range ways {
 		labels = nil
 		for _, c := range candidates {
-			label := shorten(oneLine(filepath.ToSlash(c.Name)))
-			// A piece of a command would not be known again.
-			cut := label != oneLine(c.Name) && (label == "." || strings.Contains(c.Name, " "))
-			if width(label) <= longestLabel && !cut && !slices.Contains(labels, label) {
+			label := shorten(oneLine(c.Name))
+			if label != "" && width(label) <= longestLabel && !slices.Contains(labels, label) {
 				labels = append(labels, label)
 			}
 		}
@@ -135,6 +132,25 @@ func candidateLabels(candidates []compare.Candidate) (labels []string) {
 		labels = append(labels, "candidate "+strconv.Itoa(i+1))
 	}
 	return labels
+}
+
+// pathPart shortens a path to its nth part from the end. It gives "" for a command.
+func pathPart(n int) func(string) string {
+	return func(name string) string {
+		parts := strings.FieldsFunc(filepath.ToSlash(name), func(r rune) bool { return r == '/' })
+		if strings.Contains(name, " ") || len(parts) == 0 {
+			return ""
+		}
+		return parts[max(0, len(parts)-n)]
+	}
+}
+
+// firstWords shortens a command.
+func firstWords(n int) func(string) string {
+	return func(name string) string {
+		words := strings.Fields(name)
+		return strings.Join(words[:min(n, len(words))], " ")
+	}
 }
 
 // highlights returns the benchmarks that are among some candidate's, of which each may have so many.

@@ -135,8 +135,8 @@ func (s *setDigest) closing() (lines []prose) {
 	switch s.set.Ranking.Outcome {
 	case compare.OneBest:
 		if len(s.labelsOf(func(c shownCandidate) bool { return c.Status.Passes() })) > 1 {
-			lines = append(lines, prosef("Against each other candidate that passed, %s is clearly ahead somewhere, "+
-				"and nowhere clearly behind.", s.leaders()))
+			lines = append(lines, prosef("%s is clearly ahead of every other candidate that passed in at least "+
+				"one row, and clearly behind in none.", s.leaders()))
 		}
 	case compare.Tied:
 		lines = append(lines, prosef("The difference between %s is within the noise. %s", s.leaders(), s.howToRank()))

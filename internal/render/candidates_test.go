@@ -117,3 +117,20 @@ func TestCandidatesNamesStayText(t *testing.T) {
 		t.Error(markdown)
 	}
 }
+
+func TestLongNamesOfCandidatesAreShortened(t *testing.T) {
+	for want, names := range map[string][2]string{
+		"a.txt b.txt":             {"results/of/last/week/a.txt", "results/of/last/week/b.txt"},
+		"a b":                     {"results/of/a/benchmarks.json", "results/of/b/benchmarks.json"},
+		"gzip -1 gzip -3":         {"gzip -1 <big >/dev/null", "gzip -3 <big >/dev/null"},
+		"candidate 1 candidate 2": {"feature/a-very-long-name-for-one", "feature/a-very-long-name-for-two"},
+	} {
+		set := compare.NewCandidateSet("main", []compare.Candidate{
+			candidateOf(t, names[0], 1, nil), candidateOf(t, names[1], 1, nil),
+		})
+		words := strings.Join(strings.Fields(string(render.CandidatesText(set, render.Screen{}))), " ")
+		if !strings.Contains(words, "metric base "+want+" Decode") || !strings.Contains(words, names[1]) {
+			t.Errorf("want %q in: %s", want, words)
+		}
+	}
+}
