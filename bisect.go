@@ -35,7 +35,7 @@ func Bisect(ctx context.Context, opts BisectOptions) (*bisect.Result, error) {
 		return nil, errors.New("a bisection runs the same command at every commit, so it takes no BaseLine")
 	}
 	if opts.Policy.Precision != 0 {
-		return nil, errors.New("a bisection measures each commit only until it knows which way to go, so it takes no precision")
+		return nil, errors.New("a bisection stops as soon as it knows which way to go, so it takes no precision")
 	}
 	ab := ABOptions{
 		Options: opts.Options, All: opts.All, Lanes: opts.Lanes, Commands: opts.Commands, Head: Side{Jar: opts.Jar},

@@ -77,7 +77,8 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	})
 	flags.StringVar(&f.ab.Costs, "costs", "", "balance the shards by the times in an earlier analysis, a `file` that all of them get")
 	f.policy.declare(flags, "worse,failed,unmeasured")
-	flags.Var((*percentValue)(&f.policy.Precision), "precision", "go on until each 95% interval is within ± this, such as 0.5%")
+	flags.Var((*percentValue)(&f.policy.Precision), "precision",
+		"go on until each 95% interval is within ± this, such as 0.5%")
 	flags.Lookup("precision").DefValue = ""
 	f.output.declareAnalysis(flags, "text")
 	f.declareMeasuring(flags)

@@ -79,7 +79,9 @@ func estimateOf(cases []*caseState) (widest *Estimate) {
 		}
 		m := metrics[0]
 		if widest == nil || *m.High-*m.Low > widest.High-widest.Low {
-			widest = &Estimate{Case: c.Name, Metric: m.Name, Change: *m.Change, Low: *m.Low, High: *m.High, Rounds: m.Rounds}
+			widest = &Estimate{
+				Case: c.Name, Metric: m.Name, Change: *m.Change, Low: *m.Low, High: *m.High, Rounds: m.Rounds,
+			}
 		}
 	}
 	return widest

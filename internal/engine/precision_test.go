@@ -21,8 +21,8 @@ func TestPrecisionKeepsCoverageAndFalseAlarms(t *testing.T) {
 	total := runs(60)
 	misses, alarms := 0, 0
 	for seed := range uint64(total) {
-		m := preciseMachine(t, seed, precision, workload{name: "Unchanged"}, workload{name: "Slower", factor: inHead(1.05)})
-		r := m.run()
+		slower := workload{name: "Slower", factor: inHead(1.05)}
+		r := preciseMachine(t, seed, precision, workload{name: "Unchanged"}, slower).run()
 		for name, truth := range truths {
 			c := r.named(name)
 			if reached, ok := c.Precision(); !ok || reached > precision {
@@ -37,7 +37,8 @@ func TestPrecisionKeepsCoverageAndFalseAlarms(t *testing.T) {
 			alarms++
 		}
 	}
-	t.Logf("%d of %d intervals missed the truth, and %d of %d runs took no change for one", misses, 2*total, alarms, total)
+	t.Logf("%d of %d intervals missed the truth, and %d of %d runs took no change for one",
+		misses, 2*total, alarms, total)
 	if misses > 2*total/20 || alarms > max(1, total/100) {
 		t.Error("stopping at a precision broke an error rate")
 	}

@@ -102,10 +102,12 @@ func (j *Job) rememberTree(ctx context.Context, a *compare.Analysis) {
 	}
 }
 
-// headIsBroken reports whether head has broken a benchmark, or has none that works. One that was broken before does not count.
+// headIsBroken reports whether head has broken a benchmark, or has none that works.
+// One that was broken before does not count.
 func headIsBroken(a *compare.Analysis) bool {
 	failed := func(c compare.Case) bool { return c.Verdict == compare.Failed }
 	broke := func(c compare.Case) bool { return failed(c) && c.Base != nil && c.Base.Status == report.Measured }
 	works := func(c compare.Case) bool { return c.Head != nil && c.Head.Status == report.Measured }
-	return slices.ContainsFunc(a.Cases, broke) || slices.ContainsFunc(a.Cases, failed) && !slices.ContainsFunc(a.Cases, works)
+	nothingWorks := slices.ContainsFunc(a.Cases, failed) && !slices.ContainsFunc(a.Cases, works)
+	return nothingWorks || slices.ContainsFunc(a.Cases, broke)
 }

@@ -24,10 +24,13 @@ import (
 )
 
 const (
-	// mostMemories is the number of checkouts whose trees are kept.
-	mostMemories = 10
-	memoryFile   = "trees.json"
-	lockRetry    = 20 * time.Millisecond
+	// mostMemories is the number of checkouts whose trees are kept for longer than leastMemoryLife.
+	mostMemories    = 10
+	leastMemoryLife = time.Hour
+	// mostRemembered is the size of the largest tree that is worth a third copy, in bytes.
+	mostRemembered = 2 << 30
+	memoryFile     = "trees.json"
+	lockRetry      = 20 * time.Millisecond
 )
 
 // A Past is the working tree as a run found it.
@@ -137,8 +140,17 @@ func (w *Workspace) edited(ctx context.Context, before, after *Past) bool {
 }
 
 // stage sets the present tree aside before anything can change its copy. What the latest tree has too is only linked.
-func (w *Workspace) stage(r *Recollection, t *Tree) error {
+func (w *Workspace) stage(r *Recollection, t *Tree) (err error) {
+	if t.size() > mostRemembered {
+		return fmt.Errorf("it has more than %d GiB", mostRemembered>>30)
+	}
 	staged := filepath.Join(w.WorkDir, r.Present.Folder)
+	defer func() {
+		// If the disk is full, the builds need the room.
+		if err != nil {
+			_ = os.RemoveAll(staged)
+		}
+	}()
 	if err := os.Mkdir(staged, 0o700); err != nil {
 		return err
 	}
@@ -156,6 +168,17 @@ func (w *Workspace) stage(r *Recollection, t *Tree) error {
 		}
 	}
 	return nil
+}
+
+// size is that of a tree's files, in bytes.
+func (t *Tree) size() (total int64) {
+	_ = walk(t.Root, func(_ string, entry fs.DirEntry) error {
+		if info, err := entry.Info(); err == nil {
+			total += info.Size()
+		}
+		return nil
+	})
+	return total
 }
 
 // copyPast writes a remembered tree's files.
@@ -241,7 +264,8 @@ func sweepMemories(parent string) {
 	}
 	newestFirst := slices.SortedFunc(maps.Keys(used), func(a, b string) int { return used[b].Compare(used[a]) })
 	for i, name := range newestFirst {
-		if i >= mostMemories || time.Since(used[name]) > unusedLife {
+		unused := time.Since(used[name])
+		if i >= mostMemories && unused > leastMemoryLife || unused > unusedLife {
 			_ = os.RemoveAll(filepath.Join(parent, name))
 		}
 	}

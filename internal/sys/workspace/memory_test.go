@@ -149,7 +149,8 @@ func TestMemoryIsBoundedAndPrivate(t *testing.T) {
 	l.run("true")
 	for i := range 2 * mostMemories {
 		other := filepath.Join(trees, strconv.Itoa(i))
-		if err := errors.Join(os.Mkdir(other, 0o700), os.Chtimes(other, time.Time{}, time.Now().Add(-time.Hour))); err != nil {
+		used := time.Now().Add(-2 * leastMemoryLife)
+		if err := errors.Join(os.Mkdir(other, 0o700), os.Chtimes(other, time.Time{}, used)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -33,7 +33,9 @@ func (w *Workspace) Snapshot(ctx context.Context, name, commit string, shared []
 
 // SnapshotSides is Snapshot for two versions that are to be compared. Their
 // files differ only where the versions do, and not by how git wrote them.
-func (w *Workspace) SnapshotSides(ctx context.Context, baseCommit, headCommit string, shared []string) (base, head *Tree, err error) {
+func (w *Workspace) SnapshotSides(
+	ctx context.Context, baseCommit, headCommit string, shared []string,
+) (base, head *Tree, err error) {
 	base, head = w.newTree(basePlace), w.newTree(headPlace)
 	commits := map[*Tree]string{base: baseCommit, head: headCommit}
 	if err := forEach([]*Tree{head, base}, func(t *Tree) error { return w.copy(ctx, t, commits[t]) }); err != nil {

@@ -32,8 +32,10 @@ type Workspace struct {
 }
 
 func (w *Workspace) newTree(name string) *Tree {
-	root := filepath.Join(w.dir, name, filepath.Base(w.repo.Root))
-	return &Tree{Root: root, name: name, repo: w.repo, cacheDir: w.CacheDir, created: time.Now(), beforeMending: func() {}}
+	return &Tree{
+		Root: filepath.Join(w.dir, name, filepath.Base(w.repo.Root)),
+		name: name, repo: w.repo, cacheDir: w.CacheDir, created: time.Now(), beforeMending: func() {},
+	}
 }
 
 // Shorten makes the paths of the copies in a text relative to the repository's root.

@@ -23,6 +23,7 @@ import (
 const (
 	// A plant is to cost plantedChange, give or take plantedMargin.
 	plantedChange, plantedMargin = 0.05, 0.005
+	tareCommand                  = "github.com/tare-bench/tare/cmd/tare"
 	mostSizings                  = 5
 )
 
@@ -46,7 +47,7 @@ func newLab(ctx context.Context, parent string, s subject) (l *lab, err error) {
 	if err := errors.Join(os.RemoveAll(l.checkout), os.MkdirAll(l.dir, 0o777)); err != nil {
 		return nil, err
 	}
-	if _, err := fixture.Command(ctx, ".", "go", "build", "-o", l.dir, "github.com/tare-bench/tare/cmd/tare"); err != nil {
+	if _, err := fixture.Command(ctx, ".", "go", "build", "-o", l.dir, tareCommand); err != nil {
 		return nil, err
 	}
 	if err := s.layOut(ctx, l.checkout); err != nil {
@@ -83,10 +84,12 @@ func (l *lab) size(ctx context.Context) (r run, err error) {
 }
 
 func (l *lab) first(ctx context.Context, cost int64) (run, error) {
-	for _, dir := range []string{filepath.Join(l.cache, "trees"), filepath.Join(l.cache, "layouts"), filepath.Join(l.checkout, ".tare")} {
-		if err := os.RemoveAll(dir); err != nil {
-			return run{}, err
-		}
+	err := errors.Join(
+		os.RemoveAll(filepath.Join(l.cache, "trees")),
+		os.RemoveAll(filepath.Join(l.cache, "layouts")),
+		os.RemoveAll(filepath.Join(l.checkout, ".tare")))
+	if err != nil {
+		return run{}, err
 	}
 	return l.ab(ctx, first, cost, "HEAD")
 }

@@ -46,9 +46,9 @@ type run struct {
 }
 
 type trial struct {
-	path        string
-	done        []run
-	firsts, all int
+	path          string
+	done          []run
+	firsts, nexts int
 }
 
 func main() {
@@ -58,8 +58,9 @@ func main() {
 	var t trial
 	flag.StringVar(&t.path, "log", "loop.jsonl", "`file` that keeps the runs, and from which the trial goes on")
 	flag.IntVar(&t.firsts, "first", 2, "`number` of first runs of each benchmark")
-	flag.IntVar(&t.all, "runs", 10, "`number` of runs with --last of each benchmark")
-	dir := flag.String("dir", "", "`folder` for the scratch files, to be kept; the same one again keeps Go's build cache warm")
+	flag.IntVar(&t.nexts, "runs", 10, "`number` of runs with --last of each benchmark")
+	dir := flag.String("dir", "",
+		"`folder` for the scratch files, to be kept; the same one again keeps Go's build cache warm")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := t.take(ctx, *dir, flag.Args())
@@ -94,7 +95,7 @@ func (t *trial) take(ctx context.Context, dir string, args []string) (err error)
 
 func (t *trial) takeSubject(ctx context.Context, dir string, s subject) error {
 	have := func(k kind) []run { return runsOf(t.done, s.String(), k) }
-	if len(have(sizing)) > 0 && len(have(first)) >= t.firsts && len(have(next)) >= t.all {
+	if len(have(sizing)) > 0 && len(have(first)) >= t.firsts && len(have(next)) >= t.nexts {
 		return nil
 	}
 	l, err := newLab(ctx, dir, s)
@@ -116,7 +117,7 @@ func (t *trial) takeSubject(ctx context.Context, dir string, s subject) error {
 			return err
 		}
 	}
-	for len(have(next)) < t.all {
+	for len(have(next)) < t.nexts {
 		if err := t.record(l.next(ctx, cost)); err != nil {
 			return err
 		}

@@ -52,7 +52,8 @@ func row(title string, runs []run) string {
 		}
 	}
 	own := each(func(r run) float64 { return r.Seconds.besideCompiling() })
-	line := fmt.Sprintf("| %s | %d of %d | %d | %.1f | %.1f |", title, right, len(runs), quick, stats.Median(own), slices.Max(own))
+	line := fmt.Sprintf("| %s | %d of %d | %d | %.1f | %.1f |",
+		title, right, len(runs), quick, stats.Median(own), slices.Max(own))
 	for _, part := range []func(run) float64{
 		func(r run) float64 { return r.Seconds.Wall },
 		func(r run) float64 { return r.Seconds.Copying },

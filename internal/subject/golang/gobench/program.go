@@ -68,7 +68,12 @@ func (p *program) link(ctx context.Context, seed uint32, path string, keep bool)
 	}
 	// The name of tare's linker is a digest of its source, and a toolchain's own has gone into the build's ID.
 	key := digestOf(fmt.Appendf(nil, "%s %q %s", built, p.linker.tool, flag))
-	return p.builder.Shelf.provide(key, path, keep, link)
+	if err := p.builder.Shelf.provide(key, path, keep, link); err == nil || ctx.Err() != nil {
+		return err
+	}
+	// The shelf may be what has filled the disk.
+	p.builder.Shelf.trim(0)
+	return p.builder.Shelf.provide(key, path, false, link)
 }
 
 type binary struct {

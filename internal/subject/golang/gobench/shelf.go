@@ -16,7 +16,8 @@ const (
 	// shelfRoom and shelfLife bound what a Shelf keeps, for all checkouts together.
 	shelfRoom = 1 << 30
 	shelfLife = 7 * 24 * time.Hour
-	// shelvedLayouts is how many of a program's layouts are kept. The next run starts with the same ones, and most need no more.
+	// shelvedLayouts is how many of a program's layouts are kept.
+	// The next run starts with the same ones, and most need no more.
 	shelvedLayouts = 32
 )
 
