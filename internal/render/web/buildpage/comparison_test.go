@@ -93,10 +93,25 @@ func TestTheConclusionNamesTestsThatTookMuchLonger(t *testing.T) {
 		tab.Click(".attention li:last-child a")
 		wantTests(t, tab, opened, "Tripled")
 		wantInSight(t, tab, ".opener[aria-expanded=true]")
+		tab.Click(".detail .permalink a")
+		if link := tab.Pasted(); !strings.HasSuffix(link, "#open=m%2Fcodec+Tripled") {
+			t.Errorf("the link is %s", link)
+		}
+		tab.Click(".attention li:last-child a")
+		wantInSight(t, tab, ".opener[aria-expanded=true]")
 		tab.Click(".chip[value=slower]")
 		wantTests(t, tab, ".row", "Doubled", "FromNothing", "Own", "Tripled")
 	}
 	wantNarrow(t, tab, "")
+}
+
+func TestSearchTakesABenchmarkAsGoPrintsIt(t *testing.T) {
+	page := pageOf(t, Cube, cubeOf("b1", ran("BenchmarkDecode/big cpu=2", 'p'), ran("BenchmarkDecode/big cpu=4", 'f')))
+	browsertest.AtBothWidths(t, page, func(t *testing.T, tab *browsertest.Tab) {
+		tab.Load("#q=BenchmarkDecode/big-2")
+		wantTests(t, tab, ".row", "BenchmarkDecode/big cpu=2")
+		tab.Want(".chip", "✕fail 0", "✓pass 1")
+	})
 }
 
 func TestScatter(t *testing.T) {

@@ -52,15 +52,9 @@ func TestIndexPage(t *testing.T) {
 	wantNarrow(t, tab, "#open=m/codec+Flaky", "#view=compare", "#view=lineage", "#view=builds", "#view=relations", "#view=pairs")
 }
 
-// wantInSight checks that the first element which a selector matches is in the window, and not covered.
 func wantInSight(t *testing.T, tab *browsertest.Tab, selector string) {
 	t.Helper()
-	script := fmt.Sprintf(`{
-		const element = document.querySelector(%q);
-		const {x, y, height} = element.getBoundingClientRect();
-		element.contains(document.elementFromPoint(x + 4, y + height / 2));
-	}`, selector)
-	if !browsertest.Eval[bool](tab, script) {
+	if !tab.InSight(selector) {
 		t.Errorf("%s is not in sight", selector)
 	}
 }

@@ -3,6 +3,7 @@ package historypage
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,6 +48,7 @@ func gather(h *history.History, changes *history.Changes) []*benchmark {
 		byID[id].tracks = append(byID[id].tracks, t)
 		suites[s.Suite], groups[s.Benchmark.Group] = true, true
 	}
+	module := sharedFolder(slices.Sorted(maps.Keys(groups)))
 	namesakes := map[string]int{}
 	for _, b := range all {
 		namesakes[b.name]++
@@ -55,13 +57,31 @@ func gather(h *history.History, changes *history.Changes) []*benchmark {
 		slices.SortStableFunc(b.tracks, func(x, y *track) int { return cmp.Compare(unitRank(x.Unit), unitRank(y.Unit)) })
 		b.tellApart()
 		key := b.tracks[0].Key
-		notes := []string{when(len(suites) > 1, key.Suite), when(len(groups) > 1, key.Benchmark.Group)}
+		group, below := strings.CutPrefix(key.Benchmark.Group, module)
+		if !below {
+			group = path.Base(group)
+		}
+		notes := []string{when(len(suites) > 1, key.Suite), when(len(groups) > 1, group)}
 		for _, param := range slices.Sorted(maps.Keys(key.Benchmark.Params)) {
 			notes = append(notes, when(namesakes[b.name] > 1, param+"="+key.Benchmark.Params[param]))
 		}
 		b.note = words(" ", notes...)
 	}
 	return all
+}
+
+// sharedFolder is what sorted paths have in common, up to a slash. For Go's packages that is the module's path.
+func sharedFolder(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	first, last := paths[0]+"/", paths[len(paths)-1]
+	for end := len(first); end > 0; end-- {
+		if folder := first[:end]; strings.HasSuffix(folder, "/") && strings.HasPrefix(last, folder) {
+			return folder
+		}
+	}
+	return ""
 }
 
 // unitRank puts time first, as the other pages do.

@@ -48,7 +48,7 @@ func TestStepsLeadToTrends(t *testing.T) {
 	tab.Click(".recent .name")
 	tab.Wait(".trace")
 	tab.Want(".key", "amd64", "arm64")
-	tab.Click(".zoom:nth-last-child(2)")
+	tab.Click(".zoom[value=Infinity]")
 	holds(t, tab, `all(".off").length == 1`, `all(".mark.worse").length == 2`)
 	tab.Hover(".plot", 46, 100)
 	browsertest.Eval[bool](tab, `document.querySelector(".plot").focus(), true`)
@@ -124,11 +124,14 @@ func TestALinkZoomsInOnItsStep(t *testing.T) {
 		holds(t, tab, `all(".plot text").some((e) => e.textContent == "200 ms")`)
 		tab.Click(".zoom-step")
 		onStep(450)
-		tab.Load(browsertest.Eval[string](tab, "location.hash"))
+		tab.Click(".trends .permalink a")
+		onStep(450)
+		_, fragment, _ := strings.Cut(tab.Pasted(), "#")
+		tab.Load("#" + fragment)
 		onStep(450)
 
 		t.Log("back to the whole, and in again")
-		tab.Click(".zoom:nth-last-child(2)")
+		tab.Click(".zoom[value=Infinity]")
 		holds(t, tab, `!all(".whole").length`, `!/step=|from=|to=/.test(location.hash)`, `all(".mark").length == 2`)
 		tab.Click(".zoom")
 		tab.Want(".culprit", h.Commits[299].ID[:7], h.Commits[300].ID[:7])
@@ -138,6 +141,43 @@ func TestALinkZoomsInOnItsStep(t *testing.T) {
 		holds(t, tab, `!all(".mark").length`)
 		tab.Click(".losses .name")
 		onStep(300)
+	}
+}
+
+func TestALinkShowsTheChartThatHasItsStep(t *testing.T) {
+	h := madeUp(60)
+	add(h, "Decode", "", stepAt(20, 1, 2))
+	memory := add(h, "Decode", "", stepAt(40, 1000, 1500))
+	memory.Name, memory.Metric, memory.Unit = "Decode memory", "memory", "B/op"
+	tab := show(t, h)
+	tab.Resize(360, 500)
+	tab.Click(".recent .name")
+	tab.Wait(".trace")
+	tab.Want("figcaption", "memory lower is better", "time lower is better")
+
+	t.Log("going back by the keyboard never ends under the table's header")
+	tab.Click("figure:last-child .zoom-step")
+	for range 9 {
+		tab.ShiftTab()
+		holds(t, tab, `document.activeElement.getBoundingClientRect().top >= all("th")[0].getBoundingClientRect().bottom`)
+	}
+}
+
+func TestSearchTakesANameAsGoPrintsIt(t *testing.T) {
+	h := madeUp(40)
+	for name, after := range map[string]float64{"Decode/big": 2, "Decode/small": 1, "Encode": 2} {
+		s := add(h, name, "", stepAt(20, 1, after))
+		s.Benchmark.Group = "example.org/encoders/" + map[bool]string{true: "out", false: "in"}[name == "Encode"]
+		s.Benchmark.Params = map[string]string{"cpu": "2"}
+	}
+	tab := show(t, h)
+	for _, width := range []int64{1200, 360} {
+		tab.Resize(width, 700)
+		tab.Load("#q=BenchmarkDecode/big-2")
+		tab.Want(".opener", "Decode/big in")
+		tab.Want(".controls .chip", "!worse 1", "=steady 0")
+		tab.Load("#q=encode")
+		tab.Want(".opener", "Encode out")
 	}
 }
 

@@ -22,9 +22,9 @@ type row struct {
 	Standing *event `json:"standing,omitempty"`
 	// Loss is the size of the standing's change, and negative for a gain, whichever way is better.
 	Loss *float64 `json:"loss,omitempty"`
-	// Printed is the name as a harness prints it, for the search.
-	Printed string `json:"printed,omitempty"`
-	Spark   string `json:"spark"`
+	// Printed is the name as a harness prints it, for the search: what precedes Name, Name, and what follows.
+	Printed [3]string `json:"printed"`
+	Spark   string    `json:"spark"`
 	// Steps has the commits at which any of the benchmark's series has one.
 	Steps []int `json:"steps,omitempty"`
 	Chunk int   `json:"chunk"`
@@ -36,7 +36,7 @@ type row struct {
 func (b *benchmark) row(commits int) row {
 	lead := b.lead()
 	r := row{
-		ID: b.id, Name: b.name, Note: b.note, What: b.what(lead), Printed: printedName(lead.Benchmark),
+		ID: b.id, Name: b.name, Note: b.note, What: b.what(lead), Printed: printedName(lead.Benchmark, b.name),
 		State: string(lead.found.Standing.State), Standing: lead.standing(), standing: lead.found.Standing,
 		Latest: render.SeriesFigure(lead.Key, lead.Values[len(lead.Values)-1]), Spark: lead.spark(commits),
 	}
@@ -57,9 +57,13 @@ func (b *benchmark) row(commits int) row {
 	return r
 }
 
-// printedName gives a Go benchmark back its prefix and its number of CPUs. Other names only gain a prefix.
-func printedName(id report.Identity) string {
-	return words("-", "Benchmark"+id.Name, id.Params["cpu"])
+// printedName gives a Go benchmark back its package, its prefix and its number of CPUs.
+func printedName(id report.Identity, name string) [3]string {
+	cpus := id.Params["cpu"]
+	if id.Params[report.HarnessParam] != "" {
+		return [3]string{id.Group + " ", name, ""}
+	}
+	return [3]string{id.Group + ".Benchmark", name, when(cpus != "", "-"+cpus)}
 }
 
 const (

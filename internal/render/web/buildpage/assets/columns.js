@@ -1,5 +1,6 @@
 // What the tables of tests have in common.
 
+import { el } from "../../page/assets/dom.js";
 import { Table } from "../../page/assets/table.js";
 import { testId } from "./data.js";
 import { badge, figure, testName, urgency, visible } from "./words.js";
@@ -56,12 +57,29 @@ export function minor(column) {
 }
 
 /**
+ * Go prints the benchmark "BenchmarkDecode cpu=2" as "BenchmarkDecode-2".
+ * @param {Test} test
+ */
+function printedNames({ test_name }) {
+  const match = /^(Benchmark\S*) cpu=(\d+)$/.exec(test_name);
+  return match ? [["", match[1], `-${match[2]}`]] : [];
+}
+
+/**
  * @template {Test} Row
  * @param {Partial<TableOptions<Row>> & {rows: Row[], columns: Column<Row>[]}} options
  */
 export function testTable(options) {
   const id = options.id ?? testId;
-  return new Table({ noun: "tests", id, text: id, ...options }).element;
+  const { detail } = options;
+  return new Table({
+    noun: "tests",
+    id,
+    text: id,
+    spellings: printedNames,
+    ...options,
+    detail: detail && ((row, opening) => el("div", { class: "linked" }, opening.link(), detail(row, opening))),
+  }).element;
 }
 
 /**

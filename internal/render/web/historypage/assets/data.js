@@ -35,7 +35,7 @@ import { el } from "../../page/assets/dom.js";
  * @property {string} latest
  * @property {Shift} [standing]
  * @property {number} [loss]
- * @property {string} [printed]
+ * @property {string[]} printed
  * @property {string} spark
  * @property {number[]} [steps]
  * @property {number} chunk

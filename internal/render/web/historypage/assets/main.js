@@ -87,8 +87,6 @@ function groupItem(data, { from, to, bisect, members }) {
 function memberLine(data, member, place) {
   const href = linkTo({ open: member.id, step: placeName(data.commits, member.largest ?? member.to) });
   const link = el("a", { class: "name", href }, named(member.name, member.where));
-  // A link to the present address would do nothing.
-  link.addEventListener("click", () => link.hash === location.hash && dispatchEvent(new HashChangeEvent("hashchange")));
   const facts = el("span", {}, link, " ", levelsOf(member), place, remark(member));
   return el("li", { class: "shift" }, badge(member.state), changeOf(member), facts);
 }
@@ -102,9 +100,10 @@ function benchmarkTable(data) {
     noun: "benchmarks",
     rows,
     id: (row) => row.id,
-    text: (row) => [row.name, row.printed, whereOf(row), ...(row.steps ?? []).map((at) => commits[at].id)].join(" "),
+    text: (row) => [row.name, whereOf(row), ...(row.steps ?? []).map((at) => commits[at].id)].join(" "),
+    spellings: (row) => [row.printed],
     facet: { name: "is", of: (row) => [row.state], label: badge },
-    detail: (row) => trends(data, row),
+    detail: (row, opening) => trends(data, row, opening.link()),
     columns: [
       { name: "state", title: "state", kind: "lead", cell: (row) => badge(row.state) },
       {

@@ -28,11 +28,11 @@ const explanation =
   "The band is each point's 95% interval, or else the spread of its level. ▲ is a value off the axis. " +
   "Drag across a chart to zoom, or use ← → + − 0.";
 
-/** @param {Data} data @param {Row} row */
-export function trends(data, row) {
+/** @param {Data} data @param {Row} row @param {Element} link */
+export function trends(data, row, link) {
   const element = el("div", { class: "case trends" }, el("p", { class: "faint", role: "status" }, "Loading…"));
   loadChunk(data.chunks[row.chunk]).then(
-    (chunk) => showTrends(element, data, row, chunk[row.slot]),
+    (chunk) => showTrends(element, data, row, linkedFirst(data, chunk[row.slot]), link),
     ({ message }) => {
       const advice = "Reload the page if the site has been updated, and keep that folder next to index.html.";
       element.replaceChildren(el("p", { role: "alert" }, `${message} ${advice}`));
@@ -41,14 +41,26 @@ export function trends(data, row) {
   return element;
 }
 
+/**
+ * Puts first the charts that have the step to which the address leads.
+ * @param {Data} data
+ * @param {Chart[]} charts
+ */
+function linkedFirst({ commits }, charts) {
+  const commit = placeNamed(commits, readFragment().get("step"));
+  /** @param {Chart} chart */
+  const hasStep = ({ lines }) => Number(lines.some(({ events }) => events?.some(({ to }) => to === commit)));
+  return [...charts].sort((a, b) => hasStep(b) - hasStep(a));
+}
+
 /** @param {Record<string, string[]>} changes */
 function choose(changes) {
   writeFragment(changes);
   for (const element of document.querySelectorAll(".trends")) element.dispatchEvent(new Event("redraw"));
 }
 
-/** @param {HTMLElement} element @param {Data} data @param {Row} row @param {Chart[]} charts */
-function showTrends(element, data, row, charts) {
+/** @param {HTMLElement} element @param {Data} data @param {Row} row @param {Chart[]} charts @param {Element} link */
+function showTrends(element, data, row, charts, link) {
   const labels = [...new Set(charts.flatMap(({ lines }) => lines.map(({ label }) => label)))];
   /** @param {string} label */
   const look = (label) => `look${labels.indexOf(label) % lookCount}`;
@@ -91,7 +103,7 @@ function showTrends(element, data, row, charts) {
   });
   const outliers = button({ class: "chip fit" }, () => choose({ fit: view.outliers ? [] : ["all"] }), "Fit outliers");
   const zooms = Object.entries({ "Zoom in": 0.5, "Zoom out": 2, "Show all": Infinity }).map(([text, factor]) =>
-    button({ class: "chip zoom" }, () => view.zoom(factor), text),
+    button({ class: "chip zoom", value: factor }, () => view.zoom(factor), text),
   );
   const toStep = button({ class: "chip to-step" }, () => view.step && view.showStep(view.step), "Zoom to the step");
   const zoomed = el("span", { class: "faint zoomed", role: "status" });
@@ -129,7 +141,12 @@ function showTrends(element, data, row, charts) {
     width = element.clientWidth;
   }).observe(element);
   draw();
-  const tools = el("div", { class: "tools" }, el("div", {}, legend), el("div", {}, zoomed, toStep, zooms, outliers));
+  const tools = el(
+    "div",
+    { class: "tools" },
+    el("div", {}, legend),
+    el("div", {}, zoomed, toStep, zooms, outliers, link),
+  );
   element.replaceChildren(tools, figures, el("p", { class: "faint help" }, explanation));
   // The page was too short to bring a linked row to the top.
   const line = element.closest(".detail")?.previousElementSibling;

@@ -1,3 +1,4 @@
+import { commandToCopy } from "../../page/assets/clipboard.js";
 import { button, el, wrapping } from "../../page/assets/dom.js";
 import { signed } from "../../page/assets/parts.js";
 
@@ -115,19 +116,7 @@ export function about({ date, subject }) {
 
 /** @param {string} command */
 export function copyable(command) {
-  const code = el("code", {}, visible(command));
-  const copy = button({ class: "chip", "aria-live": "polite" }, async () => {
-    getSelection()?.selectAllChildren(code);
-    try {
-      await navigator.clipboard.writeText(code.textContent ?? "");
-      copy.textContent = "Copied";
-    } catch {
-      // Plain http has no clipboard.
-      copy.textContent = "Selected";
-    }
-  });
-  copy.textContent = "Copy";
-  return el("p", { class: "command" }, code, copy);
+  return commandToCopy(visible(command));
 }
 
 /**
