@@ -181,6 +181,10 @@ func TestHTMLSearch(t *testing.T) {
 			[]string{"BenchmarkDecode/big-2", "BenchmarkDecode", "big-2", "example.org/shop/codec Decode/big cpu=2"},
 			[]string{"shop", "example.org", "mark", "2", "BenchmarkDecode/big-4"},
 		},
+		"Go, with --vs": {
+			"shop", "Decode/{old,new}", "BenchmarkDecode/new", map[string]string{"cpu": "2"},
+			[]string{"BenchmarkDecode/new-2"}, []string{"mark"},
+		},
 		"JMH": {
 			"org.shop.Codec", "decode", "org.shop.Codec.decode", map[string]string{"mode": "avgt"},
 			[]string{"org.shop.Codec.decode", "Codec.decode", "o.s.Codec.decode"}, []string{"shop"},

@@ -83,6 +83,11 @@ func (d *digest) spellings(e entry) (all []spelling) {
 		if side == nil || side.Source == "" {
 			continue
 		}
+		// The sides of a --vs case have names of their own, so the case's name will not do.
+		if name, isGo := strings.CutPrefix(side.Source, "Benchmark"); isGo && e.Params["cpu"] != "" {
+			add(side.Source+"-"+e.Params["cpu"], name)
+			continue
+		}
 		for _, name := range d.printedNames(e, side.Source) {
 			add(name, e.Name)
 		}
@@ -90,12 +95,10 @@ func (d *digest) spellings(e entry) (all []spelling) {
 	return all
 }
 
-// printedNames completes a case's source to what its harness prints. An analysis does not
-// always say which harness that was, so this goes by the name's form.
+// printedNames completes a case's source to what a harness other than Go's prints.
+// An analysis does not always say which harness that was, so this goes by the name's form.
 func (d *digest) printedNames(e entry, source string) []string {
 	switch {
-	case source == "Benchmark"+e.Name && e.Params["cpu"] != "":
-		return []string{source + "-" + e.Params["cpu"]}
 	case strings.Contains(e.Group, ".py"):
 		return []string{e.Group + "::" + e.Name}
 	case e.Params["mode"] != "":
