@@ -259,6 +259,17 @@ func TestHTMLOverviewLeadsToACase(t *testing.T) {
 	tab.Want(".row:has([aria-expanded=true]) .word", "same")
 }
 
+func TestHTMLPackagesKeepTheFocusInSight(t *testing.T) {
+	browsertest.AtBothWidths(t, htmlOf(t, htmlSuite(t, 12)), func(t *testing.T, tab *browsertest.Tab) {
+		tab.Click("input[type=search]")
+		for range 20 {
+			if tab.ShiftTab(); !tab.InSight(".packages :focus") {
+				t.Fatalf("%q is hidden", tab.Texts(":focus"))
+			}
+		}
+	})
+}
+
 func BenchmarkHTMLWrite(b *testing.B) {
 	a := htmlSuite(b, 5000)
 	for b.Loop() {
