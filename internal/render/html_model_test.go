@@ -51,7 +51,9 @@ func htmlProject(t *testing.T) *compare.Analysis {
 	for i := range 120 {
 		add("store", fmt.Sprint("Get/", i), 24, levels{units.Time: steady, units.Bytes: steady})
 	}
-	add("codec", "Decode/big", 24, levels{units.Time: {1000, 1250}, units.Throughput: {500, 400}, units.Bytes: {4096, 2048}})
+	add("codec", "Decode/big", 24, levels{
+		units.Time: {1000, 1250}, units.Throughput: {500, 400}, units.Bytes: {4096, 2048},
+	})
 	add("codec", "Grow", 24, levels{units.Time: steady, units.Bytes: {1024, 4096}})
 	add("codec", "Nudge", 24, levels{units.Time: steady, units.Bytes: {4, 5}})
 	add("codec", "Once", 1, levels{units.Time: {1000, 1050}})
@@ -69,7 +71,8 @@ func TestHTMLRowsHaveTheDecidingMetric(t *testing.T) {
 
 		tab.Load("#q=Decode")
 		tab.Want(".row .throughput", "500 → 400 MB/s")
-		if shown := browsertest.Eval[string](tab, `document.querySelector(".row").innerText`); strings.Count(shown, "MB/s") != 1 {
+		shown := browsertest.Eval[string](tab, `document.querySelector(".row").innerText`)
+		if strings.Count(shown, "MB/s") != 1 {
 			t.Errorf("the row does not show the throughput once: %q", shown)
 		}
 		tab.Load("#q=Nudge")
@@ -197,7 +200,10 @@ func TestHTMLSearch(t *testing.T) {
 			"build/shop", "BM_Decode/8/threads:2", "BM_Decode/8/threads:2", nil,
 			[]string{"BM_Decode/8/threads:2", "BM_Decode/8/threads:2_median"}, []string{"shop", "median"},
 		},
-		"Criterion": {"shop", "decode/big input/8", "decode/big input/8", nil, []string{"decode/big input/8"}, []string{"shop"}},
+		"Criterion": {
+			"shop", "decode/big input/8", "decode/big input/8", nil,
+			[]string{"decode/big input/8"}, []string{"shop"},
+		},
 	}
 	for name, h := range harnesses {
 		t.Run(name, func(t *testing.T) {

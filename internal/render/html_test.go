@@ -80,7 +80,8 @@ func TestHTMLShowsTheAnalysis(t *testing.T) {
 	tab := browsertest.Open(t, htmlOf(t, a))
 	tab.Want("main > :first-child h1", newDigest(a).headline.plain())
 	tab.Want("header dd", "main (3f2a1c9)", "working tree", "example.org/m", "the toolchain changed")
-	tab.Want(".row .word", "worse", "worse", "failed", "worse (accepted)", "better", "unsure", "added", "removed", "unsure")
+	tab.Want(".row .word",
+		"worse", "worse", "failed", "worse (accepted)", "better", "unsure", "added", "removed", "unsure")
 	tab.Want(".subrow .metric", "allocations", "time", "hits/op")
 	tab.Want(".subrow .word", "worse", "same", "moved")
 	tab.Want(".context tbody td", "main (3f2a1c9)", "working tree")
