@@ -4,7 +4,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func (d *digest) openClause() string {
 	}
 	size := upperPercent(*bound)
 	if isLarge(*bound) {
-		size = fmt.Sprintf("×%g", math.Ceil(10*(1+*bound))/10)
+		size = upperFactor(*bound)
 	}
 	return fmt.Sprintf("a slowdown of up to %s is not ruled out", size)
 }

@@ -73,6 +73,14 @@ func upperPercent(fraction float64) string {
 	return fmt.Sprintf("%g%%", max(0, math.Ceil(1000*fraction-1e-6))/10)
 }
 
+// upperFactor is factor, rounded up.
+func upperFactor(fraction float64) string {
+	if ratio := 1 + fraction; ratio < 9.9 {
+		return factor(math.Ceil(10*ratio)/10 - 1)
+	}
+	return factor(math.Ceil(fraction))
+}
+
 func settingPercent(fraction float64) string { return fmt.Sprintf("%g%%", float32(100*fraction)) }
 
 // tooNoisy returns the cases that pass with a bound of their own beyond the tolerance, the widest first.

@@ -158,7 +158,7 @@ func (d *digest) unsteadyLine() prose {
 	if d.Summary.Unstable == 0 {
 		return ""
 	}
-	return prosef("The samples of %s are few or unsteady (CV is their standard deviation over their mean).",
+	return prosef("The samples of %s are few or unsteady, as noted with each.",
 		count(d.Summary.Unstable, "benchmark"))
 }
 

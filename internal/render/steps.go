@@ -79,6 +79,8 @@ func (d *digest) pairingSteps() []advice {
 	switch {
 	case len(d.withStanding(regressed)) > 0:
 		return []advice{{"To confirm it, measure the two versions together:", abCommand(d.Analysis)}}
+	case d.outcome() == passed && slices.ContainsFunc(d.entries, isOpen):
+		return []advice{{"To decide the unsure ones too, measure the two versions together:", abCommand(d.Analysis)}}
 	case slices.ContainsFunc(d.entries, isOpen):
 		return []advice{{"To decide, measure the two versions together:", abCommand(d.Analysis)}}
 	}
