@@ -38,6 +38,8 @@ type Finding struct {
 	// Measured says that one of these went the decision's way, beyond noise.
 	// Other changes to the same code are in the figures too.
 	Measured bool `json:"measured"`
+	// Unsampled says that the function is hot, but no sample fell near the checks. They cost little, or do not run.
+	Unsampled bool `json:"unsampled,omitempty"`
 }
 
 // A Site is a line to which a finding applies.

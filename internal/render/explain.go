@@ -119,8 +119,8 @@ func (r explanationRoom) causeRows(m explain.Metric, leading bool, name func(str
 			signedQuantity(f.Cumulative.Delta, m.Unit), margin(f.Cumulative, m.Unit), place,
 		})
 		if len(f.Folded) > 0 {
-			why := "its time is counted here: " + whyFolded(f.Folded[0])
-			rows = append(rows, []string{"  ↳ with " + foldedNames(f.Folded, name), "", "", "", "", "", "", why})
+			// A short row runs on past its column.
+			rows = append(rows, []string{"  ↳ with the time of " + foldedList(f.Folded, r.parts, name)})
 		}
 		for _, p := range f.Via[:min(len(f.Via), r.parts)] {
 			delta := signedQuantity(p.Delta, m.Unit)
@@ -173,6 +173,9 @@ func ExplanationText(e *explain.Explanation, colour bool) []byte {
 			out.printf("\n%s\n", compilerAlike)
 		}
 		out.listings(editsHeading(leading), screenRoom.editListings(leading, oneLine))
+		if ranCheapEdits(leading) {
+			out.printf("\n%s\n", editsTooCheap)
+		}
 		out.printf("\n")
 		facts := caseFacts(e, c)
 		for _, command := range pprofCommands(c) {
@@ -221,6 +224,9 @@ func ExplanationMarkdown(e *explain.Explanation) []byte {
 			out.printf("%s\n\n", compilerAlike)
 		}
 		out.listings(editsHeading(leading), "diff", markdownRoom.editListings(leading, out.code))
+		if ranCheapEdits(leading) {
+			out.printf("%s\n\n", editsTooCheap)
+		}
 		if commands := pprofCommands(c); len(commands) > 0 {
 			out.commands(commands)
 			out.WriteString("\n")

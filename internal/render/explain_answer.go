@@ -40,8 +40,10 @@ func answerTo(c explain.Case, name func(string) string) answer {
 	size += " " + map[string]string{units.Time: "CPU time", units.Bytes: "memory", units.Allocs: "allocations"}[m.Unit]
 	a.headline = size + ": " + largestCause(m, name) + "."
 
-	i := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool { return f.Kind.Slows() == (m.Total.Delta > 0) })
-	edited := len(m.Edits) > 0 && m.Edits[0].Cost.Real && m.Edits[0].Cost.Delta/m.Total.Delta > 0
+	i := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool {
+		return f.Kind.Slows() == (m.Total.Delta > 0) && !f.Unsampled
+	})
+	edited := len(m.Edits) > 0 && m.Edits[0].Cost.Real && m.Edits[0].Cost.Delta/m.Total.Delta > 0.5
 	switch {
 	case i >= 0 && inliningIsTheCause(c.Compiler[i], m):
 		f := c.Compiler[i]

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tare-bench/tare/explain"
@@ -11,7 +12,8 @@ import (
 
 const (
 	compilerHeading = "What the compiler does differently"
-	compilerAlike   = "The compiler inlines, allocates and checks bounds alike in the code that ran."
+	editsTooCheap   = "No changed line has enough of the cost for a figure."
+	compilerAlike   = "The compiler inlines, allocates and checks bounds alike in the hot functions."
 )
 
 func isInlining(f explain.Finding) bool {
@@ -45,6 +47,9 @@ func reasonSide(f explain.Finding) string {
 
 // findingFigures is what was measured where a finding applies.
 func findingFigures(f explain.Finding) string {
+	if f.Unsampled {
+		return "no sample fell near, so the cost is small or none"
+	}
 	var figures []string
 	if f.Allocations != nil && f.Allocations.Real {
 		noun := " allocations"
@@ -66,7 +71,7 @@ func findingFigures(f explain.Finding) string {
 	case f.Time.Real:
 		figures = append(figures, withMargin(f.Time, units.Time))
 	case len(figures) == 0:
-		return fmt.Sprintf("no clear change in time %s (%s)", where, withMargin(f.Time, units.Time))
+		return fmt.Sprintf("%s %s, which may be noise", withMargin(f.Time, units.Time), where)
 	}
 	return strings.Join(figures, ", ") + " " + where
 }
@@ -110,6 +115,11 @@ func editPlace(e explain.Edit) string {
 	return linePlace(e.File, e.Lines[0])
 }
 
+// ranCheapEdits reports whether functions that the diff touched have some of a cost, and none of their changed lines.
+func ranCheapEdits(m explain.Metric) bool {
+	return len(m.Edits) == 0 && slices.ContainsFunc(m.Functions, func(f explain.Function) bool { return f.Diff != "" })
+}
+
 func editFigures(e explain.Edit, unit string) string {
 	if e.Cost.Delta == 0 && e.Cost.Margin == 0 {
 		return quantity(e.Cost.Base, unit) + " on both sides"
@@ -145,6 +155,18 @@ func foldedNames(folded []explain.Folded, name func(string) string) string {
 		return name(folded[0].Name)
 	}
 	return name(folded[0].Name) + " and " + count(len(folded)-1, "other")
+}
+
+// foldedList says why each of the first few functions is folded, and counts the rest.
+func foldedList(folded []explain.Folded, most int, name func(string) string) string {
+	var parts []string
+	for _, f := range folded[:min(len(folded), most)] {
+		parts = append(parts, name(f.Name)+" ("+whyFolded(f)+")")
+	}
+	if rest := len(folded) - len(parts); rest > 0 {
+		return strings.Join(parts, ", ") + " and " + count(rest, "other")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // whyFolded follows the name of a folded function.

@@ -60,7 +60,7 @@ type (
 		Own        explainedChange `json:"own"`
 		Cumulative explainedChange `json:"cumulative,omitzero"`
 		Via        []explainedRow  `json:"via,omitempty"`
-		Folded     []string        `json:"folded,omitempty"`
+		Folded     string          `json:"folded,omitempty"`
 	}
 	explainedChange struct {
 		Base  float64 `json:"base"`
@@ -97,13 +97,11 @@ func newExplainedMetric(m explain.Metric) explainedMetric {
 	for _, f := range m.Functions {
 		row := explainedRow{
 			Name: oneLine(f.Name), Place: placeOf(f), Diff: f.Diff, Cause: f.Cause, Share: shareOf(f),
-			Own: newExplainedChange(f.Own, m.Unit), Cumulative: newExplainedChange(f.Cumulative, m.Unit),
+			Folded: foldedList(f.Folded, len(f.Folded), oneLine),
+			Own:    newExplainedChange(f.Own, m.Unit), Cumulative: newExplainedChange(f.Cumulative, m.Unit),
 		}
 		for _, p := range f.Via {
 			row.Via = append(row.Via, explainedRow{Name: oneLine(p.Name), Own: newExplainedChange(p.Change, m.Unit)})
-		}
-		for _, part := range f.Folded {
-			row.Folded = append(row.Folded, fmt.Sprintf("%s (%s)", oneLine(part.Name), whyFolded(part)))
 		}
 		metric.Rows = append(metric.Rows, row)
 	}
@@ -141,6 +139,9 @@ func compilerCard(c explain.Case) (card sourceCard) {
 }
 
 func editsCard(m explain.Metric) (card sourceCard) {
+	if ranCheapEdits(m) {
+		return sourceCard{editsTooCheap, []sourceListing{}}
+	}
 	for _, e := range m.Edits {
 		l := sourceListing{
 			Title: oneLine(e.Function + ", " + editPlace(e)), Figures: editFigures(e, m.Unit),

@@ -59,6 +59,15 @@ func Sum(s []int, n int) (sum int) {
 	return sum
 }
 
+func Far(s []int, n int) int {
+	n *= n // @far
+-	if len(s) < 4 { return 0 }
+	n++
+	n *= 3
+	n ^= 5
+	return s[3] + n // @unsampled
+}
+
 func Renames(s []int, i int) int {
 -	a := s[i] // @renamed
 -	return a
@@ -235,6 +244,13 @@ func TestTheCompilersDecisions(t *testing.T) {
 		wantNamed(t, c, "p.Sum own")
 		if f := c.Metrics[0].Functions[0]; len(f.Folded) != 1 || f.Folded[0].Inlined != "both" || *f.Share > 1 {
 			t.Errorf("%+v", f)
+		}
+	})
+	t.Run("a check without samples is not given its function's time", func(t *testing.T) {
+		c := l.describe(l.logs, costs{"far": {100, 200}}, nil)
+		wantFindings(t, c, "bounds_check_added p.Far at unsampled false")
+		if !c.Compiler[0].Unsampled {
+			t.Errorf("%+v", c.Compiler[0])
 		}
 	})
 	t.Run("what moved, was renamed or did not run is no finding", func(t *testing.T) {

@@ -72,15 +72,13 @@ func (a *Analysis) findings(inlinings []*inlining) (all []explain.Finding) {
 	}
 	slices.SortFunc(all, func(a, b explain.Finding) int {
 		return cmp.Or(
-			firstIf(a.Measured, b.Measured), firstIf(a.Kind.Slows() == slower, b.Kind.Slows() == slower),
+			firstIf(a.Measured, b.Measured), firstIf(!a.Unsampled, !b.Unsampled),
+			firstIf(a.Kind.Slows() == slower, b.Kind.Slows() == slower),
 			cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Function, b.Function), cmp.Compare(a.Kind, b.Kind),
 		)
 	})
 	return all
 }
-
-// fewFindings is the number of findings among which the chance of a false alarm is divided.
-const fewFindings = 3
 
 // timeOf is the own CPU time of some functions, and of all that is inlined in them.
 func (a *Analysis) timeOf(functions map[*function]bool) explain.Change {
@@ -91,7 +89,7 @@ func (a *Analysis) timeOf(functions map[*function]bool) explain.Change {
 			t.add(at, c)
 		}
 	}
-	return a.cpu.judge(fewFindings).change(&t)
+	return a.cpu.judge(1).change(&t)
 }
 
 // grewOn reports whether a cost is really higher on a side than on the other.

@@ -55,7 +55,9 @@ func (a *Analysis) fold(inlinings []*inlining) folds {
 		c.stack, _ = f.apply(c.frames, all)
 	}
 	for _, list := range all {
-		slices.SortFunc(list, func(a, b explain.Folded) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(list, func(a, b explain.Folded) int {
+			return cmp.Or(firstIf(a.Diff != "", b.Diff != ""), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Inlined, b.Inlined))
+		})
 	}
 	return all
 }

@@ -35,7 +35,7 @@ func (a *Analysis) changedRemarks(inlinings []*inlining) (findings []explain.Fin
 		for of := range c.sides[side].byCopy {
 			for _, r := range c.surplus(side, of) {
 				// Much that escapes is never allocated, as a constant in an interface is not.
-				if !r.isAmong(ran) || r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
+				if !r.ranWithin(len(r.declaration.lines), ran) || r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
 					continue
 				}
 				t := topic{r.Kind, side, c.answerable(r)}
@@ -50,7 +50,14 @@ func (a *Analysis) changedRemarks(inlinings []*inlining) (findings []explain.Fin
 		if t.kind == compilerlog.BoundsCheck && replaced && len(others) > len(list) {
 			continue
 		}
+		// A line without samples may be cheap or may never run. It is only worth a word if there is no other.
+		sampled := slices.DeleteFunc(slices.Clone(list), func(r remark) bool { return !r.ranWithin(nearby, ran) })
+		if len(sampled) > 0 {
+			list = sampled
+		}
 		if f, hot := a.describeRemarks(t, list); hot {
+			f.Unsampled = len(sampled) == 0 && t.kind == compilerlog.BoundsCheck
+			f.Measured = f.Measured && !f.Unsampled
 			findings = append(findings, f)
 		}
 	}
@@ -63,11 +70,13 @@ type run struct {
 	outer compilerlog.Position
 }
 
-// isAmong reports whether a remark's line ran. A cheap line may get no sample, so one just before or after it will do.
-func (r remark) isAmong(ran map[run]bool) bool {
-	const nearby = 2
+// nearby is how many lines away a line's samples may land.
+const nearby = 2
+
+// ranWithin reports whether a remark's copy of its function has samples so many lines from it, or fewer.
+func (r remark) ranWithin(distance int, ran map[run]bool) bool {
 	d := r.declaration
-	for line := max(d.first, r.line-nearby); line <= min(d.first+len(d.lines)-1, r.line+nearby); line++ {
+	for line := max(d.first, r.line-distance); line <= min(d.first+len(d.lines)-1, r.line+distance); line++ {
 		inner, outer := compilerlog.Position{File: d.root + d.file, Line: line}, r.Chain[0]
 		if r.outer == (spot{}) {
 			outer = inner
@@ -137,7 +146,7 @@ func (a *Analysis) describeRemarks(t topic, list []remark) (f explain.Finding, h
 		for s := range spots {
 			sum.merge(l.own.of(s))
 		}
-		return l.judge(fewFindings).change(&sum)
+		return l.judge(1).change(&sum)
 	}
 	if t.kind == compilerlog.Escape {
 		f.Time, f.Bytes, f.Allocations = atSpots(a.cpu), new(atSpots(a.bytes)), new(atSpots(a.objects))

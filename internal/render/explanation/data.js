@@ -13,7 +13,7 @@
  * @property {Change} own
  * @property {Change} [cumulative] is missing in a row of `via`
  * @property {Row[]} [via]
- * @property {string[]} [folded] the inlined functions whose time is counted here
+ * @property {string} [folded] the inlined functions whose time is counted here
  */
 
 /** @typedef {{sign?: string, place: string, cost: string, source: string, detail?: string}} SourceLine */

@@ -74,7 +74,7 @@ function changeCell(change) {
 /** @param {Row} row */
 function nameCell({ name, place, cumulative, folded }) {
   if (!cumulative) return el("span", { class: "faint" }, "↳ in ", wrapping(name));
-  const included = folded && el("div", { class: "faint folded" }, wrapping(`↳ with the time of ${folded.join(", ")}`));
+  const included = folded && el("div", { class: "faint folded" }, wrapping(`↳ with the time of ${folded}`));
   return [el("span", { class: "function" }, wrapping(name)), " ", el("small", {}, place), included];
 }
 

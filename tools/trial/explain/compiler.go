@@ -12,7 +12,7 @@ import (
 	"github.com/tare-bench/tare/tools/trial/runlog"
 )
 
-var kinds = []explain.Decision{explain.InliningLost, explain.EscapeAdded, explain.BoundsCheckAdded}
+var allKinds = []explain.Decision{explain.InliningLost, explain.EscapeAdded, explain.BoundsCheckAdded}
 
 // firstFindings is how many findings the terminal shows.
 const firstFindings = 3
@@ -43,7 +43,7 @@ type compilerTrial struct {
 }
 
 // tryCompiler takes so many runs of each kind, and then the blanks.
-func tryCompiler(path string, runs, blanks int, budget time.Duration) (err error) {
+func tryCompiler(path string, kinds []explain.Decision, runs, blanks int, budget time.Duration) (err error) {
 	t := compilerTrial{budget: budget, labs: map[string]*lab{}, tried: map[string]bool{}}
 	if t.entries, err = runlog.Read[compilerEntry](path); err != nil {
 		return err
@@ -166,7 +166,7 @@ func (t *compilerTrial) finish() {
 		fmt.Printf("%2d  %-20s %-19s %-45s %+6.1f%%  rank %d, others %q, false %q\n",
 			e.Run, e.Subject, e.Kind, e.Planted, 100*e.Change, e.Rank, e.Others, e.False)
 	}
-	for _, kind := range slices.Concat(kinds, []explain.Decision{""}) {
+	for _, kind := range slices.Concat(allKinds, []explain.Decision{""}) {
 		var runs, named, first, measured, others, wrong int
 		for _, e := range t.entries {
 			if e.Kind != kind {

@@ -40,16 +40,17 @@ func main() {
 	runs := flag.Int("runs", 20, "runs with a planted slowdown")
 	blanks := flag.Int("blanks", 0, "further runs without one")
 	budget := flag.Duration("budget", 0, "tare explain's budget, if not the default")
-	only := flag.String("only", "", "take only the runs on packages that match this `regexp`")
+	only := flag.String("only", "", "take only the packages, or with -compiler the kinds, that match this `regexp`")
 	compiler := flag.Bool("compiler", false, "plant a lost inlining, an escape and a bounds check, each in -runs runs")
 	flag.Parse()
+	wanted := regexp.MustCompile(*only)
 	if *compiler {
-		if err := tryCompiler(*path, *runs, *blanks, *budget); err != nil {
+		kinds := slices.DeleteFunc(slices.Clone(allKinds), func(k explain.Decision) bool { return !wanted.MatchString(string(k)) })
+		if err := tryCompiler(*path, kinds, *runs, *blanks, *budget); err != nil {
 			log.Fatal(err)
 		}
 		return
 	}
-	wanted := regexp.MustCompile(*only)
 	entries, err := runlog.Read[entry](*path)
 	if err != nil {
 		log.Fatal(err)
