@@ -5,6 +5,7 @@
 package compilerlog
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -106,12 +107,11 @@ type diagnostic struct {
 type span struct{ Start struct{ Line, Character int } }
 
 func (l *Log) readFile(path string) error {
-	f, err := os.Open(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	decoder := json.NewDecoder(f)
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	var header struct{ File string }
 	if err := decoder.Decode(&header); err != nil {
 		return fmt.Errorf("the log of %s: %w", filepath.Base(path), err)
