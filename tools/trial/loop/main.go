@@ -95,7 +95,10 @@ func (t *trial) take(ctx context.Context, dir string, args []string) (err error)
 
 func (t *trial) takeSubject(ctx context.Context, dir string, s subject) error {
 	have := func(k kind) []run { return runsOf(t.done, s.String(), k) }
-	if len(have(sizing)) > 0 && len(have(first)) >= t.firsts && len(have(next)) >= t.nexts {
+	complete := func() bool {
+		return len(have(sizing)) > 0 && len(have(first)) >= t.firsts && len(have(next)) >= t.nexts
+	}
+	if complete() {
 		return nil
 	}
 	l, err := newLab(ctx, dir, s)
@@ -103,7 +106,7 @@ func (t *trial) takeSubject(ctx context.Context, dir string, s subject) error {
 		return err
 	}
 	if len(have(sizing)) == 0 {
-		if err := t.record(l.size(ctx)); err != nil {
+		if err := t.record(l.size(ctx)); err != nil || complete() {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // target is the most seconds that a verdict is to take, compiling aside.
 const target = 6
 
-// tables gives the log's figures as Markdown. Times and rounds are medians.
+// tables gives the log's figures as Markdown. Times, rounds and sizes are medians.
 func tables(runs []run) string {
 	var text strings.Builder
 	sizings := runsOf(runs, "", sizing)
@@ -22,7 +23,7 @@ func tables(runs []run) string {
 	}
 	for _, k := range []kind{next, first} {
 		fmt.Fprintf(&text, "\n| The %s run | Right | Right within %d s | Without compiling | Slowest | In all | "+
-			"Copies | Selection | Builds | Measuring | Rounds |\n|%s\n", k, target, strings.Repeat("---|", 11))
+			"Copies | Selection | Builds | Measuring | Rounds | Size of change |\n|%s\n", k, target, strings.Repeat("---|", 12))
 		for _, r := range sizings {
 			text.WriteString(row(r.Subject, runsOf(runs, r.Subject, k)))
 		}
@@ -63,5 +64,7 @@ func row(title string, runs []run) string {
 	} {
 		line += fmt.Sprintf(" %.1f |", stats.Median(each(part)))
 	}
-	return line + fmt.Sprintf(" %.0f |\n", stats.Median(each(func(r run) float64 { return float64(r.Rounds) })))
+	rounds := stats.Median(each(func(r run) float64 { return float64(r.Rounds) }))
+	size := stats.Median(each(func(r run) float64 { return math.Abs(r.Change) }))
+	return line + fmt.Sprintf(" %.0f | %.1f%% |\n", rounds, 100*size)
 }
