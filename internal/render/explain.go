@@ -124,7 +124,8 @@ func (r explanationRoom) causeRows(m explain.Metric, leading bool, name func(str
 		}
 		for _, p := range f.Via[:min(len(f.Via), r.parts)] {
 			delta := signedQuantity(p.Delta, m.Unit)
-			rows = append(rows, []string{"  ↳ in " + name(p.Name), "", delta, margin(p.Change, m.Unit), "", "", "", ""})
+			row := []string{"  ↳ in " + name(p.Name), "", delta, margin(p.Change, m.Unit), "", "", "", ""}
+			rows = append(rows, row)
 		}
 		if f.Cause == explain.Own {
 			rest -= f.Own.Delta
@@ -134,7 +135,8 @@ func (r explanationRoom) causeRows(m explain.Metric, leading bool, name func(str
 	if hidden := len(named) - most; hidden > 0 {
 		others += fmt.Sprintf(" (%d changed)", hidden)
 	}
-	if len(named) > most || len(rows) > 0 && m.Total.Real && math.Abs(rest) > max(m.Total.Margin, math.Abs(m.Total.Delta)/200) {
+	notable := m.Total.Real && math.Abs(rest) > max(m.Total.Margin, math.Abs(m.Total.Delta)/200)
+	if len(named) > most || len(rows) > 0 && notable {
 		rows = append(rows, []string{others, "", signedQuantity(rest, m.Unit), "", "", "", "", ""})
 	}
 	return rows
@@ -155,7 +157,8 @@ func ExplanationText(e *explain.Explanation, colour bool) []byte {
 	out := terminal{colour: colour}
 	for _, c := range e.Cases {
 		a, leading := answerTo(c, oneLine), leadingMetric(c)
-		out.printf("%s\n", out.paint(map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[a.tone], a.headline))
+		style := map[string]lipgloss.Style{"bad": bad, "good": good, "plain": bold}[a.tone]
+		out.printf("%s\n", out.paint(style, a.headline))
 		if a.detail != "" {
 			out.printf("%s\n", a.detail)
 		}

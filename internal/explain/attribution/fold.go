@@ -56,7 +56,8 @@ func (a *Analysis) fold(inlinings []*inlining) folds {
 	}
 	for _, list := range all {
 		slices.SortFunc(list, func(a, b explain.Folded) int {
-			return cmp.Or(firstIf(a.Diff != "", b.Diff != ""), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Inlined, b.Inlined))
+			touched := firstIf(a.Diff != "", b.Diff != "")
+			return cmp.Or(touched, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Inlined, b.Inlined))
 		})
 	}
 	return all

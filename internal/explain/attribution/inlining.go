@@ -168,8 +168,9 @@ func (a *Analysis) whyCalled(in *inlining, seen *sighting) string {
 		}
 		return reason
 	}
+	name := in.callee.function.bareName(in.side)
 	for _, reason := range log.NotInlined[seen.host.position()] {
-		if strings.Contains(reason, in.callee.function.bareName(in.side)) && !strings.HasSuffix(reason, "cannot be inlined") {
+		if strings.Contains(reason, name) && !strings.HasSuffix(reason, "cannot be inlined") {
 			return reason
 		}
 	}

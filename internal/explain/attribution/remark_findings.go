@@ -34,8 +34,11 @@ func (a *Analysis) changedRemarks(inlinings []*inlining) (findings []explain.Fin
 	for side := range c.sides {
 		for of := range c.sides[side].byCopy {
 			for _, r := range c.surplus(side, of) {
+				if !r.ranWithin(len(r.declaration.lines), ran) {
+					continue
+				}
 				// Much that escapes is never allocated, as a constant in an interface is not.
-				if !r.ranWithin(len(r.declaration.lines), ran) || r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
+				if r.Kind == compilerlog.Escape && !a.allocatesMore(r, allocating) {
 					continue
 				}
 				t := topic{r.Kind, side, c.answerable(r)}
@@ -134,7 +137,9 @@ func (c comparer) answerable(r remark) *function {
 }
 
 func (a *Analysis) describeRemarks(t topic, list []remark) (f explain.Finding, hot bool) {
-	f = explain.Finding{Kind: decisions[t.kind][t.side], Function: t.function.name, File: t.function.file, Line: t.function.line}
+	f = explain.Finding{
+		Kind: decisions[t.kind][t.side], Function: t.function.name, File: t.function.file, Line: t.function.line,
+	}
 	f.Sites = a.sitesOf(t, list)
 	involved, spots := map[*function]bool{t.function: true}, map[spot]bool{}
 	for _, r := range list {

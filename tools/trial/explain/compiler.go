@@ -149,7 +149,8 @@ func (t *compilerTrial) try(e *compilerEntry) error {
 func borneOut(f explain.Finding, truth map[message]int) bool {
 	return !slices.ContainsFunc(f.Sites, func(site explain.Site) bool {
 		for m, change := range truth {
-			if shows(f.Kind, f.Function, m, change) && m.file == site.File && (m.line == site.Number || site.Side == "base") {
+			there := m.file == site.File && (m.line == site.Number || site.Side == "base")
+			if there && shows(f.Kind, f.Function, m, change) {
 				return false
 			}
 		}
@@ -189,7 +190,8 @@ func (t *compilerTrial) finish() {
 			fmt.Printf("Of %d with nothing planted: %d true findings, %d false.\n", runs, others, wrong)
 			continue
 		}
-		fmt.Printf("Of %d of %s: named in %d, first in %d, with a measured cost in %d; %d other true findings, %d false.\n",
-			runs, kind, named, first, measured, others, wrong)
+		fmt.Printf("Of %d of %s: named in %d, first in %d, with a measured cost in %d; ",
+			runs, kind, named, first, measured)
+		fmt.Printf("%d other true findings, %d false.\n", others, wrong)
 	}
 }

@@ -101,7 +101,7 @@ func newLab(s subject) (l *lab, err error) {
 	}
 	l.files["go.mod"] = "module lab\n\ngo 1.26\n"
 	l.files["work_test.go"] = fmt.Sprintf(benchmark, path.Base(s.path), s.imports, s.setup, s.operation)
-	l.files["plant.go"] = "package " + path.Base(s.path) + "\n\nvar tareCalls, tareCount, tareSpin uint64 = 0, 0, 2\n" + plantsNeed
+	l.files["plant.go"] = "package " + path.Base(s.path) + plantsNeed
 	if _, err := fixture.Commit(context.Background(), l.dir, l.files); err != nil {
 		return l, err
 	}

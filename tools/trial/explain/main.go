@@ -45,7 +45,8 @@ func main() {
 	flag.Parse()
 	wanted := regexp.MustCompile(*only)
 	if *compiler {
-		kinds := slices.DeleteFunc(slices.Clone(allKinds), func(k explain.Decision) bool { return !wanted.MatchString(string(k)) })
+		unwanted := func(k explain.Decision) bool { return !wanted.MatchString(string(k)) }
+		kinds := slices.DeleteFunc(slices.Clone(allKinds), unwanted)
 		if err := tryCompiler(*path, kinds, *runs, *blanks, *budget); err != nil {
 			log.Fatal(err)
 		}

@@ -28,9 +28,17 @@ const (
 	leaking = "\nif tareSpin == 0 { tareSink = &%s };"
 	// opaque follows a len in a condition, which then proves nothing about the indexes below it.
 	opaque = "+tareZero"
-
-	plantsNeed = "\nvar tareSink any\nvar tareZero int\n\n//go:noinline\nfunc tareCold() {}\n"
 )
+
+const plantsNeed = `
+
+var tareCalls, tareCount, tareSpin uint64 = 0, 0, 2
+var tareSink any
+var tareZero int
+
+//go:noinline
+func tareCold() {}
+`
 
 // A plant is a text to put in at a place in a hot function.
 type plant struct {
@@ -92,12 +100,12 @@ type message struct {
 
 var messageLine = regexp.MustCompile(`(?m)^\./(\S+):(\d+):\d+: (.*)$`)
 
-// messages compiles the package with some edits, and counts what -m and check_bce print.
+// messages compiles the package and its benchmark with some edits, and counts what -m and check_bce print.
 func (l *lab) messages(edits map[fixture.Site]string) (map[message]int, error) {
 	if err := l.write(edits); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command("go", "build", "-gcflags=-m -d=ssa/check_bce", ".")
+	cmd := exec.Command("go", "test", "-c", "-vet=off", "-o", os.DevNull, "-gcflags=-m -d=ssa/check_bce", ".")
 	cmd.Dir = l.dir
 	out, err := cmd.CombinedOutput()
 	if err != nil {
