@@ -7,6 +7,8 @@ type Edit struct {
 	File string `json:"file"`
 	// Cost is that of base's lines and of head's, with all that they call.
 	Cost Change `json:"cost"`
+	// Rest is that of the function's unchanged lines. If it went the other way, time has moved between lines.
+	Rest Change `json:"rest"`
 	// Lines has base's and then head's, without those that hold no code.
 	Lines []Line `json:"lines"`
 }

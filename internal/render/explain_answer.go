@@ -43,7 +43,7 @@ func answerTo(c explain.Case, name func(string) string) answer {
 	i := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool {
 		return f.Kind.Slows() == (m.Total.Delta > 0) && !f.Unsampled
 	})
-	edited := len(m.Edits) > 0 && m.Edits[0].Cost.Real && m.Edits[0].Cost.Delta/m.Total.Delta > 0.5
+	edited := len(m.Edits) > 0 && editIsTheCause(m.Edits[0], m)
 	switch {
 	case i >= 0 && inliningIsTheCause(c.Compiler[i], m):
 		f := c.Compiler[i]
@@ -59,6 +59,11 @@ func answerTo(c explain.Case, name func(string) string) answer {
 		a.detail = fmt.Sprintf("The changed lines at %s cost %s.", name(editPlace(e)), withMargin(e.Cost, m.Unit))
 	}
 	return a
+}
+
+// editIsTheCause reports whether some changed lines have most of the difference, and no time that only moved there.
+func editIsTheCause(e explain.Edit, m explain.Metric) bool {
+	return e.Cost.Real && e.Cost.Delta/m.Total.Delta > 0.5 && !movedBetweenLines(e)
 }
 
 // inliningIsTheCause reports whether a function was folded into its callers, and they have most of the difference.

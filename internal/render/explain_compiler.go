@@ -128,7 +128,15 @@ func editFigures(e explain.Edit, unit string) string {
 	if !e.Cost.Real {
 		figures += ", may be noise"
 	}
+	if movedBetweenLines(e) {
+		figures += "; but its other lines " + withMargin(e.Rest, unit)
+	}
 	return figures
+}
+
+// movedBetweenLines reports whether the rest of an edit's function makes up for a good deal of it.
+func movedBetweenLines(e explain.Edit) bool {
+	return e.Cost.Real && math.Abs(e.Rest.Delta) > e.Rest.Margin && e.Rest.Delta/e.Cost.Delta < -0.25
 }
 
 // lineCost is empty for a line with too few samples.

@@ -145,7 +145,7 @@ func editsCard(m explain.Metric) (card sourceCard) {
 	for _, e := range m.Edits {
 		l := sourceListing{
 			Title: oneLine(e.Function + ", " + editPlace(e)), Figures: editFigures(e, m.Unit),
-			Tone: toneOfCost(e.Cost.Real, e.Cost.Delta > 0),
+			Tone: toneOfCost(e.Cost.Real && !movedBetweenLines(e), e.Cost.Delta > 0),
 		}
 		for _, line := range e.Lines {
 			l.Lines = append(l.Lines, sourceLine{

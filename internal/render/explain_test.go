@@ -70,6 +70,19 @@ func TestExplanationsOpenWithTheAnswer(t *testing.T) {
 	want("+20.0% CPU time: p.small is no longer inlined.\nThe compiler's reason: cost 95 exceeds budget 80. ")
 }
 
+func TestTimeThatMovedBetweenLinesIsSaidToHave(t *testing.T) {
+	e := madeUpExplanation()
+	e.Cases[0].Compiler = nil
+	const blame, moved = "The changed lines at p.go:8 cost +20.0 ns", "but its other lines -15.0 ns"
+	if text := string(ExplanationText(e, false)); !strings.Contains(text, blame) || strings.Contains(text, moved) {
+		t.Error(text)
+	}
+	e.Cases[0].Metrics[0].Edits[0].Rest = explain.Change{Base: 20, Head: 5, Delta: -15, Margin: 2, Real: true}
+	if text := string(ExplanationText(e, false)); strings.Contains(text, blame) || !strings.Contains(text, moved) {
+		t.Error(text)
+	}
+}
+
 func TestALargeExplanationFitsAScreen(t *testing.T) {
 	e := madeUpExplanation()
 	c, cpu := &e.Cases[0], &e.Cases[0].Metrics[0]

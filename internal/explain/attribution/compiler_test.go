@@ -242,6 +242,9 @@ func TestTheCompilersDecisions(t *testing.T) {
 		c := l.describe(l.logs, costs{"for": {400, 100}, "sum +at": {100, 500}}, nil)
 		wantFindings(t, c, "bounds_check_added p.Sum at sum true")
 		wantNamed(t, c, "p.Sum own")
+		if e := c.Metrics[0].Edits[0]; e.Cost.Delta > -250 || e.Rest.Delta < 350 {
+			t.Errorf("%+v", e)
+		}
 		if f := c.Metrics[0].Functions[0]; len(f.Folded) != 1 || f.Folded[0].Inlined != "both" || *f.Share > 1 {
 			t.Errorf("%+v", f)
 		}

@@ -20,13 +20,13 @@ func (a *Analysis) edits(l *ledger) (edits []explain.Edit) {
 			spots = append(spots, s)
 		}
 	}
-	j := l.judge(len(spots))
+	j, rest := l.judge(len(spots)), a.unchangedLines(l)
 	for _, s := range spots {
 		c := j.change(l.cumulative[s])
 		if cost := max(c.Base, c.Head); !c.Real && (cost < leastHot*l.size() || cost < c.Margin) {
 			continue
 		}
-		e := explain.Edit{Function: s.function.name, File: s.function.file, Cost: c}
+		e := explain.Edit{Function: s.function.name, File: s.function.file, Cost: c, Rest: j.change(rest.of(s.function))}
 		v := a.versions[s.function]
 		for side, d := range v.declarations {
 			for offset, index := range v.indexes[side] {
@@ -45,6 +45,27 @@ func (a *Analysis) edits(l *ledger) (edits []explain.Edit) {
 		)
 	})
 	return edits
+}
+
+// unchangedLines has what each function that the diff touched spends outside its changed lines.
+func (a *Analysis) unchangedLines(l *ledger) tallies[*function] {
+	rest := tallies[*function]{}
+	// edited says of the touched functions in a stack whether it passes through one of their changed lines.
+	edited := map[*function]bool{}
+	for at, c := range l.rounds.each() {
+		clear(edited)
+		for _, f := range c.frames {
+			if s, ok := a.spotOf(at.side, f.declaration, f.Line); ok && s.function.diff != "" {
+				edited[s.function] = edited[s.function] || s.changed()
+			}
+		}
+		for f, inEdit := range edited {
+			if !inEdit {
+				rest.of(f).add(at, c)
+			}
+		}
+	}
+	return rest
 }
 
 // firstIf orders what has a property before what lacks it.
