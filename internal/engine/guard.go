@@ -55,39 +55,36 @@ type objection struct {
 	reason string
 }
 
+// These reasons are shown to users. They rest on a few samples, and a side that just misses a limit
+// may do the same as the other. So they name no side, or they would be read as a fact about the change.
+const (
+	seemsToWait     = "it seemed to wait, as for sleep, I/O or a lock"
+	seemsThreaded   = "it seemed to use several threads"
+	seemsCollecting = "the garbage collector's work seemed to differ, and a plain run has that on other cores"
+	seemsUneven     = "one side seemed to wait more than the other"
+	seemsCrowded    = "it seemed to run at another speed beside the other side than alone"
+	seemsBent       = "runs by themselves seemed to contradict those that shared a CPU"
+)
+
 // objectToUse looks at what the sides' timed work has consisted of so far.
 func objectToUse(m report.MethodName, use [2]Use, limits GuardLimits) *objection {
-	waitingLimit := cmp.Or(limits.Waiting, usualLimit)
-	helpedLimit := cmp.Or(limits.Helped, usualLimit)
-	waits := func(limit float64) string {
-		return who(use, func(u Use) bool { return u.exceeds(u.Waiting, limit) }, "waits (sleep, I/O or a lock)")
+	waits := func(limit float64) bool {
+		return slices.ContainsFunc(use[:], func(u Use) bool { return u.exceeds(u.Waiting, limit) })
 	}
-	helped := who(use, func(u Use) bool { return u.exceeds(u.Helped, helpedLimit) }, "works on several threads")
+	helpedLimit := cmp.Or(limits.Helped, usualLimit)
+	helped := slices.ContainsFunc(use[:], func(u Use) bool { return u.exceeds(u.Helped, helpedLimit) })
 	switch {
 	case m != report.SameCPU && m != report.AllCPUs:
-	case waits(threadsWaitingLimit) != "":
+	case waits(threadsWaitingLimit):
 		// A device or a server would go on with one side's work during the other's turn.
-		return &objection{report.Alternating, waits(threadsWaitingLimit)}
+		return &objection{report.Alternating, seemsToWait}
 	case m == report.AllCPUs:
-	case helped != "":
-		return &objection{report.AllCPUs, helped}
-	case waits(waitingLimit) != "":
-		return &objection{report.Alternating, waits(waitingLimit)}
+	case helped:
+		return &objection{report.AllCPUs, seemsThreaded}
+	case waits(cmp.Or(limits.Waiting, usualLimit)):
+		return &objection{report.Alternating, seemsToWait}
 	}
 	return nil
-}
-
-// who says of which sides something holds, or is empty.
-func who(use [2]Use, holds func(Use) bool, what string) string {
-	switch base, head := holds(use[Base]), holds(use[Head]); {
-	case base && head:
-		return "it " + what
-	case base:
-		return "base " + what
-	case head:
-		return "head " + what
-	}
-	return ""
 }
 
 // objectToBackground looks at a long pair. On one CPU the runtime's background
@@ -106,7 +103,7 @@ func objectToBackground(m report.MethodName, p pair) *objection {
 	if math.Abs(skew) <= max(skewLimit, chance, math.Abs(p.logRatio())/4) {
 		return nil
 	}
-	return &objection{report.AllCPUs, "the sides load the collector differently, and a plain run has its work on other cores"}
+	return &objection{report.AllCPUs, seemsCollecting}
 }
 
 const (
@@ -192,7 +189,7 @@ func (c *caseState) signs() (signs []sign) {
 	}
 	if c.benchmark.program.CPUTime {
 		waits := func(o Observation) float64 { return float64(o.Use.Waiting) / float64(max(1, o.Use.Seen)) }
-		weigh(unevenLimit, "one side waits more than the other", func(p pair) float64 {
+		weigh(unevenLimit, seemsUneven, func(p pair) float64 {
 			return waits(p.sides[Head]) - waits(p.sides[Base])
 		})
 	}
@@ -202,11 +199,10 @@ func (c *caseState) signs() (signs []sign) {
 	for side := range c.sides {
 		cost := func(p pair) float64 { return math.Log(p.sides[side].cost) }
 		level := stats.Median(each(rounds, cost))
-		reason := SideName(side) + " runs at another speed beside the other side than alone (a large working set?)"
-		weigh(crowdedLimit, reason, func(p pair) float64 { return cost(p) - level })
+		weigh(crowdedLimit, seemsCrowded, func(p pair) float64 { return cost(p) - level })
 	}
 	change := stats.Median(each(rounds, pair.logRatio))
-	weigh(grossGap, "plain runs contradicted same-CPU pairing", func(p pair) float64 { return p.logRatio() - change })
+	weigh(grossGap, seemsBent, func(p pair) float64 { return p.logRatio() - change })
 	return signs
 }
 

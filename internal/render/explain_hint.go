@@ -35,8 +35,6 @@ func explainLine(words []string) string {
 }
 
 // explainCommands has a command for each of the first cases that got worse.
-func explainCommands(a *compare.Analysis) []string { return newDigest(a).explainCommands() }
-
 func (d *digest) explainCommands() (commands []string) {
 	for _, e := range d.entries {
 		if e.Verdict != compare.Worse || len(commands) == mostNamed {

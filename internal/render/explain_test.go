@@ -145,6 +145,10 @@ func TestFlameGraph(t *testing.T) {
 	tab.Want(".function", odd, "p.Same")
 	tab.Click(".metric:last-child")
 	tab.Want(".graphs > :not([hidden]) h2", "Bytes allocated: 0 B on both sides.")
+	link := browsertest.Eval[string](tab, "location.hash")
+	tab.Click(".metric:first-child")
+	tab.Load(link)
+	tab.Want(".graphs > :not([hidden]) h2", "Bytes allocated: 0 B on both sides.")
 }
 
 func TestOnlyGoBenchmarksOfABGetAHint(t *testing.T) {
@@ -154,7 +158,7 @@ func TestOnlyGoBenchmarksOfABGetAHint(t *testing.T) {
 	}}
 	for arguments, want := range map[string]string{"": "", "abc; true": "", "abc": `tare explain abc --pkg m --bench '^BenchmarkA$/^b\.c$'`} {
 		a.Head.Provenance = map[string]string{"arguments": arguments}
-		if got := strings.Join(explainCommands(a), "\n"); got != want {
+		if got := strings.Join(newDigest(a).explainCommands(), "\n"); got != want {
 			t.Errorf("%q gives %q", arguments, got)
 		}
 	}

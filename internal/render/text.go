@@ -209,7 +209,7 @@ func (r *textReport) stepsAgain() {
 	if r.screen.holds(r.String()) {
 		return
 	}
-	commands := explainCommands(r.digest.Analysis)
+	commands := r.digest.explainCommands()
 	if len(commands) > 0 {
 		r.printf("\n%s\n  %s\n", explainLead, strings.Join(commands, "\n  "))
 	} else if len(r.digest.steps) > 0 {

@@ -1,4 +1,5 @@
 import { button, el, wrapping } from "../web/page/assets/dom.js";
+import { onFragment, readFragment, writeFragment } from "../web/page/assets/fragment.js";
 import { conclusion, factList } from "../web/page/assets/parts.js";
 import { Table } from "../web/page/assets/table.js";
 import { arrowOf, toneOf } from "./data.js";
@@ -27,7 +28,7 @@ export function main(cases) {
  */
 function explained(c, index) {
   const views = c.metrics.map((metric, i) => ({
-    chip: button({ class: "chip metric" }, () => show(i), arrowOf(metric.flame), metric.name),
+    chip: button({ class: "chip metric" }, () => choose(i), arrowOf(metric.flame), metric.name),
     graph: el("div", {}, el("h2", {}, metric.total), metric.rows.length > 0 && flameGraph(metric.flame)),
     table: metric.rows.length > 0 ? functionTable(metric, `${index}.${i}.`) : el("div"),
     edits: metric.edits ? sourceCard("edits", metric.edits) : el("div"),
@@ -39,12 +40,20 @@ function explained(c, index) {
       graph.hidden = table.hidden = edits.hidden = i !== chosen;
     });
   }
-  show(
-    Math.max(
-      0,
-      c.metrics.findIndex((metric) => metric.real),
-    ),
-  );
+  const key = `${index}.metric`;
+  /** @param {number} chosen */
+  function choose(chosen) {
+    show(chosen);
+    writeFragment({ [key]: [c.metrics[chosen].name] });
+  }
+  // The address names a metric, or else the first that really changed is shown.
+  function follow() {
+    const linked = c.metrics.findIndex((metric) => metric.name === readFragment().get(key));
+    const changed = c.metrics.findIndex((metric) => metric.real);
+    show(linked >= 0 ? linked : Math.max(0, changed));
+  }
+  follow();
+  onFragment(document.body, follow);
   const chips = views.map(({ chip }) => chip);
   return [
     conclusion(c.headline, c.tone, c.details, factList(c.facts)),

@@ -31,7 +31,9 @@ func (s *Subject) explainArguments() []string {
 	h.file, _ = settings.Load(filepath.Join(s.Repo.Root, "tare.toml"), nil)
 
 	base, head := s.Sides[job.Base].Context.Provenance, s.Sides[job.Head].Context.Provenance
-	if len(s.Versus) == 0 {
+	if s.Last {
+		h.words = append(h.words, "--last")
+	} else if len(s.Versus) == 0 {
 		h.words = append(h.words, fmt.Sprintf("%.12s", base.Commit()))
 	}
 	if !head.IsWorkingTree() {
