@@ -66,6 +66,7 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.commands.declare(flags)
 	flags.StringVar(&f.ab.Base.Jar, "base-jar", "", "measure the JMH benchmarks of two JARs: base's `file`")
 	flags.StringVar(&f.ab.Head.Jar, "jar", "", "head's JAR `file`")
+	countValues(flags, "jar")
 	declareJVM(flags, &f.Options)
 	flags.Func("shard", "measure only part `I/N` of the plan; see tare merge", func(text string) error {
 		index, count, _ := strings.Cut(text, "/")
@@ -173,12 +174,16 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if analysis == nil {
 		return err
 	}
+	recordArguments(cmd, analysis)
 	if inPlace || noRepo != nil {
 		return f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)
 	}
 	path, saveErr := saved.Path(repo.Root, saved.Analysis, time.Now())
 	if saveErr == nil {
 		saveErr = atomicfile.Stream(path, func(w io.Writer) error { return render.AnalysisJSON(w, analysis) })
+	}
+	if saveErr == nil {
+		f.output.saved = saved.Short(path)
 	}
 	err = f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)
 	if saveErr != nil {

@@ -74,6 +74,9 @@ func (f *viewFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	a, err := openAsTyped(args[0], policy, typed)
+	if errors.Is(err, tare.ErrCandidates) && args[0] != "-" {
+		return f.viewCandidates(cmd, args[0], typed)
+	}
 	if err != nil {
 		return err
 	}
@@ -87,6 +90,24 @@ func (f *viewFlags) run(cmd *cobra.Command, args []string) error {
 		return errGate
 	}
 	return nil
+}
+
+// viewCandidates shows a saved set of candidates as it was judged.
+func (f *viewFlags) viewCandidates(cmd *cobra.Command, path string, typed []string) error {
+	if len(typed) > 0 {
+		return fmt.Errorf("%s keeps its candidates' verdicts; give --%s to the command that makes it", path, typed[0])
+	}
+	if err := f.output.checkCandidates(); err != nil {
+		return err
+	}
+	set, err := tare.OpenCandidates(path)
+	if err != nil {
+		return err
+	}
+	if err := f.output.deliverCandidates(cmd, set, nil); err != nil && !errors.Is(err, errGate) {
+		return err
+	}
+	return f.confirm(cmd)
 }
 
 // confirm says that a page was written, if nothing else has gone to standard output.

@@ -89,6 +89,7 @@ func joinRuns(shards []*compare.Analysis) *compare.Run {
 	first := shards[0].Run
 	run := &compare.Run{
 		Started: first.Started, Seed: first.Seed, FalseAlarmRate: compare.FalseAlarmRate, Merged: len(shards),
+		Arguments: first.Arguments,
 	}
 	for _, s := range shards {
 		if s.Run.Started.Before(run.Started) {

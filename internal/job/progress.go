@@ -60,10 +60,12 @@ func (j *Job) announcePlan(p engine.Plan) {
 	}
 	// A plan's cost is a rough figure, so leave some room.
 	needed := p.Expected * 3 / 2
+	// Each candidate gets only a part of --budget.
+	needed *= time.Duration(max(1, j.Candidates))
 	shards := int(math.Ceil(float64(needed)/float64(p.Budget))) * max(1, j.Shards)
 	warning := fmt.Sprintf("the plan needs about %v, and the budget is %v, so the run may end inconclusive. "+
 		"It would fit with --budget %v", expected, p.Budget, (needed + time.Minute).Truncate(time.Minute))
-	if p.Benchmarks > 1 {
+	if p.Benchmarks > 1 && j.Candidates == 0 {
 		warning += fmt.Sprintf(", or in %d shards (--shard I/%[1]d); --bench narrows it", shards)
 	}
 	j.Progress(Progress{Warning: warning})
