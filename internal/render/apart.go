@@ -17,11 +17,22 @@ func (d *digest) isLeftOpen(e entry) bool {
 	if d.Design == compare.Paired || e.Verdict == compare.Worse || !e.gates() {
 		return false
 	}
+	return d.isLooselyBound(e) || d.furtherLooksWorse(e)
+}
+
+// isLooselyBound reports an unsure case whose primary metric is not shown to be within the tolerance.
+func (d *digest) isLooselyBound(e entry) bool {
 	if e.Verdict != compare.Unsure {
-		return slices.ContainsFunc(e.Metrics, func(m compare.Metric) bool { return looksWorse(m, d.tolerance()) })
+		return false
 	}
 	bound := e.Bound()
 	return bound == nil || *bound > max(d.tolerance(), e.Metrics[0].Threshold)
+}
+
+// furtherLooksWorse reports a case whose bound leaves out a metric that looks worse than the tolerance.
+func (d *digest) furtherLooksWorse(e entry) bool {
+	further := e.Metrics[min(1, len(e.Metrics)):]
+	return slices.ContainsFunc(further, func(m compare.Metric) bool { return looksWorse(m, d.tolerance()) })
 }
 
 // shownApart is the word for a gate that nothing has failed.
@@ -39,7 +50,7 @@ func (d *digest) shownApart() outcome {
 func (d *digest) openClause() string {
 	bound := d.Gate.Bound
 	for _, e := range d.where(d.isLeftOpen) {
-		if e.Verdict != compare.Unsure {
+		if !d.isLooselyBound(e) {
 			return "a further metric may be worse"
 		}
 		if e.Bound() == nil {

@@ -16,6 +16,11 @@ func (d *digest) boundClause() string {
 	if d.Gate.Bound == nil {
 		return ""
 	}
+	// The gate's bound is of the primary metrics, and would seem to deny that another has got worse.
+	letPass := func(e entry) bool { return e.Verdict == compare.Worse && e.gates() && !e.Accepted }
+	if slices.ContainsFunc(d.entries, letPass) {
+		return d.restClause()
+	}
 	which := "affected benchmark"
 	if d.Design != compare.Paired {
 		which = "compared benchmark"
@@ -38,13 +43,16 @@ func noneWorse(which string, bound float64) string {
 
 // restClause is the bound of the cases that do not fail the gate. It is empty if there are none.
 func (d *digest) restClause() string {
-	bound, bounded, open := 0.0, 0, 0
+	var bound float64
+	var bounded, open, doubted int
 	for _, e := range d.entries {
 		compared := slices.Contains([]compare.Verdict{compare.Unsure, compare.Better, compare.Same}, e.Verdict)
 		switch {
 		case !e.gates(), e.standing == refused:
 		case e.standing == unmeasured, e.standing == unproved, compared && e.Bound() == nil:
 			open++
+		case compared && d.Design != compare.Paired && d.furtherLooksWorse(e):
+			doubted++
 		case compared:
 			bound = max(bound, *e.Bound())
 			bounded++
@@ -59,6 +67,8 @@ func (d *digest) restClause() string {
 		return fmt.Sprintf("for %d more, no size of slowdown is ruled out", open)
 	case open > 0:
 		return fmt.Sprintf("%d more got too few rounds to tell", open)
+	case doubted > 0:
+		return fmt.Sprintf("in %d more, a further metric may be worse", doubted)
 	case bounded > 0:
 		return noneWorse(which, bound)
 	}

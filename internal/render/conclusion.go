@@ -3,6 +3,7 @@ package render
 // This file has the headline: the answer, why, and the bound.
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,7 +38,7 @@ func (d *digest) outcome() outcome {
 		return d.shownApart()
 	case d.Gate.Passed:
 		return passed
-	case !slices.ContainsFunc(d.entries, func(e entry) bool { return e.blocks }):
+	case d.generalFailure, !slices.ContainsFunc(d.entries, func(e entry) bool { return e.blocks }):
 		return noVerdict
 	case d.Gate.Inconclusive:
 		return inconclusive
@@ -63,13 +64,13 @@ func (d *digest) writeHeadline() prose {
 	var clauses []string
 	switch word {
 	case failed:
-		clauses = slices.Concat(d.failures(), d.excuses(), []string{d.restClause()})
+		clauses = d.failClauses()
 	case inconclusive:
-		clauses = []string{d.whyOpen() + ", so a slowdown cannot be ruled out"}
+		clauses = d.openClauses()
 	case stopped:
-		clauses = append([]string{"the run was stopped early"}, d.failures()...)
+		clauses = slices.Concat([]string{"the run was stopped early"}, d.failures(), d.excuses())
 	case noVerdict:
-		clauses = []string{d.whyNoVerdict()}
+		clauses = slices.Concat([]string{d.whyNoVerdict()}, d.failures(), d.excuses())
 	default:
 		clauses = d.passClauses(word)
 	}
@@ -79,6 +80,21 @@ func (d *digest) writeHeadline() prose {
 		sentence += " The change itself loosens the gate."
 	}
 	return sentence
+}
+
+// failClauses say what a run that fails the gate has found.
+func (d *digest) failClauses() []string {
+	failures := d.failures()
+	// Sides that were measured apart fail the gate by a lack of evidence too.
+	if strings.Join(failures, "") == "" {
+		return d.openClauses()
+	}
+	return slices.Concat(failures, d.excuses(), []string{d.restClause()})
+}
+
+// openClauses are for a gate that only a lack of evidence has failed.
+func (d *digest) openClauses() []string {
+	return append([]string{d.whyOpen() + ", so a slowdown cannot be ruled out"}, d.excuses()...)
 }
 
 // failures say what fails the gate, other than a lack of evidence.
@@ -146,6 +162,8 @@ func (d *digest) whyNoVerdict() string {
 	switch {
 	case d.Run != nil && len(d.Run.Faults) > 0:
 		return "a fault of the machine kept benchmarks from being compared"
+	case d.Summary.Decided == 0 && d.Gate.Inconclusive:
+		return "nothing was compared, since " + d.whyOpen()
 	case d.Summary.Decided == 0:
 		return "nothing was compared"
 	}
@@ -166,6 +184,8 @@ func (d *digest) passClauses(word outcome) []string {
 		shown = d.whyNothingCompared()
 	}
 	better := d.where(func(e entry) bool { return e.Verdict == compare.Better })
+	// The clause gives the figure of the verdict's metric, and the table's order goes by any.
+	slices.SortStableFunc(better, func(x, y entry) int { return cmp.Compare(y.leadSize(), x.leadSize()) })
 	clauses := append(d.excuses(), d.changeClause(better, "got better"), shown)
 	if strings.Join(clauses, "") == "" {
 		return []string{"nothing fails the gate"}

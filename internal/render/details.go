@@ -151,7 +151,23 @@ func (d *digest) geomeanLine() prose {
 	if s.GeomeanChange == nil || s.Undecided > 0 || s.Decided < 2 {
 		return ""
 	}
-	return prosef("The geometric mean change is %s, where more is worse.", Change(*s.GeomeanChange))
+	return prosef("The geometric mean change is %s in %s, where more is worse.", Change(*s.GeomeanChange), d.primaryName())
+}
+
+// primaryName names the metric that the compared cases in the gate have first.
+func (d *digest) primaryName() string {
+	names := map[string]bool{}
+	var name string
+	for _, e := range d.entries {
+		if e.gates() && len(e.Metrics) > 0 && e.Metrics[0].Delta != nil {
+			name = metricName(e.Metrics[0])
+			names[name] = true
+		}
+	}
+	if len(names) != 1 {
+		return "the primary metrics"
+	}
+	return quoted(clipped(name, longestInHeadline))
 }
 
 func (d *digest) unsteadyLine() prose {

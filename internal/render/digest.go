@@ -26,6 +26,8 @@ type digest struct {
 	entries []entry
 	// group is the package, or what the packages' paths have in common.
 	group string
+	// generalFailure says that the gate has failed for a reason that is no case's, whatever else fails it.
+	generalFailure bool
 }
 
 // An entry is a case as it is shown.
@@ -79,6 +81,7 @@ func newDigest(a *compare.Analysis) *digest {
 		_, id := compare.SplitGateReason(reason)
 		blocking[id] = true
 	}
+	d.generalFailure = len(a.GeneralReasons()) > 0
 	names := newNamer(a.Cases)
 	d.group = names.group
 	for i := range a.Cases {
@@ -128,7 +131,7 @@ func (d *digest) standingOf(e entry) standing {
 		return unaffected
 	case e.Verdict == compare.Unmeasured:
 		return unmeasured
-	case e.blocks && e.Verdict == compare.Worse:
+	case e.blocks && e.Verdict == compare.Worse && !e.Accepted:
 		return regressed
 	case e.blocks && e.broke():
 		return broken
@@ -197,9 +200,7 @@ func looksWorse(m compare.Metric, tolerance float64) bool {
 func (d *digest) sizeOf(e entry) float64 {
 	switch e.standing {
 	case regressed, unproved, excused:
-		if len(e.Metrics) > 0 {
-			return e.Metrics[e.lead].Size()
-		}
+		return e.leadSize()
 	case suspect:
 		return e.largest(d.isSuspect)
 	case improved:
@@ -210,6 +211,14 @@ func (d *digest) sizeOf(e entry) float64 {
 		}
 	}
 	return 0
+}
+
+// leadSize is the size of the change that gave the verdict.
+func (e entry) leadSize() float64 {
+	if len(e.Metrics) == 0 {
+		return 0
+	}
+	return e.Metrics[e.lead].Size()
 }
 
 // largest is the size of the largest change among some of the metrics.
@@ -252,16 +261,20 @@ func (d *digest) highlights(room int) (shown, rest []entry) {
 			}
 		}
 	}
-	choose(func(e entry) bool {
+	isGuess := func(e entry) bool { return e.Verdict == compare.Unsure && !e.blocks }
+	amongFirstFew := func(e entry) bool {
 		// Unmeasured rows are all alike, so a few say as much as all.
 		holdsUp := e.standing == unmeasured && e.gates() && d.Gate.Inconclusive
 		return (e.standing.isNews() || holdsUp) && taken[e.standing] < few
-	})
+	}
+	// A guess must not take the row of a benchmark that fails the gate.
+	choose(func(e entry) bool { return amongFirstFew(e) && !isGuess(e) })
+	choose(func(e entry) bool { return e.standing.isNews() && e.blocks })
+	choose(amongFirstFew)
 	choose(func(e entry) bool {
 		// On a noisy machine many cases look changed. A screen of them would look like a finding.
-		const mostUnproved = 5
-		unproved := e.Verdict == compare.Unsure && !e.blocks
-		return e.standing.isNews() && (!unproved || taken[e.standing] < mostUnproved)
+		const mostGuesses = 5
+		return e.standing.isNews() && (!isGuess(e) || taken[e.standing] < mostGuesses)
 	})
 	for i, e := range d.entries {
 		if chosen[i] {
