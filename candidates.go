@@ -10,6 +10,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/job"
+	"github.com/tare-bench/tare/internal/subject/golang"
 )
 
 // ErrCandidates is Open's error for a file that OpenCandidates reads.
@@ -84,6 +85,10 @@ func (o ABOptions) siblingRuns() (runs []job.Candidate, err error) {
 		run, err := one.candidateRun(name)
 		if err != nil {
 			return nil, err
+		}
+		if subject, ok := run.Subject.(golang.Options); ok {
+			subject.AllSiblings = o.Versus
+			run.Subject = subject
 		}
 		runs = append(runs, run)
 	}

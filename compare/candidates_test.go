@@ -196,10 +196,8 @@ func TestSiblingsShareARow(t *testing.T) {
 	set := compare.NewCandidateSet("Sort", []compare.Candidate{
 		sibling("FastSort",
 			compare.Case{Name: "{Sort,FastSort}/big", Base: side, Head: side},
-			compare.Case{Name: "Slow{Sort,FastSort}/big", Base: side},
 			compare.Case{Name: "{Sort,FastSort}/small", Base: side}),
 		sibling("SlowSort",
-			compare.Case{Name: "Fast{Sort,SlowSort}/big", Base: side},
 			compare.Case{Name: "{Sort,SlowSort}/big", Base: side, Head: side},
 			compare.Case{Name: "{Sort,SlowSort}/small", Base: side, Head: side}),
 	})

@@ -112,7 +112,8 @@ func (r *run) replan() {
 	if r.Budget == 0 {
 		most := min(utmostBudget, max(mostBudget, roundUp(parsed, time.Minute)))
 		wanted := max(leastBudget, (budgetMargin * plan.Expected).Round(time.Minute))
-		if lacking := r.timeToPrecision(1); lacking > 0 {
+		// The first few rounds' interval would ask for the most budget even of a case that is done in seconds.
+		if lacking := r.timeToPrecision(plannedRounds); lacking > 0 {
 			wanted = max(wanted, roundUp(r.elapsed()+budgetMargin*lacking, time.Minute))
 		}
 		plan.Budget = max(r.budget.limit, min(most, wanted))
@@ -120,7 +121,7 @@ func (r *run) replan() {
 	r.budget.limit = plan.Budget
 	r.warnOfPrecision()
 	// The gate does not depend on the precision, so a plan fits whatever that takes.
-	plan.Expected = max(plan.Expected, min(plan.Budget, r.timeToPrecision(1)))
+	plan.Expected = max(plan.Expected, min(plan.Budget, r.timeToPrecision(plannedRounds)))
 	last := r.budget.announced
 	grown := plan.Budget >= 2*last.Budget
 	beyondCap := r.Budget == 0 && plan.Budget > max(mostBudget, last.Budget)

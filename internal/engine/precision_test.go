@@ -70,6 +70,16 @@ func TestBudgetFollowsThePrecision(t *testing.T) {
 	}
 }
 
+func TestEasyPrecisionAnnouncesNoLongPlan(t *testing.T) {
+	m := preciseMachine(t, 1, 0.01, workload{name: "A", factor: inHead(1.5)})
+	var longest time.Duration
+	m.options.Observer.Planned = func(p engine.Plan) { longest = max(longest, p.Expected) }
+	m.run()
+	if longest > time.Minute {
+		t.Errorf("a plan of %v was announced", longest)
+	}
+}
+
 func TestShortBudgetNamesOneThatWouldDo(t *testing.T) {
 	run := func(budget time.Duration) (r result, warnings int) {
 		m := preciseMachine(t, 1, 0.002, workload{name: "A", factor: inHead(1.1)})

@@ -46,10 +46,23 @@ func (j *Job) snapshotLast(ctx context.Context) (err error) {
 		base.commit = base.Tree.Commit
 		j.Describe(base, fmt.Sprintf("the last run's base (%.7s)", base.commit), ofCommit(base.commit))
 	}
-	if !j.Space.Recollection.Edited {
-		j.Progress(Progress{Notice: "nothing was edited since the last run, so base is " + base.Context.Label})
+	if r := j.Space.Recollection; !r.Edited {
+		notice := fmt.Sprintf("nothing was edited since the last run%s, so base is %s",
+			butFor(r.Overlooked), base.Context.Label)
+		j.Progress(Progress{Notice: notice})
 	}
 	return nil
+}
+
+// butFor names the files that count as no edit, since one that looks like a report may be an input.
+func butFor(files []string) string {
+	switch len(files) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(" but %q", files[0])
+	}
+	return fmt.Sprintf(" but %q and %d more", files[0], len(files)-1)
 }
 
 // clockTime gives a local time, with its date unless that is today's.

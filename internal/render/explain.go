@@ -127,9 +127,7 @@ func (r explanationRoom) causeRows(m explain.Metric, leading bool, name func(str
 			row := []string{"  ↳ in " + name(p.Name), "", delta, margin(p.Change, m.Unit), "", "", "", ""}
 			rows = append(rows, row)
 		}
-		if f.Cause == explain.Own {
-			rest -= f.Own.Delta
-		}
+		rest -= f.Own.Delta
 	}
 	others := "all others"
 	if hidden := len(named) - most; hidden > 0 {

@@ -96,5 +96,11 @@ func largestCause(m explain.Metric, name func(string) string) string {
 			return fmt.Sprintf("%s accounts for %s of it", who, share)
 		}
 	}
+	for _, f := range causes(m) {
+		if f.Cause == explain.Callees && f.Cumulative.Delta/m.Total.Delta > 0.5 {
+			return fmt.Sprintf("%s and what it calls changed by %s",
+				name(f.Name), signedQuantity(f.Cumulative.Delta, m.Unit))
+		}
+	}
 	return "no one function accounts for it"
 }

@@ -163,3 +163,19 @@ func TestOnlyGoBenchmarksOfABGetAHint(t *testing.T) {
 		}
 	}
 }
+
+func TestExplanationCountsAListedFunctionOnce(t *testing.T) {
+	e := madeUpExplanation()
+	c := &e.Cases[0]
+	c.Compiler = nil
+	// Its own change is within the noise, and is all of the difference.
+	c.Metrics[0].Functions = []explain.Function{{
+		Name: "p.Sum", Diff: "changed", Cause: explain.Callees,
+		Own:        explain.Change{Base: 60, Head: 80, Delta: 20, Margin: 21},
+		Cumulative: explain.Change{Base: 70, Head: 90, Delta: 20, Margin: 5, Real: true},
+	}}
+	text := string(ExplanationText(e, false))
+	if !strings.Contains(text, "p.Sum and what it calls changed by +20") || strings.Contains(text, "all others") {
+		t.Error(text)
+	}
+}

@@ -23,6 +23,8 @@ type Options struct {
 	CPU                  []int
 	Variants             map[string]job.Build
 	Versus               []string
+	// AllSiblings has all the names of a --vs with several candidates, of which Versus has two.
+	AllSiblings []string
 	// CounterSource has package bench's files for event counters.
 	CounterSource fs.FS
 }

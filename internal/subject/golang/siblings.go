@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,8 +22,18 @@ func (s *Subject) sibling(side int, name string) gosuite.Description {
 		return gosuite.Description{Name: name, Exclude: true}
 	case own < 0:
 		return gosuite.Description{Name: name, ParentOnly: true}
+	case s.isLongerSibling(name, own, ownEnd):
+		return gosuite.Description{Name: name, Exclude: true}
 	}
 	return gosuite.Description{Name: name[:own] + "{" + strings.Join(s.Versus, ",") + "}" + name[ownEnd:]}
+}
+
+// isLongerSibling reports whether a part of name is only the end of another candidate, as "Sort" is of "SlowSort".
+func (s *Subject) isLongerSibling(name string, start, end int) bool {
+	return slices.ContainsFunc(s.AllSiblings, func(sibling string) bool {
+		longerStart, longerEnd := findPart(name, caseName(sibling))
+		return longerEnd == end && longerStart < start
+	})
 }
 
 // findPart finds part as the end of a level of name: "old" is in "A/old",

@@ -152,6 +152,12 @@ func (r *Repo) Tracks(ctx context.Context, path string) bool {
 	return r.ask(ctx, "--literal-pathspecs", "ls-files", "--", path) != ""
 }
 
+// Untracked lists the files that git neither tracks nor ignores. It does not look into submodules.
+func (r *Repo) Untracked(ctx context.Context) []string {
+	out := r.ask(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
+}
+
 // Ignores reports whether a path relative to Root is untracked, and matches an ignore rule.
 func (r *Repo) Ignores(ctx context.Context, path string) bool {
 	return r.ask(ctx, "check-ignore", "--", path) != ""

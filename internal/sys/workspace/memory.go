@@ -30,6 +30,7 @@ const (
 	// mostRemembered is the size of the largest tree that is worth a third copy, in bytes.
 	mostRemembered = 2 << 30
 	memoryFile     = "trees.json"
+	settingsFile   = "tare.toml"
 	lockRetry      = 20 * time.Millisecond
 )
 
@@ -47,6 +48,8 @@ type Past struct {
 	Folder, Place string
 	// Digests has an entry for each file, by its path with slashes.
 	Digests map[string]string
+	// Reports names those that git did not track, and that look like a run's saved output.
+	Reports map[string]bool
 }
 
 // A Memory has a checkout's latest tree, and the one before the edit that led to it. Either may be nil.
@@ -61,6 +64,8 @@ type Recollection struct {
 	Present *Past
 	// Edited says that Present differs from Latest, and Reverted that it is then like Earlier.
 	Edited, Reverted bool
+	// Overlooked names the files that differ from Latest's, if they make no edit.
+	Overlooked []string
 }
 
 // Last is the working tree before its latest edit, or nil.
@@ -119,24 +124,40 @@ func (w *Workspace) recollect(ctx context.Context, t *Tree) (*Recollection, erro
 		return nil, err
 	}
 	r := &Recollection{Memory: w.readMemory()}
-	r.Present = &Past{Time: t.created, Folder: rand.Text(), Digests: digests}
-	r.Edited = w.edited(ctx, r.Latest, r.Present)
-	r.Reverted = r.Edited && !w.edited(ctx, r.Earlier, r.Present)
+	r.Present = &Past{Time: t.created, Folder: rand.Text(), Digests: digests, Reports: w.reports(ctx)}
+	r.Edited = edited(r.Latest, r.Present)
+	r.Reverted = r.Edited && !edited(r.Earlier, r.Present)
+	if !r.Edited {
+		r.Overlooked = differences(r.Latest.Digests, digests)
+	}
 	return r, nil
 }
 
 var reportName = regexp.MustCompile(`\.(json|txt|md|html|xml|csv|log|out|svg|png|prof|pprof|pb\.gz)$`)
 
-// edited reports whether two trees differ by more than reports. A run's output is often
-// saved in the working tree, and that must not count as the edit that the next run is about.
-func (w *Workspace) edited(ctx context.Context, before, after *Past) bool {
+func (w *Workspace) reports(ctx context.Context) map[string]bool {
+	reports := map[string]bool{}
+	for _, name := range w.repo.Untracked(ctx) {
+		if reportName.MatchString(name) && path.Base(name) != "CMakeLists.txt" && !inTestdata(name) {
+			reports[name] = true
+		}
+	}
+	return reports
+}
+
+// edited reports whether two trees differ by more than reports and tare's settings. A run's output is often saved
+// in the working tree, and its outcome accepted in the settings. Neither is the edit that the next run is about.
+func edited(before, after *Past) bool {
 	if before == nil {
 		return true
 	}
 	return slices.ContainsFunc(differences(before.Digests, after.Digests), func(name string) bool {
-		isReport := reportName.MatchString(name) && path.Base(name) != "CMakeLists.txt" && !inTestdata(name)
-		return !isReport || w.repo.Tracks(ctx, name)
+		return before.hasSource(name) || after.hasSource(name)
 	})
+}
+
+func (p *Past) hasSource(name string) bool {
+	return p.Digests[name] != "" && !p.Reports[name] && name != settingsFile
 }
 
 // stage sets the present tree aside before anything can change its copy. What the latest tree has too is only linked.
@@ -219,7 +240,7 @@ func (w *Workspace) Remember(ctx context.Context) error {
 	if m.Latest != nil && m.Latest.Time.After(r.Present.Time) && m.Latest.Time.Before(time.Now()) {
 		return nil
 	}
-	if w.edited(ctx, m.Latest, r.Present) {
+	if edited(m.Latest, r.Present) {
 		m.Earlier = m.Latest
 	}
 	m.Latest = r.Present

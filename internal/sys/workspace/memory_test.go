@@ -118,15 +118,19 @@ func TestLastKeepsATreeWhereItWasBuilt(t *testing.T) {
 	expect(t, base.Root, "cat code", "2")
 }
 
-func TestOnlyUntrackedReportsAreNoEdit(t *testing.T) {
+func TestOnlyUntrackedReportsAndSettingsAreNoEdit(t *testing.T) {
 	for edit, want := range map[string]string{
-		"echo x >out.json":                       "1",
+		"echo x >out.json; rm saved.json":        "1",
+		"echo x >tare.toml; git add tare.toml":   "1",
 		"echo x >out.json; git add out.json":     "2",
+		"git rm -qf table.json":                  "2",
+		"echo y >inner/table.json":               "2",
 		"mkdir testdata; echo x >testdata/a.txt": "2",
 		"echo x >new.go":                         "2",
 	} {
 		l := newLoop(t)
-		l.run("echo 1 >code")
+		l.run("echo 1 >code; echo x >saved.json; echo x >table.json; git add table.json; " +
+			"git init -q inner; cd inner; echo x >table.json; commit inner")
 		l.run("echo 2 >code")
 		_, base, _ := l.last(edit)
 		expect(t, base.Root, "cat code # after "+edit, want)
