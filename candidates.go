@@ -19,6 +19,7 @@ var ErrCandidates = job.ErrCandidates
 // A Candidate is one of several versions to compare with one base. It takes the place of ABOptions.Head.
 type Candidate struct {
 	// Name defaults to the command, the JAR or the revision, or else to "working tree".
+	// If the options' Command has a Name, the default is that with the candidate's number.
 	Name string
 	Side
 	// Command replaces the Line of the options' one Command.
@@ -46,7 +47,8 @@ func (o ABOptions) candidateRuns(candidates []Candidate) (runs []job.Candidate, 
 		}
 		return o.siblingRuns()
 	}
-	for _, c := range candidates {
+	hasRevision := func(c Candidate) bool { return c.Revision != "" }
+	for i, c := range candidates {
 		one := o
 		one.Head = c.Side
 		if c.Command != "" {
@@ -56,8 +58,12 @@ func (o ABOptions) candidateRuns(candidates []Candidate) (runs []job.Candidate, 
 			one.Commands = slices.Clone(o.Commands)
 			one.Commands[0].BaseLine = cmp.Or(o.Commands[0].BaseLine, o.Commands[0].Line)
 			one.Commands[0].Line = c.Command
-			// The candidates' cases must have one name to share a row.
-			one.Commands[0].Name = cmp.Or(o.Commands[0].Name, "command")
+			if name := o.Commands[0].Name; name != "" {
+				c.Name = cmp.Or(c.Name, fmt.Sprintf("%s %d", name, i+1))
+			} else if o.Base.Revision != "" || slices.ContainsFunc(candidates, hasRevision) {
+				// The candidates' cases must have one name to share a row. Without revisions they have this one anyway.
+				one.Commands[0].Name = "command"
+			}
 		}
 		// The JAR of a revision has the same path in all of them.
 		if o.Base.Jar != "" {
@@ -111,6 +117,9 @@ func (o ABOptions) baseName() string {
 	case len(o.Versus) > 0:
 		return o.Versus[0]
 	case len(o.Commands) == 1 && o.Base.Revision == "":
+		if c := o.Commands[0]; c.Name != "" && c.BaseLine != "" {
+			return "base's " + c.Name
+		}
 		return o.Commands[0].BaseLine
 	}
 	return o.Base.Jar

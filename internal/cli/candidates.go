@@ -105,6 +105,11 @@ func (f *abFlags) runCandidates(cmd *cobra.Command, progress *progress, repo *gi
 	if set == nil {
 		return err
 	}
+	for _, c := range set.Candidates {
+		if c.Analysis != nil {
+			recordArguments(cmd, c.Analysis)
+		}
+	}
 	if repo == nil {
 		return f.output.deliverCandidates(cmd, set, err)
 	}

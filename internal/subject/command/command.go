@@ -166,7 +166,12 @@ func (s *Subject) setUpInPlace(ctx context.Context) error {
 	for index, side := range s.Sides {
 		var lines []string
 		for _, c := range s.Commands {
-			lines = append(lines, s.Blanker.Text([2]string{c.BaseLine, c.Line}[index]))
+			line := [2]string{c.BaseLine, c.Line}[index]
+			// A name is how users keep a command out of a report.
+			if c.Name != "" {
+				line = side.Name + "'s " + c.Name
+			}
+			lines = append(lines, s.Blanker.Text(line))
 		}
 		s.Describe(side, strings.Join(lines, "; "), nil)
 		env := append(s.Environment(side, job.Build{}), "PWD="+dir, "TARE_SIDE="+side.Name)
