@@ -88,7 +88,7 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 		}
 	}
 
-	must(1, "1 broke", measure(`INPUT_ARGS=--prepare true --cmd 'grep -q 100 m.go'`))
+	must(1, " broke.", measure(`INPUT_ARGS=--prepare true --cmd 'grep -q 100 m.go'`))
 	analysis := must(1, " got worse (", measure())["analysis"]
 	must(0, "::warning", comment("ANALYSIS="+analysis, "GITHUB_TOKEN=wrong"))
 	must(0, "the comment is at", comment("ANALYSIS="+analysis))

@@ -161,7 +161,7 @@ func (d *digest) whyOpen() string {
 func (d *digest) whyNoVerdict() string {
 	switch {
 	case d.Run != nil && len(d.Run.Faults) > 0:
-		return "a fault of the machine kept benchmarks from being compared"
+		return "a fault outside the code kept benchmarks from being compared"
 	case d.Summary.Decided == 0 && d.Gate.Inconclusive:
 		return "nothing was compared, since " + d.whyOpen()
 	case d.Summary.Decided == 0:

@@ -43,7 +43,7 @@ func TestAFaultOutranksABrokenBenchmark(t *testing.T) {
 	a := s.judged(t, compare.Policy{})
 	a.Gate.Reasons = append(a.Gate.Reasons, "a fault")
 	a.Run.Faults = []string{"the disk is full"}
-	wantMatches(t, Text(a, Screen{}), `\ANO VERDICT: a fault of the machine .*; Writer broke\.$`)
+	wantMatches(t, Text(a, Screen{}), `\ANO VERDICT: a fault outside the code .*; Writer broke\.$`)
 }
 
 func TestTheBestImprovementIsNamedWithItsFigure(t *testing.T) {

@@ -61,7 +61,7 @@ func (d *digest) rows(e entry) []row {
 func (d *digest) listed(e entry, index int) bool {
 	m := e.Metrics[index]
 	switch {
-	case m.ViewOf != "":
+	case m.ViewOf != "", e.Verdict == compare.Failed, e.Verdict == compare.Skipped:
 		return false
 	case index == 0, m.Role != "", m.Moved:
 		return true

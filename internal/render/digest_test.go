@@ -206,5 +206,5 @@ func TestAGateThatNoBenchmarkFailedHasNoVerdict(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantMatches(t, Text(again, Screen{}), `\ANO VERDICT: a fault of the machine`, "the disk is full")
+	wantMatches(t, Text(again, Screen{}), `\ANO VERDICT: a fault outside the code`, "the disk is full")
 }
