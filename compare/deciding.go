@@ -6,8 +6,8 @@ import (
 )
 
 // Deciding returns the index of the metric that gave a judged case its verdict, or that keeps it
-// from having one. Of several that are worse, it is the largest change that is not accepted.
-// It is 0 for a case that was not compared.
+// from having one. Of several that are worse, and not accepted, it is the primary
+// one, unless another changed twice as much. It is 0 for a case that was not compared.
 func (p Policy) Deciding(c *Case) int {
 	tests := c.tests()
 	if verdict, _ := c.byStatus(); verdict != "" || len(tests) == 0 {
@@ -37,8 +37,13 @@ func (p Policy) worstOf(c *Case, tests []*Metric) *Metric {
 	}
 	worst := worse[0]
 	for _, m := range worse[1:] {
+		least := worst.Size()
+		if worst == tests[0] {
+			// Memory often follows the time by about as much, and is then not the news.
+			least *= 2
+		}
 		// A rise from zero has no size to set against another's.
-		if m.Change != nil && m.Size() > worst.Size() {
+		if m.Change != nil && m.Size() > least {
 			worst = m
 		}
 	}

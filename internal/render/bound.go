@@ -58,9 +58,9 @@ func (d *digest) restClause() string {
 			bounded++
 		}
 	}
-	which := "other"
+	where := ""
 	if slices.ContainsFunc(d.entries, func(e entry) bool { return !e.gates() }) {
-		which += " in the gate"
+		where = " in the gate"
 	}
 	switch {
 	case open > 0 && d.Design != compare.Paired:
@@ -69,8 +69,11 @@ func (d *digest) restClause() string {
 		return fmt.Sprintf("%d more got too few rounds to tell", open)
 	case doubted > 0:
 		return fmt.Sprintf("in %d more, a further metric may be worse", doubted)
+	case bounded > 0 && len(d.withStanding(regressed)) > 1:
+		// The headline names only the worst, and the bound must not seem to cover all but that one.
+		return fmt.Sprintf("besides those %d, %s", d.Summary.Counts[compare.Worse], noneWorse("benchmark"+where, bound))
 	case bounded > 0:
-		return noneWorse(which, bound)
+		return noneWorse("other"+where, bound)
 	}
 	return ""
 }

@@ -204,10 +204,32 @@ func savedByFloor(m compare.Metric) bool {
 	return math.Abs(*m.Delta) < m.Floor && (m.Change == nil || math.Abs(*m.Change) >= m.Threshold)
 }
 
+// onlySpreadDiffers reports memory that changed per operation only because the sides ran other numbers
+// of iterations, as when a buffer is allocated once. A plain run shows that change too.
+func onlySpreadDiffers(m compare.Metric) bool {
+	if m.Verdict != compare.Worse && m.Verdict != compare.Better || m.Unit != units.Bytes || !m.IsMemory() {
+		return false
+	}
+	var totals []float64
+	for _, samples := range []*report.Samples{m.Base.Samples, m.Head.Samples} {
+		if samples.IsZero() || len(samples.Iterations) == 0 {
+			return false
+		}
+		for i, value := range samples.Value {
+			totals = append(totals, value*float64(samples.Iterations[i]))
+		}
+	}
+	// Bytes per operation are rounded, so equal totals can differ a little.
+	return slices.Min(totals) > 0.999*slices.Max(totals)
+}
+
 // remark explains a verdict that the change and the run's threshold would not lead one to expect.
 func (d *digest) remark(m compare.Metric) string {
 	if savedByFloor(m) {
 		return "under the floor of " + quantity(m.Floor, m.Unit)
+	}
+	if onlySpreadDiffers(m) {
+		return "same bytes in all"
 	}
 	if m.Change == nil || m.Verdict == "" || !hasEvidence(m) {
 		return ""

@@ -208,3 +208,13 @@ func TestAGateThatNoBenchmarkFailedHasNoVerdict(t *testing.T) {
 	}
 	wantMatches(t, Text(again, Screen{}), `\ANO VERDICT: a fault outside the code`, "the disk is full")
 }
+
+func TestMemoryThatOnlyFollowsTheIterationsDoesNotLead(t *testing.T) {
+	var s madeSuite
+	s.add("a", "Once", timed(100, 111), reading{unit: units.Bytes, base: 37000, head: 42000})
+	for side, iterations := range []uint32{42, 37} {
+		s[side][0].Metrics[1].Samples.Iterations = slices.Repeat([]uint32{iterations}, 12)
+	}
+	wantMatches(t, Text(s.judged(t, compare.Policy{}), Screen{}),
+		`^worse +Once +time .*\nworse +↳ +memory .* same bytes in all$`)
+}

@@ -43,6 +43,10 @@ func answerTo(c explain.Case, name func(string) string) answer {
 	i := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool {
 		return f.Kind.Slows() == (m.Total.Delta > 0) && !f.Unsampled
 	})
+	// Inlining can also make its callers slower, as when they run out of registers.
+	backfired := slices.IndexFunc(c.Compiler, func(f explain.Finding) bool {
+		return isInlining(f) && m.Unit == units.Time && f.Time.Real && f.Time.Delta/m.Total.Delta > 0.5
+	})
 	edited := len(m.Edits) > 0 && editIsTheCause(m.Edits[0], m)
 	switch {
 	case i >= 0 && inliningIsTheCause(c.Compiler[i], m):
@@ -57,6 +61,8 @@ func answerTo(c explain.Case, name func(string) string) answer {
 	case edited:
 		e := m.Edits[0]
 		a.detail = fmt.Sprintf("The changed lines at %s cost %s.", name(editPlace(e)), withMargin(e.Cost, m.Unit))
+	case backfired >= 0:
+		a.detail = findingSentence(c.Compiler[backfired], name)
 	}
 	return a
 }

@@ -179,3 +179,16 @@ func TestExplanationCountsAListedFunctionOnce(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestInliningThatSlowedItsCallersIsNamed(t *testing.T) {
+	slower := explain.Change{Base: 100, Head: 300, Delta: 200, Margin: 5, Real: true}
+	c := explain.Case{
+		Metrics: []explain.Metric{{Unit: "ns/op", Total: slower}},
+		Compiler: []explain.Finding{{
+			Kind: explain.InliningGained, Function: "p.small", Time: slower, Sites: []explain.Site{{File: "p.go"}},
+		}},
+	}
+	if detail := answerTo(c, oneLine).detail; !strings.Contains(detail, "p.small is now inlined") {
+		t.Errorf("the second sentence is %q", detail)
+	}
+}

@@ -44,8 +44,8 @@ func (m *markdown) footnote(number int, note string) {
 }
 
 // ownWords matches verdicts, findings, figures and the usual metrics' names.
-var ownWords = regexp.MustCompile(`^(worse|accepted|failed|un(measured|sure|affected)|better|same|added|removed|skipped|moved|` +
-	`CV|outliers|n =|in (base|head)|time|memory|allocations|[kMG]?(i?B| ops)/s|[0-9 %,;()→]|\.[0-9])*$`)
+var ownWords = regexp.MustCompile(`^(worse|accepted|failed|un(measured|sure|affected)|better|same|added|removed|skipped|` +
+	`moved|CV|outliers|n =|in (base|head)|time|memory|allocations|[kMG]?(i?B| ops)/s|[0-9 %,;()→]|\.[0-9])*$`)
 
 // words is for text that should be tare's own, but that a forged file could choose.
 func (m *markdown) words(text string) string {

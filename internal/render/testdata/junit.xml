@@ -29,6 +29,6 @@
       <skipped message="removed"></skipped>
       <system-out>removed&#xA;rows/s 25M in base</system-out>
     </testcase>
-    <system-out>FAILED: 2 benchmarks got worse, most of all codec.Fill (memory +4 KiB); store.Broken broke; codec.Accepted got worse as accepted; no other is more than 8.8% worse.&#xA;Of 9 benchmarks: 3 worse, 1 failed, 1 unsure, 1 better, 1 same, 1 added, 1 removed. The threshold is 2%, and the run took 2m.&#xA;Moved, but without a direction to judge by: hits/op.&#xA;If it is intended, accept it in tare.toml, or for one run: tare ab --accept REASON&#xA;Once it is mended, measure again: tare ab&#xA;the toolchain changed</system-out>
+    <system-out>FAILED: 2 benchmarks got worse, most of all codec.Fill (memory +4 KiB); store.Broken broke; codec.Accepted got worse as accepted; besides those 3, no benchmark is more than 8.8% worse.&#xA;Of 9 benchmarks: 3 worse, 1 failed, 1 unsure, 1 better, 1 same, 1 added, 1 removed. The threshold is 2%, and the run took 2m.&#xA;Moved, but without a direction to judge by: hits/op.&#xA;If it is intended, accept it in tare.toml, or for one run: tare ab --accept REASON&#xA;Once it is mended, measure again: tare ab&#xA;the toolchain changed</system-out>
   </testsuite>
 </testsuites>
