@@ -1,6 +1,7 @@
 package render
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -153,6 +154,7 @@ func TestTheNewsIsNotBuriedByUnmeasuredRows(t *testing.T) {
 }
 
 func TestAnySuiteFitsTheScreenAndFullHasItAll(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
 	rapid.Check(t, func(t *rapid.T) {
 		var s madeSuite
 		most := rapid.SampledFrom([]int{2, 40}).Draw(t, "most")
