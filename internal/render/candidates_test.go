@@ -8,6 +8,7 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/render"
+	"github.com/tare-bench/tare/internal/testutil/browsertest"
 	"github.com/tare-bench/tare/internal/units"
 	"github.com/tare-bench/tare/report"
 )
@@ -133,4 +134,26 @@ func TestLongNamesOfCandidatesAreShortened(t *testing.T) {
 			t.Errorf("want %q in: %s", want, words)
 		}
 	}
+}
+
+func TestEveryCandidateIsInSightOnThePage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
+	set := compare.NewCandidateSet("main", []compare.Candidate{
+		candidateOf(t, "slow", 1, map[int][2]float64{0: {1.5, 1}}),
+		candidateOf(t, "fast", 1, map[int][2]float64{0: {0.8, 1}}),
+		candidateOf(t, "faster", 1, map[int][2]float64{0: {0.6, 1}}),
+	})
+	var page bytes.Buffer
+	if err := render.CandidatesHTML(&page, set); err != nil {
+		t.Fatal(err)
+	}
+	browsertest.AtBothWidths(t, page.Bytes(), func(t *testing.T, tab *browsertest.Tab) {
+		tab.Want("td span", "worse +50.0%", "better -20.0%", "better -40.0%")
+		const fit = `[...document.querySelectorAll("td")].every((cell) => cell.getBoundingClientRect().right <= innerWidth)`
+		if !browsertest.Eval[bool](tab, fit) {
+			t.Error("a cell lies outside the window")
+		}
+	})
 }
