@@ -95,9 +95,6 @@ func IsNotExecuted(message string) bool { return strings.HasPrefix(message, NotE
 // OwnCodeChanged is the Reach of a benchmark that was itself edited.
 const OwnCodeChanged = "the benchmark's own code changed"
 
-// IsOwnCodeChanged reports whether a Reach says OwnCodeChanged.
-func IsOwnCodeChanged(reach string) bool { return strings.Contains(reach, OwnCodeChanged) }
-
 // A Case is one benchmark with one set of parameters.
 type Case struct {
 	Identity

@@ -163,10 +163,11 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 	progress := newProgress(cmd.ErrOrStderr(), f.quiet)
 	f.Progress = progress.update
 	f.ab.Options, f.ab.Remember, f.ab.SettingsFile = f.Options, true, "tare.toml"
+	// Only a run of a repository's versions is saved there.
+	if inPlace || noRepo != nil {
+		repo = nil
+	}
 	if f.several.given() {
-		if inPlace || noRepo != nil {
-			repo = nil
-		}
 		return f.runCandidates(cmd, progress, repo)
 	}
 	analysis, err := tare.AB(cmd.Context(), f.ab)
@@ -175,21 +176,32 @@ func (f *abFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	recordArguments(cmd, analysis)
-	if inPlace || noRepo != nil {
-		return f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)
+	tell := f.save(cmd, repo, saved.Analysis, "the analysis was", func(w io.Writer) error {
+		return render.AnalysisJSON(w, analysis)
+	})
+	defer tell()
+	return f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)
+}
+
+// save keeps a result in the repository's .tare, unless repo is nil. kind begins the file's name, and what is the
+// subject of a failure's message. The caller tells the user how it went once the report is out, so that it comes last.
+func (f *abFlags) save(
+	cmd *cobra.Command, repo *git.Repo, kind, what string, write func(io.Writer) error,
+) (tell func()) {
+	if repo == nil {
+		return func() {}
 	}
-	path, saveErr := saved.Path(repo.Root, saved.Analysis, time.Now())
-	if saveErr == nil {
-		saveErr = atomicfile.Stream(path, func(w io.Writer) error { return render.AnalysisJSON(w, analysis) })
+	path, err := saved.Path(repo.Root, kind, time.Now())
+	if err == nil {
+		err = atomicfile.Stream(path, write)
 	}
-	if saveErr == nil {
-		f.output.saved = saved.Short(path)
+	if err != nil {
+		return func() { say(cmd.ErrOrStderr(), "%s not saved: %v", what, err) }
 	}
-	err = f.output.deliver(cmd, &tare.Result{Analysis: analysis}, err)
-	if saveErr != nil {
-		say(cmd.ErrOrStderr(), "the analysis was not saved: %v", saveErr)
-	} else if !f.quiet {
-		say(cmd.ErrOrStderr(), "saved %s", saved.Short(path))
+	f.output.saved = saved.Short(path)
+	return func() {
+		if !f.quiet {
+			say(cmd.ErrOrStderr(), "saved %s", f.output.saved)
+		}
 	}
-	return err
 }

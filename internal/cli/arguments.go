@@ -67,18 +67,13 @@ func publicArguments(declared *pflag.FlagSet, args []string) []string {
 
 // publicValue leaves out what a side's label and a command's name keep out of a report.
 func publicValue(flag, value string, commandsAreNamed bool) string {
-	key, _, assigns := strings.Cut(value, "=")
 	switch flag {
 	case "env", "base-env", "head-env":
-		if !secret.Public(key) {
-			return key + "=" + secret.Blank
-		}
+		return secret.ShownVariable(value)
 	case "go-flags", "base-flags", "head-flags", "args":
-		if before, _, found := strings.Cut(value, "-X"); found {
-			return before + "-X" + secret.Blank
-		}
+		return secret.ShownFlags(value)
 	case "jmh", "cmake-args", "cargo-args":
-		if assigns {
+		if strings.Contains(value, "=") {
 			return secret.Blank
 		}
 	case "cmd", "base-cmd", "head-cmd":

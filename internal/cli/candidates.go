@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -14,9 +13,7 @@ import (
 	"github.com/tare-bench/tare"
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/render"
-	"github.com/tare-bench/tare/internal/sys/atomicfile"
 	"github.com/tare-bench/tare/internal/sys/git"
-	"github.com/tare-bench/tare/internal/sys/saved"
 )
 
 const candidatesHelp = `
@@ -110,20 +107,11 @@ func (f *abFlags) runCandidates(cmd *cobra.Command, progress *progress, repo *gi
 			recordArguments(cmd, c.Analysis)
 		}
 	}
-	if repo == nil {
-		return f.output.deliverCandidates(cmd, set, err)
-	}
-	path, saveErr := saved.Path(repo.Root, savedCandidates, time.Now())
-	if saveErr == nil {
-		saveErr = atomicfile.Stream(path, func(w io.Writer) error { return render.CandidatesJSON(w, set) })
-	}
-	err = f.output.deliverCandidates(cmd, set, err)
-	if saveErr != nil {
-		say(cmd.ErrOrStderr(), "the analyses were not saved: %v", saveErr)
-	} else if !f.quiet {
-		say(cmd.ErrOrStderr(), "saved %s", saved.Short(path))
-	}
-	return err
+	tell := f.save(cmd, repo, savedCandidates, "the analyses were", func(w io.Writer) error {
+		return render.CandidatesJSON(w, set)
+	})
+	defer tell()
+	return f.output.deliverCandidates(cmd, set, err)
 }
 
 // checkCandidates refuses what only a single analysis has. It follows check.

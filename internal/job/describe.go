@@ -90,16 +90,10 @@ func (v Version) extras() string {
 		words = append(words, "-tags="+strings.Join(v.Build.Tags, ","))
 	}
 	for _, flag := range v.Build.Flags {
-		if before, _, found := strings.Cut(flag, "-X"); found {
-			flag = before + "-X…"
-		}
-		words = append(words, flag)
+		words = append(words, secret.ShownFlags(flag))
 	}
 	for _, entry := range v.Build.Env {
-		if key, _, _ := strings.Cut(entry, "="); !secret.Public(key) {
-			entry = key + "=…"
-		}
-		words = append(words, entry)
+		words = append(words, secret.ShownVariable(entry))
 	}
 	return strings.Join(words, " ")
 }

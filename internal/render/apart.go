@@ -38,7 +38,7 @@ func (d *digest) furtherLooksWorse(e entry) bool {
 // shownApart is the word for a gate that nothing has failed.
 func (d *digest) shownApart() outcome {
 	switch {
-	case d.Summary.Decided+d.Summary.Undecided == 0:
+	case !d.comparedAny():
 		return notCompared
 	case d.Gate.Inconclusive || d.Summary.Decided == 0 || slices.ContainsFunc(d.entries, d.isLeftOpen):
 		return unsure

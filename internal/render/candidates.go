@@ -42,7 +42,7 @@ type shownCandidate struct {
 
 // compared is false for a candidate that is broken throughout. It has nothing to say of any one benchmark.
 func (c shownCandidate) compared() bool {
-	return c.digest != nil && c.Analysis.Summary.Decided+c.Analysis.Summary.Undecided > 0
+	return c.digest != nil && c.digest.comparedAny()
 }
 
 // A setBenchmark is one benchmark in all candidates.
@@ -92,10 +92,6 @@ func newSetDigest(set *compare.CandidateSet) *setDigest {
 	}
 	slices.SortStableFunc(s.benchmarks, func(x, y setBenchmark) int { return compareUrgency(x.first, y.first) })
 	return s
-}
-
-func compareUrgency(x, y entry) int {
-	return cmp.Or(cmp.Compare(x.standing, y.standing), cmp.Compare(y.size, x.size))
 }
 
 func (s *setDigest) mostUrgent(r compare.CandidateRow) entry {

@@ -146,7 +146,7 @@ func (s *setDigest) closing() (lines []prose) {
 	for _, c := range s.candidates {
 		if c.Status == compare.CandidateInconclusive && c.digest != nil && c.Analysis.Run != nil {
 			budget := max(1, c.Analysis.Run.BudgetSeconds)
-			needed = max(needed, 2*budget, budget+1.5*c.Analysis.Summary.SecondsToConclude)
+			needed = max(needed, c.digest.budgetToConclude(budget))
 		}
 	}
 	if needed > 0 {

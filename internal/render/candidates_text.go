@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,7 @@ import (
 // CandidatesText is the table of several candidates for a terminal. If not every benchmark fits
 // the screen, it has those that changed most in each candidate. It begins and ends with the headline.
 func CandidatesText(set *compare.CandidateSet, screen Screen) []byte {
-	screen.Lines = max(smallestScreen, cmp.Or(screen.Lines, defaultLines))
-	screen.Columns = cmp.Or(screen.Columns, defaultColumns)
+	screen = screen.withDefaults()
 	s := newSetDigest(set)
 	if screen.Full {
 		return []byte(s.text(screen, s.benchmarks, s.notes(true)))
@@ -33,8 +31,7 @@ func CandidatesText(set *compare.CandidateSet, screen Screen) []byte {
 
 func (s *setDigest) text(screen Screen, benchmarks []setBenchmark, notes []prose) string {
 	out := &terminal{colour: screen.Colour}
-	moods := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}
-	headline := out.paint(moods[s.tone()], s.headline().plain())
+	headline := out.paint(headlineStyles[s.tone()], s.headline().plain())
 	out.printf("%s\n\n", headline)
 	out.printf("%s  %s\n", out.paint(faint, "base"), oneLine(s.set.Base))
 	if s.group != "" {

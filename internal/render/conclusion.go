@@ -180,7 +180,7 @@ func (d *digest) passClauses(word outcome) []string {
 		shown = "the run is inconclusive, which --fail-on lets pass: " + d.whyOpen()
 	case word == unsure:
 		shown = "the gate passed, but " + d.openClause()
-	case d.Summary.Decided+d.Summary.Undecided == 0:
+	case !d.comparedAny():
 		shown = d.whyNothingCompared()
 	}
 	better := d.where(func(e entry) bool { return e.Verdict == compare.Better })

@@ -38,7 +38,7 @@ func (d *digest) countsLine() prose {
 		return ""
 	}
 	text := prosef("Of %s: %s.", count(len(d.entries), "benchmark"), tallyOf(d.entries))
-	if d.Summary.Decided+d.Summary.Undecided == 0 {
+	if !d.comparedAny() {
 		return text
 	}
 	text += prosef(" The threshold is %s", settingPercent(d.Policy.Threshold))

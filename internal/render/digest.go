@@ -93,14 +93,17 @@ func newDigest(a *compare.Analysis) *digest {
 		e.size = d.sizeOf(e)
 		d.entries[i] = e
 	}
-	slices.SortStableFunc(d.entries, func(x, y entry) int {
-		return cmp.Or(cmp.Compare(x.standing, y.standing), cmp.Compare(y.size, x.size))
-	})
+	slices.SortStableFunc(d.entries, compareUrgency)
 	d.headline = d.writeHeadline()
 	d.tone = d.chooseTone()
 	d.details = d.writeDetails()
 	d.steps = d.nextSteps()
 	return d
+}
+
+// compareUrgency puts the entry that needs more attention first.
+func compareUrgency(x, y entry) int {
+	return cmp.Or(cmp.Compare(x.standing, y.standing), cmp.Compare(y.size, x.size))
 }
 
 // presented takes its figures from a case that was not measured. They would be read as a result.
@@ -122,6 +125,8 @@ func (e entry) gates() bool { return report.Gates(e.Tags) }
 func (e entry) broke() bool {
 	return e.Verdict == compare.Failed && !e.BrokenOnBothSides() || e.SkipsOnlyInHead()
 }
+
+func (d *digest) comparedAny() bool { return d.Summary.Decided+d.Summary.Undecided > 0 }
 
 func (d *digest) tolerance() float64 { return cmp.Or(d.Policy.Tolerance, compare.DefaultTolerance) }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/units"
-	"github.com/tare-bench/tare/report"
 )
 
 // An advice is something that the reader can do, with the command or setting to copy.
@@ -61,7 +60,7 @@ func (d *digest) breakageSteps() []advice {
 func (d *digest) directionSteps() (steps []advice) {
 	const lead = `Say which way is better, "higher" or "lower", at the top of tare.toml:`
 	for _, e := range d.entries {
-		if e.Undirected == "" || !report.Gates(e.Tags) || len(steps) == mostNamed {
+		if e.Undirected == "" || !e.gates() || len(steps) == mostNamed {
 			continue
 		}
 		if step := (advice{lead, oneLine(units.DirectionSetting(e.Undirected))}); !slices.Contains(steps, step) {
@@ -103,8 +102,7 @@ func (d *digest) remedy() advice {
 		return advice{"To conclude, measure again with a larger --budget:", d.again()}
 	}
 	budget := max(1, cmp.Or(r.BudgetSeconds, r.Seconds))
-	// The projection is rough, and a second inconclusive run costs more than time to spare.
-	needed := max(2*budget, budget+1.5*d.Summary.SecondsToConclude)
+	needed := d.budgetToConclude(budget)
 	how := "measure for longer"
 	shards := max(1, r.Merged) * int(math.Ceil(min(needed/budget, 1e6)))
 	// Shards are dealt whole top-level benchmarks, and one shard cannot know the needs of the rest.
@@ -116,6 +114,12 @@ func (d *digest) remedy() advice {
 		lead = "The notes say why. If time was short, " + how + ":"
 	}
 	return advice{lead, d.again("--budget", typedBudget(needed))}
+}
+
+// budgetToConclude is the seconds that should do where so many have not.
+// The projection is rough, and a second inconclusive run costs more than time to spare.
+func (d *digest) budgetToConclude(budget float64) float64 {
+	return max(2*budget, budget+1.5*d.Summary.SecondsToConclude)
 }
 
 // typedBudget rounds seconds up to a time that is easy to type.

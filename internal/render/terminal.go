@@ -19,6 +19,9 @@ var (
 	good  = bold.Foreground(lipgloss.Green)
 	wary  = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
 
+	// headlineStyles has a style for each tone of a headline.
+	headlineStyles = map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}
+
 	tones = map[compare.Verdict]lipgloss.Style{
 		compare.Worse: bad, compare.Failed: bad, compare.Better: good, compare.Unsure: wary, compare.Unmeasured: wary,
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"github.com/tare-bench/tare/compare"
 )
 
@@ -34,8 +32,7 @@ const (
 // Text is the analysis for a terminal. If not every benchmark fits the screen, it has
 // those that fail the gate or changed, and then counts. It begins and ends with the headline.
 func Text(a *compare.Analysis, screen Screen) []byte {
-	screen.Lines = max(smallestScreen, cmp.Or(screen.Lines, defaultLines))
-	screen.Columns = cmp.Or(screen.Columns, defaultColumns)
+	screen = screen.withDefaults()
 	d := newDigest(a)
 	if screen.Full {
 		return []byte(wholeText(d, screen, d.entries, full))
@@ -74,6 +71,12 @@ var rooms = []room{
 	{cases: 4, packages: 3, notes: 1, messageLines: 2, tight: true},
 	{cases: 4, notes: 1, messageLines: 2, tight: true},
 	{cases: 3, notes: 1, messageLines: 1, tight: true},
+}
+
+func (s Screen) withDefaults() Screen {
+	s.Lines = max(smallestScreen, cmp.Or(s.Lines, defaultLines))
+	s.Columns = cmp.Or(s.Columns, defaultColumns)
+	return s
 }
 
 // holds reports whether a text fits, with its long lines wrapped.
@@ -172,8 +175,7 @@ func shortened(messages []string, most int) (short []string) {
 }
 
 func (r *textReport) headline() {
-	moods := map[string]lipgloss.Style{"good": good, "wary": wary.Bold(true), "bad": bad}
-	r.printf("%s\n", r.paint(moods[r.digest.tone], r.digest.headline.plain()))
+	r.printf("%s\n", r.paint(headlineStyles[r.digest.tone], r.digest.headline.plain()))
 }
 
 func (r *textReport) conclusion(details []prose, steps []advice) {

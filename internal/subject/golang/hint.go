@@ -90,9 +90,7 @@ func (h *hint) addList(name string, items []string) { h.addValue(name, strings.J
 func (h *hint) addWords(name string, words []string) {
 	var quoted []string
 	for _, word := range words {
-		if before, _, found := strings.Cut(word, "-X"); found {
-			word = before + "-X" + secret.Blank
-		}
+		word = secret.ShownFlags(word)
 		if strings.ContainsAny(word, " \t\n'\"") || word == "" {
 			word = settings.Quote(word)
 		}
@@ -108,11 +106,7 @@ func (h *hint) addBuild(b job.Build, tagsFlag, flagsFlag, envFlag string) {
 	h.addWords(flagsFlag, b.Flags)
 	var shown []string
 	for _, entry := range b.Env {
-		// As in a side's label, most variables' values are not shown.
-		if key, _, _ := strings.Cut(entry, "="); !secret.Public(key) {
-			entry = key + "=" + secret.Blank
-		}
-		shown = append(shown, entry)
+		shown = append(shown, secret.ShownVariable(entry))
 	}
 	if _, stored := h.inFile(envFlag); stored && len(shown) == 0 {
 		shown = []string{""}
