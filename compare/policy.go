@@ -115,7 +115,7 @@ func (p Policy) Validate() error {
 		}
 	}
 	for _, v := range p.FailOn {
-		if !slices.Contains([]Verdict{Worse, Failed, Unmeasured, Unsure, Skipped, Removed}, v) {
+		if !slices.Contains([]Verdict{Worse, Failed, Unmeasured, Unsure, Skipped, Added, Removed}, v) {
 			return fmt.Errorf("the gate cannot fail on %q", v)
 		}
 	}

@@ -21,7 +21,8 @@ type policyFlags struct {
 
 func (f *policyFlags) declare(flags *pflag.FlagSet, failOn string) {
 	f.Threshold = compare.DefaultThreshold
-	f.failOn = choicesValue{what: "verdict", many: true, allowed: []string{"worse", "failed", "unmeasured", "unsure", "skipped", "removed", "none"}}
+	verdicts := []string{"worse", "failed", "unmeasured", "unsure", "skipped", "added", "removed", "none"}
+	f.failOn = choicesValue{what: "verdict", many: true, allowed: verdicts}
 	flags.Var((*percentValue)(&f.Threshold), "threshold", "the least change that matters")
 	f.Tolerance = compare.DefaultTolerance
 	flags.Var((*percentValue)(&f.Tolerance), "tolerance", "the largest slowdown that a pass may leave open")
