@@ -66,7 +66,7 @@ type PlanOptions struct {
 	// With ChangedOnly, only the coverage of changed functions counts.
 	Base, BaseJar string
 	ChangedOnly   bool
-	// Weights, Changes and Durations name files; see docs/plan.md.
+	// Weights, Changes and Durations name files; see docs/guides/plan.md.
 	Weights, Changes, Durations string
 	// Store is as in HistoryOptions. It gives the past changes and the durations that no file does.
 	Store string

@@ -55,7 +55,7 @@ status=0
 run_tare "${args[@]}" || status=$?
 if [[ -f $work/changes.md && -n ${GITHUB_STEP_SUMMARY:-} ]]; then
   summary=$(head -c 500000 "$work/changes.md")
-  # The suggested commands are run elsewhere, in a worktree of the branch as docs/nightly.md makes it.
+  # The suggested commands are run elsewhere, in a worktree of the branch as docs/guides/history-ci.md makes it.
   printf '%s\n' "${summary//"$work/all"/../tare-history}" >>"$GITHUB_STEP_SUMMARY"
 fi
 exit "$status"

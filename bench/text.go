@@ -13,7 +13,7 @@ import (
 //	Meta NAME WORD...   the tags, limits and roles of the benchmark's figures
 //	Note NAME TEXT      something is missing from its results
 //
-// docs/bench-text.md describes them.
+// docs/guides/bench.md describes them.
 
 func (h *harness) suiteLines() string {
 	return "Suite " + strings.Join(h.suites, "\nSuite ") + "\n"

@@ -1,6 +1,6 @@
 // Package bisect holds the answer of tare.Bisect: the commit that made a benchmark worse, and
 // the measurements that led to it. It is data alone, and its JSON is what tare bisect writes.
-// See docs/bisect.md.
+// See docs/guides/bisect.md.
 package bisect
 
 import (

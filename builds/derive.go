@@ -39,7 +39,7 @@ const (
 
 // Derive makes a build's cube from files and folders of go test -json, JUnit XML
 // and benchmark results. Tests that failed are facts, not errors. Its error is
-// an *Error. See docs/cubes.md.
+// an *Error. See docs/guides/builds.md.
 func Derive(opts DeriveOptions, paths ...string) (cube *Cube, warnings []string, err error) {
 	build, err := opts.build()
 	if err != nil {

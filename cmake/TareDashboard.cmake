@@ -1,4 +1,4 @@
-# Configures and builds a project, runs its perftests, and submits to CDash. See tare's docs/cdash.md.
+# Configures and builds a project, runs its perftests, and submits to CDash. See tare's docs/guides/cdash.md.
 #
 #   ctest -V -S TareDashboard.cmake -DCTEST_SOURCE_DIRECTORY=. -DCTEST_BINARY_DIRECTORY=build
 #     -DCTEST_SUBMIT_URL=ADDRESS

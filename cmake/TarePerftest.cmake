@@ -1,4 +1,4 @@
-# Tests that compare a benchmark program with its committed baseline. See tare's docs/cdash.md.
+# Tests that compare a benchmark program with its committed baseline. See tare's docs/guides/cdash.md.
 #
 #   tare_add_perftest(<name>
 #     [PROGRAM <target or path>] [ARGS <argument>...] [WORKING_DIRECTORY <folder>]

@@ -1,7 +1,7 @@
 package compare
 
 // This file allows for drift: how far a result moves between two runs of unchanged code.
-// No file states it, so it is estimated from what the runs do show. See docs/statistics.md.
+// No file states it, so it is estimated from what the runs do show. See docs/reference/statistics.md.
 
 import (
 	"math"

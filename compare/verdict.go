@@ -12,7 +12,7 @@ import (
 // A Verdict is the answer for one case or metric.
 type Verdict string
 
-// The verdicts. See docs/verdicts.md for what each promises.
+// The verdicts. See docs/reference/verdicts.md for what each promises.
 const (
 	Worse      Verdict = "worse"
 	Better     Verdict = "better"

@@ -13,7 +13,7 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A plainTable is a table of results that no one harness wrote. See docs/tables.md.
+// A plainTable is a table of results that no one harness wrote. See docs/reference/tables.md.
 type plainTable struct {
 	*table
 	layout *columns.Layout

@@ -1,6 +1,6 @@
 // Package format reads the results of benchmark harnesses into a report, and
 // writes a report for other tools. It stands where other harnesses' files come
-// in, before package compare. See docs/formats.md for what each format gives.
+// in, before package compare. See docs/reference/formats.md for what each format gives.
 package format
 
 import (
@@ -29,7 +29,7 @@ type ReadOptions struct {
 	// BaseSide takes the base of a tare analysis, not its head.
 	BaseSide bool
 	// KeepSecrets leaves tokens and passwords in the results, though not in errors.
-	// Without it they are blanked, as docs/secrets.md describes.
+	// Without it they are blanked, as docs/reference/limits.md describes.
 	KeepSecrets bool
 
 	// tally counts all the files of one call against the limits.

@@ -11,7 +11,7 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A Strategy is a way to order benchmarks. See docs/plan.md.
+// A Strategy is a way to order benchmarks. See docs/guides/plan.md.
 type Strategy string
 
 // The strategies.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/render"
 	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/internal/sys/version"
 )
 
 // errGate is a job that was done, and whose answer is "no".
@@ -30,7 +30,7 @@ do its job.`
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "tare", Short: "tare says whether a change made code slower",
-		SilenceUsage: true, SilenceErrors: true, Version: version(),
+		SilenceUsage: true, SilenceErrors: true, Version: version.Number(),
 	}
 	root.AddCommand(abCommand(), runCommand(), compareCommand(), convertCommand(), coverCommand(), planCommand(), viewCommand(), mergeCommand(), commentCommand(), cubeCommand())
 	root.AddCommand(historyCommand())
@@ -96,13 +96,6 @@ func blankerOf(args []string) *secret.Blanker {
 func say(w io.Writer, format string, args ...any) {
 	line := secret.Inherited().Text(fmt.Sprintf(format, args...))
 	_, _ = fmt.Fprintln(w, "tare: "+render.Plain(strings.TrimSpace(line)))
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {

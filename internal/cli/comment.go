@@ -117,7 +117,7 @@ func (f *commentFlags) post(cmd *cobra.Command, run github.Run, text string) err
 		return fmt.Errorf("%w; the job needs the permission `pull-requests: write`", err)
 	case errors.Is(err, github.ErrDenied):
 		say(stderr, "no comment was posted: %v", err)
-		say(stderr, "a job needs the permission `pull-requests: write`, and a fork's pull request a second workflow; see docs/github.md")
+		say(stderr, "a job needs the permission `pull-requests: write`, and a fork's pull request a second workflow; see docs/guides/github.md")
 	default:
 		return err
 	}

@@ -17,7 +17,7 @@
 // cases. While the sides share a CPU, plain runs have to vouch for that.
 //
 // One goroutine, the dispatcher, owns all state. It hands actions to lanes, and
-// takes in their results. See docs/method.md for the reasons behind the rules.
+// takes in their results. See docs/reference/method.md for the reasons behind the rules.
 package engine
 
 import (

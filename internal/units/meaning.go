@@ -19,7 +19,7 @@ type Meaning struct {
 }
 
 // Interpret decides the unit and the direction of a metric that is to be judged. The name is the metric's, or a
-// column's title, and not that of a benchmark. Either argument may be empty. See docs/directions.md for the rules.
+// column's title, and not that of a benchmark. Either argument may be empty. See docs/reference/formats.md for the rules.
 //
 // The direction is None only with the guess Doubtful.
 func Interpret(name, unit string) Meaning {

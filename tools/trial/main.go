@@ -5,7 +5,7 @@
 //	trial commits [flags] REPOSITORY [REVISION...]  commits of any local repository
 //
 // Each finished run is added to a log, from which the tables are computed, so a
-// trial can be taken in parts. See docs/trial.md.
+// trial can be taken in parts. See docs/evidence/verdicts.md.
 package main
 
 import (

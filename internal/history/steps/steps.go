@@ -1,4 +1,4 @@
-// Package steps finds where a series of values changed its level. See docs/changes.md.
+// Package steps finds where a series of values changed its level. See docs/guides/history.md.
 // It sees only numbers: the public package history hands it each series, and judges what it finds.
 //
 // It clips spikes, proposes too many cuts, and removes the weakest until all are real.

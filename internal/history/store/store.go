@@ -1,4 +1,4 @@
-// Package store keeps a history's runs in SQLite, in PostgreSQL or in a folder. See docs/store.md.
+// Package store keeps a history's runs in SQLite, in PostgreSQL or in a folder. See docs/guides/history-ci.md.
 // The jobs in internal/history fill it, and have it order the runs and join their points into series.
 package store
 

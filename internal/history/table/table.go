@@ -1,5 +1,5 @@
 // Package table reads a history from a CSV file, which stands in for a store before the search for steps.
-// The file has a header, and a row for each commit or for each benchmark and commit. See docs/tables.md.
+// The file has a header, and a row for each commit or for each benchmark and commit. See docs/reference/tables.md.
 package table
 
 import (

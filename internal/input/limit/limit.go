@@ -4,7 +4,7 @@
 // The limits are chosen together. A process whose address space is capped at
 // 4 GB has about 2.3 GB left for its heap, and two inputs that are within all
 // limits must fit in that, with their comparison and its rendering.
-// docs/limits.md states them.
+// docs/reference/limits.md states them.
 package limit
 
 import (

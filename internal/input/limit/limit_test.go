@@ -19,7 +19,7 @@ func refused(err error) Kind {
 }
 
 func TestTheDocsStateEachLimit(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/limits.md")
+	page, err := os.ReadFile("../../../docs/reference/limits.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func TestTheDocsStateEachLimit(t *testing.T) {
 			amount = humanize.Comma(int64(limit.most/mib)) + " MiB"
 		}
 		if !strings.Contains(string(page), "| "+amount+" |") {
-			t.Errorf("docs/limits.md lacks %q", NewTally().Refuse(Kind(kind)))
+			t.Errorf("docs/reference/limits.md lacks %q", NewTally().Refuse(Kind(kind)))
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package testrun reads what a build's tests and benchmarks did: go test -json,
-// JUnit XML, and all that package format reads. docs/cubes.md has the rules.
+// JUnit XML, and all that package format reads. docs/guides/builds.md has the rules.
 package testrun
 
 import (

@@ -1,6 +1,6 @@
 // Package secret keeps tokens and passwords out of what tare writes. A Blanker
 // finds them by the values of secret variables, by their own shape, and by where
-// they stand, in time that is linear in the text. docs/secrets.md has the rules.
+// they stand, in time that is linear in the text. docs/reference/limits.md has the rules.
 //
 // It is applied where text comes in: to what a job measured, to what a reader
 // read, and to errors. Blanking a text a second time changes nothing.

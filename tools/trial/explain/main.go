@@ -1,5 +1,5 @@
 // Command explain is the trial of tare explain: it plants 10% in a function of
-// real code, or with -compiler a decision of the compiler, and sees whether that is named. See docs/explain.md.
+// real code, or with -compiler a decision of the compiler, and sees whether that is named. See docs/guides/explain.md.
 package main
 
 import (

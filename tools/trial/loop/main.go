@@ -4,7 +4,7 @@
 //	loop [flags]                                      packages of Go's standard library
 //	loop [flags] REPOSITORY FOLDER:FUNC:BENCHMARK...  packages of a local repository
 //
-// See docs/optimising.md.
+// See docs/guides/optimising.md.
 package main
 
 import (

@@ -1,5 +1,5 @@
 // Package gochange finds the Go benchmarks that a change can affect. It errs on
-// one side only: when in doubt, a benchmark is affected. See docs/selection.md.
+// one side only: when in doubt, a benchmark is affected. See docs/reference/selection.md.
 // Package golang asks it before anything is built, and builds with its Watch to see what really runs.
 package gochange
 
