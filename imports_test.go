@@ -44,10 +44,11 @@ var allowedImports = map[string]string{
 	"internal/bisect":   "internal/job internal/engine compare bisect",
 	"internal/explain":  "internal/job internal/engine internal/subject/golang compare explain",
 	"internal/history":  "internal/input compare format history",
+	"internal/setup":    "internal/job internal/subject internal/input",
 	"internal/coverage": "internal/job internal/subject internal/history internal/input format plan jmh history",
 
 	".": results + " internal/job internal/engine internal/subject internal/input/settings " +
-		"internal/bisect internal/explain internal/history internal/coverage",
+		"internal/bisect internal/explain internal/history internal/coverage internal/setup",
 	"internal/render": results + " internal/input internal/history/steps " +
 		"internal/coverage/reach internal/coverage/covtext",
 	"internal/cli": results + " . format internal/render internal/input " +

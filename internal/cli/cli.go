@@ -32,10 +32,12 @@ func rootCommand() *cobra.Command {
 		Use: "tare", Short: "tare says whether a change made code slower",
 		SilenceUsage: true, SilenceErrors: true, Version: version.Number(),
 	}
-	root.AddCommand(abCommand(), runCommand(), compareCommand(), convertCommand(), coverCommand(), planCommand(), viewCommand(), mergeCommand(), commentCommand(), cubeCommand())
-	root.AddCommand(historyCommand())
-	root.AddCommand(bisectCommand())
-	root.AddCommand(explainCommand())
+	root.AddCommand(
+		abCommand(), initCommand(), doctorCommand(), mergeCommand(), commentCommand(),
+		runCommand(), compareCommand(), convertCommand(), viewCommand(),
+		explainCommand(), bisectCommand(), historyCommand(),
+		coverCommand(), planCommand(), cubeCommand(),
+	)
 	return root
 }
 
