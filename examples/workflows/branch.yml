@@ -16,11 +16,11 @@ permissions:
   contents: read
 
 jobs:
-  tare:
+  tare-branch:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - uses: YOUR_ORG/tare@main

@@ -11,17 +11,17 @@ permissions:
   contents: read
 
 jobs:
-  measure:
+  tare-nightly:
     runs-on: ubuntu-latest
     permissions:
       contents: write
     outputs:
       dashboard: ${{ steps.tare.outputs.dashboard }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the history is ordered by ancestry
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - id: tare
@@ -32,18 +32,18 @@ jobs:
           runner: ubuntu-latest
           args: --budget 20m
           changes-args: --fail-on worse
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         if: ${{ !cancelled() && steps.tare.outputs.dashboard != '' }}
         with:
           path: ${{ steps.tare.outputs.dashboard }}
 
-  publish:
-    needs: measure
-    if: ${{ !cancelled() && needs.measure.outputs.dashboard != '' }}
+  tare-pages:
+    needs: tare-nightly
+    if: ${{ !cancelled() && needs.tare-nightly.outputs.dashboard != '' }}
     runs-on: ubuntu-latest
     permissions:
       pages: write
       id-token: write
     environment: github-pages
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5

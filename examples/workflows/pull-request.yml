@@ -1,10 +1,12 @@
 # Measures each pull request, comments on it, and fails if it is slower.
+# The check to require is "tare".
 name: Benchmarks
 
+# Add no paths here, since a required check that never starts blocks the merge. Add no label events
+# either: a run that skips its jobs would replace this one's check. label.yml handles labels.
 on:
   pull_request:
-    # A change of labels runs it again, since "slowdown accepted" lets a slowdown pass.
-    types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
 
 permissions:
   contents: read
@@ -19,8 +21,8 @@ jobs:
   tare:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - uses: YOUR_ORG/tare@main

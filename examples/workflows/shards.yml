@@ -1,9 +1,12 @@
 # In place of pull-request.yml: four machines measure, and one job gates and comments.
+# The check to require is "tare-merge".
 name: Benchmarks
 
+# Add no paths here, since a required check that never starts blocks the merge. Add no label events
+# either: a run that skips its jobs would replace this one's check. label.yml handles labels.
 on:
   pull_request:
-    types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
 
 permissions:
   contents: read
@@ -13,15 +16,15 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  shard:
+  tare-shard:
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - uses: YOUR_ORG/tare@main
@@ -34,8 +37,8 @@ jobs:
           if-no-files-found: ignore
           overwrite: true
 
-  tare:
-    needs: shard
+  tare-merge:
+    needs: tare-shard
     # A required check that is skipped counts as passed. So this always runs, and refuses a missing shard.
     if: always()
     runs-on: ubuntu-latest
@@ -43,10 +46,7 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: go.mod
+      - uses: actions/checkout@v7
       - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
