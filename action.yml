@@ -26,7 +26,7 @@ inputs:
     description: false writes no comment and no job summary.
     default: "true"
   token:
-    description: The token to comment with.
+    description: The token to read labels and to comment with.
     default: ${{ github.token }}
   author:
     description: The login that the token comments as, if it is an app's of your own.
@@ -37,6 +37,9 @@ inputs:
     default: tare-history
   changes-args:
     description: For history, more flags for tare history changes.
+  cache:
+    description: false keeps tare's binary, its linker and the remembered costs out of GitHub's cache.
+    default: "true"
   working-directory:
     description: Where to run tare.
     default: .
@@ -62,9 +65,32 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: release
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/release.sh"
+
+    # The caches only save time, so none of their steps may fail the check.
+    - id: cached-program
+      if: inputs.cache != 'false' && steps.release.outputs.found == 'false'
+      continue-on-error: true
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/tare-program
+        key: tare-program-${{ steps.release.outputs.key }}
+
     - id: build
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
+
+    # This comes before any of the change's code runs.
+    - if: >-
+        steps.release.outputs.may-save == 'true' && steps.cached-program.outcome == 'success' &&
+        steps.cached-program.outputs.cache-hit != 'true'
+      continue-on-error: true
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/tare-program
+        key: tare-program-${{ steps.release.outputs.key }}
 
     - id: base
       if: inputs.command != 'comment'
@@ -81,6 +107,48 @@ runs:
         PUSH_BEFORE: ${{ github.event.before }}
         PUSH_FORCED: ${{ github.event.forced }}
 
+    # A shard leaves accepting to the merge.
+    - id: label
+      if: steps.base.outputs.base != '' && inputs.shard == ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/label.sh"
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        PULL_NUMBER: ${{ github.event.pull_request.number }}
+        EVENT_HAS_LABEL: ${{ contains(github.event.pull_request.labels.*.name, inputs.accept-label) }}
+        INPUT_LABEL: ${{ inputs.accept-label }}
+
+    - id: before
+      if: inputs.cache != 'false' && steps.base.outputs.base != '' && inputs.command != 'merge'
+      continue-on-error: true
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/action/caches.sh"
+      env:
+        PROGRAM_KEY: ${{ steps.release.outputs.key }}
+        INPUT_KEY: ${{ inputs.key }}
+        INPUT_SHARD: ${{ inputs.shard }}
+
+    - id: cached-linker
+      if: steps.before.outputs.linker-path != ''
+      continue-on-error: true
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.before.outputs.linker-path }}
+        key: ${{ steps.before.outputs.linker-prefix }}
+        restore-keys: ${{ steps.before.outputs.linker-prefix }}
+
+    - id: cached-costs
+      if: steps.before.outputs.costs-path != ''
+      continue-on-error: true
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.before.outputs.costs-path }}
+        key: ${{ steps.before.outputs.costs-prefix }}
+        restore-keys: |
+          ${{ steps.before.outputs.costs-prefix }}
+          ${{ steps.before.outputs.costs-family }}
+
     - id: measure
       if: steps.base.outputs.base != ''
       shell: bash
@@ -89,12 +157,42 @@ runs:
       env:
         PROGRAM: ${{ steps.build.outputs.program }}
         BASE_COMMIT: ${{ steps.base.outputs.base }}
-        ACCEPTING_LABEL: ${{ contains(github.event.pull_request.labels.*.name, inputs.accept-label) && inputs.accept-label || '' }}
+        ACCEPTING_LABEL: ${{ steps.label.outputs.label }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FILES: ${{ inputs.files }}
         INPUT_KEY: ${{ inputs.key }}
+
+    # These also run when the gate has failed, since another push is likely to follow.
+    - id: after
+      if: ${{ !cancelled() && steps.before.outcome == 'success' && steps.release.outputs.may-save == 'true' }}
+      continue-on-error: true
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/action/caches.sh"
+      env:
+        PROGRAM_KEY: ${{ steps.release.outputs.key }}
+        INPUT_KEY: ${{ inputs.key }}
+        INPUT_SHARD: ${{ inputs.shard }}
+
+    - if: >-
+        !cancelled() && steps.after.outputs.linker-key != '' &&
+        steps.after.outputs.linker-key != steps.cached-linker.outputs.cache-matched-key
+      continue-on-error: true
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.after.outputs.linker-path }}
+        key: ${{ steps.after.outputs.linker-key }}
+
+    - if: >-
+        !cancelled() && steps.after.outputs.costs-key != '' &&
+        steps.after.outputs.costs-key != steps.cached-costs.outputs.cache-matched-key
+      continue-on-error: true
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.after.outputs.costs-path }}
+        key: ${{ steps.after.outputs.costs-key }}
 
     - id: history
       if: inputs.command == 'history' && steps.measure.outputs.analysis != ''
@@ -108,7 +206,7 @@ runs:
         INPUT_RUNNER: ${{ inputs.runner }}
         INPUT_ARGS: ${{ inputs.changes-args }}
 
-    # This also runs when the gate has failed. It alone gets the token.
+    # This also runs when the gate has failed. No step that runs the change's code gets the token.
     - if: >-
         !cancelled() && steps.build.outcome == 'success' && inputs.comment != 'false' && inputs.shard == '' &&
         (inputs.command == 'comment' || steps.measure.outputs.analysis != '')

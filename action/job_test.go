@@ -19,16 +19,21 @@ import (
 type job struct {
 	t                      *testing.T
 	origin, checkout, temp string
-	env                    []string
+	// action is the folder of the action's files.
+	action string
+	env    []string
 }
 
 func newJob(t *testing.T) *job {
 	testutil.Need(t, "bash")
 	j := &job{t: t, origin: t.TempDir(), checkout: t.TempDir(), temp: t.TempDir()}
+	var err error
+	j.action, err = filepath.Abs("..")
+	j.check(err)
 	// These tests may themselves run in Actions, whose token and addresses they must not see.
 	j.env = slices.DeleteFunc(os.Environ(), regexp.MustCompile(`^(GIT|GH_|TARE_)`).MatchString)
 	j.env = slices.Concat(j.env, testutil.GitEnv(), testutil.GoEnv())
-	j.env = append(j.env, "RUNNER_TEMP="+j.temp, "GITHUB_API_URL=unset")
+	j.env = append(j.env, "RUNNER_TEMP="+j.temp, "GITHUB_API_URL=unset", "RUNNER_OS=Linux", "RUNNER_ARCH=X64")
 	j.git(j.origin, "init", "-qb", "main")
 	j.git(j.origin, "config", "uploadpack.allowAnySHA1InWant", "true")
 	return j
@@ -45,14 +50,31 @@ func (j *job) git(dir string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+func (j *job) check(err error) {
+	j.t.Helper()
+	if err != nil {
+		j.t.Fatal(err)
+	}
+}
+
+func (j *job) read(path string) string {
+	j.t.Helper()
+	text, err := os.ReadFile(path)
+	j.check(err)
+	return string(text)
+}
+
 func (j *job) write(path, text string) string {
 	j.t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		j.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		j.t.Fatal(err)
-	}
+	j.check(os.MkdirAll(filepath.Dir(path), 0o777))
+	j.check(os.WriteFile(path, []byte(text), 0o666))
+	return path
+}
+
+// script writes a program for sh.
+func (j *job) script(path, text string) string {
+	j.t.Helper()
+	j.check(os.Chmod(j.write(path, "#!/bin/sh\n"+text+"\n"), 0o777))
 	return path
 }
 
@@ -88,37 +110,35 @@ var stepVariable = regexp.MustCompile(`(?m)^ {8}([A-Z_]+): \$\{\{`)
 // run runs a script. The variables that action.yml gives its step are there, and empty unless set.
 func (j *job) run(script string, set ...string) result {
 	j.t.Helper()
-	definition, err := os.ReadFile("../action.yml")
-	if err != nil {
-		j.t.Fatal(err)
-	}
-	_, step, found := strings.Cut(string(definition), "/action/"+script)
+	_, step, found := strings.Cut(j.read("../action.yml"), "/action/"+script)
 	step, _, _ = strings.Cut(step, "\n\n")
-	path, err := filepath.Abs(script)
-	if !found || err != nil {
-		j.t.Fatalf("action.yml does not run %s (%v)", script, err)
+	if !found {
+		j.t.Fatalf("action.yml does not run %s", script)
 	}
 	outputs := j.write(filepath.Join(j.temp, "outputs"), "")
-	cmd := exec.Command("bash", path)
-	cmd.Dir, cmd.Env = j.checkout, slices.Concat(j.env, []string{"GITHUB_OUTPUT=" + outputs})
+	inStep := *j
+	inStep.env = slices.Concat(j.env, []string{"GITHUB_OUTPUT=" + outputs, "GITHUB_ACTION_PATH=" + j.action})
 	for _, match := range stepVariable.FindAllStringSubmatch(step, -1) {
-		cmd.Env = append(cmd.Env, match[1]+"=")
+		inStep.env = append(inStep.env, match[1]+"=")
 	}
 	for _, variable := range set {
 		if name, _, _ := strings.Cut(variable, "="); !strings.HasPrefix(name, "GITHUB_") && !strings.Contains(step, " "+name+":") {
 			j.t.Fatalf("action.yml does not give %s to %s", name, script)
 		}
 	}
-	cmd.Env = append(cmd.Env, set...)
-	log, _ := cmd.CombinedOutput()
-	written, err := os.ReadFile(outputs)
-	if err != nil {
-		j.t.Fatal(err)
-	}
-	r := result{cmd.ProcessState.ExitCode(), string(log), map[string]string{}}
-	for line := range strings.Lines(string(written)) {
+	inStep.env = append(inStep.env, set...)
+	r := inStep.command("bash", filepath.Join(j.action, "action", script))
+	for line := range strings.Lines(j.read(outputs)) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		r.outputs[name] = value
 	}
 	return r
+}
+
+// command runs a program in the checkout.
+func (j *job) command(program string, args ...string) result {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = j.checkout, j.env
+	log, _ := cmd.CombinedOutput()
+	return result{cmd.ProcessState.ExitCode(), string(log), map[string]string{}}
 }

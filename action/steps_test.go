@@ -16,10 +16,7 @@ import (
 
 func TestArgumentsAreNotShellCode(t *testing.T) {
 	j := newJob(t)
-	echo := j.write(filepath.Join(j.temp, "echo"), "#!/bin/sh\nprintf '<%s>' \"$@\"\n")
-	if err := os.Chmod(echo, 0o777); err != nil {
-		t.Fatal(err)
-	}
+	echo := j.script(filepath.Join(j.temp, "echo"), `printf '<%s>' "$@"`)
 	shards := filepath.Join(j.temp, "the shards")
 	one, two := j.write(shards+"/1/tare.json", ""), j.write(shards+"/2/tare.json", "")
 	for _, c := range []struct {
@@ -90,6 +87,11 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 
 	must(1, " broke.", measure(`INPUT_ARGS=--prepare true --cmd 'grep -q 100 m.go'`))
 	analysis := must(1, " got worse (", measure())["analysis"]
+	// What the caches name must be where tare has written, and nothing else of its folder.
+	cached := must(0, "", j.run("caches.sh"))
+	if cached["linker-key"] == "" || filepath.Base(cached["linker-path"]) != "linker" || cached["costs-key"] == "" {
+		t.Errorf("after a failed gate, the caches are %v", cached)
+	}
 	must(0, "::warning", comment("ANALYSIS="+analysis, "GITHUB_TOKEN=wrong"))
 	must(0, "the comment is at", comment("ANALYSIS="+analysis))
 	posted("### FAILED")
@@ -98,11 +100,13 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 	}
 
 	// One of the two shards is empty. Neither gates, and the label counts when they are merged.
+	// Only the first has remembered costs, as when a cache is saved or dropped between their starts.
 	shards := t.TempDir()
 	for _, shard := range []string{"1", "2"} {
 		if err := os.Rename(must(0, "", measure("INPUT_SHARD="+shard+"/2"))["analysis"], filepath.Join(shards, shard+".json")); err != nil {
 			t.Fatal(err)
 		}
+		j.check(os.RemoveAll(cached["costs-path"]))
 	}
 	must(1, " got worse (", measure("INPUT_COMMAND=merge", "INPUT_FILES="+shards))
 	must(0, "as accepted", measure("INPUT_COMMAND=merge", "INPUT_FILES="+shards, "ACCEPTING_LABEL=slowdown accepted"))
@@ -139,11 +143,7 @@ func TestOutcomeAndBound(t *testing.T) {
 			t.Fatal(err)
 		}
 		saved := j.write(filepath.Join(j.temp, "saved"), text.String())
-		script := fmt.Sprintf("#!/bin/sh\ncp '%s' \"$5\"\nexit %d\n", saved, c.status)
-		program := j.write(filepath.Join(j.temp, "program"), script)
-		if err := os.Chmod(program, 0o777); err != nil {
-			t.Fatal(err)
-		}
+		program := j.script(filepath.Join(j.temp, "program"), fmt.Sprintf(`cp '%s' "$5"; exit %d`, saved, c.status))
 		r := j.run("measure.sh", "PROGRAM="+program, "INPUT_COMMAND=ab", "INPUT_KEY=tare", "BASE_COMMIT=abc")
 		if r.status != c.status || r.outputs["outcome"] != c.outcome || r.outputs["bound"] != c.bound {
 			t.Errorf("want %s and %q, got %+v", c.outcome, c.bound, r)
