@@ -84,7 +84,7 @@ func finding(c compare.Case) string {
 	}
 	m := c.Metrics[i]
 	if m.Change != nil {
-		line += fmt.Sprintf(" %+.1f%%", 100**m.Change)
+		line += " " + render.Change(*m.Change)
 	} else if m.Delta != nil {
 		line += fmt.Sprintf(" %+.3g", *m.Delta)
 	}
@@ -95,8 +95,8 @@ func finding(c compare.Case) string {
 }
 
 func estimate(e tare.Estimate) string {
-	return fmt.Sprintf("%s so far %+.1f%% (%+.1f%% to %+.1f%%) in %s, %d rounds",
-		render.Plain(e.Case), 100*e.Change, 100*e.Low, 100*e.High, render.Plain(e.Metric), e.Rounds)
+	return fmt.Sprintf("%s so far %s (%s to %s) in %s, %d rounds", render.Plain(e.Case),
+		render.Change(e.Change), render.Change(e.Low), render.Change(e.High), render.Plain(e.Metric), e.Rounds)
 }
 
 func (p *progress) warn(text string) {
