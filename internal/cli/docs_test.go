@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -42,15 +43,19 @@ var foreignFlags = map[string][]string{
 	"format-details.md": {"summary-export"},
 }
 
-// pages returns the text of the README and of each page of docs, by path.
+// pages returns the text of each page of the manual, by path.
 func pages(t *testing.T) map[string]string {
 	t.Helper()
-	paths, err := filepath.Glob("../../docs/*.md")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no pages: %v", err)
+	paths := []string{filepath.Clean(readme), "../../CHANGELOG.md", "../../CONTRIBUTING.md"}
+	for _, pattern := range []string{"../../docs/*.md", "../../docs/*/*.md"} {
+		matches, err := filepath.Glob(pattern)
+		if err != nil || len(matches) == 0 {
+			t.Fatalf("no pages in %s: %v", pattern, err)
+		}
+		paths = append(paths, matches...)
 	}
 	texts := map[string]string{}
-	for _, path := range append(paths, filepath.Clean(readme)) {
+	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -121,5 +126,34 @@ func TestDocsFlags(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// Comments, messages and templates send their readers to pages too.
+func TestDocsNamedInCode(t *testing.T) {
+	pageName := regexp.MustCompile(`\bdocs/[a-z/-]+\.md\b`)
+	named := 0
+	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && slices.Contains([]string{".git", ".tare", "node_modules", "testdata"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		isSource := slices.Contains([]string{".go", ".sh", ".yml", ".cmake", ".tmpl", ".json"}, filepath.Ext(path))
+		if !isSource || strings.HasSuffix(path, "_test.go") {
+			return nil
+		}
+		source, err := os.ReadFile(path)
+		for _, page := range pageName.FindAllString(string(source), -1) {
+			named++
+			if _, err := os.Stat(filepath.Join("../..", page)); err != nil {
+				t.Errorf("%s names %s, which is not there", path, page)
+			}
+		}
+		return err
+	})
+	if err != nil || named == 0 {
+		t.Fatalf("found %d names of pages: %v", named, err)
 	}
 }
