@@ -1,7 +1,9 @@
 package compare
 
 // This file allows for drift: how far a result moves between two runs of unchanged code.
-// No file states it, so it is estimated from what the runs do show. See docs/reference/statistics.md.
+// No file states it, so it is estimated from what the runs do show. The factors here and in suitemove.go
+// are not derived. They were set on repeated runs of five harnesses on a shared machine, and then
+// checked on fresh runs: see docs/evidence/apart.md.
 
 import (
 	"math"

@@ -19,6 +19,9 @@ const (
 // far beyond what layout and noise can explain. The t-test cannot, since it has
 // to learn the noise from the rounds. ok is false for any other change.
 //
+// It trusts that noise. A benchmark of which one process in eight is three times as slow, on both
+// sides, fools it about 1 time in 750.
+//
 // By Chebyshev's inequality, symmetric noise with an SD of s passes a distance d
 // on a given side with a chance of at most (s/d)²/2. That k rounds all do, on
 // either side, has a chance of at most (s/d)^2k · 2^(1−k). Over the looks from

@@ -1,6 +1,6 @@
 package compare
 
-// This file reads from a whole suite what the machine did between two runs. See docs/reference/statistics.md.
+// This file reads from a whole suite what the machine did between two runs.
 
 import (
 	"math"

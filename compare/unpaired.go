@@ -21,6 +21,7 @@ const (
 )
 
 // estimateApart compares sides that were not measured together, by their samples alone. allowForDrift comes after it.
+// It uses no bootstrap: resampling two or three forks gives intervals that are far too narrow.
 func (m *Metric) estimateApart() {
 	base, head := m.Base.replicate(), m.Head.replicate()
 	m.Base.meet(m.Head)

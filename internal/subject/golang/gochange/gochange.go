@@ -1,6 +1,3 @@
-// Package gochange finds the Go benchmarks that a change can affect. It errs on
-// one side only: when in doubt, a benchmark is affected. See docs/reference/selection.md.
-// Package golang asks it before anything is built, and builds with its Watch to see what really runs.
 package gochange
 
 import (
