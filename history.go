@@ -34,6 +34,16 @@ type HistoryOptions struct {
 }
 
 // LoadHistory reads one branch's series from a store. It creates nothing.
+//
+// A series is named by its benchmark, and by as much of its history.Key as tells it from the others, as in
+// "Decode time ratio". So a name can grow when new series arrive.
+//
+// Commits are ordered by the ancestry that each run has recorded, so no repository is needed. Where that
+// has gaps, as between shallow clones, the clone at Dir fills them, or else the commits' times decide.
+//
+// Commits that a force-push or a rebase has removed are left out, and count again if they come back. That takes
+// proof from the clone at Dir: its reflog shows the removal, or the branch has gone on without them. A shallow
+// clone has that proof only if each commit since the fork is in it or was measured. Labels are always kept.
 func LoadHistory(ctx context.Context, opts HistoryOptions) (*history.History, error) {
 	return historyjob.Load(ctx, historyjob.LoadOptions(opts))
 }
@@ -84,6 +94,26 @@ type AddHistoryOptions struct {
 }
 
 // AddHistory adds the runs of all the files that the store does not yet have, or none.
+//
+// Each file or folder is one run, and so is each entry of a data.js. One that names several commits is refused.
+// A file that names none keeps the commit under which it was first added, even after HEAD has moved.
+// A commit that git does not know is kept as a label.
+//
+// A run has a point for each metric of each benchmark that was measured: the median, with its 95% interval.
+// Several runs of one commit are read as one point. A paired analysis also gives the ratios of head to base,
+// unless both are one commit and Pin is empty. A file in which nothing was measured is an error, unless all of
+// it was unaffected or skipped.
+//
+// A run of a working tree with uncommitted changes counts only until a clean run of its commit arrives.
+// With Commit, a run is taken to be clean.
+//
+// Where neither Branch nor the file names a branch, it is the one that GitHub Actions or GitLab CI is building,
+// which for a pull request is as in pull/12 or merge-requests/12. Elsewhere it is the current branch for HEAD,
+// and for another commit the default or the current branch if that holds it, or else "detached". An entry of
+// a data.js and a label get no branch, and so belong to the default one.
+//
+// Where an entry of a data.js repeats a name, the repeats are series of their own, such as Run and Run#2.
+// For Go and Google Benchmark, repeats that follow each other are the samples of one benchmark.
 func AddHistory(ctx context.Context, opts AddHistoryOptions) (*Stored, error) {
 	decode := func(data []byte) (*compare.Analysis, error) { return job.DecodeAnalysis(data, compare.Policy{}) }
 	stored, err := historyjob.Add(ctx, historyjob.AddOptions(opts), decode)

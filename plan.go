@@ -66,7 +66,8 @@ type PlanOptions struct {
 	// With ChangedOnly, only the coverage of changed functions counts.
 	Base, BaseJar string
 	ChangedOnly   bool
-	// Weights, Changes and Durations name files; see docs/guides/plan.md.
+	// Weights, Changes and Durations name files. Weights is a table with the columns class, method, params and
+	// value. Changes has name, perf_params and min, and for Previous also v2. Durations is an analysis of AB.
 	Weights, Changes, Durations string
 	// Store is as in HistoryOptions. It gives the past changes and the durations that no file does.
 	Store string

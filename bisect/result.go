@@ -1,6 +1,3 @@
-// Package bisect holds the answer of tare.Bisect: the commit that made a benchmark worse, and
-// the measurements that led to it. It is data alone, and its JSON is what tare bisect writes.
-// See docs/guides/bisect.md.
 package bisect
 
 import (

@@ -1,6 +1,3 @@
-// Package explain holds the answer of tare.Explain: what each function adds to the difference
-// between two sides of a benchmark. It is data alone, and its JSON is what tare explain writes.
-// See docs/guides/explain.md.
 package explain
 
 import "github.com/tare-bench/tare/report"

@@ -1,6 +1,3 @@
-// Package history holds benchmarks' values across commits, and finds where they changed.
-// tare.LoadHistory and tare.LoadTable give a History, and Find gives its steps, its drifts and a gate.
-// See docs/guides/history.md and docs/guides/history.md.
 package history
 
 import (

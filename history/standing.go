@@ -29,7 +29,7 @@ const (
 	Steady State = "steady"
 	// Short has too few points to show a step.
 	Short State = "short"
-	// Ended is no longer measured.
+	// Ended has no point in the last 12 commits or more, and that is over twice its longest gap before.
 	Ended State = "ended"
 )
 

@@ -1,6 +1,3 @@
-// Package jmh lists JMH benchmarks with their parameters and settings, from a
-// JAR or from Java source. It needs no JVM. Classes have binary names, such as a.Outer$Inner.
-// It stands before all that tare does with a JAR: what it lists is then covered, planned and measured.
 package jmh
 
 import (

@@ -13,7 +13,8 @@ import (
 
 // With returns the benchmark as JMH would run it with these command-line flags, such as "-f", "2" or "-r=500ms".
 // It passes over the flags that change no field, and a -p for a parameter that the benchmark lacks.
-// An unknown flag, a bad value and a pattern of benchmarks are errors.
+// A time without a unit is a whole number of seconds. An unknown flag, a bad value, a pattern of benchmarks
+// and a repeat of a flag that takes one value are errors.
 func (b Benchmark) With(flags []string) (Benchmark, error) {
 	given, err := jmhflag.Parse(flags)
 	if err != nil {

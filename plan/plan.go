@@ -11,7 +11,15 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
-// A Strategy is a way to order benchmarks. See docs/guides/plan.md.
+// A Strategy is a way to order benchmarks. Most go by a benchmark's value: the sum, over the units
+// that it covers, of each one's weight times its probability.
+//
+//   - Total sorts by value.
+//   - Additional always takes the benchmark that adds the most value, and starts afresh once none adds any.
+//   - History sorts by Options.PastChange alone.
+//   - MultiObjective wants value and past changes early, and overlap with other benchmarks late. It finds the
+//     best order for each of 45 weightings of the three, and picks the one nearest to the best of each.
+//   - Default keeps the order of declaration, and Random shuffles by Options.Seed.
 type Strategy string
 
 // The strategies.

@@ -28,13 +28,20 @@ func bisectCommand() *cobra.Command {
 		Use:   "bisect GOOD [BAD] [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Find the commit that made a benchmark worse",
 		Long: `Find the commit that made a benchmark worse, and confirm it against its parent.
-BAD defaults to HEAD. The checkout is not touched.
+GOOD is a revision at which it was fine, and BAD defaults to HEAD. The checkout
+is not touched. If several benchmarks got worse, the search follows the largest
+change and lists the others.
 
-The exit status is 0 with a confirmed culprit, 1 if the search ended without
-one, and 2 if tare could not do its job.`,
+A build or a call that is under way may finish after the budget has run out.
+The settings budget, metric, all, format and out of tare.toml do not apply.
+
+The exit status is 0 with a confirmed culprit, and 1 if the search ended without
+one. It is 2 after Ctrl-C, or if tare could not do its job, as when the
+benchmark does not run at GOOD or BAD.`,
 		Example: `  tare bisect v1.4.0 HEAD --bench Decode
   tare bisect v1.4.0 --pkg ./codec --bench Decode/big --metric allocs/op
-  tare bisect v1.4.0 --prepare make --cmd './app input.txt'`,
+  tare bisect v1.4.0 --prepare make --cmd './app input.txt'
+  tare bisect v1.4.0 --prepare 'mvn -q package' --jar target/benchmarks.jar --bench Decode`,
 		RunE: interruptible(f.run),
 	}
 	f.declare(cmd.Flags())

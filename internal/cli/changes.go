@@ -87,7 +87,20 @@ func historyChangesCommand() *cobra.Command {
 		Use: "changes [FILE.csv]", Short: "Find what is worse than it was, and since which commit",
 		Long: `Say which benchmarks are worse than they were, and list the steps and drifts in
 the store, or in a CSV file: a header, and a row for each commit, or for each
-benchmark and commit.
+benchmark and commit. A step is a jump to a new level, and a drift a slow change.
+
+Each benchmark has the first of these states that applies:
+  worse         it is worse than at its best level
+  provisional   the same, but by a step that has fewer than 12 points yet
+  moved         it has changed, and its metric has no direction
+  acknowledged  it is worse only by what tare history ack has accepted
+  better        it is at its best, which is better than its first level
+  recovered     it was worse, and is back at its first level
+  steady        it has not changed by the threshold
+  short         it has fewer than 8 points
+  ended         it is no longer measured
+
+--fail-on, --since and --last are never taken from tare.toml or variables.
 
 The exit status is 0, or 1 if --fail-on names a finding that is not acknowledged
 or cannot be judged for want of a direction, or 2 if tare could not do its job.`,
@@ -128,8 +141,10 @@ or cannot be judged for want of a direction, or 2 if tare could not do its job.`
 	flags := cmd.Flags()
 	f.declare(flags)
 	out.declare(flags, "text", "markdown", "json")
-	flags.Var(&failOn, "fail-on", "`findings` that fail the gate: worse, provisional, drift, none (default none)")
+	flags.Var(&failOn, "fail-on", "`findings` for the worse that fail the gate: worse (sure steps), "+
+		"provisional (all steps), drift, none (default none)")
 	flags.StringVar(&f.options.Since, "since", "", "gate only on what came after this `commit`")
-	flags.IntVar(&f.options.Last, "last", 0, "gate only on the latest `N` commits of the history")
+	flags.IntVar(&f.options.Last, "last", 0, "gate only on the latest `N` commits of the history; "+
+		"for worse, they must hold 12 points of each series")
 	return cmd
 }

@@ -33,7 +33,19 @@ func coverCommand() *cobra.Command {
 		Use:   "cover [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "List the code that each benchmark reaches",
 		Long: `List the code that each benchmark of the working tree, or of a JMH JAR, reaches:
-by a call graph, or with --dynamic by running it once.`,
+by a call graph, or with --dynamic by running it once.
+
+Of the call graphs, vta is the most precise and cha the least. On a large JAR,
+vta can take minutes. Each function has its depth of calls, and a probability:
+1 over the number of targets of the call that leads to it.
+
+For Go, a closure counts as the function around it, and --dynamic includes the
+program's start but not the test files. For a JAR, --dynamic needs Java and
+JaCoCo, and runs only the first combination of parameters unless --subs is given.
+
+A benchmark that fails or does not build is listed with its error. The format
+bencher, which a .txt file also gets, is the text of the JMH tool of that name.
+With --coverage, this command converts between that text and JSON.`,
 		Example: `  tare cover --bench Decode
   tare cover --dynamic --units line --subs --out coverage.json
   tare cover --jar benchmarks.jar --static --include org.example --out coverage.txt`,

@@ -40,7 +40,16 @@ the difference in CPU time and allocations. The sides are chosen as in tare ab.
 It also shows what the changed lines cost, and where the compiler now inlines,
 allocates or checks bounds differently.
 
-A page with a flame graph, and files for go tool pprof, are saved in .tare.
+--bench may select up to three cases. Each gets at least three rounds, whatever
+the budget. A page with a flame graph, and files for go tool pprof, are saved
+in .tare.
+
+tare ab and tare bisect print this command with the settings of their run. A
+value that may be secret is printed as "…", and has to be put back.
+
+The settings budget, variant, format and out of tare.toml do not apply, but its
+rules for benchmarks do. An empty flag, such as --env=, clears a setting.
+
 The exit status is 0, or 2 if tare could not do its job.`,
 		Example: `  tare explain --bench Decode
   tare explain v1.4.0 HEAD --pkg ./codec --bench 'Decode/big' --out why.html

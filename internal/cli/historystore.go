@@ -49,6 +49,10 @@ func historyAddCommand() *cobra.Command {
 		Long: `Add results, analyses or github-action-benchmark's data.js to the history: all
 of the files, or none. A run that is already there is not added again.
 
+Each file or folder is the run of one commit. A run of a pull request's job gets
+a branch of its own, such as pull/12. The flags that describe a run are never
+taken from tare.toml or variables, where they would override every file.
+
 ` + formatsHelp,
 		Example: `  go test -bench . -count 6 | tare history add -
   tare history add nightly.json --runner ubuntu-24.04 --store history/
@@ -57,7 +61,7 @@ of the files, or none. A run that is already there is not added again.
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Commit, "commit", "", "the `revision` that was measured (default the file's, or HEAD)")
 	flags.StringVar(&opts.Branch, "branch", "", "`name` of its branch (default the file's, or git's)")
-	flags.StringVar(&opts.Pin, "pin", "", "`name` of a paired analysis's base (default its commit)")
+	flags.StringVar(&opts.Pin, "pin", "", "`name` of the fixed base that a paired analysis measured against (default its commit)")
 	flags.StringVar(&opts.Runner, "runner", "", "`name` of the machine, or of its class (default the file's)")
 	entries := flags.StringArray("environment", nil, "`KEY=VALUE` that keeps these series apart from others; may be repeated")
 	return storeCommand(cmd, func(place string, args []string, policy compare.Policy) (*tare.Stored, error) {
@@ -80,6 +84,12 @@ func historyAckCommand() *cobra.Command {
 	var opts tare.AcknowledgeOptions
 	cmd := &cobra.Command{
 		Use: "ack COMMIT --reason TEXT", Short: "Acknowledge the steps at a commit, so that they no longer gate",
+		Long: `Acknowledge the steps at a commit. They are still shown, but no longer fail
+tare history changes --fail-on.
+
+Name the first commit at the new level, or the culprit that tare bisect found.
+For a drift, name a commit within it. The drift fails the gate again once it has
+gone on from there by the threshold.`,
 		Example: `  tare history ack 3f2a1c9 --bench Decode --reason "checks bounds now"
   tare history ack 3f2a1c9 --withdraw`,
 	}
@@ -102,9 +112,14 @@ func historyAckCommand() *cobra.Command {
 	}, "reason", "bench", "withdraw")
 }
 
+const copyHelp = `STORE is a SQLite file, a folder/ or a postgres:// address. The runs of all
+branches are copied, and all acknowledgements. Only what is missing is added, so
+this also merges two histories.`
+
 func historyExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export STORE", Short: "Copy the whole history into another store",
+		Long:    "Copy the whole history into STORE.\n\n" + copyHelp,
 		Example: "  tare history export backup/\n  tare history export postgres://tare@db.example.org/bench",
 	}
 	return copyCommand(cmd, func(own, other string) tare.CopyHistoryOptions { return tare.CopyHistoryOptions{From: own, To: other} })
@@ -113,6 +128,7 @@ func historyExportCommand() *cobra.Command {
 func historyImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import STORE", Short: "Copy all of another store into the history",
+		Long:    "Copy all of STORE into the history.\n\n" + copyHelp,
 		Example: "  tare history import backup/\n  tare history import old.db --store postgres://tare@db.example.org/bench",
 	}
 	return copyCommand(cmd, func(own, other string) tare.CopyHistoryOptions { return tare.CopyHistoryOptions{From: other, To: own} })

@@ -19,8 +19,20 @@ func historyViewCommand() *cobra.Command {
 		Short: "Write the history as a static dashboard",
 		Long: `Write the history, or a CSV file, as a static site: what is worse than it was,
 the recent steps, and a trend for each benchmark. It works on GitHub Pages and
-from a file, and needs no network. The exit status does not depend on what it
-shows.`,
+from a file, and needs no network.
+
+In a chart, a thick line is a level, and the band is the 95% interval or else the
+level's spread. An upright line is a step, dashed while it is provisional. A
+dotted one marks a new pin. The arrow keys move between commits, + and - zoom,
+and 0 shows all.
+
+After its "#", the page's address keeps the table's search (q), filters (is),
+sort, page and open rows, and the charts' zoom (step, or from and to), hidden
+lines (hide) and fit to outliers (fit).
+
+It writes index.html, .nojekyll and the folder tare-points. Other files stay,
+and an index.html that tare did not write stops the command. The exit status
+does not depend on what the site shows.`,
 		Example: `  tare history view --out site
   tare history view timings.csv --out site`,
 		RunE: func(cmd *cobra.Command, args []string) error {

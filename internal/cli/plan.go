@@ -25,7 +25,27 @@ func planCommand() *cobra.Command {
 		Use:   "plan [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Order the benchmarks, the most telling first",
 		Long: `Order the benchmarks by their coverage, which is found as by tare cover, or read
-from --coverage.`,
+from --coverage. With a base, what the change can reach comes first.
+
+The strategy says which benchmark comes next:
+  total       the one that covers the most
+  additional  the one that adds the most to what is covered
+  history     the one that has changed most in the past
+  multi       the best mix of coverage, past changes and little overlap
+  default     the next that is declared
+  random      any
+
+For Go, times come from --durations or the history, or are guessed and marked
+with "~". For a JAR they follow from each benchmark's JMH settings, and the
+format jmh prints the commands that run the plan. The formats csv and front are
+the tables of bencher, another tool that orders JMH benchmarks; front has every
+order that multi chose from.
+
+--weights and --changes take CSV files with a header. In --weights, a Go
+function has its package as class, F or T.M as method, and no params. A function
+that is not listed weighs 0.
+
+The settings all, budget, format and out of tare.toml do not apply.`,
 		Example: `  tare plan --strategy additional --budget 5m
   tare plan --coverage coverage.json --subs --weights weights.csv --format csv
   tare plan --base-jar old.jar --jar new.jar --budget 30m --jmh '-f 2' --format jmh`,
@@ -43,10 +63,11 @@ from --coverage.`,
 	flags.Var((*durationValue)(&o.Order.Budget), "budget", "leave out what does not fit into this time")
 	flags.DurationVar(&o.ForkTime, "fork-time", 500*time.Millisecond, "what each JVM's start adds to a JMH benchmark's time")
 	flags.BoolVar(&o.Order.Reverse, "reverse", false, "with --subs, break ties in favour of a benchmark's later sub-benchmarks")
-	flags.StringVar(&o.Weights, "weights", "", "`file` with a weight for each function that counts")
+	flags.StringVar(&o.Weights, "weights", "", "`file` of functions' weights, with the columns class;method;params;value")
 	flags.Var(&f.mapper, "weight-mapper", "id, or log10 for 1 + log10 of each weight")
-	flags.StringVar(&o.Changes, "changes", "", "`file` with past performance changes, in place of the history's")
-	flags.StringVar(&o.Previous, "previous", "", "count the past changes up to this `version` only")
+	flags.StringVar(&o.Changes, "changes", "",
+		"`file` of past changes, with the columns name, perf_params and min (default the history's)")
+	flags.StringVar(&o.Previous, "previous", "", "count only the rows of --changes whose v2 is no later than this `version`")
 	flags.StringVar(&o.Durations, "durations", "", "analysis `file` of tare ab, for the time that each benchmark takes")
 	declareStore(flags, &o.Store)
 	f.declare(flags, "text", "json", "csv", "front", "jmh")

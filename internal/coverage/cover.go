@@ -1,8 +1,3 @@
-// Package coverage holds the jobs cover and plan. It stands between package tare and the subjects:
-// a subject finds what its benchmarks reach, and package plan orders them by that. Nothing is measured.
-//
-// Below it, reach has what the subjects' analyses share, planfile reads the files that a plan
-// is given, and covtext reads and writes bencher's text.
 package coverage
 
 import (

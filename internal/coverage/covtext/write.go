@@ -1,5 +1,18 @@
 // Package covtext reads and writes coverage in bencher's text format. It is the other form,
 // beside tare's JSON, in which coverage leaves `tare cover` and comes back to `tare plan`.
+//
+// A block starts with "Method:" and its benchmark, and has a line for each unit:
+//
+//	Method:
+//	Benchmark(clazz=shop.CartBench, name=total, params=[], returnType=long, jmhParams=[(size, 10)], group=null)
+//	Method(clazz=shop.Cart, name=total, params=[shop.Discount]);1.0;1
+//	Line(file=Cart.java, number=18, mi=0, ci=10, mb=0, cb=0);1.0;-1
+//
+// A unit ends with its probability and its depth, which is -1 in dynamic coverage. A @Group is one block.
+// A value that holds "), (" or a control character is quoted as in Go.
+//
+// Unlike the JSON, the text has no place for a benchmark's error, or for a line's class and method. So it
+// confuses files of one name in two packages, and weights do not apply to its lines.
 package covtext
 
 import (

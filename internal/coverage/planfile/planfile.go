@@ -1,5 +1,8 @@
 // Package planfile reads the files that a plan is made from: coverage, and tables of
 // weights, durations and changes. It stands between the user's files and package plan, which orders the benchmarks.
+//
+// A table has a header, and semicolons, commas or tabs between its columns. It may have a title above the
+// header, and decimal commas.
 package planfile
 
 import (
@@ -144,6 +147,8 @@ func number(text string) (float64, error) {
 
 // Weights reads class;method;params;value. A function that is not listed weighs 0,
 // and a line what its function does. unmatched lists the rows that name none of the units.
+// For Java, params is as in "int,java.lang.String". For Go, class is the package, method is F or T.M, and
+// params is empty.
 func Weights(path string, logarithmic bool, units []plan.Unit) (weight func(plan.Unit) float64, unmatched []string, err error) {
 	key := func(u plan.Unit) [3]string { return [3]string{u.Group, u.Name, u.Signature} }
 	weights, known := map[[3]string]float64{}, map[[3]string]bool{}

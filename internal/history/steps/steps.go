@@ -1,8 +1,9 @@
-// Package steps finds where a series of values changed its level. See docs/guides/history.md.
+// Package steps finds where a series of values changed its level.
 // It sees only numbers: the public package history hands it each series, and judges what it finds.
 //
 // It clips spikes, proposes too many cuts, and removes the weakest until all are real.
 // A cut at which the values jump is a step. The others add up to drifts.
+// docs/evidence/history.md has its scores.
 package steps
 
 import (

@@ -1,5 +1,3 @@
-// Package store keeps a history's runs in SQLite, in PostgreSQL or in a folder. See docs/guides/history-ci.md.
-// The jobs in internal/history fill it, and have it order the runs and join their points into series.
 package store
 
 import (

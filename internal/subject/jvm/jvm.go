@@ -1,5 +1,3 @@
-// Package jvm is the subject for JMH benchmarks in JARs. It finds them, leaves out those that the
-// change cannot reach, and hands the rest to the engine as programs, which package forks runs.
 package jvm
 
 import (

@@ -1,4 +1,6 @@
 // Bisect plants 5% more work in one of 64 commits of real library code, and counts how often tare bisect names it.
+// Most of the other commits edit a function that the benchmark reaches, outside its hottest loops, and so move
+// the code after it. docs/evidence/history.md has the results.
 package main
 
 import (

@@ -1,5 +1,11 @@
 // Command explain is the trial of tare explain: it plants 10% in a function of
-// real code, or with -compiler a decision of the compiler, and sees whether that is named. See docs/guides/explain.md.
+// real code, or with -compiler a decision of the compiler, and sees whether that is named.
+// docs/evidence/history.md has the results.
+//
+// The code is a copy of encoding/json, text/template/parse, regexp/syntax or go/printer. Five other hot
+// functions get a harmless test, so that the diff alone does not give the answer away. A decision counts as named
+// if one of the findings that the terminal shows has its kind, function and lines. Every finding is checked against
+// the messages of -m and -d=ssa/check_bce, in builds of the trial's own.
 package main
 
 import (

@@ -1,6 +1,3 @@
-// Package forks runs the JMH benchmarks of two JARs for the engine. A call is one
-// short fork of each side, and a fork gives one sample. The package finds how long a
-// fork must warm up, and judges nothing.
 package forks
 
 import (

@@ -1,5 +1,10 @@
 // Package jacoco finds what JMH benchmarks cover, by running each once under JaCoCo's agent.
 // It gives package jvm the dynamic coverage of tare cover.
+//
+// A run is one fork with one single-shot iteration and no warm-up. It keeps the benchmark's threads, batch size
+// and @Fork arguments, and its coverage includes constructors and fixtures. Classes outside the JAR are not
+// recorded. As in any report of JaCoCo's, methods that the compiler made are hidden, and one that throws before
+// its first probe counts as not run.
 package jacoco
 
 import (

@@ -140,7 +140,8 @@ var (
 	property         = regexp.MustCompile(`\$\{(user\.home|env\.\w+)\}`)
 )
 
-// localRepository is where Maven would keep JaCoCo.
+// localRepository is where Maven would keep JaCoCo: at -Dmaven.repo.local in MAVEN_ARGS or MAVEN_OPTS,
+// or else at the localRepository of the user's or Maven's settings.xml, or else in ~/.m2/repository.
 func localRepository(env []string) string {
 	options := proc.Getenv(env, "MAVEN_OPTS") + " " + proc.Getenv(env, "MAVEN_ARGS")
 	if all := repositoryOption.FindAllStringSubmatch(options, -1); all != nil {

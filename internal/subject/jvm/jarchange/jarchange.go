@@ -1,5 +1,3 @@
-// Package jarchange compares the bytecode of two JARs, and says which JMH benchmarks the difference can reach.
-// Package jvm asks it before anything is measured, and for a plan with a base.
 package jarchange
 
 import (

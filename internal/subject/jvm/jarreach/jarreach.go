@@ -1,7 +1,3 @@
-// Package jarreach finds the methods that JMH benchmarks may call, from a JAR alone. It gives package jvm
-// the call graphs of tare cover, and package jarchange what each benchmark depends on.
-//
-// All code that the JAR lacks, the JDK above all, is one node that may call back whatever it was handed.
 package jarreach
 
 import (
