@@ -1,7 +1,3 @@
-// Package builds holds the facts of one build in a Cube, and compares cubes: two
-// in a Comparison, or a folder of them in an Index. It stands between a build's
-// test results and the pages that show them. See docs/guides/builds.md and
-// docs/guides/builds.md for the formats and the rules.
 package builds
 
 import (

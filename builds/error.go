@@ -10,7 +10,7 @@ import (
 // An Error is a refusal, with the code that the command prints. It also matches
 // report.ErrIO, ErrSyntax, ErrVersion or ErrStructure.
 type Error struct {
-	// Code is one of those in docs/guides/builds.md, such as "duplicate_build_id".
+	// Code is one of those that the package's comment lists, such as "duplicate_build_id".
 	Code    string
 	Message string
 	class   error

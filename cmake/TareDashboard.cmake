@@ -3,7 +3,16 @@
 #   ctest -V -S TareDashboard.cmake -DCTEST_SOURCE_DIRECTORY=. -DCTEST_BINARY_DIRECTORY=build
 #     -DCTEST_SUBMIT_URL=ADDRESS
 #
-# Without an address nothing is sent. A step that fails is still submitted, and fails the script.
+# Without an address nothing is sent, whatever CTestConfig.cmake says. A step that fails is still submitted,
+# and fails the script. A token in the environment variable CDASH_TOKEN is sent with the submission,
+# and kept from the build and the tests. These can be set with -D too:
+#
+#   CTEST_SITE, CTEST_BUILD_NAME  the names by which CDash follows a history (the host's name; perftests-Release)
+#   CTEST_CONFIGURATION_TYPE      the build type (Release)
+#   CTEST_CMAKE_GENERATOR         the generator (the build folder's, $CMAKE_GENERATOR, Ninja or Unix Makefiles)
+#   CTEST_SUBMIT_RETRY_COUNT      how often a submission is tried again (2)
+#   TARE_CONFIGURE_OPTIONS        arguments for cmake, joined by ;
+#   TARE_DASHBOARD_MODEL          Experimental (the default), Continuous or Nightly
 cmake_minimum_required(VERSION 3.22)
 
 foreach(variable CTEST_SOURCE_DIRECTORY CTEST_BINARY_DIRECTORY)

@@ -6,7 +6,28 @@
 #     [OPTIONS <flag of tare compare>...])
 #
 # adds the test <name>_perftest, and the target <name>_baseline, which measures the baseline anew.
-# TareRun.cmake must lie beside this file.
+# The target tare_baselines measures all baselines, and tare_benchmarks builds all the programs.
+# A measurement that fails leaves the old baseline. TareRun.cmake must lie beside this file.
+#
+#   PROGRAM            defaults to the target <name>.
+#   ARGS               are its arguments. The results are its standard output, or the file that {results} stands for.
+#   WORKING_DIRECTORY  defaults to the current build folder.
+#   BASELINE           defaults to baselines/<name>.json in the current source folder.
+#   RUNS               is the number of processes in a measurement, after one that warms up.
+#   ATTEMPTS           is how many measurements in a row must fail the gate. The last one is reported.
+#   THRESHOLD          is the least change that matters.
+#
+# The last three default to the TARE_PERFTEST_ variables below. TARE_EXECUTABLE names a tare that is not on the PATH.
+#
+#   tare_add_perftest(google_bench ARGS --benchmark_out={results} THRESHOLD 5%)
+#   tare_add_perftest(catch_bench ARGS --reporter xml OPTIONS --fail-on worse,failed,removed)
+#   tare_add_perftest(hpx_bench ARGS --detailed_bench)
+#
+# The test also fails without a baseline, and if the program fails or gives no results. It leaves its runs, its plots
+# and analysis.json in <name>_perftest/ in the build folder. A program that times by the CPU's clock is steadier.
+#
+# Google Benchmark records the host's name, and tare refuses a baseline from another host. Where like machines have
+# changing names, add OPTIONS --environment-override "same pool".
 include_guard(GLOBAL)
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "tare's perftests need CMake 3.22, the first to read <CTestMeasurement>")

@@ -1,6 +1,3 @@
-// Package format reads the results of benchmark harnesses into a report, and
-// writes a report for other tools. It stands where other harnesses' files come
-// in, before package compare. See docs/reference/formats.md for what each format gives.
 package format
 
 import (

@@ -18,9 +18,29 @@ import (
 
 // WriteOptions are the settings of Write.
 type WriteOptions struct {
-	// Format is "tare" (the default), "gobench", "csv", "hpx", "bmf" or "template".
+	// Format is one of these:
+	//
+	//   - "tare", the default, loses nothing.
+	//   - "gobench" is Go's benchmark text. Parameters become /key=value, and spaces become _. A known direction is a
+	//     Unit line, and a guessed one a Direction line, which benchstat passes over. A summary loses its spread.
+	//   - "csv" has bencher's twelve columns, sorted as its companion pa needs them, with the primary metric of each
+	//     measured case. Several runs are successive trials. An = in a parameter's value becomes :, since pa splits
+	//     at it. Text that a spreadsheet would run as a formula gets a leading ', which Read takes off again.
+	//   - "hpx" has HPX's outputs: each primary time, or inverted rate, in seconds.
+	//   - "bmf" is Bencher Metric Format: each median, between the least and the greatest sample.
+	//   - "template" runs Template.
+	//
+	// Where a format has no summaries, one is written as a single sample. Where it has no weights, a histogram
+	// is written in full up to 100,000 samples, and beyond that as the mean of each iteration.
 	Format string
-	// Template is the text of a text/template, which is given the report.
+	// Template is the text of a text/template. It is given the report.Report, with each metric's Stats filled in.
+	// A note prints as its text; give its .Text to eq, len or slice. There are these further functions:
+	//
+	//	metric NAME CASE   the case's metric of that name or unit, or nil
+	//	number X           all of X's digits, without an exponent in the usual range
+	//	mul A B, div A B   the product and the quotient
+	//	last I LIST        whether I is the list's last index
+	//	json V, csv TEXT   the value, quoted for that format
 	Template string
 	// Project, Commit, Instance and Trial fill those columns of "csv". Each
 	// defaults to what the report records.

@@ -18,10 +18,10 @@ import (
 )
 
 const buildsHelp = `
-With --cube twice, or --cube-dir, it compares builds that "tare cube" has
-described, writes the artifact to --out, and answers with one line of JSON. Then
-only --fail-on makes it gate, on pass_to_fail, new_failure, fail_to_fail,
-pass_to_skip or removed.
+With --cube twice, or --cube-dir, it compares the test results that "tare cube"
+has saved, writes the comparison to --out, and prints one line of JSON. Then only
+--fail-on makes it gate, on new_failure, pass_to_fail, fail_to_fail, pass_to_skip
+or removed, and neither variables nor tare.toml apply.
 `
 
 var buildGates = []string{"pass_to_fail", "new_failure", "fail_to_fail", "pass_to_skip", "removed", "none"}
@@ -36,10 +36,10 @@ type buildFlags struct {
 var buildFlagNames = []string{"cube", "cube-dir", "meta", "write-pairs"}
 
 func (f *buildFlags) declare(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.cubes, "cube", nil, "a build's cube `file`: first the baseline, then the candidate")
-	flags.StringVar(&f.dir, "cube-dir", "", "index the *.cube.json files in this `folder`")
-	flags.StringVar(&f.meta, "meta", "", "a JSON `file` of relations between the builds")
-	flags.BoolVar(&f.writePairs, "write-pairs", false, "with --cube-dir, also write each pair's artifact beside the index")
+	flags.StringArrayVar(&f.cubes, "cube", nil, "a build's cube `file`; give it twice, the baseline first")
+	flags.StringVar(&f.dir, "cube-dir", "", "follow each test through the *.cube.json files in this `folder`")
+	flags.StringVar(&f.meta, "meta", "", "JSON `file` that says which build follows which")
+	flags.BoolVar(&f.writePairs, "write-pairs", false, "with --cube-dir, also write each pair's comparison beside --out")
 }
 
 // check returns the artifact's path.

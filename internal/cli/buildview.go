@@ -23,8 +23,8 @@ type buildViewFlags struct{ pair, index string }
 var buildViewFlagNames = []string{"compare", "compare-index"}
 
 func (f *buildViewFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&f.pair, "compare", "", "show this `artifact` of tare compare --cube")
-	flags.StringVar(&f.index, "compare-index", "", "show this `artifact` of tare compare --cube-dir")
+	flags.StringVar(&f.pair, "compare", "", "show this `file` that tare compare --cube wrote")
+	flags.StringVar(&f.index, "compare-index", "", "show this `file` that tare compare --cube-dir wrote")
 }
 
 var buildKind = regexp.MustCompile(`"k"\s*:\s*"(` + builds.CubeKind + `|` + builds.ComparisonKind + `|` + builds.IndexKind + `)"`)

@@ -14,26 +14,22 @@ import (
 )
 
 const compareHelp = `Compare two files or folders of results. The intervals allow for the machine's
-drift between the runs, and for the noise in the history if there is one. On a
-noisy machine most verdicts are unsure, which passes; tare ab can decide them.
+drift between the runs, and for the noise in any stored history. On a noisy
+machine most verdicts are unsure, which passes; tare ab can decide them.
 Several HEADs are each compared with BASE, and shown in one table.
 
 `
 
 const formatsHelp = `The format is found from the content:
-  Go          go test -bench, with or without -json
-  Java        JMH (JSON, CSV, console), bencher's CSV
-  C and C++   Google Benchmark (JSON, CSV, console), nanobench (JSON),
-              Catch2 (XML), HPX
-  Rust        Criterion (folders, JSON lines, raw.csv, console), libtest, Divan,
-              iai-callgrind and gungraun (JSON, console), micromeasure
-  Python      pytest-benchmark (JSON, console), pyperf and airspeed velocity (JSON)
-  JavaScript  Vitest up to 5 (JSON), benchmark.js, tinybench, mitata, Fluid
-  .NET        BenchmarkDotNet (JSON, CSV, Markdown, console)
-  Commands    hyperfine (JSON, CSV, Markdown, console)
-  Servers     k6 (JSON summary), wrk
-  Any         tare's own, Bencher Metric Format, github-action-benchmark's custom
-              JSON, and CSV with the columns "name" and "value"
+  Go          go test -bench
+  Java        JMH, bencher's CSV
+  C++         Google Benchmark, nanobench, Catch2, HPX
+  Rust        Criterion, libtest, Divan, iai-callgrind, gungraun, micromeasure
+  Python      pytest-benchmark, pyperf, airspeed velocity
+  JavaScript  Vitest, benchmark.js, tinybench, mitata, Fluid
+  .NET        BenchmarkDotNet
+  Programs    hyperfine, k6, wrk
+  Any         tare's own, Bencher Metric Format, github-action-benchmark, CSV
 A file may be gzipped, or be a CI log. "-" is standard input.
 `
 

@@ -14,6 +14,25 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
+const convertHelp = `Join files or folders of results, in any format that tare compare reads, and
+write them in one of these:
+
+  tare, json  tare's own report, which loses nothing (--out FILE.json)
+  gobench     Go's benchmark text, for benchstat (--out FILE.txt)
+  csv         the twelve columns of bencher, a tool for JMH suites; only the
+              primary metric (--out FILE.csv)
+  hpx         the JSON of the C++ runtime HPX; only the primary metric
+  bmf         Bencher Metric Format: each median with its least and greatest
+              sample
+  template    the text that your --template makes of the report
+
+A note says what a format could not hold, and which directions tare assumed. With
+--out and no --format, nothing goes to standard output. If CSV is the only
+output, values keep the input's unit and every digit.
+
+A template is a Go text/template, with the further functions metric, number, mul,
+div, last, json and csv.`
+
 type convertFlags struct {
 	format.WriteOptions
 	output       output
@@ -27,7 +46,7 @@ func convertCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "convert FILE... [--format FORMAT]",
 		Short: "Rewrite results in another format",
-		Long:  "Join files or folders of results, and write them in another format.\n\n" + formatsHelp,
+		Long:  convertHelp,
 		Example: `  tare convert criterion.log --format gobench > new.txt
   tare convert jmh.json --format csv --project codec --commit 1.4.0 --instance m1 --trial 1
   tare convert results/ --template table.tmpl`,

@@ -26,12 +26,14 @@ func cubeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cube FILE... --build-id ID --out FILE",
 		Short: "Gather one build's test and benchmark results in a cube",
-		Long: `Gather one build's results in a cube, for tare compare --cube and --cube-dir.
+		Long: `Save one build's results in a cube: a JSON file with each test's status,
+attempts, messages and timings. tare compare --cube and --cube-dir compare cubes,
+and tare view shows one.
 
 A FILE is go test -json, JUnit XML, or benchmark results of any known format; a
 folder of those; or - for standard input.
 
-The answer is one line of JSON. The exit status is 0 even if tests failed, and 2
+It prints one line of JSON. The exit status is 0 even if tests failed, and 2
 if no cube was written.`,
 		Example: `  go test -json ./... | tare cube - --build-id 41 --out cubes/41.cube.json
   tare cube target/surefire-reports jmh.json --build-id 42 --meta branch=main --out cubes/42.cube.json`,
@@ -43,7 +45,7 @@ if no cube was written.`,
 	flags.StringVar(&f.BuildID, "build-id", "", "the build's `name`, unique among those to be compared")
 	flags.StringVar(&f.out, "out", "", "the `file` to write; --cube-dir looks for *.cube.json")
 	flags.StringArrayVar(&f.meta, "meta", nil, "record `KEY=VALUE` with the build; may be repeated")
-	flags.StringVar(&f.ReportMode, "report-mode", "default", "the `mode` to record: default or golden")
+	flags.StringVar(&f.ReportMode, "report-mode", "default", "a `mode` that is only recorded: default or golden")
 	return cmd
 }
 

@@ -27,6 +27,19 @@ report in .tare, and compare it with the latest compatible one.
 
 The two runs meet the machine at different times, so by default only a benchmark
 that fails also fails the gate. For a verdict to rely on, use tare ab.
+
+The code is built in a copy, and need not be in git. Each benchmark runs in
+several fresh processes, spread over the whole run. A Go benchmark gives two
+samples of about 50 ms in each. Ctrl-C saves what is known.
+
+A report is compatible if it has the same suite, runner, environment, CPU model
+and method. If the latest has only some of the benchmarks, older ones fill the
+gaps. A --baseline that cannot be used is an error.
+
+A context file describes the machine and the build. Its provenance is recorded,
+and need not match:
+  {"runner_id": "gpu-05", "environment": {"driver": "595.71"},
+   "provenance": {"build_number": "418"}}
 ` + gateHelp,
 		Example: `  tare run
   tare run --pkg ./codec/... --bench Decode
@@ -40,12 +53,14 @@ that fails also fails the gate. For a verdict to rely on, use tare ab.
 	declareJVM(flags, &f.Options)
 	flags.IntVar(&f.opts.Processes, "processes", tare.DefaultProcesses, "`number` of fresh processes for each benchmark")
 	flags.StringVar(&f.opts.Baseline, "baseline", "", "`file` or folder to compare with (default the latest compatible report)")
-	flags.BoolVar(&f.opts.NoCompare, "no-compare", false, "compare with nothing")
-	flags.StringVar(&f.opts.Output, "output", "", "also write the report to this `file`")
-	flags.BoolVar(&f.opts.NoSave, "no-save", false, "save no report in .tare")
+	flags.BoolVar(&f.opts.NoCompare, "no-compare", false, "compare with nothing, even if a baseline is named")
+	flags.StringVar(&f.opts.Output, "output", "", "also write the report, which has no verdicts, to this `file`")
+	flags.BoolVar(&f.opts.NoSave, "no-save", false, "save no report in .tare; --output is still written")
 	flags.IntVar(&f.opts.Keep, "keep", 0, "remove all but this `number` of the suite's reports from .tare (default keep all)")
-	flags.StringVar(&f.opts.Context.Suite, "suite", "", "`name` of the suite (default the module's path)")
-	flags.StringVar(&f.opts.Context.Runner, "runner", "", "`name` of this machine (default the host's)")
+	flags.StringVar(&f.opts.Context.Suite, "suite", "",
+		"`name` of the suite (default the module's path, or the repository's folder)")
+	flags.StringVar(&f.opts.Context.Runner, "runner", "",
+		"`name` of this machine; \"unknown\" matches no report (default the host's)")
 	flags.StringVar(&f.opts.ContextFile, "context-file", "", "JSON `file` with runner_id, environment and provenance")
 	f.policy.declare(flags, "failed")
 	f.policy.declareApart(flags)

@@ -19,7 +19,15 @@ type Meaning struct {
 }
 
 // Interpret decides the unit and the direction of a metric that is to be judged. The name is the metric's, or a
-// column's title, and not that of a benchmark. Either argument may be empty. See docs/reference/formats.md for the rules.
+// column's title, and not that of a benchmark. Either argument may be empty.
+//
+// A unit comes before a name, so a "score" in "ms" is a time. vocabulary.go lists the words.
+//
+//   - Known: a time or a size is lower when better, and a rate higher.
+//   - Likely higher: a rate without its "per" (rows_s), a speed or a merit (speedup), and a yield (B/cycle).
+//   - Likely lower: a rate of mishaps (errors/s), a cost (latency), and any word that says nothing (probes/op).
+//   - Doubtful: a vague word (score), words that point both ways (time_saved_ms), and a rate of what
+//     work uses up (allocs/s), since faster code has more of that in a second.
 //
 // The direction is None only with the guess Doubtful.
 func Interpret(name, unit string) Meaning {

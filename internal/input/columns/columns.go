@@ -1,5 +1,3 @@
-// Package columns says what each column of a CSV table is for, from its title and its cells. See docs/reference/tables.md.
-// It lies between csvtable, which gives the rows, and the two readers of tables: of results, and of a history.
 package columns
 
 import (

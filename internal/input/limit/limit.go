@@ -5,6 +5,31 @@
 // 4 GB has about 2.3 GB left for its heap, and two inputs that are within all
 // limits must fit in that, with their comparison and its rendering.
 // docs/reference/limits.md states them.
+//
+// # How they are counted
+//
+// An input is all the files of one side, one conversion or one cube, or all shards of a merge. Of several
+// candidates each is an input, though all are in memory at once. A case that is in several files counts once.
+// A histogram's bucket is one sample, and so is a cell of a history's table. The tests of all cubes of an index count
+// together. A file's size is limited both as it was saved and as UTF-8, and a line of bencher's coverage text as a row.
+//
+// Size and lines are checked before any parsing, so a pipe is first taken in whole, and counts towards [Memory].
+// Output of ab --parse that is past a limit ends the run, and is no failure of that side.
+//
+// Memory catches what the other limits miss. It depends on the input alone, and is reached at about:
+//
+//   - 12 million values in one JSON document, though JMH's list counts item by item
+//   - an analysis of 50,000 cases with three metrics, so one of two inputs near the limits may not open again
+//   - 380,000 results with three metrics, over all the files of a folder or all the entries of a data.js
+//   - 2 million rows in a document of builds, or a million in one of its tables
+//   - 1.7 million lines of bencher's coverage text
+//   - 1.8 million points that are added to a history at once
+//   - 1,000 builds of 200,000 tests in an index
+//
+// # Under ulimit -v
+//
+// On Linux the program reads the cap and collects garbage early enough, unless GOMEMLIMIT is set. For a machine with
+// many cores, build it with CGO_ENABLED=0: the C library would reserve 72 MB of the cap for each thread.
 package limit
 
 import (

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// The statuses are those that each runner printed, but where docs/guides/builds.md says that its report lacks them.
+// The statuses are those that each runner printed, but where the package's comment says that its report lacks them.
 func TestDialects(t *testing.T) {
 	const hook = " Test execution failure: could be caused by test hooks like 'afterAll'."
 	for name, want := range map[string]string{

@@ -1,5 +1,3 @@
-// Package testrun reads what a build's tests and benchmarks did: go test -json,
-// JUnit XML, and all that package format reads. docs/guides/builds.md has the rules.
 package testrun
 
 import (

@@ -1,6 +1,27 @@
 // Package proc starts child processes that cannot outlive tare, and steers
 // where and when they run. Every process of tare's starts here: git, builds,
 // and the benchmarks whose time and memory the subjects report.
+//
+// # When processes end
+//
+// On Linux:
+//
+//   - A timeout, Ctrl-C, SIGTERM or SIGHUP kills a child and all that it has started, in any group or session.
+//     Under nohup, SIGHUP does not stop a run.
+//   - When a timed command ends, all that it has left running is killed.
+//   - When a benchmark's process or a prepare step ends, the same holds, but daemons are spared.
+//   - When tare ends, even by SIGKILL, everything is killed.
+//
+// Descendants are known by two marks that they inherit: a variable TARE_FAMILY_…, and the soft limit on file locks.
+// What runs as another user, or what a service such as Docker starts for a command, cannot be killed.
+// On macOS only the process group is killed. On Windows the job object is, with any daemons.
+//
+// # Output
+//
+// Output that is not parsed is not stored: only its last lines are kept, for the message of a failure. A timed
+// command's standard output is discarded after its first run, and its standard error goes to a [Tail]. Once a command
+// has written more than 256 KiB there, that is discarded too, so that reading it costs the command no time.
+// A command that then fails is run once more for its message.
 package proc
 
 import (
