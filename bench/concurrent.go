@@ -76,6 +76,8 @@ func (w *Window) Role(name string, workers int, work func(w *Worker)) {
 
 // Run releases the workers together. It closes the window after MinBatchTime,
 // or later if some have yet to complete an operation, and waits for them to return.
+// It waits up to 5 s for those operations. One that the window's end cuts short counts
+// neither as work nor as time.
 func (w *Window) Run() {
 	b := w.b
 	b.Helper()

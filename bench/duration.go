@@ -62,6 +62,7 @@ func (b *B) loop(way string) iter.Seq[int] {
 // Calls is Batches for an operation that needs untimed setup each time. The
 // loop's body does one, and is given a number that counts up from 0 in each
 // batch. Each operation includes a reading of the clock, some tens of nanoseconds.
+// Allocations are counted in up to 8 further calls.
 func (b *B) Calls() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		b.Helper()

@@ -35,6 +35,17 @@ func (b *B) Retained(build func() any) {
 // calls While. It may then release the result and call After.
 //
 // "leak-B/op" is how much the heap grows from one Before to the next. See [MaxLeak].
+// The runtime's own caches grow for a while, so a leak has to show in 3 sets of
+// readings to be reported, and in 16 to fail the benchmark.
+//
+// Each reading collects until the heap stops shrinking and finalizers have run. Eight
+// turns warm up, and the figures are medians of the next 13, or of [MinBatches]. A test
+// takes no readings. tare takes no change of under 64 bytes for one that matters.
+//
+// The figures are what the Go heap holds. An allocation is rounded up to its size class,
+// by as much as 12%, or above 32 KiB to a multiple of 8 KiB. A slice that is passed as
+// any adds its 24-byte header. Stacks and memory from C or mmap are not counted, and
+// what other goroutines allocate is.
 func (b *B) Memory() iter.Seq[*Heap] { return b.memory("Memory") }
 
 // A Heap takes the readings of one turn of a loop over [B.Memory].

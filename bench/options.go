@@ -30,6 +30,8 @@ const (
 //
 // TARE_TAG and tare's --tag take a list such as "measurement,codec,!slow". It
 // selects the benchmarks that have any of its tags, and none of those with a "!".
+// An ordinary testing.B benchmark counts as "measurement". tare calls it once to find
+// out that it is one, and reports a failure of that call.
 func Tag(tags ...string) Option {
 	return func(s *settings) {
 		for _, tag := range tags {
@@ -79,25 +81,45 @@ func In(domain Domain) Option {
 
 // Isolate gives each benchmark a process of its own. It inherits no other
 // benchmark's heap or globals, and may print anything or end the process.
-// The enclosing suites' functions run again there.
+// The enclosing suites' functions run again there. go test's -cpuprofile does not see into it.
 func Isolate() Option { return func(s *settings) { s.isolate = true } }
 
 // Counters adds the CPU's and the kernel's event counts per operation, on Linux.
-// They are taken in a batch of their own, which is not timed.
+// They are taken in a batch of their own, which is not timed, and cover all threads.
+// tare ab takes one in each of a benchmark's first 18 rounds.
+//
+// The hardware events, in user mode, are cycles, instructions, branches, branch-misses,
+// cache-references, cache-misses, L1i-misses, frontend-stalls and backend-stalls, from
+// which instructions/cycle follows. The kernel's are task-clock-ns, page-faults,
+// context-switches and migrations. For a [Domain] other than CPU, they count the host's
+// side of the work.
+//
+// Where there are more events than counters, the kernel takes turns, and each count is
+// scaled up. counter-coverage-% is the least share of the time for which any of them
+// ran. Below 90%, take the counts as estimates.
+//
+// A counter that cannot be had is left out, never zero, and a note says why. Counting
+// needs a kernel.perf_event_paranoid of 2 or less, and a container that allows
+// perf_event_open. Context switches and migrations need 1 or less, or CAP_PERFMON.
+// There are no counters for a loop that stops its timer for each operation, since
+// reading them would outweigh it, nor for a benchmark of memory or of figures alone.
 func Counters() Option { return func(s *settings) { s.counters = true } }
 
 // MinBatchTime is the least length of a batch or a window. The default is 50 ms.
+// For a window it is that times the workers for each CPU, up to 500 ms. Under tare, it
+// lengthens the samples.
 func MinBatchTime(d time.Duration) Option {
 	return func(s *settings) { s.minBatchTime = positive(s, "MinBatchTime", d) }
 }
 
 // MinBatches is the least number of batches, even past MaxTime. The default is 5.
+// tare takes at least so many samples, as far as its budget allows.
 func MinBatches(n int) Option {
 	return func(s *settings) { s.minBatches = positive(s, "MinBatches", n) }
 }
 
 // MaxTime is the time after which no further batch begins. It defaults to go
-// test's -benchtime.
+// test's -benchtime. tare goes on for at least 18 rounds, or 5 processes in tare run.
 func MaxTime(d time.Duration) Option {
 	return func(s *settings) { s.maxTime = positive(s, "MaxTime", d) }
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tare-bench/tare/bench"
 )
 
-// These give the figures in docs/guides/bench.md. Each has the same work in b.Loop and in Time.
+// These give the figures in docs/evidence/languages.md. Each has the same work in b.Loop and in Time.
 
 func library(b *testing.B, f func()) {
 	bench.Run(b, func(s *bench.Suite) { s.Bench("library", func(b *bench.B) { b.Time(f) }) })

@@ -7,13 +7,7 @@ import (
 	"sync"
 )
 
-// Beside its results, a benchmark prints lines that benchstat passes over:
-//
-//	Suite NAME          NAME holds benchmarks
-//	Meta NAME WORD...   the tags, limits and roles of the benchmark's figures
-//	Note NAME TEXT      something is missing from its results
-//
-// docs/guides/bench.md describes them.
+// This file writes the lines that a benchmark prints beside its results. The package's comment describes them.
 
 func (h *harness) suiteLines() string {
 	return "Suite " + strings.Join(h.suites, "\nSuite ") + "\n"

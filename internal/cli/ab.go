@@ -32,15 +32,24 @@ func abCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ab [BASE [HEAD...]] [flags] [-- TEST BINARY ARGUMENTS]",
 		Short: "Measure two versions against each other",
-		Long: `Measure two versions against each other: their benchmarks in Go, Google Benchmark,
-Criterion, pytest-benchmark and Vitest; or any command; or those of two JMH JARs.
+		Long: `Measure two versions against each other, and say which benchmarks changed. It
+finds those of Go, Google Benchmark, Criterion, pytest-benchmark and Vitest, and
+runs the ones that the change can reach. It can also measure any command (--cmd),
+or two JARs of Java's JMH (--base-jar and --jar).
 
-BASE defaults to the merge base with the default branch, and HEAD to the working
-tree as it is.
+BASE defaults to the merge base with the default branch, which is the one that
+origin/HEAD names, or else main, master or trunk. HEAD defaults to the working
+tree as it is. Both are built and run in copies of the repository.
+
+The report goes to standard output, and progress to standard error. The whole
+analysis is saved in .tare, for tare view.
 ` + candidatesHelp + gateHelp,
 		Example: `  tare ab
   tare ab v1.4.0 HEAD --pkg ./codec/... --budget 1m
   tare ab HEAD --head-env GOGC=400
+  tare ab HEAD --head-env GOTOOLCHAIN=go1.27.3
+  tare ab HEAD --base-flags=-pgo=off --head-tags purego
+  tare ab HEAD --all
   tare ab --last --bench Decode --precision 0.5%
   tare ab --vs old,new
   tare ab main try-1 try-2 .
@@ -58,17 +67,20 @@ tree as it is.
 func (f *abFlags) declare(flags *pflag.FlagSet) {
 	f.declareChoice(flags)
 	declareLast(flags, &f.ab.Last)
-	flags.StringSliceVar(&f.ab.Versus, "vs", nil, "compare sibling benchmarks of one commit with the first: `old,new`")
-	flags.BoolVar(&f.ab.All, "all", false, "also measure what the change cannot reach, and identical sides")
+	flags.StringSliceVar(&f.ab.Versus, "vs", nil,
+		"compare benchmarks of one version whose names differ only in these `parts`: old,new for ParseOld and ParseNew")
+	flags.BoolVar(&f.ab.All, "all", false,
+		"also measure the benchmarks that the change cannot reach, and allow identical sides")
 	// The default depends on what is measured.
 	f.Budget = 0
-	flags.Lookup("budget").Usage += " (default: what the plan needs, up to 20m)"
+	flags.Lookup("budget").DefValue = ""
+	flags.Lookup("budget").Usage += " (default three times the expected need, from 2m to 20m)"
 	f.commands.declare(flags)
 	flags.StringVar(&f.ab.Base.Jar, "base-jar", "", "measure the JMH benchmarks of two JARs: base's `file`")
 	flags.StringVar(&f.ab.Head.Jar, "jar", "", "head's JAR `file`")
 	countValues(flags, "jar")
 	declareJVM(flags, &f.Options)
-	flags.Func("shard", "measure only part `I/N` of the plan; see tare merge", func(text string) error {
+	flags.Func("shard", "measure only part `I/N` of the benchmarks; see tare merge", func(text string) error {
 		index, count, _ := strings.Cut(text, "/")
 		f.ab.Shard, _ = strconv.Atoi(index)
 		if f.ab.Shards, _ = strconv.Atoi(count); f.ab.Shard < 1 || f.ab.Shard > f.ab.Shards {
@@ -76,15 +88,18 @@ func (f *abFlags) declare(flags *pflag.FlagSet) {
 		}
 		return nil
 	})
-	flags.StringVar(&f.ab.Costs, "costs", "", "balance the shards by the times in an earlier analysis, a `file` that all of them get")
+	flags.StringVar(&f.ab.Costs, "costs", "",
+		"balance the shards by the times in this `file`, an earlier analysis that all of them must get")
 	f.policy.declare(flags, "worse,failed,unmeasured")
 	flags.Var((*percentValue)(&f.policy.Precision), "precision",
-		"go on until each 95% interval is within ± this, such as 0.5%")
+		"go on until each 95% interval is within ± this, such as 0.5%; from ×2 on, that is a share of the factor")
 	flags.Lookup("precision").DefValue = ""
 	f.output.declareAnalysis(flags, "text")
 	f.declareMeasuring(flags)
-	flags.Lookup("timeout").Usage += ", or for one run of a command, or for a fork beyond its iterations (default --budget and at least 1m, or 10m without it)"
-	flags.IntVar(&f.ab.Lanes, "lanes", tare.DefaultLanes, "most `pairs` to run at once, one to a core")
+	flags.Lookup("timeout").Usage += "; or for one run of a command, or a JMH fork beyond its iterations " +
+		"(default 10m, or --budget if that is given, but at least 1m)"
+	flags.IntVar(&f.ab.Lanes, "lanes", tare.DefaultLanes,
+		"the most `pairs` of base and head to run at once, one to a core")
 	f.method.declare(flags)
 	declareSides(flags, &f.ab.Base, &f.ab.Head)
 }
@@ -94,7 +109,8 @@ type methodFlag struct{ choicesValue }
 
 func (m *methodFlag) declare(flags *pflag.FlagSet) {
 	m.choicesValue = choicesValue{what: "method", allowed: report.ForcibleMethods()}
-	flags.Var(&m.choicesValue, "method", "force a wall-clock method: alternating, or in_turn for one process at a time")
+	flags.Var(&m.choicesValue, "method",
+		"never time both sides at once: alternating, or in_turn, which also runs only one process at a time")
 }
 
 // after returns the rules, and last the flag's own, which overrides them.
@@ -115,7 +131,8 @@ func declareSides(flags *pflag.FlagSet, base, head *tare.Side) {
 }
 
 func declareLast(flags *pflag.FlagSet, last *bool) {
-	flags.BoolVar(last, "last", false, "compare the working tree with how it was at the last run")
+	flags.BoolVar(last, "last", false,
+		"take as base the working tree as it was at the last run; must be typed, and takes no revision")
 }
 
 // takeRevisions reads up to two arguments.

@@ -18,7 +18,9 @@ import (
 
 const candidatesHelp = `
 Several HEADs, among which "." is the working tree, are each compared with BASE
-and shown in one table. So are --vs a,b,c and a repeated --head-cmd.
+and shown in one table. So are --vs a,b,c and a repeated --head-cmd or --jar.
+That table has the formats text, markdown, json and html, and cannot be combined
+with --shard, --costs, --last or --plots.
 `
 
 const (

@@ -23,12 +23,16 @@ type commandFlags struct {
 var runWide = []string{"bench", "budget", "timeout", "threshold", "tolerance", "precision", "accept", "metric"}
 
 func (f *commandFlags) declare(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.lines, "cmd", nil, "measure this shell `command` in both versions, instead of Go benchmarks; may be repeated")
+	flags.StringArrayVar(&f.lines, "cmd", nil,
+		"measure this shell `command` in both versions, instead of benchmarks; may be repeated")
 	flags.StringVar(&f.base, "base-cmd", "", "base's own `command`; without revisions, both run in this folder")
 	flags.StringVar(&f.head, "head-cmd", "", "head's own `command`")
-	flags.StringArrayVar(&f.names, "name", nil, "a `name` for each command (default the command itself)")
-	flags.BoolVar(&f.parse, "parse", false, "take the samples from the command's output, in any format that compare reads")
-	flags.StringArrayVar(&f.results, "result", nil, "parse the file or folder that the command writes at this `path`, instead of its output; once, or once for each command")
+	flags.StringArrayVar(&f.names, "name", nil,
+		"a `name` for each command, which keeps the command itself out of the report")
+	flags.BoolVar(&f.parse, "parse", false,
+		"take the samples from the command's output, in any format that tare compare reads")
+	flags.StringArrayVar(&f.results, "result", nil,
+		"take the samples from what the command writes at this `path`; give it once, or once for each command")
 	countValues(flags, "base-cmd", "head-cmd")
 }
 
@@ -87,5 +91,5 @@ func (f *commandFlags) declareShared(flags *pflag.FlagSet, usage string) {
 	for _, name := range []string{"cmd", "name", "parse", "result"} {
 		flags.AddFlag(all.Lookup(name))
 	}
-	flags.Lookup("cmd").Usage = usage + ", instead of Go benchmarks; may be repeated"
+	flags.Lookup("cmd").Usage = usage + ", instead of benchmarks; may be repeated"
 }

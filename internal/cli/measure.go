@@ -25,16 +25,19 @@ type measureFlags struct {
 
 func (f *measureFlags) declareSelection(flags *pflag.FlagSet) {
 	flags.SortFlags = false
-	flags.StringSliceVar(&f.Packages, "pkg", nil, "`packages` whose benchmarks to take (default ./..., which includes nested modules)")
-	flags.StringVar(&f.Bench, "bench", ".", "benchmarks to take, a `regexp` as for go test")
+	flags.StringSliceVar(&f.Packages, "pkg", nil,
+		"take only the benchmarks of these Go `packages` (default ./..., which includes nested modules)")
+	flags.StringVar(&f.Bench, "bench", ".",
+		"take only the benchmarks that match this `regexp`, in Go as for go test -bench")
 }
 
 func (f *measureFlags) declareChoice(flags *pflag.FlagSet) {
 	f.declareSelection(flags)
 	f.declareHarnesses(flags)
-	flags.StringSliceVar(&f.Tags, "tag", nil, "take the benchmarks with any of these `tags`, and none after a \"!\": measurement,!slow")
+	flags.StringSliceVar(&f.Tags, "tag", nil,
+		"take the Go benchmarks with any of these `tags` of package bench, and none with one after a \"!\": codec,!slow")
 	f.Budget = tare.DefaultBudget
-	flags.Var((*durationValue)(&f.Budget), "budget", "time to spend measuring, without builds")
+	flags.Var((*durationValue)(&f.Budget), "budget", "the most time to spend measuring, apart from compiling")
 }
 
 func (f *measureFlags) declareHarnesses(flags *pflag.FlagSet) {
@@ -46,10 +49,11 @@ func (f *measureFlags) declareHarnesses(flags *pflag.FlagSet) {
 }
 
 func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {
-	flags.IntSliceVar(&f.CPU, "cpu", nil, "values of GOMAXPROCS to measure with: `1,4`")
-	flags.BoolVar(&f.Counters, "counters", false, "add cycles, instructions and other event counts (Linux)")
-	flags.BoolVar(&f.Isolate, "isolate", false, "give each benchmark processes of its own")
-	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the layouts and the order (default random)")
+	flags.IntSliceVar(&f.CPU, "cpu", nil, "`values` of GOMAXPROCS to measure with, such as 1,4")
+	flags.BoolVar(&f.Counters, "counters", false,
+		"add cycles, instructions and other event counts to Go benchmarks (Linux)")
+	flags.BoolVar(&f.Isolate, "isolate", false, "give each Go benchmark processes of its own")
+	flags.Uint64Var(&f.Seed, "seed", 0, "`number` that fixes the code layouts and the order of samples (default random)")
 	flags.StringSliceVar(&f.variants, "variant", nil, "`names` of the variants in tare.toml to measure (default all, and \"default\")")
 	f.declareBuilding(flags)
 	countValues(flags, runWide...)
@@ -58,17 +62,21 @@ func (f *measureFlags) declareMeasuring(flags *pflag.FlagSet) {
 func (f *measureFlags) declareBuilding(flags *pflag.FlagSet) {
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
 	flags.Var((*durationValue)(&f.Timeout), "timeout", "limit for one call of a benchmark function (default 1m)")
-	flags.Var((*stepsValue)(&f.Prepare), "prepare", "shell `command` to run in each copy of the code before building; may be repeated")
-	flags.StringSliceVar(&f.Share, "share", nil, "ignored `paths` that the benchmarks need, from the repository's root")
-	flags.Var((*wordsValue)(&f.Args), "args", "arguments for the test binaries")
+	flags.Var((*stepsValue)(&f.Prepare), "prepare",
+		"shell `command` to run in the root of each side's copy before building, with TARE_SIDE and TARE_COMMIT set; "+
+			"may be repeated")
+	flags.StringSliceVar(&f.Share, "share", nil,
+		"`paths`, from the repository's root, to copy from your checkout to both sides, even if git ignores them")
+	flags.Var((*wordsValue)(&f.Args), "args", "`arguments` for Go's test binaries")
 	declareBuild(flags, &f.Build, "tags", "go-flags", "env", "every build")
-	flags.StringVar(&f.CacheDir, "cache-dir", "", "`folder` for the copies of the code (default tare in the user's cache)")
+	flags.StringVar(&f.CacheDir, "cache-dir", "",
+		"`folder` for the copies of the code, and for builds that are kept (default tare in your cache folder)")
 }
 
 func declareBuild(flags *pflag.FlagSet, b *tare.Build, tags, buildFlags, env, whom string) {
-	flags.StringSliceVar(&b.Tags, tags, nil, "build `tags` for "+whom)
+	flags.StringSliceVar(&b.Tags, tags, nil, "Go build `tags` for "+whom)
 	flags.Var((*wordsValue)(&b.Flags), buildFlags, "go build `flags` for "+whom)
-	flags.StringArrayVar(&b.Env, env, nil, "`KEY=VALUE` for "+whom+"; may be repeated")
+	flags.StringArrayVar(&b.Env, env, nil, "environment variable `KEY=VALUE` for "+whom+"; may be repeated")
 }
 
 // complete adds the settings to the options, and returns the arguments that are not the test binary's.

@@ -18,8 +18,9 @@ func mergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge FILE...",
 		Short: "Join the shards of a run into one analysis",
-		Long: `Join the analyses of all shards of "tare ab --shard I/N" into one, with the error
-rate of a single run. A folder stands for the JSON files below it.
+		Long: `Join the analyses that several machines have made by "tare ab --shard I/N" into
+one, with the error rate of a single run. A folder stands for the JSON files below
+it. A shard that is missing, repeated or from another run is an error.
 
 The shards' threshold, tolerance and gate hold, unless others are given. Shards
 that were run with --fail-on none get the default gate.

@@ -52,7 +52,8 @@ type outFile struct{ format, path string }
 func (o *output) declare(flags *pflag.FlagSet, formats ...string) {
 	o.format = choicesValue{what: "format", allowed: formats, chosen: formats[:1:1]}
 	flags.Var(&o.format, "format", "standard output's format: "+strings.Join(formats, ", "))
-	flags.StringArrayVar(&o.outs, "out", nil, "also write `[FORMAT=]FILE`; may be repeated")
+	flags.StringArrayVar(&o.outs, "out", nil,
+		"also write `[FORMAT=]FILE`, by default in the format of its extension; may be repeated")
 }
 
 // declareAnalysis declares the given formats, the default first, and all that any analysis has.

@@ -23,27 +23,29 @@ func (f *policyFlags) declare(flags *pflag.FlagSet, failOn string) {
 	f.Threshold = compare.DefaultThreshold
 	verdicts := []string{"worse", "failed", "unmeasured", "unsure", "skipped", "added", "removed", "none"}
 	f.failOn = choicesValue{what: "verdict", many: true, allowed: verdicts}
-	flags.Var((*percentValue)(&f.Threshold), "threshold", "the least change that matters")
+	flags.Var((*percentValue)(&f.Threshold), "threshold", "the smallest change that counts as worse or better")
 	f.Tolerance = compare.DefaultTolerance
-	flags.Var((*percentValue)(&f.Tolerance), "tolerance", "the largest slowdown that a pass may leave open")
+	flags.Var((*percentValue)(&f.Tolerance), "tolerance",
+		"the largest slowdown that a run may fail to rule out, and still pass")
 	flags.Var(&f.failOn, "fail-on", "`verdicts` that fail the gate: "+strings.Join(f.failOn.allowed, ", ")+" (default "+failOn+")")
 	flags.StringVar(&f.accept, "accept", "", "let every slowdown pass the gate, for this `reason`")
 }
 
 // declareApart adds the flags for sides that were measured at different times.
 func (f *policyFlags) declareApart(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.compare.Strict, "strict", false, "refuse added and removed benchmarks")
+	flags.BoolVar(&f.compare.Strict, "strict", false, "refuse to compare sides that do not have the same benchmarks")
 	flags.Func("environment-override", "compare across runners, environments, CPUs or methods, for this `reason`", func(reason string) error {
 		if f.compare.Override = reason; strings.TrimSpace(reason) == "" {
 			return errors.New("it needs a reason")
 		}
 		return nil
 	})
-	flags.BoolVar(&f.BareThreshold, "bare-threshold", false, "where no spread is known, judge by the threshold alone")
+	flags.BoolVar(&f.BareThreshold, "bare-threshold", false,
+		"judge results whose noise is unknown, such as single samples, by the threshold alone")
 	declareStore(flags, new(string))
 	f.MaxCV, f.MaxOutliers = 0.1, 0.1
 	flags.Var((*percentValue)(&f.MaxCV), "max-cv", "note a side whose coefficient of variation is above this")
-	flags.Var((*percentValue)(&f.MaxOutliers), "max-outliers", "note a side with more outliers than this")
+	flags.Var((*percentValue)(&f.MaxOutliers), "max-outliers", "note a side with a larger share of outliers than this")
 }
 
 // over returns the flags' policy with the file's rules.

@@ -22,14 +22,16 @@ func viewCommand() *cobra.Command {
 		Use:   "view FILE",
 		Short: "Show a saved analysis, any results, or builds as one HTML page",
 		Long: `Show a saved analysis, a comparison, or results of any known format, as one HTML
-page that needs no network. An analysis keeps its verdicts.
+page that needs no network. An analysis keeps its verdicts, and refuses another
+--threshold, --tolerance or --accept than it was made with. A comparison is judged
+by the settings and flags in force. The results of one version are all "added".
 
 The page goes to --out, which is confirmed by one line of JSON, or else to
 standard output; --full alone prints every benchmark as text. The exit status
 does not depend on the gate, unless --fail-on is typed: then the gate is decided
 anew by those verdicts, and fails with status 1.
 
-A cube, and the artifacts of tare compare --cube and --cube-dir, have pages of
+The files of tare cube, and of tare compare --cube and --cube-dir, have pages of
 their own. These need --out.`,
 		Example: `  tare view analysis.json --out report.html
   tare view analysis.json --plots plots --plot-format svg

@@ -11,6 +11,10 @@ import (
 
 // CandidatesText is the table of several candidates for a terminal. If not every benchmark fits
 // the screen, it has those that changed most in each candidate. It begins and ends with the headline.
+//
+// A benchmark has a row for its primary metric, and one for each other metric that changed. Base is measured anew
+// beside each candidate, so its column has the middle one of those figures. The column "best" names a candidate that
+// is better than base and ahead of all others in that row, whether or not it passes the gate.
 func CandidatesText(set *compare.CandidateSet, screen Screen) []byte {
 	screen = screen.withDefaults()
 	s := newSetDigest(set)

@@ -2,6 +2,33 @@
 //
 // What people see of an analysis is decided once, in a digest: the conclusion, the order of the
 // benchmarks, and each row's words and figures. The terminal, Markdown and HTML only lay that out.
+//
+// [Text], [HTML], [Plots], [JUnit] and [CandidatesText] each describe their format. The rest holds for all reports.
+//
+// # The order of the benchmarks
+//
+// Within each of these kinds, the largest change comes first:
+//
+//  1. What fails the gate: worse, broken, or beyond the tolerance without proof.
+//  2. What is worse but passes, such as an accepted slowdown.
+//  3. What looks worse without proof. A short report has up to five of these.
+//  4. What got better, was added or removed, or has a metric that moved.
+//  5. The rest.
+//
+// # A row
+//
+// A benchmark's first row has the metric that gave its verdict. Of several that are worse, that is the primary one,
+// unless another changed twice as much. Further rows, marked ↳, have the primary metric and the others that changed.
+//
+// A change is shown only with an interval or a verdict. It is a percentage, or a factor from twice (×2.0) and from a
+// tenth (÷10) on. From a base of zero it is the difference. "exact" stands for the interval of a count without noise.
+// The geometric mean is of the primary metrics, with rates by their inverse so that more is worse. It is shown only if
+// every compared benchmark was decided.
+//
+// "under the floor of 8 B" and "threshold 20%" say that a metric's own setting explains its verdict. "same bytes in
+// all" marks memory that is allocated once: a slower side runs fewer iterations, so its bytes per operation rise.
+// "why selected" leads from the benchmark to the changed code. A note on the wall clock explains the method, and is no
+// finding about the change.
 package render
 
 import (

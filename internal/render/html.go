@@ -45,7 +45,26 @@ type htmlHeadliner struct {
 	Row int `json:"row"`
 }
 
-// HTML writes the analysis as one page that needs no network.
+// HTML writes the analysis as one page that needs no network. The same analysis gives the same bytes.
+//
+// A dot on a line is a change with its 95% interval, and a hollow dot has none. The grey band is the metric's
+// threshold, or its floor where that is wider. The axis is logarithmic beyond the run's threshold, and an arrowhead
+// stands for what lies past its end.
+//
+// The search takes any words of a name, or the whole name as its harness prints it. The address keeps the view, as in
+// report.html#q=decode&verdict=worse&sort=-change, by these keys:
+//
+//	q        a search, or a case's whole ID
+//	package  a name from the counts by package
+//	verdict  a verdict to show; may be repeated
+//	sort     verdict, name, metric, base, head or change, after "-" for descending
+//	open     a case's ID; may be repeated, and the page goes to the last
+//	metric   the metric to plot, one for each "open"; an empty one is the default
+//	page     the table's page, from 1; by default that of the last "open"
+//
+// The table shows 100 rows at a time, so only its own search covers all, and not the browser's. A plot draws up to
+// 1,000 samples a side, and fewer past 200 cases, down to 100 at 2,000. Curves and figures use all samples. Without
+// scripts only the conclusion shows. The page is tested in Chromium alone.
 func HTML(w io.Writer, a *compare.Analysis) error {
 	d := newDigest(a)
 	r := htmlReport{

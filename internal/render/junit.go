@@ -48,6 +48,15 @@ type junitOutcome struct {
 }
 
 // JUnit writes the analysis as JUnit XML. It has a failure exactly when the gate failed.
+//
+// Each benchmark is a test case. Its classname is its package or group, or else "benchmarks", and its name includes
+// the parameters. Its text has the verdict, each metric's change and the notes. Its time is how long tare measured it,
+// which is 0 for results from a file. The suite's own output has the conclusion.
+//
+// A case fails if its benchmark fails the gate. The failure's type is the verdict, or "inconclusive". A case is skipped
+// if it has no result in head, or makes the headline UNSURE. Any other passes, even one that is unsure within the
+// tolerance, or worse without failing the gate. If the gate fails for a reason that is no benchmark's, as in a run that
+// was stopped, a further case "gate" of the class "tare" fails.
 func JUnit(w io.Writer, a *compare.Analysis) error {
 	d := newDigest(a)
 	suite := junitSuite{Name: "tare", Output: junitText(d.conclusionLines())}

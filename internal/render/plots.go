@@ -17,6 +17,15 @@ import (
 
 // Plots writes a "png" or "svg" file into dir for each case that has figures,
 // and returns their absolute paths by case ID. With an error, it returns those that it wrote.
+//
+// A plot shows the case's primary metric, or the one that made it worse. Base is dashed and blue, and head solid and
+// orange. Each side has a Gaussian kernel density estimate with Silverman's bandwidth, a line at its median, and a
+// point for each sample. An arrowhead stands for outliers off the axis. Equal values have no curve, and a summary has
+// only the line. A PNG has 960 × 510 pixels, and spells out letters other than Latin, Greek and Cyrillic ones, as in
+// \u89e3.
+//
+// A file's name is made of the case's name and a hash of its ID, so it is the same in every run. Nothing else in dir
+// is touched: the plot of a benchmark that no longer exists stays.
 func Plots(dir string, a *compare.Analysis, format string) (map[string]string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {

@@ -1,5 +1,3 @@
-// Package command is the subject for shell commands: those that are timed, and those whose
-// output holds a harness's results. It places them in the two sides' copies, and package shell runs them.
 package command
 
 import (
