@@ -21,7 +21,7 @@ const (
 // shortestRow is less than the bytes of any row of a table.
 const shortestRow = 16
 
-// Markdown is the analysis in GitHub's dialect: the conclusion, what fails the gate or changed, counts by
+// Markdown is the analysis for GitHub or GitLab: the conclusion, what fails the gate or changed, counts by
 // package, and then the other benchmarks, folded. With everything set, all are in one table, with every detail.
 func Markdown(a *compare.Analysis, everything bool) []byte {
 	d := newDigest(a)

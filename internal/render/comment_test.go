@@ -150,6 +150,24 @@ func TestNoStringOfAFileBecomesMarkdown(t *testing.T) {
 	}
 }
 
+func TestNoStringOfAFileBecomesAReferenceOnGitLab(t *testing.T) {
+	a := sample(t)
+	references := []string{"!17", "#17", "~bug", "%17", "%time", "&17", "$17", "$x$", "@all", "1234567", "[[wiki]]", "/merge"}
+	for _, text := range references {
+		shown := 0
+		forge(reflect.ValueOf(a), text, func() {
+			got := Comment(a, 65536)
+			shown += strings.Count(got, text)
+			if strings.Contains(outsideCode(got), text) {
+				t.Fatalf("%q got out:\n%s", text, got)
+			}
+		})
+		if shown == 0 {
+			t.Errorf("%q was never shown", text)
+		}
+	}
+}
+
 // checkTables fails if a row of a table has other cells than its heading.
 func checkTables(t *testing.T, text string) {
 	t.Helper()

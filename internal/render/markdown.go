@@ -1,7 +1,7 @@
 package render
 
-// This file writes GitHub's dialect of Markdown. All text that users wrote goes
-// into code spans or blocks, where it cannot become a link, a mention or HTML.
+// This file writes Markdown for GitHub and GitLab. All text that users wrote goes into code
+// spans or blocks, where it cannot become a link, a mention, a reference, a formula or HTML.
 
 import (
 	"fmt"
@@ -47,9 +47,12 @@ func (m *markdown) footnote(number int, note string) {
 var ownWords = regexp.MustCompile(`^(worse|accepted|failed|un(measured|sure|affected)|better|same|added|removed|skipped|` +
 	`moved|CV|outliers|n =|in (base|head)|time|memory|allocations|[kMG]?(i?B| ops)/s|[0-9 %,;()→]|\.[0-9])*$`)
 
+// reference matches what own words can spell and a service would link: a milestone of GitLab's, or a commit.
+var reference = regexp.MustCompile(`%\S*\w|[0-9a-f]{7}`)
+
 // words is for text that should be tare's own, but that a forged file could choose.
 func (m *markdown) words(text string) string {
-	if len(text) < 200 && ownWords.MatchString(text) {
+	if len(text) < 200 && ownWords.MatchString(text) && !reference.MatchString(text) {
 		return text
 	}
 	return m.code(text)

@@ -4,115 +4,69 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
-	"strings"
 
-	api "github.com/google/go-github/v92/github"
+	"github.com/tare-bench/tare/internal/cli/forge"
 )
 
-// CommentLimit is the most bytes that Post takes. GitHub allows 65,536
-// characters, of which the marker needs some.
-const CommentLimit = 65536 - 128
+// CommentLimit is the most bytes that Post takes. GitHub allows 65,536 characters.
+const CommentLimit = 65536 - forge.MarkerRoom
 
 // actionsBot is who a workflow's own token comments as.
 const actionsBot = "github-actions[bot]"
 
-var keyForm = regexp.MustCompile(`^\w[\w.-]{0,63}$`)
-
-// CheckKey refuses a key that could not stand in the marker.
-func CheckKey(key string) error {
-	if !keyForm.MatchString(key) {
-		return fmt.Errorf("the key %q must be up to 64 letters, digits and underscores, with dots and dashes after the first", key)
-	}
-	return nil
-}
-
 // Post makes text the one comment of this key on a pull request, and returns its address.
 func (c *Client) Post(ctx context.Context, number int, key, text string) (string, error) {
-	if err := CheckKey(key); err != nil {
-		return "", err
-	}
-	p := posting{Client: c, number: number, marker: "<!-- tare comment: " + key + " -->", author: c.opts.Author}
-	p.body = p.marker + "\n" + strings.TrimSpace(text)
-	if p.author == "" {
-		if err := c.retry(func() error { return p.identify(ctx) }); err != nil {
-			return "", err
-		}
-	}
-	err := c.retry(func() error { return p.write(ctx) })
-	return p.address, err
+	return c.api.Keep(ctx, thread{c, number}, key, text)
 }
 
-// A posting is what the tries at one comment share.
-type posting struct {
+type comment struct {
+	ID   int64  `json:"id"`
+	User user   `json:"user"`
+	Body string `json:"body"`
+	URL  string `json:"html_url"`
+}
+
+func (c comment) shared() forge.Comment {
+	return forge.Comment{ID: c.ID, Author: c.User.Login, Body: c.Body, URL: c.URL}
+}
+
+// A thread is a forge.Thread. GitHub files a pull request's comments under the issue of that number.
+type thread struct {
 	*Client
-	number               int
-	marker, body, author string
-	// creations counts the requests to create it, failed ones too.
-	creations int
-	address   string
+	number int
 }
 
-func (p *posting) identify(ctx context.Context) error {
-	user, _, err := p.api.Users.Get(ctx, "")
+func (t thread) all() string         { return fmt.Sprintf("%s/issues/%d/comments", t.path, t.number) }
+func (t thread) one(id int64) string { return fmt.Sprintf("%s/issues/comments/%d", t.path, id) }
+
+func (t thread) Author(ctx context.Context) (string, error) {
+	var me user
+	err := t.api.Do(ctx, http.MethodGet, "/user", nil, &me)
 	// An app's token, as a workflow's is, has no user.
-	if _, limited := rateLimit(err, 0); !limited && (status(err) == http.StatusForbidden || status(err) == http.StatusNotFound) {
-		p.author = actionsBot
-		return nil
+	if forge.Forbidden(err) || forge.Status(err) == http.StatusNotFound {
+		return actionsBot, nil
 	}
-	p.author = user.GetLogin()
-	return err
+	return me.Login, err
 }
 
-// own wants the marker first, since all workflows share one author, and another may quote it.
-func (p *posting) own(comment *api.IssueComment) bool {
-	return strings.HasPrefix(comment.GetBody(), p.marker) && strings.EqualFold(comment.GetUser().GetLogin(), p.author)
+func (t thread) List(ctx context.Context) (list []forge.Comment, err error) {
+	comments, err := forge.List[comment](ctx, t.api, t.all(), nil)
+	for _, c := range comments {
+		list = append(list, c.shared())
+	}
+	return list, err
 }
 
-func (p *posting) write(ctx context.Context) error {
-	options := &api.IssueListCommentsOptions{ListOptions: largestPage}
-	own, err := filter(p.api.Issues.ListCommentsIter(ctx, p.owner, p.name, p.number, options), p.own)
-	if err != nil {
-		return err
-	} else if len(own) == 0 {
-		return p.create(ctx)
-	}
-	oldest := own[0]
-	if p.address = oldest.GetHTMLURL(); oldest.GetBody() != p.body {
-		_, _, err := p.api.Issues.UpdateComment(ctx, p.owner, p.name, oldest.GetID(), api.IssueCommentRequest{Body: p.body})
-		if status(err) == http.StatusNotFound {
-			return errAgain
-		} else if err != nil {
-			return err
-		}
-	}
-	// Two jobs at once can each have made one. Shifting pages can also list the oldest twice.
-	for _, extra := range own {
-		if extra.GetID() == oldest.GetID() {
-			continue
-		}
-		if _, err := p.api.Issues.DeleteComment(ctx, p.owner, p.name, extra.GetID()); err != nil && status(err) != http.StatusNotFound {
-			return err
-		}
-	}
-	return nil
+func (t thread) Create(ctx context.Context, body string) (forge.Comment, error) {
+	var created comment
+	err := t.api.Do(ctx, http.MethodPost, t.all(), map[string]string{"body": body}, &created)
+	return created.shared(), err
 }
 
-func (p *posting) create(ctx context.Context) error {
-	p.creations++
-	comment, _, err := p.api.Issues.CreateComment(ctx, p.owner, p.name, p.number, api.IssueCommentRequest{Body: p.body})
-	if err != nil {
-		return err
-	}
-	first := p.address == ""
-	p.address = comment.GetHTMLURL()
-	if login := comment.GetUser().GetLogin(); login != "" && !strings.EqualFold(login, p.author) {
-		p.log("the token comments as %s; pass --author '%[1]s', or each run will add a comment", login)
-		p.author = login
-	}
-	// An earlier request may have been applied after the list was read.
-	if p.creations > 1 && first {
-		return p.write(ctx)
-	}
-	return nil
+func (t thread) Edit(ctx context.Context, id int64, body string) error {
+	return t.api.Do(ctx, http.MethodPatch, t.one(id), map[string]string{"body": body}, new(comment))
+}
+
+func (t thread) Delete(ctx context.Context, id int64) error {
+	return t.api.Do(ctx, http.MethodDelete, t.one(id), nil, nil)
 }

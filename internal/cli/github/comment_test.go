@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tare-bench/tare/internal/cli/forge"
 	"github.com/tare-bench/tare/internal/cli/github/githubtest"
 )
 
@@ -18,34 +19,39 @@ const marker = "<!-- tare comment: tare -->\n"
 // A rig is a client of a local server, whose waits take no time.
 type rig struct {
 	*githubtest.Server
-	t      *testing.T
-	client *Client
-	waits  []time.Duration
-	log    string
+	t     *testing.T
+	opts  forge.Options
+	waits []time.Duration
+	log   string
 }
 
 func newRig(t *testing.T) *rig {
 	r := &rig{Server: githubtest.New(t), t: t}
-	var err error
-	r.client, err = NewClient(Options{
+	r.opts = forge.Options{
 		URL: r.URL + "/", Token: githubtest.Token + "\n", Repository: githubtest.Repository,
 		Patience: 10 * time.Minute, Log: func(message string) { r.log += message + "\n" },
-	})
-	if err != nil {
-		t.Fatal(err)
+		Sleep: func(d time.Duration) { r.waits = append(r.waits, d) },
 	}
-	r.client.sleep = func(d time.Duration) { r.waits = append(r.waits, d) }
 	return r
 }
 
+func (r *rig) client() *Client {
+	r.t.Helper()
+	client, err := NewClient(r.opts)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return client
+}
+
 func (r *rig) try() error {
-	_, err := r.client.Post(r.t.Context(), 7, "tare", "new")
+	_, err := r.client().Post(r.t.Context(), 7, "tare", "new")
 	return err
 }
 
 func (r *rig) post(key, text string) {
 	r.t.Helper()
-	if address, err := r.client.Post(r.t.Context(), 7, key, text); err != nil || address == "" {
+	if address, err := r.client().Post(r.t.Context(), 7, key, text); err != nil || address == "" {
 		r.t.Fatalf("address %q, error %v", address, err)
 	}
 }
@@ -123,7 +129,7 @@ func TestAnAppIsToldToNameItself(t *testing.T) {
 	if r.post("tare", "old"); !strings.Contains(r.log, "--author 'perf[bot]'") {
 		t.Errorf("the log is %q", r.log)
 	}
-	r.client.opts.Author = "perf[bot]"
+	r.opts.Author = "perf[bot]"
 	r.post("tare", "new")
 	r.want(marker + "new")
 }
@@ -198,7 +204,7 @@ func TestWaits(t *testing.T) {
 			r := newRig(t)
 			r.fail(method, c.times, c.fault)
 			err := r.try()
-			if fmt.Sprint(r.waits) != c.waits || (err == nil) != (c.error == "") || !strings.Contains(fmt.Sprint(err), c.error) || errors.Is(err, ErrDenied) {
+			if fmt.Sprint(r.waits) != c.waits || (err == nil) != (c.error == "") || !strings.Contains(fmt.Sprint(err), c.error) || errors.Is(err, forge.ErrDenied) {
 				t.Errorf("%s on %s: waits %v, error %v", name, method, r.waits, err)
 			} else if err == nil {
 				r.want(marker + "new")
@@ -210,7 +216,7 @@ func TestWaits(t *testing.T) {
 func TestAReadOnlyTokenIsNotRetried(t *testing.T) {
 	r := newRig(t)
 	r.ReadOnly = true
-	if err := r.try(); !errors.Is(err, ErrDenied) || len(r.waits) > 0 {
+	if err := r.try(); !errors.Is(err, forge.ErrDenied) || len(r.waits) > 0 {
 		t.Errorf("waits %v, error %v", r.waits, err)
 	}
 }
@@ -218,10 +224,10 @@ func TestAReadOnlyTokenIsNotRetried(t *testing.T) {
 func TestTheTokenIsNeverShown(t *testing.T) {
 	r := newRig(t)
 	r.fail("POST", 99, refuse(500, "cannot pass on Bearer "+githubtest.Token))
-	if shown := fmt.Sprint(r.try(), r.log); strings.Contains(shown, githubtest.Token) || strings.Count(shown, "Bearer ***") != tries {
+	if shown := fmt.Sprint(r.try(), r.log); strings.Contains(shown, githubtest.Token) || strings.Count(shown, "Bearer ***") != len(r.waits)+1 {
 		t.Error(shown)
 	}
-	for _, opts := range []Options{
+	for _, opts := range []forge.Options{
 		{URL: r.URL, Token: "secret\nmore", Repository: "a/b"},
 		{URL: strings.Replace(r.URL, "//", "//user:secret@", 1), Token: "t", Repository: "a/b"},
 		{URL: "secret", Token: "t", Repository: "a/b"},
@@ -263,7 +269,7 @@ func TestFindPull(t *testing.T) {
 		{githubtest.Pull{Number: 5, RepositoryID: 5, Owner: "fork", Branch: "fix", Commit: "abc"}, "0 pull requests 4 and 5"},
 	} {
 		r.Pulls = append(r.Pulls, c.add)
-		if got := fmt.Sprint(r.client.FindPull(t.Context(), head)); !strings.HasPrefix(got, c.want) {
+		if got := fmt.Sprint(r.client().FindPull(t.Context(), head)); !strings.HasPrefix(got, c.want) {
 			t.Errorf("with pull request %d: %s", c.add.Number, got)
 		}
 	}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"slices"
 
-	api "github.com/google/go-github/v92/github"
+	"github.com/tare-bench/tare/internal/cli/forge"
 )
 
 // ErrMovedOn says that a run's results are out of date.
@@ -17,17 +19,27 @@ type Head struct {
 	Owner, Branch, Commit string
 }
 
+type pullRequest struct {
+	Number int `json:"number"`
+	Head   struct {
+		Repository repository `json:"repo"`
+		Branch     string     `json:"ref"`
+		Commit     string     `json:"sha"`
+	} `json:"head"`
+}
+
 // FindPull returns the number of the open pull request that is at head. The
 // commit alone would not do: anyone can push another's commit to their own fork.
 func (c *Client) FindPull(ctx context.Context, head Head) (int, error) {
-	var pulls []*api.PullRequest
-	options := &api.PullRequestListOptions{State: "open", Head: head.Owner + ":" + head.Branch, ListOptions: largestPage}
-	err := c.retry(func() (err error) {
-		pulls, err = filter(c.api.PullRequests.ListIter(ctx, c.owner, c.name, options), func(pull *api.PullRequest) bool {
-			at := pull.GetHead()
-			return at.GetRepo().GetID() == head.RepositoryID && at.GetRef() == head.Branch && at.GetSHA() == head.Commit
-		})
+	var pulls []pullRequest
+	filter := url.Values{"state": {"open"}, "head": {head.Owner + ":" + head.Branch}}
+	err := c.api.Retry(ctx, func() (err error) {
+		pulls, err = forge.List[pullRequest](ctx, c.api, c.path+"/pulls", filter)
 		return err
+	})
+	pulls = slices.DeleteFunc(pulls, func(pull pullRequest) bool {
+		at := pull.Head
+		return at.Repository.ID != head.RepositoryID || at.Branch != head.Branch || at.Commit != head.Commit
 	})
 	switch {
 	case err != nil:
@@ -35,7 +47,8 @@ func (c *Client) FindPull(ctx context.Context, head Head) (int, error) {
 	case len(pulls) == 0:
 		return 0, ErrMovedOn
 	case len(pulls) > 1:
-		return 0, fmt.Errorf("pull requests %d and %d have the same branch, and the run does not say which it measured", pulls[0].GetNumber(), pulls[1].GetNumber())
+		return 0, fmt.Errorf("pull requests %d and %d have the same branch, and the run does not say which it measured",
+			pulls[0].Number, pulls[1].Number)
 	}
-	return pulls[0].GetNumber(), nil
+	return pulls[0].Number, nil
 }

@@ -83,6 +83,8 @@ var everywhere = []string{
 	"me:«word»@db:5432/x", "java -Dapi.key=«word»", "load --key «aB3dE9fG1»", "curl --oauth2-bearer «word»",
 	"ALTER ROLE a PASSWORD «'word'»", "machine h login me password «Hunter22x»",
 	"x «" + githubToken + "» y", "x=«" + webToken + "».", "«AKIA" + "ABCDEFGH12345678»", "«xoxb" + "-1234-5678-abcd»", "«glpat" + "-abcdefghij0123456789»",
+	"«glcbt" + "-" + webToken + "».", "«glpat" + "-abcdefghij0123456789.01.0w1abcdef»", "«glagent" + "-abcdefghij0123»",
+	"PRIVATE-TOKEN: «aB3dE9fG1hJ2kL»", "JOB-TOKEN: «aB3dE9fG1hJ2kL»",
 	"https://«hooks.slack" + ".com/services/T0/B0/abcdef»",
 	begin + "«\n" + keyLines + "\n»" + end, begin + "«\n" + keyLines + "»\nexit status 1", "it said:\n«" + keyLines + "\n»" + end, `"` + begin + `«\nTUFERQ\nTUFE»"`,
 }

@@ -13,8 +13,9 @@ type shape struct {
 	accepts func(rest string) bool
 }
 
-func inToken(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
-func inPath(c byte) bool  { return inToken(c) || c == '/' }
+func inToken(c byte) bool  { return isAlnum(c) || c == '_' || c == '-' }
+func inDotted(c byte) bool { return inToken(c) || c == '.' }
+func inPath(c byte) bool   { return inToken(c) || c == '/' }
 
 // shapes has the shapes by their first two bytes, folded into a table that stays in the cache.
 var shapes = func() (byPair [32][32][]shape) {
@@ -29,8 +30,10 @@ var shapes = func() (byPair [32][32][]shape) {
 	isJWT := func(rest string) bool { return strings.Count(rest, ".") >= 2 }
 	// Real ones are longer, but these prefixes are evidence enough, and a token may have been cut.
 	add("ghp_ gho_ ghu_ ghs_ ghr_ sk_live_ sk_test_ rk_live_ rk_test_ whsec_ shpat_ shpss_ dop_v1_ lin_api_", 8, isAlnum, nil)
-	add(`github_pat_ glpat- gldt- glrt- glcbt- glptt- gloas- xoxb- xoxp- xoxa- xoxr- xoxs- xapp-1- pypi-Ag dckr_pat_
+	add(`github_pat_ xoxb- xoxp- xoxa- xoxr- xoxs- xapp-1- pypi-Ag dckr_pat_
 		sk-ant- sk-proj- GOCSPX- AGE-SECRET-KEY- glsa_ bkua_`, 8, inToken, nil)
+	// GitLab's newer tokens have dots, and a job's is a JWT after its prefix.
+	add("glpat- gldt- glrt- glrtr- glcbt- glptt- gloas- glft- glimt- glagent- glsoat- glffct- glwt-", 8, inDotted, nil)
 	add("npm_ hf_ dapi", 24, isAlnum, isRandom)
 	add("sk- AIza", 20, inToken, isRandom)
 	add("ya29. SG. hvs.", 20, inKey, isRandom)
