@@ -3,13 +3,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-folder=$CI_PROJECT_DIR/.tare
-commit=$(git rev-parse HEAD)
-installed=$folder/installed/$commit
-if [[ ! -x $installed/tare ]]; then
-  rm -rf "$folder/installed"
-  CGO_ENABLED=0 GOTOOLCHAIN=auto GOWORK=off GOFLAGS='' GOEXPERIMENT='' GOOS='' GOARCH='' \
-    go build -buildvcs=false -o "$installed/tare" ./cmd/tare
-fi
-mkdir -p "$folder/bin"
-cp "$installed/tare" gitlab/job.sh "$folder/bin"
+installed=$CI_PROJECT_DIR/.tare/installed
+bin=$CI_PROJECT_DIR/.tare/bin
+no_release=3
+
+status=0
+program=$(bash action/install.sh release "$installed" "$TARE_CI_URL" "$(git rev-parse HEAD)") || status=$?
+case $status in
+0) ;;
+"$no_release") program=$(bash action/install.sh build "$installed") ;;
+*) exit "$status" ;;
+esac
+mkdir -p "$bin"
+cp "$program" gitlab/job.sh "$bin"
