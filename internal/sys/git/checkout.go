@@ -29,6 +29,8 @@ type Checkout struct {
 	origin string
 	// gitDir is the original's git folder, and commonDir the part that its worktrees share.
 	gitDir, commonDir string
+	// fetchedFrom is the address that a submodule's commit came from, if the original lacks it.
+	fetchedFrom string
 }
 
 // Mirror gives git folders to dest, a copy of the working tree. Its edits are

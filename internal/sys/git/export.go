@@ -13,7 +13,7 @@ import (
 
 // Export makes dest a checkout of a commit, with each submodule at the commit
 // recorded for it, and with pointers for the files of Git LFS. absent has the
-// submodules that were never initialised.
+// submodules that were never initialised. scratch must outlive the checkout.
 func (r *Repo) Export(ctx context.Context, commit, dest, scratch string) (checkouts []*Checkout, absent []string, err error) {
 	gitDir, err := run(ctx, r.Root, nil, "rev-parse", "--absolute-git-dir")
 	if err != nil {
@@ -29,13 +29,12 @@ func (r *Repo) Export(ctx context.Context, commit, dest, scratch string) (checko
 		}
 		for _, sub := range submodules(entries) {
 			inner := c.submodule(sub.path, sub.commit)
-			inner.gitDir, err = r.findSubmodule(ctx, c.gitDir, inner.Path, submoduleName(ctx, c.Dir, sub.path), sub.commit)
-			switch {
-			case err != nil:
+			if err := c.locate(ctx, inner, sub.path, scratch); err != nil {
 				return nil, nil, err
-			case inner.gitDir == "":
+			}
+			if inner.gitDir == "" {
 				absent = append(absent, inner.Path)
-			default:
+			} else {
 				checkouts = append(checkouts, inner)
 			}
 		}
@@ -65,42 +64,6 @@ func (c *Checkout) export(ctx context.Context, scratch string) (entries string, 
 		return "", err
 	}
 	return entries, c.create(ctx, entries)
-}
-
-func submoduleName(ctx context.Context, tree, sub string) string {
-	out, _ := run(ctx, tree, nil, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if key, value, _ := strings.Cut(entry, "\n"); value == sub {
-			return strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
-		}
-	}
-	return sub
-}
-
-// findSubmodule returns a git folder that has the commit, or "" if the
-// submodule has none at all.
-func (r *Repo) findSubmodule(ctx context.Context, parentGitDir, sub, name, commit string) (string, error) {
-	candidates := []string{
-		filepath.Join(r.Root, sub, ".git"),
-		filepath.Join(parentGitDir, "modules", name),
-		// A linked worktree can borrow the main one's.
-		filepath.Join(parentGitDir, "..", "..", "modules", name),
-	}
-	lacking := false
-	for _, candidate := range candidates {
-		gitDir, err := run(ctx, r.Root, nil, "rev-parse", "--resolve-git-dir", candidate)
-		if err != nil {
-			continue
-		}
-		if _, err := run(ctx, r.Root, nil, "--git-dir="+gitDir, "--work-tree=.", "cat-file", "-e", commit+"^{commit}"); err == nil {
-			return gitDir, nil
-		}
-		lacking = true
-	}
-	if lacking && ctx.Err() == nil {
-		return "", fmt.Errorf("submodule %s lacks commit %.10s. To get it, run:\n\n    git -C '%s' fetch origin %[2]s", sub, commit, filepath.Join(r.Root, sub))
-	}
-	return "", ctx.Err()
 }
 
 // Files lists the working tree's tracked files and its untracked ones that are

@@ -60,9 +60,6 @@ func TestExport(t *testing.T) {
 	fresh := &Repo{Root: filepath.Join(r.Root, "..", "clone")}
 	_, absent, err = fresh.Export(t.Context(), id(t, r, "a"), t.TempDir(), t.TempDir())
 	expect(t, "a submodule that was never initialised", []any{absent, err}, "[[lib] <nil>]")
-	sh(t, fresh.Root, "git clone -q ../lib lib")
-	_, _, err = fresh.Export(t.Context(), id(t, r, "b"), t.TempDir(), t.TempDir())
-	expectError(t, err, "submodule lib lacks commit")
 }
 
 func TestMirrorKeepsEditsUncommitted(t *testing.T) {
