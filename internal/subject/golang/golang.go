@@ -110,6 +110,7 @@ func (s *Subject) setUpSides(ctx context.Context) error {
 			return err
 		}
 	}
+	s.raiseToolchain(ctx)
 	return s.PrepareSides(ctx, func() bool { return s.baseBuilds(ctx) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/version"
 	"maps"
 	"os"
 	"os/exec"
@@ -96,4 +97,52 @@ func (s *Subject) findGo(side *job.Side) error {
 		side.ToolEnv = []string{"GOROOT=", "PATH=" + search}
 	}
 	return nil
+}
+
+// raiseToolchain moves both sides to the Go that base needs, if GOTOOLCHAIN holds them to one that only
+// suits head. CI jobs are set up like that, so a change that lowers the Go version would get no verdict.
+// Both move, so that no difference comes from the toolchain. A choice that was made for tare is left alone.
+func (s *Subject) raiseToolchain(ctx context.Context) {
+	if s.Alone() || s.choosesToolchain() {
+		return
+	}
+	base, head := s.Sides[job.Base], s.Sides[job.Head]
+	forBase, forHead := s.requiredToolchain(base.Tree), s.requiredToolchain(head.Tree)
+	if version.Compare(forBase, forHead) <= 0 {
+		return
+	}
+	pinned := gotool.Go{Path: base.Toolchain, Dir: s.Space.WorkDir, Env: s.Environment(base, job.Build{})}.Pinned(ctx)
+	if pinned == "" || version.Compare(pinned, forBase) >= 0 {
+		return
+	}
+	for _, side := range s.Sides {
+		side.ToolEnv = append(slices.Clip(side.ToolEnv), "GOTOOLCHAIN="+forBase)
+	}
+	s.Note(report.HowMeasured, "base needs %s, so that built both sides in place of %s", forBase, pinned)
+}
+
+// choosesToolchain reports whether tare's own settings name a go command or a GOTOOLCHAIN.
+func (s *Subject) choosesToolchain() bool {
+	env := job.Join(s.Build, s.Base.Build, s.Head.Build).Env
+	return s.Base.Toolchain != "" || s.Head.Toolchain != "" || proc.Getenv(env, "GOTOOLCHAIN") != ""
+}
+
+// requiredToolchain is the oldest that can build all of a tree's selected benchmarks, or "".
+func (s *Subject) requiredToolchain(tree *workspace.Tree) string {
+	// A tree that cannot be read is reported when its benchmarks are listed.
+	packages, _, _ := tree.Packages(s.Packages)
+	modules := map[string]bool{}
+	for _, p := range packages {
+		if p.Benchmarks {
+			modules[p.Module] = true
+		}
+	}
+	required := []string{""}
+	for module := range modules {
+		required = append(required, gotool.Required(filepath.Join(tree.Root, module, "go.mod")))
+		if work := tree.GoWork(module); filepath.IsAbs(work) {
+			required = append(required, gotool.Required(work))
+		}
+	}
+	return slices.MaxFunc(required, version.Compare)
 }
