@@ -64,7 +64,7 @@ const (
 )
 
 // notProduct are the folders that may import anything. Nothing in allowedImports may import them.
-var notProduct = []string{"action", "cmake", "examples", "tools", "internal/testutil"}
+var notProduct = []string{"action", "cmake", "examples", "gitlab", "tools", "internal/testutil"}
 
 func within(dir, folder string) bool { return dir == folder || strings.HasPrefix(dir, folder+"/") }
 

@@ -37,7 +37,10 @@ prepare() {
   # The runner has put the program and the caches here, and they are no part of the project.
   echo '*' >"$folder/.gitignore"
   # A runner that is not root could not clear a read-only module cache from the project's folder.
-  if [[ ${GOMODCACHE:-} == "$CI_PROJECT_DIR"/* ]]; then export GOFLAGS="${GOFLAGS:+$GOFLAGS }-modcacherw"; fi
+  if [[ ${GOMODCACHE:-} == "$CI_PROJECT_DIR"/* ]] && command -v go >/dev/null; then
+    GOFLAGS="$(GOTOOLCHAIN=local go env GOFLAGS) -modcacherw"
+    export GOFLAGS
+  fi
   rm -rf "$report"
   pick_base
   if [[ $(git rev-parse "$base^{tree}") == "$(git rev-parse 'HEAD^{tree}')" ]]; then
