@@ -83,4 +83,8 @@ type MergeOptions struct {
 // Merge joins all shards of a plan into one analysis, with the error rate of a
 // single run. It refuses a missing, repeated or foreign shard with
 // report.ErrIncompatible. With any other error, it may return the analysis too.
+//
+// A shard is foreign if it has other commits, uncommitted edits, benchmarks, thresholds, build
+// settings, costs or number of shards. The seed, the budget, FailOn and Accept may differ.
+// A shard that had nothing to measure is complete. One that was stopped early is an error.
 func Merge(opts MergeOptions) (*compare.Analysis, error) { return job.Merge(job.MergeSettings(opts)) }

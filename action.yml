@@ -8,7 +8,15 @@ inputs:
   args:
     description: More flags for the command. Quotes group words, and nothing is expanded.
   base:
-    description: The branch, tag or full commit ID to compare with, in place of the event's own base.
+    description: |
+      The branch, tag or full commit ID to compare the checkout with. The default follows the event:
+      - A pull request has its target as GitHub merged it, or the merge base if its own head is checked out.
+      - A merge group has the target with the pull requests that are ahead in the queue.
+      - A push has the branch as it was before. If that commit is gone, it has the parent commit.
+      - A schedule has the last commit that is older than since. Shards start at different times, so give them a base.
+      - A first or forced push of another branch than the default one has the merge base with that, as has any other
+        event. If that is the checkout itself, it has the parent commit.
+      Without an earlier commit or a changed file, the action measures nothing and passes.
   since:
     description: How far back a scheduled run looks for its base.
     default: 24 hours
@@ -52,7 +60,9 @@ outputs:
     description: The path of the analysis, if there is one.
     value: ${{ steps.measure.outputs.analysis }}
   outcome:
-    description: passed, failed, inconclusive, or error if tare could not do its job. It is empty without an analysis.
+    description: >-
+      passed, failed, inconclusive, or error if tare could not do its job. It is empty without an analysis,
+      and stays inconclusive when --fail-on worse,failed lets such a run pass.
     value: ${{ steps.measure.outputs.outcome }}
   bound:
     description: The worst slowdown that is not ruled out, as a fraction. It is empty if that is unknown.

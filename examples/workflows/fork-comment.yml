@@ -1,5 +1,6 @@
 # Comments on pull requests from forks, whose own token is read-only.
 # It has the right to write, so it must never check out or run their code.
+# It must be on the default branch, and name the measuring workflow under "workflows".
 name: Benchmark comment
 
 on:
@@ -9,6 +10,7 @@ on:
 
 permissions:
   actions: read
+  contents: read
   pull-requests: write
 
 concurrency:
@@ -23,6 +25,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
+      # If the action is a folder of this repository, add actions/checkout here. Give it
+      # no ref, so that it takes the default branch and not the fork's.
       - uses: actions/download-artifact@v8
         with:
           # Unlike a name, a pattern may match nothing.
