@@ -17,7 +17,8 @@ const conftestFile = "conftest.py"
 const takesFixture = `\((?:[^)]*[\s,])?(?:aio_)?benchmark\s*[,:)]`
 
 var (
-	benchmarkTest = regexp.MustCompile(`def (?:test|bench)\w*` + takesFixture)
+	// BenchmarkTest matches the start of a test that is a benchmark.
+	BenchmarkTest = regexp.MustCompile(`def (?:test|bench)\w*` + takesFixture)
 	// wrappingFixture matches one that hands the harness's on, as unittest's classes need, and has its name.
 	wrappingFixture = regexp.MustCompile(`@(?:\w+\.)?fixture\b[^@]*?def (\w+)` + takesFixture)
 )
@@ -44,7 +45,7 @@ func findTests(tree *workspace.Tree) []string {
 
 // hasBenchmarks looks at a file's text. wrappers name the fixtures from elsewhere that wrap the harness's.
 func hasBenchmarks(text []byte, wrappers []string) bool {
-	if benchmarkTest.Match(text) || wrappingFixture.Match(text) {
+	if BenchmarkTest.Match(text) || wrappingFixture.Match(text) {
 		return true
 	}
 	return len(wrappers) > 0 && regexp.MustCompile(`\b(`+strings.Join(wrappers, "|")+`)\b`).Match(text)

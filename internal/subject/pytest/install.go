@@ -24,7 +24,7 @@ var (
 	generates = regexp.MustCompile(`maturin|scikit.build|mesonpy|ext.modules|cythonize|setuptools.rust|cffi_modules|mypyc` +
 		`|tool\.poetry\.build|(?m:^build\s*=\s*"\S+\.py")|hatch\.build\S*\.hooks|write_to|version_file`)
 	extensionSource = regexp.MustCompile(`\.(c|cc|cpp|h|hpp|pyx|pxd|rs|f90)$`)
-	isPackage       = regexp.MustCompile(`(?m)^\[(project|build-system|tool\.poetry)\]`)
+	declaresPackage = regexp.MustCompile(`(?m)^\[(project|build-system|tool\.poetry)\]`)
 	requirementFile = regexp.MustCompile(`^(requirements/[^/]*|[^/]*(requirements|constraints)[^/]*)\.txt$`)
 	// forOtherTools matches the name of a requirements file that no benchmark needs.
 	forOtherTools = regexp.MustCompile(`doc|lint|mypy|typ(e|ing)|style|release|publish|build`)
@@ -61,7 +61,7 @@ func toInstall(ctx context.Context, site *harness.Site, python, dir string) (arg
 	manifest, script := site.Tree.Read(path.Join(dir, "pyproject.toml")), site.Tree.Read(path.Join(dir, "setup.py"))
 	needsBuild := generates.Match(manifest) || generates.Match(script) || slices.ContainsFunc(changed, extensionSource.MatchString)
 	redeclared := own.declared != other.declared
-	if !redeclared && (!needsBuild || site.Job.Prepare != "") || !isPackage.Match(manifest) && script == nil {
+	if !redeclared && (!needsBuild || site.Job.Prepare != "") || !IsPackage(site.Tree, dir) {
 		return arguments, nil
 	}
 	// Only an editable install leaves compiled modules among the sources, which come first on the path.
@@ -75,6 +75,11 @@ func toInstall(ctx context.Context, site *harness.Site, python, dir string) (arg
 	}
 	pins, err := site.Unpack(path.Join(site.Side.Name, dir, "pins.txt"), strings.Join(own.pins, "\n"))
 	return append(arguments, "--constraint", pins), err
+}
+
+// IsPackage reports whether pip can install the project in a folder.
+func IsPackage(tree *workspace.Tree, dir string) bool {
+	return declaresPackage.Match(tree.Read(path.Join(dir, "pyproject.toml"))) || tree.Has(path.Join(dir, "setup.py"))
 }
 
 // installedOf returns the requirements of which the interpreter has some version. The others are for other systems, tools or extras.

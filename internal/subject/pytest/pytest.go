@@ -38,8 +38,8 @@ func Harness() harness.Harness {
 // rootMarkers are the files by which pytest knows its root folder.
 var rootMarkers = []string{"pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
 
-// rootOf returns the folder that pytest is run in for a file.
-func rootOf(tree *workspace.Tree, file string) string {
+// RootOf returns the folder that pytest is run in for a file.
+func RootOf(tree *workspace.Tree, file string) string {
 	if dirs := tree.FoldersAbove(file, rootMarkers...); len(dirs) > 0 {
 		return dirs[0]
 	}
@@ -55,7 +55,7 @@ func build(ctx context.Context, site *harness.Site, files []string) ([]*harness.
 	if err != nil {
 		return nil, err
 	}
-	return site.BuildRoots(files, rootOf, func(root string, files []string) (programs []*harness.Program, err error) {
+	return site.BuildRoots(files, RootOf, func(root string, files []string) (programs []*harness.Program, err error) {
 		python, err := setUpPython(ctx, site, root, files[0])
 		if err != nil {
 			return nil, err

@@ -32,24 +32,38 @@ var managers = []manager{
 }
 
 // managerOf returns the manager of a file's package, and the folder in which that installs.
-func managerOf(site *harness.Site, file string) (m manager, root string) {
+func managerOf(tree *workspace.Tree, file string) (m manager, root string) {
 	for _, m = range managers {
-		if dirs := site.Tree.FoldersAbove(file, m.lock); len(dirs) > 0 && m.lock != manifestFile {
+		if dirs := tree.FoldersAbove(file, m.lock); len(dirs) > 0 && m.lock != manifestFile {
 			return m, dirs[0]
 		}
 	}
 	// The packages of a workspace are installed from its top.
-	dirs := site.Tree.FoldersAbove(file, manifestFile)
+	dirs := tree.FoldersAbove(file, manifestFile)
 	for _, dir := range dirs {
-		if bytes.Contains(site.Tree.Read(path.Join(dir, manifestFile)), []byte(`"workspaces"`)) {
+		if bytes.Contains(tree.Read(path.Join(dir, manifestFile)), []byte(`"workspaces"`)) {
 			return m, dir
 		}
 	}
 	return m, dirs[0]
 }
 
+// An Installation is how a package gets its node_modules.
+type Installation struct {
+	// Tool is the package manager, and Command is run in the folder Root.
+	Tool, Command, Root string
+	// Lock is the file that says what is installed. It and Root are from the tree's root.
+	Lock string
+}
+
+// InstallationOf returns that of a file's package.
+func InstallationOf(tree *workspace.Tree, file string) Installation {
+	m, root := managerOf(tree, file)
+	return Installation{Tool: m.tool, Command: m.install, Root: root, Lock: path.Join(root, m.lock)}
+}
+
 func provideModules(ctx context.Context, site *harness.Site, file string) error {
-	m, root := managerOf(site, file)
+	m, root := managerOf(site.Tree, file)
 	if site.Tree.Has(path.Join(root, modulesFolder)) {
 		return nil // by --prepare or --share, or for another of the side's files
 	}
@@ -84,7 +98,7 @@ func installsAlike(site *harness.Site, root, lock string) bool {
 func linkAll(site *harness.Site, root string) error {
 	for _, manifest := range site.Tree.Sources(func(name string) bool { return name == manifestFile }) {
 		// One with a lock file of its own is judged by that.
-		m, own := managerOf(site, manifest)
+		m, own := managerOf(site.Tree, manifest)
 		if own != root && m.lock != manifestFile || !slices.Contains(site.Tree.FoldersAbove(manifest, manifestFile), root) {
 			continue
 		}

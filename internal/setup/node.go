@@ -1,0 +1,115 @@
+package setup
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tare-bench/tare/internal/subject/vitest"
+	"github.com/tare-bench/tare/internal/sys/cmdline"
+)
+
+const (
+	nodeManifest = "package.json"
+	// usualNode is for a repository that pins none. It has long-term support.
+	usualNode = 24
+)
+
+var (
+	vitestBenchmark = regexp.MustCompile(`\bbench(\.\w+)?\(`)
+	vitestFamily    = regexp.MustCompile("\\bbench(\\.\\w+)?\\(\\s*(`[^`]*\\$\\{|[\\w.]+\\s*,)|\\.(each|for)\\b")
+	leadingNumber   = regexp.MustCompile(`^\D*(\d+)`)
+	lockfileVersion = regexp.MustCompile(`lockfileVersion: '?(\d+)`)
+)
+
+var nodeCaches = map[string]cache{
+	"npm":  {folders: []string{"~/.npm"}, variable: "npm_config_cache", name: "npm"},
+	"pnpm": {folders: []string{"~/.local/share/pnpm/store"}, variable: "PNPM_HOME", name: "pnpm"},
+	"yarn": {folders: []string{"~/.cache/yarn", "~/.yarn/berry/cache"}, variable: "YARN_CACHE_FOLDER", name: "yarn"},
+	"bun":  {folders: []string{"~/.bun/install/cache"}, variable: "BUN_INSTALL_CACHE_DIR", name: "bun"},
+}
+
+// pnpmOfLockfile has the last major version of pnpm that writes an older version of its lock file.
+var pnpmOfLockfile = map[string]string{"5": "7", "6": "8", "9": "10"}
+
+// A nodePackage is what a package.json says of its tools.
+type nodePackage struct {
+	PackageManager string
+	Engines, Volta struct{ Node string }
+}
+
+func (p *project) nodePackageIn(dir string) (manifest nodePackage) {
+	// The package manager will say what is wrong with a file.
+	_ = json.Unmarshal(p.tree.Read(path.Join(dir, nodeManifest)), &manifest)
+	return manifest
+}
+
+func (p *project) nodeToolchain(files []string) toolchain {
+	t := toolchain{name: "Node.js", action: &step{Uses: "actions/setup-node@v7"}, guestPackages: []string{"nodejs", "npm"}}
+	for _, file := range files {
+		modules := vitest.InstallationOf(p.tree, file)
+		manifest := p.nodePackageIn(modules.Root)
+		if t.image == "" {
+			p.pinNode(&t, file, manifest)
+			build := command{modules.Root, modules.Command + " && " + modules.Tool + " run build"}
+			t.prepare = build.fromRoot()
+		}
+		if line := p.managerInstall(modules, manifest); line != "" {
+			t.run(".", line)
+		}
+		line := modules.Command
+		if modules.Tool == "yarn" && strings.Contains(string(p.tree.Read(modules.Lock)), "__metadata:") {
+			// From version 2 on, Yarn makes no node_modules unless it is told to.
+			const linker = "YARN_NODE_LINKER=node-modules"
+			line = linker + " " + line
+			p.require("env", []string{linker}, "tare finds Vitest in node_modules, so Yarn has to make that folder.")
+		}
+		t.run(modules.Root, line)
+		t.keep(nodeCaches[modules.Tool], modules.Lock)
+	}
+	// The workflow has one cache for all package managers.
+	t.action.With.set("package-manager-cache", false)
+	return t
+}
+
+// pinNode sets the version of Node.js.
+func (p *project) pinNode(t *toolchain, file string, manifest nodePackage) {
+	version := strconv.Itoa(usualNode)
+	if pinned, ok := p.findPin(file, "node(?:js)?", ".nvmrc", ".node-version"); ok {
+		t.action.With.set("node-version-file", pinned.file)
+		t.image = imageFor("node", pinned.version, version)
+		return
+	}
+	// Most ranges say only what the package's users need at least, which is often too little for Vitest.
+	engines := manifest.Engines.Node
+	least, _ := strconv.Atoi(firstGroup(leadingNumber, []byte(engines)))
+	if least > usualNode || least > 0 && !strings.ContainsAny(engines, ">|") {
+		version = strconv.Itoa(least)
+	}
+	version = cmp.Or(manifest.Volta.Node, version)
+	t.action.With.set("node-version", version)
+	t.image = imageFor("node", version, strconv.Itoa(usualNode))
+}
+
+// managerInstall returns the command that installs a package manager, or "" for the one that Node.js brings.
+func (p *project) managerInstall(modules vitest.Installation, manifest nodePackage) string {
+	// The field is NAME@VERSION, perhaps with +HASH.
+	field, _, _ := strings.Cut(manifest.PackageManager, "+")
+	name, version, _ := strings.Cut(field, "@")
+	if name != modules.Tool {
+		version = ""
+	}
+	switch modules.Tool {
+	case "npm":
+		return ""
+	case "yarn":
+		// Only Corepack has the versions from 2 on. It takes the place of the Yarn that runners and images have.
+		return "npm install --global --force corepack"
+	case "pnpm":
+		version = cmp.Or(version, pnpmOfLockfile[firstGroup(lockfileVersion, p.tree.Read(modules.Lock))])
+	}
+	return cmdline.Line("npm", "install", "--global", modules.Tool+"@"+cmp.Or(version, "latest"))
+}
