@@ -4,10 +4,8 @@ package setup
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -88,9 +86,6 @@ func (p *project) decideOnJMH() error {
 // chooseJar sets Jar and Prepare, unless the user has. It returns the benchmarks that this JAR holds.
 func (p *project) chooseJar(all Benchmarks) (Benchmarks, error) {
 	if p.Jar != "" {
-		if !filepath.IsLocal(p.Jar) {
-			return all, errors.New("--jar takes a path inside the repository, from its root")
-		}
 		return all, nil
 	}
 	byJar := map[jarBuild][]string{}

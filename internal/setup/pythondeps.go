@@ -81,15 +81,16 @@ func setsOf(kind setKind, lists map[string]any) (sets []dependencySet) {
 }
 
 // forBenchmarks picks the sets that the benchmarks are likely to need: those that are named after
-// them, and one with the harness. Failing that, it takes one with pytest, which has what conftest.py imports.
-func forBenchmarks(sets []dependencySet) (chosen []dependencySet) {
+// them, and one with the harness. Failing that, benchmarks that lie among the tests get one with pytest.
+func (p *project) forBenchmarks(file string, sets []dependencySet) (chosen []dependencySet) {
 	// A set for the tests is smaller than one for all of development.
 	rank := func(s dependencySet) int {
 		return slices.IndexFunc([]string{"bench", "test", ""}, func(word string) bool { return strings.Contains(s.name, word) })
 	}
 	slices.SortStableFunc(sets, func(a, b dependencySet) int { return rank(a) - rank(b) })
 	first := slices.IndexFunc(sets, func(s dependencySet) bool { return namesHarness.MatchString(s.text) })
-	if first < 0 {
+	amongTests := strings.Contains(path.Dir(file), "test") || p.nearest(file, "conftest.py") != ""
+	if first < 0 && amongTests {
 		first = slices.IndexFunc(sets, func(s dependencySet) bool { return namesPytest.MatchString(s.text) })
 	}
 	for i, set := range sets {
@@ -123,7 +124,7 @@ func (p *project) installLocked(t *toolchain, m pythonManager, file string) {
 			sets = slices.Concat(sets, manifest.sets(), setsOf(groupSet, poetry.Group))
 		}
 	}
-	sets = forBenchmarks(sets)
+	sets = p.forBenchmarks(file, sets)
 	for _, set := range sets {
 		flag := map[setKind]string{groupSet: m.group, extraSet: m.extra}[set.kind]
 		line += " " + cmdline.Line(flag, set.name)
@@ -165,7 +166,7 @@ func (p *project) installByPip(t *toolchain, file string) {
 		sets = append(sets, dependencySet{extraSet, name, "pytest"})
 	}
 	always, optional := p.requirementFiles(file, dir)
-	sets = append(always, forBenchmarks(append(sets, optional...))...)
+	sets = append(always, p.forBenchmarks(file, append(sets, optional...))...)
 
 	var arguments, extras []string
 	for _, set := range sets {

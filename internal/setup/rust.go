@@ -26,7 +26,7 @@ func (p *project) rustToolchain(files []string) toolchain {
 	}
 	for _, file := range files {
 		if own := p.nearest(file, "rust-toolchain", "rust-toolchain.toml"); own != "" {
-			t.run(path.Dir(own), "rustup toolchain install")
+			t.run(path.Dir(own), "rustup toolchain install --no-self-update")
 		} else if pinned, ok := p.findPin(file, "rust"); ok {
 			t.run(".", cmdline.Line("rustup", "default", pinned.version))
 		}

@@ -68,7 +68,7 @@ const (
 	placeholder
 )
 
-var sourcePattern = regexp.MustCompile(`^(https?://[\w.:-]+/)?(\w[\w.-]*(?:/[\w.-]+)+?)(?:\.git)?/?(?:@(\w[\w./+-]*))?$`)
+var sourcePattern = regexp.MustCompile(`^(https?://[\w.:-]+/)?(\w[\w.-]*(?:/[\w.-]+)+)/?(?:@(\w[\w./+-]*))?$`)
 
 func parseSource(text string) (source, error) {
 	match := sourcePattern.FindStringSubmatch(text)
@@ -77,7 +77,8 @@ func parseSource(text string) (source, error) {
 		return source{}, errors.New("--from takes OWNER/NAME or a web address without credentials, " +
 			"and then perhaps @ and a tag, as in acme/tare@v1.2.0")
 	}
-	return source{server: strings.TrimSuffix(match[1], "/"), path: match[2], ref: cmp.Or(match[3], "main")}, nil
+	server, path := strings.TrimSuffix(match[1], "/"), strings.TrimSuffix(match[2], ".git")
+	return source{server: server, path: path, ref: cmp.Or(match[3], "main")}, nil
 }
 
 // chooseSource takes the user's word, or else the running release. Without either, it

@@ -11,7 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/job"
@@ -126,6 +129,10 @@ func (o Options) check() error {
 		return errors.New("--cmd is empty")
 	case wantsJMH && slices.ContainsFunc(o.Harnesses, func(name string) bool { return name != jmhName }):
 		return errors.New("one run measures either JMH or other harnesses")
+	case !utf8.ValidString(strings.Join(o.Commands, "") + o.Prepare + o.Jar):
+		return errors.New("tare.toml cannot hold a command or a path that is not UTF-8")
+	case o.Jar != "" && !filepath.IsLocal(o.Jar):
+		return errors.New("--jar takes a path inside the repository, from its root")
 	case o.Jar != "" && o.Prepare == "":
 		return errors.New("--jar needs the command that builds it, as in --prepare 'mvn -q package'")
 	}
