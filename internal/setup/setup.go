@@ -90,7 +90,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	}
 	defer space.Close()
 	// The copy lacks what git ignores, as a checkout in CI does.
-	tree, err := space.Snapshot(ctx, "head", "", nil)
+	tree, err := space.PlainCopy(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,7 @@ func TestProjects(t *testing.T) {
 			opts := repository(t, c.files)
 			opts.Commands = c.commands
 			for service, want := range map[Service][]string{GitHub: c.github, GitLab: c.gitlab} {
-				opts.Service, opts.DryRun = service, true
+				opts.Service, opts.Force = service, true
 				result := mustRun(t, opts)
 				text := advice(result)
 				for _, file := range result.Files {
@@ -156,10 +156,8 @@ func TestProjects(t *testing.T) {
 				stringsIn(t, result.Files[1].Content)
 				expectSettingsLoad(t, contentOf(t, result, settingsFile))
 			}
-			// What the first run has written now says what is measured.
-			opts.Service, opts.DryRun = GitHub, false
-			mustRun(t, opts)
-			opts.Commands = nil
+			// What has been written now says what is measured.
+			opts.Service, opts.Force, opts.Commands = GitHub, false, nil
 			expectActions(t, mustRun(t, opts), Unchanged, Unchanged, Unchanged)
 		})
 	}
