@@ -27,6 +27,7 @@ var allowedImports = map[string]string{
 	"jmh":                     "internal/subject/jvm/classfile internal/subject/jvm/javasrc internal/subject/jvm/jmhflag",
 	"bisect":                  "compare",
 	"explain":                 "",
+	"doctor":                  "",
 	"history":                 "compare internal/history/steps",
 	"builds":                  "compare internal/input",
 
@@ -43,12 +44,13 @@ var allowedImports = map[string]string{
 
 	"internal/bisect":   "internal/job internal/engine compare bisect",
 	"internal/explain":  "internal/job internal/engine internal/subject/golang compare explain",
+	"internal/doctor":   "internal/job internal/engine internal/input compare doctor",
 	"internal/history":  "internal/input compare format history",
 	"internal/setup":    "internal/job internal/subject internal/input",
 	"internal/coverage": "internal/job internal/subject internal/history internal/input format plan jmh history",
 
 	".": results + " internal/job internal/engine internal/subject internal/input/settings " +
-		"internal/bisect internal/explain internal/history internal/coverage internal/setup",
+		"internal/bisect internal/explain internal/history internal/coverage internal/setup internal/doctor",
 	"internal/render": results + " internal/input internal/history/steps " +
 		"internal/coverage/reach internal/coverage/covtext",
 	"internal/cli": results + " . format internal/render internal/input " +
@@ -60,7 +62,7 @@ const (
 	foundations = "report internal/sys internal/stats internal/units"
 	subjects    = "internal/job internal/engine internal/input compare format"
 	harnesses   = "internal/subject/harness internal/engine format"
-	results     = "compare bisect explain plan history builds"
+	results     = "compare bisect explain doctor plan history builds"
 )
 
 // notProduct are the folders that may import anything. Nothing in allowedImports may import them.

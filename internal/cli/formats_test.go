@@ -17,6 +17,7 @@ import (
 	"github.com/tare-bench/tare/bisect"
 	"github.com/tare-bench/tare/builds"
 	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/doctor"
 	"github.com/tare-bench/tare/explain"
 	"github.com/tare-bench/tare/format"
 	"github.com/tare-bench/tare/history"
@@ -103,6 +104,7 @@ func TestSavedDocumentsOpenWhole(t *testing.T) {
 		{"changes", 1, 1, "changes", []reopener{byDecoding[history.Changes]}},
 		{"bisect", 1, 1, "bisect", []reopener{byDecoding[bisect.Result]}},
 		{"explanation", 1, 1, "explanation", []reopener{byDecoding[explain.Explanation]}},
+		{"doctor", 1, doctor.SchemaVersion, "doctor", []reopener{byDecoding[doctor.Result]}},
 		{"cube", 0, 0, "tare", []reopener{byReadingBuild(builds.ReadCube)}},
 		{"build-comparison", 0, 0, "tare", []reopener{byReadingBuild(builds.ReadComparison)}},
 		{"build-index", 0, 0, "tare", []reopener{byReadingBuild(builds.ReadIndex)}},

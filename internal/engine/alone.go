@@ -65,7 +65,7 @@ func (r *run) listAll(ctx context.Context) error {
 		for b.wantsSearch() && r.left() > r.Budget/2 {
 			var a *action
 			if b.suite.built[Measuring] {
-				a = r.searchAction(b, true)
+				a = r.searchAction(b, 0)
 			} else {
 				a = r.buildAction(b.suite, Measuring)
 			}

@@ -55,7 +55,8 @@ func (b *benchmark) wantsSearch() bool { return !b.searching && (!b.screened || 
 func (b *benchmark) searchesAlone() bool { return b.crowded || b.suite.outline.Solitary }
 
 // searchAction screens or lists a benchmark, and with it others if processes are slow to start.
-func (r *run) searchAction(lead *benchmark, patient bool) *action {
+// patience is as in Search.
+func (r *run) searchAction(lead *benchmark, patience time.Duration) *action {
 	s, stage := lead.suite, lead.stage()
 	batch := []*benchmark{lead}
 	for _, b := range s.benchmarks {
@@ -64,10 +65,13 @@ func (r *run) searchAction(lead *benchmark, patient bool) *action {
 			batch = append(batch, b)
 		}
 	}
+	if r.survey != nil {
+		batch = batch[:min(len(batch), listedTogether)]
+	}
 	var startUp time.Duration
-	search := Search{Retry: lead.crowded, Started: func(d time.Duration) { startUp = d }}
-	if !patient && !lead.slow {
-		search.Patience = min(firstPatience, r.budget.limit/4)
+	search := Search{
+		Patience: patience, Retry: lead.crowded, Identical: r.survey != nil,
+		Started: func(d time.Duration) { startUp = d },
 	}
 	skipped := map[string]bool{}
 	for _, b := range batch {

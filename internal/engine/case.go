@@ -26,6 +26,8 @@ type caseState struct {
 
 	series   series
 	restarts int
+	// crowdedOut says that it has failed beside another process. onlyShort says that it is to get no long sample yet.
+	crowdedOut, onlyShort bool
 	// unspent is its part of the false alarm rate that no series has used.
 	unspent float64
 

@@ -16,6 +16,8 @@
 // A Program has only rounds. Each is a whole run of both sides, which also shows its
 // cases. While the sides share a CPU, plain runs have to vouch for that.
 //
+// Survey takes the same steps with two identical sides, but for their costs and their noise, not for verdicts.
+//
 // One goroutine, the dispatcher, owns all state. It hands actions to lanes, and
 // takes in their results. See docs/reference/method.md for the reasons behind the rules.
 package engine
@@ -123,6 +125,8 @@ type run struct {
 	refunded atomic.Int64
 	budget   budget
 	pace     pace
+	// survey is nil unless it chooses the work, in place of the rules that lead to verdicts.
+	survey *survey
 }
 
 // A suite is a Suite and its state.

@@ -80,6 +80,10 @@ func (r *run) choose(wasExclusive bool) *candidate {
 
 // candidates yields all actions that could start now.
 func (r *run) candidates(yield func(*candidate) bool) {
+	if r.survey != nil {
+		slices.Values(r.survey.candidates())(yield)
+		return
+	}
 	for b := range r.benchmarks {
 		for _, offer := range r.offers(b) {
 			if offer != nil && !yield(offer) {
@@ -114,7 +118,12 @@ func (r *run) searchCandidate(b *benchmark) *candidate {
 	if b.slow || b.Cost > r.budget.limit/2 {
 		c.urgency, c.claim = needed, max(2*b.spent, b.Cost/plannedRounds)
 	}
-	c.start = func() *action { return r.searchAction(b, c.urgency == needed || !r.othersWait(b)) }
+	c.start = func() *action {
+		if c.urgency == needed || !r.othersWait(b) {
+			return r.searchAction(b, 0)
+		}
+		return r.searchAction(b, min(firstPatience, r.budget.limit/4))
+	}
 	return c
 }
 
@@ -169,13 +178,16 @@ func (r *run) roundCandidate(c *caseState) *candidate {
 	return offer
 }
 
-// decided reports a case whose verdict is final.
+// decided reports a case whose verdict is final. A survey has no such cases.
 func (r *run) decided(c *caseState) bool {
-	return c.paired() && !c.standing.Undecided && r.urgency(c) == none
+	return r.survey == nil && c.paired() && !c.standing.Undecided && r.urgency(c) == none
 }
 
 // urgency says how much a case needs another round.
 func (r *run) urgency(c *caseState) urgency {
+	if r.survey != nil {
+		return r.survey.urgency(c)
+	}
 	level := r.urgencyOfVerdict(c)
 	if level == none && r.Steer == nil && c.wantsPrecision() {
 		return polish

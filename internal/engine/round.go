@@ -207,6 +207,7 @@ func (r *run) commitFailures(c *caseState, failures [2]*Failure) {
 		default:
 			first, _, _ := strings.Cut(f.Message, "\n")
 			reason := fmt.Sprintf("%s failed while another process was alive: %s", SideName(side), first)
+			c.crowdedOut = f.Kind == Broke
 			c.restart(report.InTurn, reason, c.series.fullLength)
 			return
 		}

@@ -106,6 +106,8 @@ type Search struct {
 	Patience time.Duration
 	// Retry says that an earlier search was crowded. This one is to disturb the benchmarks as little as it can.
 	Retry bool
+	// Identical says that the sides have the same code, so that what hangs on one need not be waited for on the other.
+	Identical bool
 	// Started is told how long a process took to reach its first benchmark.
 	Started func(time.Duration)
 }

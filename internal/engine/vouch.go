@@ -44,7 +44,7 @@ func (c *caseState) wantsLong() bool {
 	switch {
 	case c.series.fullLength:
 		return true
-	case !c.paired() || c.runningLong > 0 || rounds == 0:
+	case !c.paired() || c.runningLong > 0 || rounds == 0 || c.onlyShort:
 		return false
 	case c.vouch == unvouched:
 		// Short rounds come first, since they find most changes for a twentieth of the time.

@@ -146,6 +146,13 @@ func (j *Job) Fault(fault error) {
 	}
 }
 
+// Faults returns those that have been recorded.
+func (j *Job) Faults() []error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.faults)
+}
+
 // Shorten makes the paths in a message lead to the user's files, and not to copies that will be gone.
 func (j *Job) Shorten(message string) string {
 	if j.Space == nil {

@@ -49,6 +49,8 @@ type Settings struct {
 	SettingsFile  string
 	Remember      bool
 	Last          bool
+	// Itself makes base a second copy of the working tree.
+	Itself bool
 
 	// Candidates, if not 0, is the number of runs against one base that share the error rate.
 	Candidates int

@@ -73,7 +73,7 @@ func (j *Job) Snapshot(ctx context.Context) (err error) {
 
 func (j *Job) snapshotRevisions(ctx context.Context) (err error) {
 	base, head := j.Sides[Base], j.Sides[Head]
-	if base.Revision == "" {
+	if base.Revision == "" && !j.Itself {
 		err = j.identifyMergeBase(ctx, base)
 	} else {
 		err = j.identify(ctx, base)

@@ -1,5 +1,3 @@
-// Package settings reads tare.toml and the TARE_ variables, and the values that they share with the
-// command line. The CLI makes flags of them, and the jobs take the rules for benchmarks and verdicts.
 package settings
 
 import (

@@ -136,24 +136,12 @@ func misuseOfN(times *report.Samples) (notes report.Notes) {
 	if times.Len() == 0 {
 		return nil
 	}
-	longest := times.At(0)
-	for i := range times.Len() {
-		if s := times.At(i); s.Iterations > longest.Iterations {
-			longest = s
-		}
-	}
-	// The slowest short sample is held against it, so that noise does not look like growth.
-	slowestShort := 0.0
-	for i := range times.Len() {
-		if s := times.At(i); s.Iterations <= longest.Iterations/4 {
-			slowestShort = max(slowestShort, s.Value)
-		}
-	}
+	longest := engine.LongestSample(times)
 	if longest.Iterations >= maxIterations && longest.Value < 0.45 {
 		notes.Addf(report.Suspect, "an operation takes about one CPU cycle or less: the loop may ignore b.N, "+
 			"or its work may be optimised away")
 	}
-	if slowestShort > 0 && longest.Value > 3*slowestShort {
+	if engine.GrowsWithIterations(times) {
 		notes.Addf(report.Suspect, "time per operation grows with b.N: is b.N used as the size of the input?")
 	}
 	return notes

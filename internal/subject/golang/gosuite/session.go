@@ -44,7 +44,8 @@ func (s *Suite) OpenWith(ctx context.Context, visit engine.Visit, caller Caller)
 	errs := atOnce(visit.Sides, func(side int) (err error) {
 		began, linked := time.Now(), false
 		n.layouts[side], linked, err = s.Shared.layouts.acquire(ctx, s.Package, programs[side], visit.Layout)
-		if linked {
+		// Without a linker, every layout is the binary as it was built, which has no size of its own.
+		if linked && err == nil && n.layouts[side].binary.value.Size() > 0 {
 			linking.Add(int64(time.Since(began)))
 		}
 		return err

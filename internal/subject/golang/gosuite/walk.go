@@ -270,13 +270,19 @@ func (w *walker) noteFiltered(source string) {
 	}
 }
 
-// knownHang returns the time-out that screening has already waited for, if it has.
+// knownHang returns the time-out that has already been waited for in the same code, if one has.
 func (w *walker) knownHang(name string) *engine.Failure {
 	if hang, ok := w.families[topLevel(name)].hangs.Load(name); ok && w.role == head {
 		return hang.(*engine.Failure)
 	}
-	for _, f := range w.families[topLevel(name)].found[markedHead] {
-		if w.role == head && f.source == name && !f.ok() && f.failure.Kind == engine.Timeout {
+	var earlier []*finding
+	if w.role == head {
+		earlier = w.families[topLevel(name)].found[markedHead]
+	} else if w.search.Identical {
+		earlier = w.families[topLevel(name)].found[head]
+	}
+	for _, f := range earlier {
+		if f.source == name && !f.ok() && f.failure.Kind == engine.Timeout {
 			return f.failure
 		}
 	}

@@ -1,0 +1,153 @@
+package doctor
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tare-bench/tare/compare"
+	"github.com/tare-bench/tare/doctor"
+	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/stats"
+	"github.com/tare-bench/tare/report"
+)
+
+// An examination draws conclusions from a survey. It runs nothing.
+type examination struct {
+	limits
+	policy compare.Policy
+	// shorten makes a message's paths the user's own, and blank takes the secrets out of a text.
+	shorten, blank func(string) string
+	// benchmarks counts the top-level ones, which share the error rate.
+	benchmarks int
+
+	engine.Findings
+	cases  []*examined
+	unseen []unseen
+}
+
+// An examined is a case, with what it shares with others.
+type examined struct {
+	engine.Reading
+	suite *engine.SuiteFindings
+	// siblings counts the cases of its top-level benchmark, itself included.
+	siblings int
+	// link is what a layout of its suite takes.
+	link time.Duration
+	// ailment is nil for a case that can gate.
+	ailment *ailment
+}
+
+// An unseen is a top-level benchmark whose cases are not known.
+type unseen struct {
+	*engine.BenchmarkFindings
+	suite *engine.SuiteFindings
+}
+
+func (c *examined) works() bool { return c.failure() == nil }
+
+// failure returns the outcome of a side that gave no result, or nil.
+func (c *examined) failure() *compare.Outcome {
+	if c.Base == nil || c.Head == nil {
+		// The sides are the same code, so its name differs from process to process.
+		return &compare.Outcome{Status: report.Unmeasured}
+	}
+	for _, side := range []*compare.Outcome{c.Head, c.Base} {
+		if side.Status != report.Measured {
+			return side
+		}
+	}
+	return nil
+}
+
+// take sorts the findings into cases and unseen benchmarks, and diagnoses the cases.
+func (e *examination) take(findings engine.Findings) {
+	e.Findings = findings
+	for i := range e.Suites {
+		suite := &e.Suites[i]
+		for k := range suite.Benchmarks {
+			b := &suite.Benchmarks[k]
+			if !b.Listed || e.gaveUpOn(suite, b) {
+				e.unseen = append(e.unseen, unseen{b, suite})
+				continue
+			}
+			for _, r := range b.Cases {
+				e.cases = append(e.cases, &examined{Reading: r, suite: suite, siblings: len(b.Cases), link: suite.Link})
+			}
+		}
+	}
+	for _, c := range e.cases {
+		c.ailment = e.diagnose(c)
+	}
+}
+
+// gaveUpOn reports a benchmark whose time-out proves nothing of it: that of a
+// whole run which tare ab could afford, or that of a process which is slow to start.
+func (e *examination) gaveUpOn(suite *engine.SuiteFindings, b *engine.BenchmarkFindings) bool {
+	ended := func(b engine.BenchmarkFindings) bool {
+		return len(b.Cases) == 1 && b.Cases[0].Head != nil && e.cutShort(b.Cases[0].Head.Message)
+	}
+	if !ended(*b) {
+		return false
+	}
+	if suite.Whole {
+		return suite.Parsed || callsInVerdict*e.timeout < slowFrom(b.Cases[0])
+	}
+	started := func(other engine.BenchmarkFindings) bool { return other.Listed && !ended(other) }
+	return len(suite.Benchmarks) > 1 && !slices.ContainsFunc(suite.Benchmarks, started)
+}
+
+// result has all that follows from the survey alone.
+func (e *examination) result() *doctor.Result {
+	r := &doctor.Result{
+		Kind: doctor.Kind, SchemaVersion: doctor.SchemaVersion, Machine: doctor.Machine{Lanes: e.Lanes},
+		Problems: e.problems(), Benchmarks: e.benchmarks, Unseen: []doctor.Unseen{}, Cases: []doctor.Case{},
+		WholeBudgetSeconds: e.wholeBudget().Seconds(),
+	}
+	if noise, known := e.machineNoise(); known {
+		r.Machine.Noise = &noise
+	}
+	for _, b := range e.unseen {
+		r.Unseen = append(r.Unseen, doctor.Unseen{Group: b.suite.Group, Name: b.Name, Begun: b.Listing > 0 || b.Listed})
+	}
+	spreads := e.usualSpreads()
+	for _, c := range e.cases {
+		r.Cases = append(r.Cases, e.describe(c, spreads))
+	}
+	r.Resolution = e.sumUp(r.Cases)
+	return r
+}
+
+func (e *examination) describe(c *examined, spreads usualSpreads) doctor.Case {
+	d := doctor.Case{ID: c.ID, Group: c.Group, Name: c.Name, Status: report.Measured}
+	if failure := c.failure(); failure != nil {
+		d.Status = failure.Status
+		return d
+	}
+	d.Method, d.Rounds = c.Method.Name, len(c.Changes)
+	d.Seconds = seconds(c.cost(e.rounds(c, spreads, false)))
+	if spread, known := c.spread(); known {
+		d.Spread, d.Resolution = &spread, new(e.resolution(c, spread))
+		d.Noise = e.noise(c)
+	}
+	return d
+}
+
+func (e *examination) sumUp(cases []doctor.Case) *doctor.Resolution {
+	sum := &doctor.Resolution{Threshold: cmp.Or(e.policy.Threshold, compare.DefaultThreshold)}
+	var all []float64
+	for _, c := range cases {
+		if c.Resolution == nil {
+			continue
+		}
+		all = append(all, *c.Resolution)
+		if *c.Resolution >= sum.Worst {
+			sum.Worst, sum.WorstCase = *c.Resolution, c.Name
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	sum.Cases, sum.Typical = len(all), stats.Median(all)
+	return sum
+}
