@@ -153,7 +153,9 @@ func ErrorShare(benchmarks, cases int) float64 {
 
 // RoundsIfSuspect is how many rounds a budget that follows the plan
 // gives the case while it looks worse, if each of its layouts takes link.
-func (r Reading) RoundsIfSuspect(link time.Duration) int { return r.roundsWithin(suspectsAllowance, link) }
+func (r Reading) RoundsIfSuspect(link time.Duration) int {
+	return r.roundsWithin(suspectsAllowance, link)
+}
 
 // RoundsIfUnchanged is about how many rounds such a run gives the case if nothing has changed. It needs so many
 // to be bounded, and so many to be decided. link is its own part of what a layout takes.
