@@ -40,7 +40,8 @@ func TestCacheKeysFollowTheContents(t *testing.T) {
 func TestEventsThatMayRunAStrangersCodeSaveNothing(t *testing.T) {
 	f := newForge(t)
 	f.unpack("tare", "main")
-	for event, want := range map[string]string{"push": "true", "pull_request": "true", "issue_comment": "", "workflow_run": ""} {
+	maySave := map[string]string{"push": "true", "pull_request": "true", "issue_comment": "", "workflow_run": ""}
+	for event, want := range maySave {
 		if r := f.run("release.sh", "GITHUB_EVENT_NAME="+event); r.status != 0 || r.outputs["may-save"] != want {
 			t.Errorf("%s: %+v", event, r)
 		}

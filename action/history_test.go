@@ -54,7 +54,7 @@ func TestNightsThatRaceLoseNothing(t *testing.T) {
 		commits = append(commits, j.commit("day", fmt.Sprint(day)))
 	}
 	j.checkOut(commits[30], false)
-	program := j.run("build.sh").outputs["program"]
+	program := j.buildTare()
 	if r := j.run("base.sh", "INPUT_COMMAND=history"); r.status != 2 || !strings.Contains(r.log, "needs the input base") {
 		t.Errorf("%+v", r)
 	}

@@ -156,7 +156,9 @@ case $#:${1:-} in
   exit
   ;;
 [24]:release | 2:build) way=$1 && shift ;;
-1:release | 1:build | 1:-* | 1: | [!1]:*) fail "usage: install.sh FOLDER | release FOLDER [URL REF] | build FOLDER | key" ;;
+1:release | 1:build | 1:-* | 1: | [!1]:*)
+  fail "usage: install.sh FOLDER | release FOLDER [URL REF] | build FOLDER | key"
+  ;;
 *) way=either ;;
 esac
 mkdir -p "$1" || fail "cannot make the folder $1"

@@ -83,7 +83,8 @@ func (f *forge) unpack(folder, ref string) {
 // withoutGo leaves only the tools on the path that every runner has.
 func (f *forge) withoutGo() {
 	bin := f.t.TempDir()
-	tools := "awk bash cat curl cut dirname find git grep gzip mkdir mktemp mv rm sha256sum shasum sort tar tr uname xargs"
+	tools := "awk bash cat curl cut dirname find git grep gzip " +
+		"mkdir mktemp mv rm sha256sum shasum sort tar tr uname xargs"
 	for tool := range strings.FieldsSeq(tools) {
 		if path, err := exec.LookPath(tool); err == nil {
 			f.check(os.Symlink(path, filepath.Join(bin, tool)))

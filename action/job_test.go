@@ -142,3 +142,13 @@ func (j *job) command(program string, args ...string) result {
 	log, _ := cmd.CombinedOutput()
 	return result{cmd.ProcessState.ExitCode(), string(log), map[string]string{}}
 }
+
+// buildTare builds with the tests' own settings. With those of build.sh, Go would compile many packages once more.
+func (j *job) buildTare() string {
+	j.t.Helper()
+	program := filepath.Join(j.temp, "tare-program", "tare")
+	if r := j.command("go", "build", "-C", j.action, "-buildvcs=false", "-o", program, "./cmd/tare"); r.status != 0 {
+		j.t.Fatal(r.log)
+	}
+	return program
+}

@@ -14,10 +14,11 @@ fi
 [[ -n $number && -n $INPUT_LABEL ]] || exit 0
 
 # An issue has at most 100 labels. The token goes by standard input, to stay out of the list of processes.
+address="$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$number/labels?per_page=100"
 answer=$(mktemp "$RUNNER_TEMP/tare-labels.XXXXXX")
 if ! curl --fail --silent --show-error --location --retry 3 --max-time 30 --header @- --output "$answer" \
-  "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$number/labels?per_page=100" <<<"Authorization: Bearer $GITHUB_TOKEN"; then
-  echo "::warning title=tare::Cannot read the pull request's labels. The job needs curl, and the permission pull-requests: read."
+  "$address" <<<"Authorization: Bearer $GITHUB_TOKEN"; then
+  echo "::warning title=tare::Cannot read the labels. The job needs curl, and the permission pull-requests: read."
   if [[ $EVENT_HAS_LABEL == true && $GITHUB_RUN_ATTEMPT == 1 ]]; then output label "$INPUT_LABEL"; fi
   exit 0
 fi

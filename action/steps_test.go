@@ -48,7 +48,7 @@ import "testing"
 func BenchmarkWork(b *testing.B) { b.ReportMetric(cost, "ns/op") }
 `
 
-func TestAPullRequestFromBuildToComment(t *testing.T) {
+func TestAPullRequestFromBaseToComment(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds tare")
 	}
@@ -70,7 +70,7 @@ func TestAPullRequestFromBuildToComment(t *testing.T) {
 	j.env = append(j.env, "TARE_CACHE_DIR="+t.TempDir(), "TARE_BUDGET=1h", "GITHUB_EVENT_NAME=pull_request", "GITHUB_REF=refs/pull/7/merge",
 		"GITHUB_API_URL="+server.URL, "GITHUB_REPOSITORY="+githubtest.Repository, "GITHUB_STEP_SUMMARY="+summary)
 
-	program := "PROGRAM=" + must(0, "", j.run("build.sh"))["program"]
+	program := "PROGRAM=" + j.buildTare()
 	picked := must(0, "", j.run("base.sh", "PULL_BASE="+base, "PULL_HEAD="+head))["base"]
 	measure := func(set ...string) result {
 		return j.run("measure.sh", append([]string{program, "INPUT_COMMAND=ab", "INPUT_KEY=tare", "BASE_COMMIT=" + picked}, set...)...)

@@ -40,7 +40,8 @@ func TestRequiredChecksAlwaysRun(t *testing.T) {
 			t.Errorf("%s must run for pull requests and merge groups, without filters or label events", name)
 		}
 		conditions := strings.Count(text, "\n    if:")
-		if conditions != strings.Count(text, "\n    if: always()\n") || conditions != strings.Count(text, "\n    needs:") {
+		always := strings.Count(text, "\n    if: always()\n")
+		if conditions != always || always != strings.Count(text, "\n    needs:") {
 			t.Errorf("%s has a job that may be skipped", name)
 		}
 	}

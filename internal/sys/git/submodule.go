@@ -139,10 +139,10 @@ func (c *Checkout) fetch(ctx context.Context, lender, scratch string, urls ...st
 	if shallow, _ := spare.own(ctx, "", "rev-parse", "--is-shallow-repository"); shallow == "true" {
 		args = append(args, "--depth=1")
 	}
-	// The first is git's own guard against the addresses in a .gitmodules. Nobody would see a question of ssh's.
-	env := []string{
-		"GIT_PROTOCOL_FROM_USER=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=" + cmp.Or(os.Getenv("SSH_ASKPASS"), "false"),
-	}
+	// git guards against the addresses in a .gitmodules by the first variable.
+	// The others keep ssh from waiting for the answer to a question that nobody sees.
+	askpass := cmp.Or(os.Getenv("SSH_ASKPASS"), "false")
+	env := []string{"GIT_PROTOCOL_FROM_USER=0", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=" + askpass}
 
 	var first error
 	for _, url := range slices.Compact(urls) {
