@@ -30,7 +30,7 @@ do its job.`
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "tare", Short: "tare says whether a change made code slower",
-		SilenceUsage: true, SilenceErrors: true, Version: version.Number(),
+		SilenceUsage: true, SilenceErrors: true, Version: version.Describe(),
 	}
 	root.AddCommand(
 		abCommand(), initCommand(), doctorCommand(), mergeCommand(), commentCommand(),

@@ -1,18 +1,64 @@
 // Package version says which build of tare is running, and where it came from.
 package version
 
-import "runtime/debug"
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+)
 
-// repository is set by the linker in a release build.
-var repository string
+// .goreleaser.yaml has the linker set these. Any other build leaves them empty.
+var number, repository string
 
-// Number returns the version, such as "v1.2.0".
-func Number() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
+// unknown is the go command's word for a build whose version it did not record.
+const unknown = "(devel)"
+
+// Number returns the version, such as "v1.2.0". A build from a commit without a tag has one of Go's
+// pseudo-versions, with "+dirty" if the tree was edited. A build without git's data has "(devel)".
+func Number() string { return running().number }
 
 // Repository returns the web address of the repository whose release this build is, or "" for any other build.
 func Repository() string { return repository }
+
+// Describe returns the version and its commit, as `tare --version` prints them.
+func Describe() string { return running().String() }
+
+// A build is what is known of a program's source.
+type build struct {
+	number, commit string
+	edited         bool
+}
+
+func running() build {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = &debug.BuildInfo{}
+	}
+	return buildOf(info, number)
+}
+
+// buildOf reads what the go command recorded. A release's number, if there is one, takes the place of the module's.
+func buildOf(info *debug.BuildInfo, release string) build {
+	b := build{number: cmp.Or(release, info.Main.Version, unknown)}
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "vcs.revision":
+			b.commit = setting.Value
+		case "vcs.modified":
+			b.edited = setting.Value == "true"
+		}
+	}
+	return b
+}
+
+func (b build) String() string {
+	switch {
+	case b.commit != "" && b.edited:
+		return fmt.Sprintf("%s, commit %.12s with uncommitted changes", b.number, b.commit)
+	case b.commit != "":
+		return fmt.Sprintf("%s, commit %.12s", b.number, b.commit)
+	case b.number == unknown:
+		return unknown + ", built without git's data, so its commit is unknown"
+	}
+	return b.number
+}
