@@ -10,9 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
-
 	"github.com/tare-bench/tare/report"
 )
 
@@ -59,13 +56,6 @@ func (d *database) version(ctx context.Context, tx *sql.Tx) (version int, err er
 		return 0, tooNew(version, len(d.migrations))
 	}
 	return version, err
-}
-
-func foreignIfSo(err error) error {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_NOTADB {
-		return errForeign
-	}
-	return err
 }
 
 // checkFile returns ErrMissing if SQLite's file is not there.

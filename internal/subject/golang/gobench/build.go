@@ -44,6 +44,8 @@ type Builder struct {
 
 	// linkers has a func() (linker, error) for each toolchain's root.
 	linkers sync.Map
+	// twinLinkers has a func() (string, error) for each toolchain's root.
+	twinLinkers sync.Map
 	// unsupported has the parts of toolchains that Warn has been told of.
 	unsupported sync.Map
 }
@@ -51,6 +53,13 @@ type Builder struct {
 // Build builds the package in dir. marked has other texts for some of its files,
 // or its dependencies'. A *gotool.CompileError is the code's fault.
 func (b *Builder) Build(ctx context.Context, g gotool.Go, dir string, benchmarks []string, marked gotool.Overlay) (Program, error) {
+	if marked == nil {
+		// On first use the linker and the package each take a while to compile, and neither keeps all cores busy.
+		// chooseLinker gets the result. The wait keeps the compiler from running on while benchmarks are timed.
+		var linking sync.WaitGroup
+		linking.Go(func() { _, _ = b.twinLinker(ctx, g) })
+		defer linking.Wait()
+	}
 	abilities := Abilities{Hooked: true, Turns: runtime.GOOS == "linux"}
 	binary, err := b.buildWith(ctx, g, dir, abilities, marked)
 	// The fault is the hook's if the package builds with less of it.

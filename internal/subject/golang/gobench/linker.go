@@ -31,9 +31,16 @@ func (b *Builder) linker(ctx context.Context, g gotool.Go, link *gotool.Link) (l
 	return choose.(func() (linker, error))()
 }
 
+// twinLinker returns the path of tare's own linker for a toolchain, and builds it at most once.
+func (b *Builder) twinLinker(ctx context.Context, g gotool.Go) (string, error) {
+	fresh := sync.OnceValues(func() (string, error) { return g.TwinLinker(ctx, b.CacheDir, b.WorkDir) })
+	build, _ := b.twinLinkers.LoadOrStore(g.Root, fresh)
+	return build.(func() (string, error))()
+}
+
 // chooseLinker prefers tare's own linker, and says why if it has to do without.
 func (b *Builder) chooseLinker(ctx context.Context, g gotool.Go, link *gotool.Link) (linker, error) {
-	tool, err := g.TwinLinker(ctx, b.CacheDir, b.WorkDir)
+	tool, err := b.twinLinker(ctx, g)
 	if err == nil {
 		return linker{tool, gotool.TwinFlag}, nil
 	}

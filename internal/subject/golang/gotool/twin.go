@@ -49,7 +49,9 @@ func (g Go) TwinLinker(ctx context.Context, cacheDir, workDir string) (string, e
 	// The linker is a tool, and is built without the side's own settings.
 	g.Path, g.Dir = filepath.Join(g.Root, "bin", "go"), scratch
 	g.Env = append(os.Environ(), "GOROOT="+g.Root, "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GOWORK=off", "GOTMPDIR="+scratch)
-	if _, err := proc.Output(ctx, g.command(slices.Concat([]string{"build", "-o", built}, flags, []string{"cmd/link"})...)); err != nil {
+	// Nobody debugs it. The standard library keeps its usual flags, so that Go's cache may have it already.
+	args := []string{"build", "-o", built, "-gcflags=cmd/...=-dwarf=false", "-ldflags=-s -w"}
+	if _, err := proc.Output(ctx, g.command(slices.Concat(args, flags, []string{"cmd/link"})...)); err != nil {
 		return "", err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
