@@ -22,7 +22,7 @@ libraries() {
 }
 
 libraries | while read -r name folder; do
-  find "$folder" -maxdepth 2 -type f \
+  find "$folder" -maxdepth 2 -type f ! -name '*.go' ! -path "$folder/testdata/*" \
     \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -ipath "$folder/*licenses/*" \) |
     sort | while read -r file; do
     printf '\n==== %s: %s\n\n' "$name" "${file#"$folder/"}"
