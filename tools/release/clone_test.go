@@ -29,9 +29,9 @@ func TestInstallFromAClone(t *testing.T) {
 	clone, commit := cloneTare(t)
 	// With the release's flags, the two tests compile tare once. They also keep the clone's path out of the program.
 	clone = clone.with("CGO_ENABLED=0", "GOFLAGS=-trimpath -ldflags=-w")
-	install := func(flags ...string) string {
+	install := func() string {
 		bin := t.TempDir()
-		clone.with("GOBIN="+bin).run(t, "go", append(append([]string{"install"}, flags...), "./cmd/tare")...)
+		clone.with("GOBIN="+bin).run(t, "go", "install", "./cmd/tare")
 		return filepath.Join(bin, "tare")
 	}
 	wantVersion := func(tare, pattern string) {

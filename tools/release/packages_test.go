@@ -63,7 +63,7 @@ func TestPackages(t *testing.T) {
 	})
 }
 
-// buildRelease does what the release workflow does for the tag v1.2.3, but only for this machine, and publishes nothing.
+// buildRelease builds what the release workflow would for the tag v1.2.3, but only for this machine.
 // It returns the folder of the assets. The clone that they came from is gone by then.
 func buildRelease(t *testing.T) (dist shell, commit string) {
 	goreleaser := testutil.Need(t, "goreleaser")
@@ -96,11 +96,12 @@ func (in installation) check(t *testing.T, commit string) {
 	user := shell{dir: t.TempDir(), env: []string{"PATH=" + bin, "HOME=" + t.TempDir()}}
 
 	t.Run("version", func(t *testing.T) {
-		if got, want := user.run(t, in.program, "--version"), "tare version v1.2.3, commit "+commit; got != want {
+		want := "tare version v1.2.3, commit " + commit + ", from " + repository
+		if got := user.run(t, in.program, "--version"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
-	t.Run("contents", func(t *testing.T) { in.checkContents(t) })
+	t.Run("contents", in.checkContents)
 	t.Run("completions", func(t *testing.T) { in.checkCompletions(t, user) })
 	t.Run("ab", func(t *testing.T) {
 		out := user.run(t, in.program, "ab", "--base-cmd", "sleep 0", "--head-cmd", "sleep 0.1",
@@ -126,9 +127,7 @@ func (in installation) check(t *testing.T, commit string) {
 }
 
 func (in installation) checkContents(t *testing.T) {
-	// The linker ignores an -X whose variable has moved, and then leaves its text out.
 	for path, want := range map[string]string{
-		in.program:   repository,
 		in.licence:   "Apache License",
 		in.libraries: "==== github.com/spf13/cobra: LICENSE",
 	} {

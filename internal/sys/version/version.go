@@ -20,8 +20,13 @@ func Number() string { return running().number }
 // Repository returns the web address of the repository whose release this build is, or "" for any other build.
 func Repository() string { return repository }
 
-// Describe returns the version and its commit, as `tare --version` prints them.
-func Describe() string { return running().String() }
+// Describe returns the version, its commit and a release's repository, as `tare --version` prints them.
+func Describe() string {
+	if repository == "" {
+		return running().String()
+	}
+	return running().String() + ", from " + repository
+}
 
 // A build is what is known of a program's source.
 type build struct {
