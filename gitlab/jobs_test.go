@@ -170,7 +170,8 @@ func TestAMergeRequestThatMovesASubmodule(t *testing.T) {
 	}
 
 	p := newPipeline(single)
-	if log := p.start("tare", 0, 1, " got worse ("); strings.Contains(log, "cached") || strings.Contains(log, "TARE_CI") {
+	log := p.start("tare", 0, 1, " got worse (")
+	if strings.Contains(log, "cached") || strings.Contains(log, "TARE_CI") {
 		t.Errorf("the job's own files or variables got in:\n%s", log)
 	}
 	junit := g.read(filepath.Join(p.artifacts["tare"], p.jobs["tare"].Artifacts.Reports.JUnit))

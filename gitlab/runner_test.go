@@ -162,9 +162,9 @@ func (g *instance) newPipeline(example, head string, set variables) *pipeline {
 		g.t.Fatal(err)
 	}
 	p.set = variables{
-		"GITLAB_CI": "true", "CI_SERVER_URL": g.url, "CI_JOB_TOKEN": jobToken, "CI_COMMIT_SHA": head, "CI_NODE_TOTAL": "1",
+		"GITLAB_CI": "true", "CI_SERVER_URL": g.url, "CI_JOB_TOKEN": jobToken, "CI_COMMIT_SHA": head,
 		"CI_PROJECT_ID": "42", "CI_MERGE_REQUEST_PROJECT_ID": "42", "CI_MERGE_REQUEST_IID": "7",
-		"CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": "", "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": "",
+		"CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": "", "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": "", "CI_NODE_TOTAL": "1",
 	}
 	maps.Copy(p.set, set)
 	return p
@@ -177,7 +177,8 @@ func (p *pipeline) checkOut(dir string, job variables) {
 	}
 	git := repository{p.instance, dir}.git
 	git("init", "--quiet")
-	git("remote", "add", "origin", strings.Replace(p.url, "//", "//gitlab-ci-token:"+jobToken+"@", 1)+"/group/project.git")
+	server := strings.Replace(p.url, "//", "//gitlab-ci-token:"+jobToken+"@", 1)
+	git("remote", "add", "origin", server+"/group/project.git")
 	git("fetch", "--quiet", "--depth=1", "origin", "+"+job["CI_COMMIT_SHA"]+":refs/pipelines/1")
 	git("checkout", "--quiet", job["CI_COMMIT_SHA"])
 	if job["GIT_SUBMODULE_STRATEGY"] == "recursive" {

@@ -152,7 +152,9 @@ func TestNoStringOfAFileBecomesMarkdown(t *testing.T) {
 
 func TestNoStringOfAFileBecomesAReferenceOnGitLab(t *testing.T) {
 	a := sample(t)
-	references := []string{"!17", "#17", "~bug", "%17", "%time", "&17", "$17", "$x$", "@all", "1234567", "[[wiki]]", "/merge"}
+	references := []string{
+		"!17", "#17", "~bug", "%17", "%time", "&17", "$17", "$x$", "@all", "1234567", "[[wiki]]", "/merge",
+	}
 	for _, text := range references {
 		shown := 0
 		forge(reflect.ValueOf(a), text, func() {

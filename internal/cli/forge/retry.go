@@ -31,7 +31,8 @@ func (c *Client) Retry(ctx context.Context, step func() error) error {
 			return c.explain(err)
 		}
 		if wait > c.opts.Patience-c.waited {
-			return fmt.Errorf("%w; another try would take a wait of %s, which --wait does not allow", c.explain(err), wait)
+			return fmt.Errorf("%w; another try would take a wait of %s, which --wait does not allow",
+				c.explain(err), wait)
 		}
 		c.log("%v; trying again in %s", err, wait)
 		c.sleep(ctx, wait)

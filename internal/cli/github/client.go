@@ -34,7 +34,8 @@ var repositoryName = regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`)
 // NewClient checks the options, and sends nothing.
 func NewClient(opts forge.Options) (*Client, error) {
 	if strings.TrimSpace(opts.Token) == "" {
-		return nil, errors.New("there is no token; set GITHUB_TOKEN, or name a GitLab with --api-url https://HOST/api/v4")
+		return nil, errors.New("there is no token; set GITHUB_TOKEN, " +
+			"or name a GitLab with --api-url https://HOST/api/v4")
 	}
 	api, err := forge.NewClient(opts, service)
 	if err != nil {

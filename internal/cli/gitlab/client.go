@@ -18,8 +18,9 @@ const rights = "the scope api and at least the role Reporter"
 var service = forge.Service{
 	AddressForm: "https://HOST/api/v4",
 	Advice: map[int]string{
-		http.StatusUnauthorized: "GITLAB_TOKEN is wrong or has expired; it must be a project, group or personal access token",
-		http.StatusForbidden:    "GITLAB_TOKEN needs " + rights + ", and the discussion must not be locked",
+		http.StatusUnauthorized: "GITLAB_TOKEN is wrong or has expired; " +
+			"it must be a project, group or personal access token",
+		http.StatusForbidden: "GITLAB_TOKEN needs " + rights + ", and the discussion must not be locked",
 		http.StatusNotFound: "check the project, the merge request's number, and that GITLAB_TOKEN can see them; " +
 			"behind a proxy, give the project's ID in --repo",
 		http.StatusMethodNotAllowed: "if the project has moved, give its new path or its ID in --repo",

@@ -73,7 +73,9 @@ func refuse(status int, message any) http.HandlerFunc {
 }
 
 func TestTheOldestOwnNoteIsKeptOnAnyPage(t *testing.T) {
-	for _, omit := range [][]string{nil, {"X-Total", "X-Total-Pages", "Link"}, {"X-Total", "X-Total-Pages", "X-Next-Page"}} {
+	for _, omit := range [][]string{
+		nil, {"X-Total", "X-Total-Pages", "Link"}, {"X-Total", "X-Total-Pages", "X-Next-Page"},
+	} {
 		r := newRig(t)
 		r.Omit = omit
 		// The first page comes empty.
@@ -131,7 +133,7 @@ func TestRefusals(t *testing.T) {
 		waits, error string
 	}{
 		"rate limit":           {limited("30"), 2, "[30s 30s]", ""},
-		"rate limit, too long": {limited("3600"), 1, "[]", "429 Too Many Requests; another try would take a wait of 1h0m0s"},
+		"rate limit, too long": {limited("3600"), 1, "[]", "a wait of 1h0m0s, which --wait"},
 		"too many notes":       {refuse(429, map[string]string{"error": often}), 1, "[1m0s]", ""},
 		"outage":               {plain(502, "<html>", nil), 99, "[1s 2s 4s 8s]", "502 Bad Gateway"},
 		"expired":              {refuse(401, "401 Unauthorized"), 1, "[]", ": 401 Unauthorized; GITLAB_TOKEN is wrong"},
