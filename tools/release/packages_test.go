@@ -140,7 +140,7 @@ func (in installation) checkContents(t *testing.T) {
 
 	program, err := elf.Open(in.program)
 	must(t, err)
-	defer program.Close()
+	defer func() { _ = program.Close() }()
 	for _, name := range []string{".symtab", ".debug_info", ".interp"} {
 		if program.Section(name) != nil {
 			t.Errorf("the program has the section %s, but should be stripped and static", name)
