@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,10 +36,12 @@ var nodeCaches = map[string]cache{
 // pnpmOfLockfile has the last major version of pnpm that writes an older version of its lock file.
 var pnpmOfLockfile = map[string]string{"5": "7", "6": "8", "9": "10"}
 
-// A nodePackage is what a package.json says of its tools.
+// A nodePackage is what a package.json says of its tools and its build.
 type nodePackage struct {
-	PackageManager string
-	Engines, Volta struct{ Node string }
+	Name, PackageManager string
+	Engines, Volta       struct{ Node string }
+	Scripts              struct{ Build string }
+	Main, Exports        json.RawMessage
 }
 
 func (p *project) nodePackageIn(dir string) (manifest nodePackage) {
@@ -56,6 +59,7 @@ func (p *project) nodeToolchain(files []string) toolchain {
 			p.pinNode(&t, file, manifest)
 			build := command{modules.Root, modules.Command + " && " + modules.Tool + " run build"}
 			t.prepare = build.fromRoot()
+			p.buildIfImported(files, manifest, t.prepare)
 		}
 		if line := p.managerInstall(modules, manifest); line != "" {
 			t.run(".", line)
@@ -73,6 +77,56 @@ func (p *project) nodeToolchain(files []string) toolchain {
 	// The workflow has one cache for all package managers.
 	t.action.With.set("package-manager-cache", false)
 	return t
+}
+
+var (
+	scriptFile = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+	// entryPoint matches a script that a package.json names as its main file or as an export.
+	entryPoint = regexp.MustCompile(`"([^"*]+\.[cm]?js)"`)
+)
+
+// buildIfImported makes the build the prepare command, if the benchmarks cannot do without it. root is the top manifest.
+func (p *project) buildIfImported(benchmarks []string, root nodePackage, build string) {
+	if p.Prepare != "" || len(p.Commands) > 0 {
+		return
+	}
+	name := p.importedBuild(benchmarks)
+	switch {
+	case name == "":
+	case root.Scripts.Build != "":
+		p.Prepare = build
+	default:
+		p.note("The benchmarks import the package %s, which has to be built. Set prepare in tare.toml to do that.", name)
+	}
+}
+
+// importedBuild returns the name of a package of the repository's that only works once it is built, or "".
+// It counts if a benchmark imports it by that name, or a source of a benchmark's package does.
+func (p *project) importedBuild(benchmarks []string) string {
+	var sourceFolders []string
+	for _, file := range benchmarks {
+		sourceFolders = appendNew(sourceFolders, path.Join(path.Dir(p.nearest(file, nodeManifest)), "src")+"/")
+	}
+	var code []byte
+	for _, file := range p.tree.Sources(scriptFile.MatchString) {
+		isSource := slices.ContainsFunc(sourceFolders, func(folder string) bool { return strings.HasPrefix(file, folder) })
+		if isSource || slices.Contains(benchmarks, file) {
+			code = append(append(code, p.tree.Read(file)...), '\n')
+		}
+	}
+	for _, file := range p.tree.Sources(func(name string) bool { return name == nodeManifest }) {
+		manifest := p.nodePackageIn(path.Dir(file))
+		entry := firstGroup(entryPoint, slices.Concat(manifest.Exports, manifest.Main))
+		if manifest.Name == "" || entry == "" || p.tree.Has(path.Join(path.Dir(file), entry)) {
+			continue
+		}
+		// An example in a comment does not start its line with the keyword.
+		imports := regexp.MustCompile(`(?m)^(import|export|\}).*\bfrom\s*["']` + regexp.QuoteMeta(manifest.Name) + `["'/]`)
+		if imports.Match(code) {
+			return manifest.Name
+		}
+	}
+	return ""
 }
 
 // pinNode sets the version of Node.js.

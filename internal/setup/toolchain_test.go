@@ -3,7 +3,9 @@ package setup
 import "testing"
 
 const (
-	jmhSource = "import org.openjdk.jmh.annotations.*;\nclass B {\n  @Benchmark public void sum() {}\n}\n"
+	jmhSource    = "import org.openjdk.jmh.annotations.*;\nclass B {\n  @Benchmark public void sum() {}\n}\n"
+	builtPackage = `{"name": "m", "exports": {"./sum": "./dist/sum.mjs"}, "scripts": {"build": "tsc"},
+		"devDependencies": {"vitest": "4"}}`
 	shadedPom = `<?xml version="1.0" encoding="ISO-8859-1"?><project><properties><jar.name>all</jar.name></properties>
 		<build><plugins><plugin><artifactId>maven-shade-plugin</artifactId><executions><execution><configuration>
 		<finalName>${jar.name}</finalName></configuration></execution></executions></plugin></plugins></build></project>`
@@ -74,6 +76,14 @@ var projects = map[string]struct {
 		}),
 		both:   []string{"npm install --global pnpm@10.5.2\n", " pnpm install --frozen-lockfile\n"},
 		github: []string{`node-version: "22"`},
+	},
+	"a package that imports its own build": {
+		files: nodeTests.with(files{"package.json": builtPackage, "src/a.ts": `export { sum } from "m/sum";`}),
+		both:  []string{"\nprepare = 'npm install --include=dev --no-audit --no-fund && npm run build'"},
+	},
+	"a package whose build is not imported": {
+		files: nodeTests.with(files{"package.json": builtPackage, "src/a.ts": `// import { sum } from "m";`}),
+		both:  []string{"!\nprepare"},
 	},
 	"an older pnpm": {files: nodeTests.with(files{"pnpm-lock.yaml": "lockfileVersion: '6.0'"}), both: []string{"pnpm@8"}},
 	"Yarn": {
