@@ -12,7 +12,7 @@ import (
 // exampleWorkflows are what Init makes its own from.
 //
 //go:embed examples/workflows/pull-request.yml examples/workflows/shards.yml examples/workflows/label.yml
-//go:embed examples/gitlab/*.yml
+//go:embed examples/workflows/branch.yml examples/gitlab/*.yml
 var exampleWorkflows embed.FS
 
 // InitOptions are the settings of Init.
@@ -22,7 +22,8 @@ type InitOptions struct {
 	// Service is GitHub or GitLab. By default the remote's host decides, and then the files that are there.
 	Service Service
 	// From is the copy of tare that the workflow uses: OWNER/NAME or a web address, and perhaps @TAG.
-	// The default is the release that is running, or else a repository "tare" of the remote's owner.
+	// The default is a copy in .github/tare, the release that is running,
+	// or else a repository "tare" of the remote's owner.
 	From string
 	// Shards is the number of machines that measure. By default there is one for each ten minutes
 	// that two CPUs would take for all benchmarks, up to eight.
@@ -33,6 +34,8 @@ type InitOptions struct {
 	Commands []string
 	// Prepare is as in Options. Jar is the JAR of JMH benchmarks that it builds, where Init cannot tell.
 	Prepare, Jar string
+	// Pushes adds a workflow that measures the default branch on GitHub. All pull requests read its caches.
+	Pushes bool
 	// Force replaces the files that exist, but never a .gitlab-ci.yml. DryRun writes nothing.
 	Force, DryRun bool
 }
@@ -79,6 +82,6 @@ func Init(ctx context.Context, opts InitOptions) (*Setup, error) {
 	return setup.Run(ctx, setup.Options{
 		Dir: opts.Dir, CacheDir: opts.CacheDir, Service: opts.Service, From: opts.From, Shards: opts.Shards,
 		Harnesses: opts.Harnesses, Commands: opts.Commands, Prepare: opts.Prepare, Jar: opts.Jar,
-		Force: opts.Force, DryRun: opts.DryRun, Examples: examples, Release: release,
+		Pushes: opts.Pushes, Force: opts.Force, DryRun: opts.DryRun, Examples: examples, Release: release,
 	})
 }

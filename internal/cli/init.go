@@ -56,15 +56,21 @@ These flags are not read from tare.toml or from variables.`,
 	// Each command's own flags are keys of tare.toml. These must not be, or "shards = 4" would be ignored in silence.
 	flags := cmd.PersistentFlags()
 	flags.SortFlags, cmd.Flags().SortFlags = false, false
-	flags.StringVar((*string)(&opts.Service), "ci", "", "the `service`: github or gitlab (default by the remote and the files)")
+	flags.StringVar((*string)(&opts.Service), "ci", "",
+		"the `service`: github or gitlab (default by the remote and the files)")
 	flags.StringVar(&opts.From, "from", "",
-		"your copy of tare, as `OWNER/NAME[@TAG]` or a web address (default this release, or tare of the remote's owner)")
+		"your copy of tare, as `OWNER/NAME[@TAG]` or a web address "+
+			"(default this release, or tare of the remote's owner)")
 	flags.IntVar(&opts.Shards, "shards", 0, "measure on this `number` of machines (default by the benchmarks)")
 	flags.StringSliceVar(&opts.Harnesses, "harness", nil,
-		"measure only these `harnesses`: "+strings.Join(tare.HarnessNames(), ", ")+", or jmh (default all that are found)")
-	flags.StringArrayVar(&opts.Commands, "cmd", nil, "measure this shell `command` instead of benchmarks; may be repeated")
+		"measure only these `harnesses`: "+strings.Join(tare.HarnessNames(), ", ")+
+			", or jmh (default all that are found)")
+	flags.StringArrayVar(&opts.Commands, "cmd", nil,
+		"measure this shell `command` instead of benchmarks; may be repeated")
 	flags.StringVar(&opts.Prepare, "prepare", "", "shell `command` to run in each copy of the code before measuring")
 	flags.StringVar(&opts.Jar, "jar", "", "the JMH `JAR` that --prepare builds (default by Maven's or Gradle's files)")
+	flags.BoolVar(&opts.Pushes, "pushes", false,
+		"on GitHub, also measure the default branch, whose caches pull requests share")
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "print the files, and write nothing")
 	flags.BoolVar(&opts.Force, "force", false, "replace the files that exist")
 	return cmd
@@ -121,7 +127,7 @@ func describeEstimate(e tare.SetupEstimate) string {
 func describeFile(file tare.SetupFile, dryRun bool) string {
 	switch {
 	case file.Action == tare.FileKept:
-		return "Kept " + file.Path + ", which differs from what init would write. To replace it, delete it or use --force"
+		return "Kept " + file.Path + ", which differs from init's. To replace it, delete it or use --force"
 	case file.Action == tare.FileUnchanged:
 		return "Kept " + file.Path + ", which is up to date"
 	case file.Action == tare.FileReplaced && dryRun:

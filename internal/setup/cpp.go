@@ -10,7 +10,8 @@ import (
 const cmakeManifest = "CMakeLists.txt"
 
 var (
-	cppBenchmark = regexp.MustCompile(`(?m)^\s*BENCHMARK(_(CAPTURE|F|REGISTER_F|TEMPLATE\w*))?\s*\(|\bRegisterBenchmark\s*\(`)
+	cppBenchmark = regexp.MustCompile(`(?m)^\s*BENCHMARK(_(CAPTURE|F|REGISTER_F|TEMPLATE\w*))?\s*\(` +
+		`|\bRegisterBenchmark\s*\(`)
 	cppFamily    = regexp.MustCompile(`\)\s*->\s*(Arg|Range|Dense|Apply|Thread)[^;]*`)
 	findsPackage = regexp.MustCompile(`(?im)^\s*find_package\s*\(\s*(\w+)([^)]*)`)
 )

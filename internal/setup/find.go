@@ -67,7 +67,7 @@ func languages() []language {
 			toolchain: (*project).pythonToolchain, caseCost: 8 * time.Second,
 		}, {
 			harness: jmhName, title: "JMH", looksFor: "JMH: a method with @Benchmark, in a Maven or Gradle project",
-			manifests: slices.Concat([]string{mavenManifest}, gradleManifests),
+			manifests: javaManifests,
 			find:      (*project).findJMH, toolchain: (*project).javaToolchain, caseCost: 2 * time.Minute,
 		}, {
 			harness: rust.Name, title: "Criterion", looksFor: rust.LooksFor,

@@ -3,10 +3,10 @@ package setup
 // This file makes GitHub's workflows.
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +19,7 @@ const (
 	workflowFolder = ".github/workflows"
 	githubWorkflow = workflowFolder + "/tare.yml"
 	labelWorkflow  = workflowFolder + "/tare-label.yml"
+	pushWorkflow   = workflowFolder + "/tare-branch.yml"
 
 	// The names of the jobs that gate, without shards and with them.
 	plainCheck, mergeCheck = "tare", "tare-merge"
@@ -28,79 +29,51 @@ const (
 	stepIndent, inputIndent = 6, 10
 )
 
-// A step is one of a job's.
-type step struct {
-	Uses string  `yaml:"uses,omitempty"`
-	Run  string  `yaml:"run,omitempty"`
-	With mapping `yaml:"with,omitempty"`
-}
-
-// asText keeps GitHub from taking a part of the user's text for an expression.
-func asText(text string) string { return strings.ReplaceAll(text, "${{", "${{ '$' }}{{") }
-
 func (p *project) planGitHub(from source) error {
 	title := p.workflowTitle()
-	workflow, err := p.githubWorkflow(from, title)
-	if err != nil {
-		return err
+	err := p.planCheck(from, title)
+	if p.Pushes {
+		err = errors.Join(err, p.planPushes(from))
 	}
-	if p.addFile(githubWorkflow, workflow) == Kept {
+	if p.actionOn(githubWorkflow) == Kept {
 		// The user goes on with the jobs and the name that it has.
 		kept := p.readWorkflow(githubWorkflow)
-		p.Check = map[bool]string{false: plainCheck, true: mergeCheck}[kept.Jobs[mergeCheck] != nil]
-		if kept.Jobs[p.Check] == nil {
-			p.Check = ""
-		}
+		p.Check = kept.check()
 		if kept.Name != title {
-			p.note("%s is not written, since the workflow that it would run again is not named %q.", labelWorkflow, title)
-			return nil
+			p.note("%s is not written, since it needs a workflow named %q.", labelWorkflow, title)
+			return err
 		}
 	}
-
 	m := p.openModel("workflows/label.yml")
 	m.replace(`pull-request\.yml or shards\.yml`, path.Base(githubWorkflow))
 	m.replaceAll(`\b`+usualTitle+`\b`, title)
-	label, err := m.result()
-	p.addFile(labelWorkflow, label)
-	return err
+	return errors.Join(err, p.addModel(labelWorkflow, m))
 }
 
-func (p *project) githubWorkflow(from source, title string) (string, error) {
+// planCheck makes the workflow for pull requests.
+func (p *project) planCheck(from source, title string) error {
 	example, check := "workflows/pull-request.yml", plainCheck
 	if p.Result.Shards > 1 {
 		example, check = "workflows/shards.yml", mergeCheck
 	}
 	p.Check = check
-	m := p.openModel(example)
+	m := p.openMeasuringModel(example, from)
 	m.replace(`\A(?:#.*\n)+`, p.header("pull request", from)+fmt.Sprintf("# The check to require is %q.\n", check))
 	m.replace(`^name: (`+usualTitle+`)$`, title)
 	m.replaceAll(`\blabel\.yml`, path.Base(labelWorkflow))
-	m.replaceAll(`uses: (YOUR_ORG/tare@main)$`, from.path+"@"+from.ref)
-
-	// The first job measures. One that merges needs neither the submodules nor a toolchain.
-	if inputs := p.checkoutInputs(); len(inputs) > 0 {
-		m.replace(`uses: actions/checkout@.*\n()`, withInputs(inputs))
-	}
-	m.replace(`^ +- uses: actions/setup-go@.*\n(?: {8}.*\n)*`, p.setupSteps())
-
-	var args mapping
-	if p.Jar != "" {
-		args.set("args", "--jar "+asText(settings.Quote(p.Jar)))
-	}
 	if p.Result.Shards > 1 {
 		m.replace(`shard: \[(.*)\]$`, numbersUpTo(p.Result.Shards))
 	}
+	args := mapping{{"args", p.jarArguments()}}
 	switch {
-	case len(args) == 0:
+	case p.Jar == "":
 	case p.Result.Shards > 1:
 		m.replace(`shard: \$\{\{.*\n()`, yamlLines(args, inputIndent))
 	default:
 		m.replace(`uses: YOUR_ORG/tare@main\n()`, withInputs(args))
 	}
-	return m.result()
+	return p.addModel(githubWorkflow, m)
 }
-
-func withInputs(inputs mapping) string { return yamlLines(mapping{{"with", inputs}}, inputIndent-2) }
 
 func numbersUpTo(n int) string {
 	numbers := make([]string, n)
@@ -110,78 +83,56 @@ func numbersUpTo(n int) string {
 	return strings.Join(numbers, ", ")
 }
 
-func (p *project) checkoutInputs() (inputs mapping) {
-	if p.hasSubmodules() {
-		inputs.set("submodules", "recursive")
+// inBranchFilter matches what git allows in a branch's name, and GitHub would take for a part of a pattern.
+var inBranchFilter = regexp.MustCompile(`[+!\]]`)
+
+// planPushes makes the workflow for the default branch.
+func (p *project) planPushes(from source) error {
+	if p.branch == "" {
+		return errors.New("--pushes: the default branch was not found; try: git remote set-head origin --auto")
 	}
-	if p.usesLFS() {
-		inputs.set("lfs", true)
+	m := p.openMeasuringModel("workflows/branch.yml", from)
+	m.replace(`push to (main)`, "the default branch")
+	m.replace(`^name: .*\n`, yamlLines(mapping{{"name", usualTitle + " of " + asText(p.branch)}}, 0))
+	filter := []string{inBranchFilter.ReplaceAllString(p.branch, `\$0`)}
+	if p.branch != "main" {
+		m.replace(`^    branches: .*\n`, yamlLines(mapping{{"branches", filter}}, 4))
 	}
-	return inputs
+	if p.Jar != "" {
+		args := m.first(`^ +args: (.*)$`) + " " + p.jarArguments()
+		m.replace(`^ +args: .*\n`, yamlLines(mapping{{"args", args}}, inputIndent))
+	}
+	return p.addModel(pushWorkflow, m)
 }
 
-// setupSteps returns the lines that install the toolchains and the dependencies.
-func (p *project) setupSteps() string {
-	var steps, installs []step
-	var packages []string
-	for _, t := range p.toolchains {
-		packages = appendNew(packages, t.packages...)
-		if t.action != nil {
-			steps = append(steps, t.action.withTextInputs())
-		}
-		if len(t.caches) > 0 {
-			installs = append(installs, t.cacheStep())
-		}
-		for _, c := range t.commands {
-			installs = append(installs, step{Run: asText(c.fromRoot())})
-		}
+// openMeasuringModel changes what all examples have whose first job measures.
+// A later job only merges, and needs neither the submodules nor a toolchain.
+func (p *project) openMeasuringModel(example string, from source) *model {
+	m := p.openModel(example)
+	m.replaceAll(`uses: (YOUR_ORG/tare@main)$`, from.action())
+	if inputs := p.checkoutInputs(); len(inputs) > 0 {
+		m.replace(`uses: actions/checkout@.*\n()`, withInputs(inputs))
 	}
-	if len(packages) > 0 {
-		steps = append(steps, step{Run: "sudo apt-get update && sudo apt-get install --yes " + strings.Join(packages, " ")})
-	}
-	if steps = append(steps, installs...); len(steps) == 0 {
-		return ""
-	}
-	return yamlLines(steps, stepIndent)
+	m.replace(`^ +- uses: actions/setup-go@.*\n(?: {8}.*\n)*`, p.setupSteps())
+	return m
 }
 
-func (s step) withTextInputs() step {
-	s.With = slices.Clone(s.With)
-	for i, input := range s.With {
-		if text, ok := input.value.(string); ok {
-			s.With[i].value = asText(text)
-		}
-	}
-	return s
-}
-
-// plainPath matches a path that means itself in a pattern, an expression and a service's variables.
-var plainPath = regexp.MustCompile(`^\w[\w./-]*$`)
-
-// cacheStep keeps the downloads. Any earlier ones serve as a start, since the tools check what they take.
-func (t toolchain) cacheStep() step {
-	var folders, names, patterns []string
-	for _, c := range t.caches {
-		folders, names = append(folders, c.folders...), append(names, c.name)
-	}
-	for _, file := range t.lockFiles {
-		if !plainPath.MatchString(file) {
-			file = "**/*" + path.Ext(file)
-		}
-		patterns = appendNew(patterns, "'"+file+"'")
-	}
-	prefix := "tare-" + strings.Join(names, "-") + "-${{ runner.os }}-"
-	return step{Uses: "actions/cache@v6", With: mapping{
-		{"path", strings.Join(folders, "\n")},
-		{"key", prefix + "${{ hashFiles(" + strings.Join(patterns, ", ") + ") }}"},
-		{"restore-keys", prefix},
-	}}
-}
+func (p *project) jarArguments() string { return "--jar " + asText(settings.Quote(p.Jar)) }
 
 // A workflow is what init needs to know of one that is there.
 type workflow struct {
 	Name string
 	Jobs map[string]any
+}
+
+// check returns the name of its job that gates, or "" if it has none of the examples'.
+func (w workflow) check() string {
+	for _, name := range []string{mergeCheck, plainCheck} {
+		if w.Jobs[name] != nil {
+			return name
+		}
+	}
+	return ""
 }
 
 func (p *project) readWorkflow(file string) (w workflow) {
@@ -190,7 +141,7 @@ func (p *project) readWorkflow(file string) (w workflow) {
 	return w
 }
 
-var usesTare = regexp.MustCompile(`(?m)^[^#\n]*uses:\s*\S+/tare@`)
+var usesTare = regexp.MustCompile(`(?m)^[^#\n]*uses:\s*(\S+/tare@\S+)`)
 
 // workflowTitle returns a name that no other workflow has. Two of one name would cancel each other's runs.
 func (p *project) workflowTitle() string {

@@ -5,6 +5,7 @@ package setup
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,9 @@ const (
 )
 
 func (p *project) planGitLab(from source) error {
+	if p.Pushes {
+		return errors.New("--pushes is for GitHub, where pull requests share only the default branch's caches")
+	}
 	example := "gitlab/gitlab-ci.yml"
 	if p.Result.Shards > 1 {
 		example = "gitlab/gitlab-shards.yml"
@@ -40,11 +44,9 @@ func (p *project) planGitLab(from source) error {
 		m.replace(`^  parallel: (\d+)$`, strconv.Itoa(p.Result.Shards))
 	}
 	p.changeMeasuringJob(m)
-	jobs, err := m.result()
-	if err != nil {
+	if err := p.addModel(gitlabJobs, m); err != nil {
 		return err
 	}
-	p.addFile(gitlabJobs, jobs)
 	// The user's own pipeline is never edited, not even by force.
 	if !p.exists(gitlabPipeline) {
 		p.addFile(gitlabPipeline, includeLines)
@@ -125,7 +127,10 @@ func (p *project) gitlabStage() string {
 	var pipeline struct{ Stages []string }
 	// The first document may be a header. GitLab will say what is wrong with a file.
 	documents := yaml.NewDecoder(bytes.NewReader(p.existing(gitlabPipeline)))
-	for documents.Decode(&pipeline) == nil && len(pipeline.Stages) == 0 {
+	for len(pipeline.Stages) == 0 {
+		if documents.Decode(&pipeline) != nil {
+			break
+		}
 	}
 	stages := slices.DeleteFunc(pipeline.Stages, func(stage string) bool { return stage == ".pre" || stage == ".post" })
 	if len(stages) == 0 || slices.Contains(stages, "test") {

@@ -48,8 +48,8 @@ func (p *project) findGo() (Benchmarks, error) {
 		}
 	}
 	if len(unbuilt) > 0 {
-		p.note("Build constraints leave out the benchmarks of %s. To measure those behind a tag, set tags in tare.toml.",
-			firstOf(unbuilt))
+		p.note("Build constraints leave out the benchmarks of %s. "+
+			"To measure those behind a tag, set tags in tare.toml.", firstOf(unbuilt))
 	}
 	return found, nil
 }
@@ -67,7 +67,7 @@ func (b *Benchmarks) addGo(importPath string, functions []string, families map[s
 func (p *project) buildsOnRunner(file string) bool {
 	runner := build.Default
 	runner.GOOS, runner.GOARCH, runner.CgoEnabled = "linux", "amd64", true
-	runner.BuildTags = strings.Split(strings.Join(p.kept["tags"], ","), ",")
+	runner.BuildTags = p.keptList("tags")
 	// The compiler will say what is wrong with a file.
 	matches, err := runner.MatchFile(filepath.Split(filepath.Join(p.tree.Root, file)))
 	return matches || err != nil

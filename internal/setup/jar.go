@@ -19,12 +19,18 @@ import (
 
 const mavenManifest = "pom.xml"
 
-var gradleManifests = []string{"build.gradle.kts", "build.gradle"}
+var (
+	gradleManifests = []string{"build.gradle.kts", "build.gradle"}
+	javaManifests   = append([]string{mavenManifest}, gradleManifests...)
+)
 
 var (
-	mavenCache  = cache{folders: []string{"~/.m2/repository"}, variable: "MAVEN_OPTS", prefix: "-Dmaven.repo.local=", name: "maven"}
+	mavenCache = cache{
+		folders: []string{"~/.m2/repository"}, variable: "MAVEN_OPTS", prefix: "-Dmaven.repo.local=", name: "maven",
+	}
 	gradleCache = cache{
-		folders: []string{"~/.gradle/caches/modules-2", "~/.gradle/wrapper"}, variable: "GRADLE_USER_HOME", name: "gradle",
+		folders:  []string{"~/.gradle/caches/modules-2", "~/.gradle/wrapper"},
+		variable: "GRADLE_USER_HOME", name: "gradle",
 	}
 )
 
@@ -33,13 +39,14 @@ type jarBuild struct{ prepare, jar string }
 
 // jarBuildOf returns the build of the JAR with a file's benchmarks, if there is one.
 func (p *project) jarBuildOf(file string) (jarBuild, bool) {
-	manifest := p.nearest(file, slices.Concat([]string{mavenManifest}, gradleManifests)...)
-	inSourceSet := func(name string) bool { return strings.HasPrefix(file, path.Join(path.Dir(manifest), "src", name)+"/") }
+	manifest := p.nearest(file, javaManifests...)
+	dir := path.Dir(manifest)
+	inSourceSet := func(name string) bool { return strings.HasPrefix(file, path.Join(dir, "src", name)+"/") }
 	switch {
 	case path.Base(manifest) == mavenManifest && !inSourceSet("test"):
-		return p.mavenBuild(path.Dir(manifest))
+		return p.mavenBuild(dir)
 	case slices.Contains(gradleManifests, path.Base(manifest)) && inSourceSet("jmh"):
-		return p.gradleBuild(path.Dir(manifest))
+		return p.gradleBuild(dir)
 	}
 	return jarBuild{}, false
 }
@@ -48,8 +55,8 @@ func (p *project) jarBuildOf(file string) (jarBuild, bool) {
 // The JAR with all dependencies is the largest in its folder.
 func withLargestJar(prepare, folder string) jarBuild {
 	jar := path.Join(folder, "tare-benchmarks.jar")
-	line := fmt.Sprintf(`%s && cp "$(ls -S %s/*.jar | head -n 1)" %s`, prepare, cmdline.Line("./"+folder), cmdline.Line("./"+jar))
-	return jarBuild{line, jar}
+	largest := fmt.Sprintf(`"$(ls -S %s/*.jar | head -n 1)"`, cmdline.Line("./"+folder))
+	return jarBuild{prepare + " && cp " + largest + " " + cmdline.Line("./"+jar), jar}
 }
 
 // wrapperOr returns the project's own script that starts a build tool, or else that tool.
@@ -71,8 +78,9 @@ func (p *project) gradleBuild(dir string) (jarBuild, bool) {
 	if !slices.ContainsFunc(p.files, appliesPlugin) {
 		return jarBuild{}, false
 	}
+	gradle := p.wrapperOr(dir, "gradlew", "gradle")
 	// A daemon would live on beside the benchmarks.
-	line := cmdline.Line(p.wrapperOr(dir, "gradlew", "gradle"), "--no-daemon", "--quiet", "--project-dir", "./"+dir, "jmhJar")
+	line := cmdline.Line(gradle, "--no-daemon", "--quiet", "--project-dir", "./"+dir, "jmhJar")
 	return withLargestJar(line, path.Join(dir, "build/libs")), true
 }
 
@@ -122,7 +130,8 @@ func (pl plugin) packsDependencies() bool {
 
 func (p *project) mavenBuild(dir string) (jarBuild, bool) {
 	module := p.pomIn(dir)
-	packing, ok := module.partWith(func(part pom) bool { return slices.ContainsFunc(part.Plugins, plugin.packsDependencies) })
+	packs := func(part pom) bool { return slices.ContainsFunc(part.Plugins, plugin.packsDependencies) }
+	packing, ok := module.partWith(packs)
 	if !ok {
 		return jarBuild{}, false
 	}
@@ -155,7 +164,8 @@ func (p *project) reactorOf(module string) (top string, profiles []string) {
 	top = module
 	for _, dir := range p.tree.FoldersAbove(path.Join(module, mavenManifest), mavenManifest) {
 		isTop := func(entry string) bool { return path.Join(dir, strings.TrimSpace(entry)) == top }
-		if listing, ok := p.pomIn(dir).partWith(func(part pom) bool { return slices.ContainsFunc(part.Modules, isTop) }); ok {
+		listsTop := func(part pom) bool { return slices.ContainsFunc(part.Modules, isTop) }
+		if listing, ok := p.pomIn(dir).partWith(listsTop); ok {
 			top, profiles = dir, appendNew(profiles, listing.ID)
 		}
 	}

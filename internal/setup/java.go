@@ -50,7 +50,8 @@ func (p *project) countJMH(files []string) (found Benchmarks) {
 	return found
 }
 
-// decideOnJMH leaves in Found either JMH or the other harnesses, whichever has more benchmarks: one run cannot measure both.
+// decideOnJMH leaves in Found either JMH or the other harnesses, whichever has more benchmarks.
+// One run cannot measure both.
 func (p *project) decideOnJMH() error {
 	i := slices.IndexFunc(p.Found, func(b Benchmarks) bool { return b.Harness == jmhName })
 	if i < 0 {
@@ -63,15 +64,15 @@ func (p *project) decideOnJMH() error {
 		declared += other.Declared
 	}
 	if jmh.Declared <= declared {
-		p.note("JMH's benchmarks are left out, since a run measures either those or the others. To take them, use --harness jmh.")
+		p.note("JMH's benchmarks are left out, since a run cannot have both. To take them, use --harness jmh.")
 		p.Found = others
 		return nil
 	}
 	jmh, err := p.chooseJar(jmh)
 	switch {
 	case err == nil && len(others) > 0:
-		p.note("Only JMH's benchmarks are measured, since a run cannot have both. To take the others, use --harness %s.",
-			others[0].Harness)
+		p.note("Only JMH's benchmarks are measured, since a run cannot have both. "+
+			"To take the others, use --harness %s.", others[0].Harness)
 	case err != nil && len(others) > 0:
 		p.note("JMH's benchmarks are left out: %v", err)
 		p.Found = others
@@ -118,10 +119,12 @@ func (p *project) chooseJar(all Benchmarks) (Benchmarks, error) {
 
 func (p *project) javaToolchain(files []string) toolchain {
 	version := strconv.Itoa(p.javaVersion(files[0]))
-	t := toolchain{name: "Java", action: &step{Uses: "actions/setup-java@v5"}, guestPackages: []string{"default-jdk-headless"}}
+	t := toolchain{
+		name: "Java", action: &step{Uses: "actions/setup-java@v5"}, guestPackages: []string{"default-jdk-headless"},
+	}
 	t.action.With.set("distribution", "temurin")
 	t.action.With.set("java-version", version)
-	manifest := p.nearest(files[0], slices.Concat([]string{mavenManifest}, gradleManifests)...)
+	manifest := p.nearest(files[0], javaManifests...)
 	if slices.Contains(gradleManifests, path.Base(manifest)) {
 		t.image, t.prepare = "gradle:jdk"+version, "./gradlew --no-daemon assemble"
 		t.keep(gradleCache, manifest)
@@ -145,9 +148,8 @@ func (p *project) javaVersion(file string) int {
 		return major
 	}
 	version := usualJava
-	manifests := slices.Concat([]string{mavenManifest}, gradleManifests)
-	for _, dir := range p.tree.FoldersAbove(file, manifests...) {
-		for _, name := range manifests {
+	for _, dir := range p.tree.FoldersAbove(file, javaManifests...) {
+		for _, name := range javaManifests {
 			for _, match := range compilesFor.FindAllSubmatch(p.tree.Read(path.Join(dir, name)), -1) {
 				major, _ := strconv.Atoi(string(match[1]))
 				version = max(version, major)

@@ -62,8 +62,8 @@ func (m *model) replaceAll(pattern, text string) {
 	}
 }
 
-// result makes the changes. One that lies within an earlier one is dropped.
-func (m *model) result() (string, error) {
+// addModel makes the changes, and adds the file. A change that lies within an earlier one is dropped.
+func (p *project) addModel(file string, m *model) error {
 	slices.SortStableFunc(m.changes, func(a, b change) int { return a.start - b.start })
 	var text strings.Builder
 	done := 0
@@ -73,7 +73,8 @@ func (m *model) result() (string, error) {
 			done = c.end
 		}
 	}
-	return text.String() + m.text[done:], m.err
+	p.addFile(file, text.String()+m.text[done:])
+	return m.err
 }
 
 // yamlLines writes a value as whole lines, each after so many spaces.

@@ -51,7 +51,9 @@ func (p *project) nodePackageIn(dir string) (manifest nodePackage) {
 }
 
 func (p *project) nodeToolchain(files []string) toolchain {
-	t := toolchain{name: "Node.js", action: &step{Uses: "actions/setup-node@v7"}, guestPackages: []string{"nodejs", "npm"}}
+	t := toolchain{
+		name: "Node.js", action: &step{Uses: "actions/setup-node@v7"}, guestPackages: []string{"nodejs", "npm"},
+	}
 	for _, file := range files {
 		modules := vitest.InstallationOf(p.tree, file)
 		manifest := p.nodePackageIn(modules.Root)
@@ -85,7 +87,8 @@ var (
 	entryPoint = regexp.MustCompile(`"([^"*]+\.[cm]?js)"`)
 )
 
-// buildIfImported makes the build the prepare command, if the benchmarks cannot do without it. root is the top manifest.
+// buildIfImported makes the build the prepare command, if the benchmarks cannot do without it.
+// root is the top manifest.
 func (p *project) buildIfImported(benchmarks []string, root nodePackage, build string) {
 	if p.Prepare != "" || len(p.Commands) > 0 {
 		return
@@ -96,7 +99,7 @@ func (p *project) buildIfImported(benchmarks []string, root nodePackage, build s
 	case root.Scripts.Build != "":
 		p.Prepare = build
 	default:
-		p.note("The benchmarks import the package %s, which has to be built. Set prepare in tare.toml to do that.", name)
+		p.note("The benchmarks import %s, which has to be built. Set prepare in tare.toml to do that.", name)
 	}
 }
 
@@ -109,8 +112,8 @@ func (p *project) importedBuild(benchmarks []string) string {
 	}
 	var code []byte
 	for _, file := range p.tree.Sources(scriptFile.MatchString) {
-		isSource := slices.ContainsFunc(sourceFolders, func(folder string) bool { return strings.HasPrefix(file, folder) })
-		if isSource || slices.Contains(benchmarks, file) {
+		holdsFile := func(folder string) bool { return strings.HasPrefix(file, folder) }
+		if slices.ContainsFunc(sourceFolders, holdsFile) || slices.Contains(benchmarks, file) {
 			code = append(append(code, p.tree.Read(file)...), '\n')
 		}
 	}
@@ -121,8 +124,8 @@ func (p *project) importedBuild(benchmarks []string) string {
 			continue
 		}
 		// An example in a comment does not start its line with the keyword.
-		imports := regexp.MustCompile(`(?m)^(import|export|\}).*\bfrom\s*["']` + regexp.QuoteMeta(manifest.Name) + `["'/]`)
-		if imports.Match(code) {
+		imports := `(?m)^(import|export|\}).*\bfrom\s*["']` + regexp.QuoteMeta(manifest.Name) + `["'/]`
+		if regexp.MustCompile(imports).Match(code) {
 			return manifest.Name
 		}
 	}

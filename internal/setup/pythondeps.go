@@ -85,7 +85,8 @@ func setsOf(kind setKind, lists map[string]any) (sets []dependencySet) {
 func (p *project) forBenchmarks(file string, sets []dependencySet) (chosen []dependencySet) {
 	// A set for the tests is smaller than one for all of development.
 	rank := func(s dependencySet) int {
-		return slices.IndexFunc([]string{"bench", "test", ""}, func(word string) bool { return strings.Contains(s.name, word) })
+		inName := func(word string) bool { return strings.Contains(s.name, word) }
+		return slices.IndexFunc([]string{"bench", "test", ""}, inName)
 	}
 	slices.SortStableFunc(sets, func(a, b dependencySet) int { return rank(a) - rank(b) })
 	first := slices.IndexFunc(sets, func(s dependencySet) bool { return namesHarness.MatchString(s.text) })
@@ -119,7 +120,8 @@ func (p *project) installLocked(t *toolchain, m pythonManager, file string) {
 	always := []any{string(p.tree.Read(path.Join(root, "Pipfile")))}
 	for _, manifest := range manifests {
 		poetry := manifest.Tool.Poetry
-		always = append(always, manifest.Project.Dependencies, manifest.Tool.UV, poetry.Dependencies, poetry.DevDependencies)
+		always = append(always, manifest.Project.Dependencies, manifest.Tool.UV,
+			poetry.Dependencies, poetry.DevDependencies)
 		if m.group != "" {
 			sets = slices.Concat(sets, manifest.sets(), setsOf(groupSet, poetry.Group))
 		}

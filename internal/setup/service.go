@@ -60,13 +60,24 @@ type source struct {
 type origin int
 
 const (
-	// named is by the user, or by the release that is running.
+	// named is by the user, by the repository's files or by the release that is running.
 	named origin = iota
 	// guessed lies beside the user's repository, and may not exist yet.
 	guessed
 	// placeholder is the examples' own, which the user has to replace.
 	placeholder
 )
+
+// ownCopy is where the manual has a public repository keep tare, since it cannot use a private action.
+const ownCopy = ".github/tare"
+
+// action is what a step on GitHub uses.
+func (s source) action() string {
+	if s.path == ownCopy {
+		return "./" + ownCopy
+	}
+	return s.path + "@" + s.ref
+}
 
 var sourcePattern = regexp.MustCompile(`^(https?://[\w.:-]+/)?(\w[\w.-]*(?:/[\w.-]+)+)/?(?:@(\w[\w./+-]*))?$`)
 
@@ -81,26 +92,39 @@ func parseSource(text string) (source, error) {
 	return source{server: server, path: path, ref: cmp.Or(match[3], "main")}, nil
 }
 
-// chooseSource takes the user's word, or else the running release. Without either, it
-// expects a copy beside the user's repository: no one else can put code there.
+// chooseSource takes the user's word, be it that of a workflow which stays.
 func (p *project) chooseSource() (source, error) {
 	if p.From != "" {
 		s, err := parseSource(p.From)
 		if err == nil && !p.canUse(s) {
-			err = fmt.Errorf("--from: GitHub takes an action as OWNER/NAME from its own server, and %s is not one", p.From)
+			err = fmt.Errorf("--from %s: GitHub takes only an action OWNER/NAME from its own server", p.From)
 		}
 		return s, err
 	}
+	usual := p.usualSource()
+	kept, err := parseSource(firstGroup(usesTare, p.existing(githubWorkflow)))
+	if err == nil && !p.Force && p.Result.Service == GitHub && kept.action() != usual.action() {
+		return kept, nil
+	}
+	return usual, nil
+}
+
+// usualSource is the repository's own copy, or else the running release.
+// Without either, it expects a copy beside the user's repository: no one else can put code there.
+func (p *project) usualSource() source {
+	if p.Result.Service == GitHub && p.tree.Has(ownCopy+"/action.yml") {
+		return source{path: ownCopy}
+	}
 	if s, err := parseSource(p.Release); err == nil && p.canUse(s) {
-		return s, nil
+		return s
 	}
 	_, owner := p.remote()
 	if s, err := parseSource(owner + "/tare"); err == nil {
 		s.origin = guessed
-		return s, nil
+		return s
 	}
 	owner = map[Service]string{GitHub: "YOUR_ORG", GitLab: "YOUR_GROUP"}[p.Result.Service]
-	return source{path: owner + "/tare", ref: "main", origin: placeholder}, nil
+	return source{path: owner + "/tare", ref: "main", origin: placeholder}
 }
 
 func (p *project) canUse(s source) bool {

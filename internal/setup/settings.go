@@ -22,7 +22,7 @@ const settingsFile = "tare.toml"
 // settingsModel has the examples that suit every repository. The others go in place of its line "KEYS".
 //
 //go:embed tare.toml.txt
-var settingsModel string
+var settingsModel []byte
 
 // A setting is a top-level key, with a string or a list of them.
 type setting struct {
@@ -66,7 +66,7 @@ func (p *project) readSettings() error {
 	p.Prepare = cmp.Or(p.Prepare, strings.Join(p.kept["prepare"], " && "))
 	if len(p.Commands) == 0 && len(p.Harnesses) == 0 && p.Jar == "" {
 		p.Commands = p.kept["cmd"]
-		p.Harnesses = strings.FieldsFunc(strings.Join(p.kept["harness"], ","), func(r rune) bool { return r == ',' || r == ' ' })
+		p.Harnesses = p.keptList("harness")
 		if p.Prepare != "" && len(p.Commands) == 0 && len(p.Harnesses) == 0 {
 			p.Jar = strings.Join(p.kept["jar"], "")
 		}
@@ -78,6 +78,11 @@ func (p *project) readSettings() error {
 		p.Harnesses = []string{jmhName}
 	}
 	return nil
+}
+
+// keptList returns the values of a key that takes a list, or a string with commas.
+func (p *project) keptList(key string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(p.kept[key], " "), ",", " "))
 }
 
 func (p *project) planSettings() {
@@ -100,7 +105,8 @@ func (p *project) planSettings() {
 	for _, s := range p.examples() {
 		keys = append(keys, "# "+s.comment+"\n# "+s.line())
 	}
-	p.addFile(settingsFile, strings.Replace(string(withLineFeeds([]byte(settingsModel))), "KEYS", strings.Join(keys, "\n\n"), 1))
+	text := string(withLineFeeds(settingsModel))
+	p.addFile(settingsFile, strings.Replace(text, "KEYS", strings.Join(keys, "\n\n"), 1))
 }
 
 // examples returns the settings that are shown as comments.

@@ -31,6 +31,7 @@ type Options struct {
 	Harnesses     []string
 	Commands      []string
 	Prepare, Jar  string
+	Pushes        bool
 	Force, DryRun bool
 
 	// Examples is the folder "examples" of tare's repository.
@@ -64,8 +65,8 @@ type project struct {
 	tree *workspace.Tree
 	// files lists all that the tree has.
 	files []string
-	// website is the address of the remote's pages, or "".
-	website string
+	// website is the address of the remote's pages, and branch the default one. Either may be empty.
+	website, branch string
 	// kept has the top-level keys of a tare.toml that stays.
 	kept map[string][]string
 	// settings are the keys of tare.toml that the check cannot do without.
@@ -95,7 +96,8 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 
-	p := &project{Options: opts, Result: Result{Root: repo.Root}, repo: repo, tree: tree, website: repo.Website(ctx)}
+	p := &project{Options: opts, Result: Result{Root: repo.Root}, repo: repo, tree: tree}
+	p.website, p.branch = repo.Website(ctx), repo.DefaultBranch(ctx)
 	if p.files, _, err = repo.Files(ctx); err != nil {
 		return nil, err
 	}

@@ -117,12 +117,14 @@ func TestOverwritesNothingUnasked(t *testing.T) {
 	opts := repository(t, plainGo)
 	opts.DryRun = true
 	mustRun(t, opts)
-	opts.DryRun = false
+	opts.DryRun, opts.From = false, "acme/tare@v1"
 	first := mustRun(t, opts)
+	opts.From = ""
 	expectActions(t, first, Created, Created, Created)
 
 	// Git on Windows may have given a file other line endings.
-	writeFiles(t, opts.Dir, files{githubWorkflow: strings.ReplaceAll(contentOf(t, first, githubWorkflow), "\n", "\r\n")})
+	converted := strings.ReplaceAll(contentOf(t, first, githubWorkflow), "\n", "\r\n")
+	writeFiles(t, opts.Dir, files{githubWorkflow: converted})
 	expectActions(t, mustRun(t, opts), Unchanged, Unchanged, Unchanged)
 
 	writeFiles(t, opts.Dir, files{settingsFile: "threshold = '5%'\n"})
@@ -139,7 +141,8 @@ func TestOverwritesNothingUnasked(t *testing.T) {
 
 func TestNeverEditsAGitLabPipeline(t *testing.T) {
 	t.Parallel()
-	const pipeline = "spec: {}\n---\nstages: [.pre, check, ship]\n# - local: .gitlab/tare.yml\nlint:\n  script: !reference [.a, b]\n"
+	const pipeline = "spec: {}\n---\nstages: [.pre, check, ship]\n" +
+		"# - local: .gitlab/tare.yml\nlint:\n  script: !reference [.a, b]\n"
 	opts := repository(t, plainGo.with(files{gitlabPipeline: pipeline}))
 	opts.Force = true
 	result := mustRun(t, opts)
@@ -210,6 +213,7 @@ func TestChoosesTheServiceAndTheSource(t *testing.T) {
 		{release: release, marker: gitlabPipeline, want: []string{"URL: https://github.com/tools/tare.git", "REF: v1.2.0"}},
 		{release: "https://gitlab.com/tools/tare@v1.2.0", want: []string{"uses: YOUR_ORG/tare@main", mustPush}},
 		{release: release, from: "me/fork.git", want: []string{"uses: me/fork@main", "!" + mustPush}},
+		{release: release, marker: ownCopy + "/action.yml", want: []string{"uses: ./.github/tare\n", "!" + mustPush}},
 		{from: "a/b/c@1.10", marker: gitlabPipeline, want: []string{"$CI_SERVER_URL/a/b/c.git", `REF: "1.10"`}},
 	} {
 		opts := repository(t, plainGo)

@@ -3,6 +3,7 @@ package setup
 // This file says what the user has to do next.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -12,12 +13,12 @@ import (
 
 // header is the first comment of a workflow.
 func (p *project) header(request string, from source) string {
-	text := fmt.Sprintf("# Measures each %s, and fails if it is slower. tare init wrote this file, and it is yours to edit.\n", request)
+	text := "# Measures each " + request + ", and fails if it is slower. tare init wrote this file for you to edit.\n"
 	if p.Result.Shards > 1 {
 		text += "# Several machines measure a shard each, and one job joins their results.\n"
 	}
 	if from.origin != named {
-		text += fmt.Sprintf("# tare is not published. %s has to name a copy of its repository that you have pushed.\n", from.path)
+		text += "# tare is not published, so this file has to name a copy of its repository that you have pushed.\n"
 	}
 	return text
 }
@@ -48,15 +49,13 @@ func (p *project) listSteps(ctx context.Context, from source) {
 	}
 	paths := p.pathsToCommit(ctx)
 	if p.Result.Service == GitLab && p.lacksInclude() {
-		p.step("Add this to %s, and the workflow rules at the top of %s:\n%s", gitlabPipeline, gitlabJobs, includeLines)
+		p.step("Add this entry to the includes of %s, and also the workflow rules at the top of %s:\n%s",
+			gitlabPipeline, gitlabJobs, includeLines)
 		paths = append(paths, gitlabPipeline)
 	}
 	p.step("See which benchmarks are too slow, noisy or broken to gate:\ntare doctor%s", p.jarFlag())
 
-	branch := "the default branch"
-	if name := p.repo.DefaultBranch(ctx); name != "" {
-		branch = name
-	}
+	branch := cmp.Or(p.branch, "the default branch")
 	if p.Result.Service == GitLab {
 		p.step("Commit the files, and open a merge request into %s:\ngit add %s", branch, cmdline.Line(paths...))
 		p.step("Make the job %q required: turn on \"Pipelines must succeed\" in Settings > Merge requests.", p.Check)
@@ -70,6 +69,9 @@ func (p *project) listSteps(ctx context.Context, from source) {
 	}
 	p.step("Make %s required for %s, in Settings > Rules > Rulesets.", check, branch)
 	p.step("Create the label \"slowdown accepted\", with which a pull request may be slower.")
+	if !p.Pushes && !p.exists(pushWorkflow) {
+		p.step("Pull requests share only the caches of runs on %s. To add those runs:\ntare init --pushes", branch)
+	}
 }
 
 func (p *project) stepForSource(workflow string, from source) {

@@ -22,6 +22,7 @@ var commentLine = regexp.MustCompile(`(?m)^ *#.*\n`)
 func TestPlainGoGetsTheExamples(t *testing.T) {
 	t.Parallel()
 	opts := repository(t, plainGo)
+	commitOn(t, opts.Dir, "main")
 	opts.DryRun = true
 	for _, c := range []struct {
 		service       Service
@@ -31,10 +32,11 @@ func TestPlainGoGetsTheExamples(t *testing.T) {
 		{GitHub, 0, githubWorkflow, "workflows/pull-request.yml"},
 		{GitHub, 4, githubWorkflow, "workflows/shards.yml"},
 		{GitHub, 0, labelWorkflow, "workflows/label.yml"},
+		{GitHub, 0, pushWorkflow, "workflows/branch.yml"},
 		{GitLab, 0, gitlabJobs, "gitlab/gitlab-ci.yml"},
 		{GitLab, 4, gitlabJobs, "gitlab/gitlab-shards.yml"},
 	} {
-		opts.Service, opts.Shards = c.service, c.shards
+		opts.Service, opts.Shards, opts.Pushes = c.service, c.shards, c.service == GitHub
 		result := mustRun(t, opts)
 		example, err := os.ReadFile(filepath.Join("../../examples", c.example))
 		if err != nil {
@@ -47,6 +49,12 @@ func TestPlainGoGetsTheExamples(t *testing.T) {
 		// The check that the user is told to require is the job that gates.
 		expectParts(t, result.Files[1].Content, result.Check+":\n")
 	}
+}
+
+func commitOn(t *testing.T, dir, branch string) {
+	t.Helper()
+	gitIn(t, dir, "checkout", "--quiet", "-B", branch)
+	gitIn(t, dir, "commit", "--quiet", "--allow-empty", "-m", "first")
 }
 
 // stringsIn returns all the keys and values of a YAML document.
@@ -94,12 +102,8 @@ func TestOddNamesStayText(t *testing.T) {
 	skipWithoutOddNames(t)
 	shell := testutil.Need(t, "sh")
 	opts := repository(t, oddProjects()[0])
-	gitIn(t, opts.Dir, "checkout", "--quiet", "-b", "${{x}}#'\"")
-	gitIn(t, opts.Dir, "commit", "--quiet", "--allow-empty", "-m", "first")
 	for _, opts.Service = range []Service{GitHub, GitLab} {
 		result := mustRun(t, opts)
-		expectParts(t, advice(result), "into ${{x}}#'\"")
-		expectParts(t, result.Files[1].Content, "!{{x}}")
 		values := stringsIn(t, result.Files[1].Content)
 		for i := 0; opts.Service == GitHub && i < len(values); i++ {
 			values[i] = evaluated(t, values[i])
@@ -114,6 +118,20 @@ func TestOddNamesStayText(t *testing.T) {
 			t.Errorf("%s runs in %s: %v", install, output, err)
 		}
 		expectSettingsLoad(t, contentOf(t, result, settingsFile))
+	}
+}
+
+func TestOddBranchStaysText(t *testing.T) {
+	t.Parallel()
+	skipWithoutOddNames(t)
+	opts := repository(t, plainGo)
+	commitOn(t, opts.Dir, `!c++,'x"#${{y}}`)
+	opts.Pushes = true
+	values := stringsIn(t, contentOf(t, mustRun(t, opts), pushWorkflow))
+	for _, want := range []string{`\!c\+\+,'x"#${{y}}`, `Benchmarks of !c++,'x"#${{ '$' }}{{y}}`} {
+		if !slices.Contains(values, want) {
+			t.Errorf("%s is not among %q", want, values)
+		}
 	}
 }
 
@@ -150,11 +168,18 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	}
 	linted := files{"action.yml": string(action)}
 	for i, opts := range all {
-		for _, opts.Shards = range []int{1, 3} {
-			opts.DryRun = true
-			result := mustRun(t, opts)
-			workflow := strings.ReplaceAll(contentOf(t, result, githubWorkflow), "uses: YOUR_ORG/tare@main", "uses: ./")
-			linted[fmt.Sprintf("%s/%d-%d.yml", workflowFolder, i, opts.Shards)] = workflow
+		opts.DryRun = true
+		workflows := map[string]string{"plain": contentOf(t, mustRun(t, opts), githubWorkflow)}
+		// The other workflows take the same steps, so the odd projects stand for all.
+		if i < len(oddProjects()) {
+			commitOn(t, opts.Dir, "c++")
+			opts.Shards, opts.Pushes = 3, true
+			for _, file := range mustRun(t, opts).Files[1:] {
+				workflows[filepath.Base(file.Path)] = file.Content
+			}
+		}
+		for name, text := range workflows {
+			linted[fmt.Sprintf("%s/%d-%s.yml", workflowFolder, i, name)] = strings.ReplaceAll(text, "YOUR_ORG/tare@main", "./")
 		}
 	}
 	// SC2016 asks whether a $ in single quotes is meant as text, and in oddName it is.
