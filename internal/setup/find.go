@@ -116,7 +116,7 @@ func (p *project) count(files []string, benchmark, family *regexp.Regexp) Benchm
 func (p *project) findBenchmarks() error {
 	if len(p.Commands) > 0 {
 		p.takeCommands()
-		return nil
+		return p.unreadable
 	}
 	var searched []string
 	for _, l := range languages() {
@@ -144,7 +144,7 @@ func (p *project) findBenchmarks() error {
 	for _, found := range p.Found {
 		p.toolchains = append(p.toolchains, languageOf(found.Harness).toolchain(p, found.Files))
 	}
-	return nil
+	return p.unreadable
 }
 
 func (p *project) takeCommands() {

@@ -45,8 +45,7 @@ type nodePackage struct {
 }
 
 func (p *project) nodePackageIn(dir string) (manifest nodePackage) {
-	// The package manager will say what is wrong with a file.
-	_ = json.Unmarshal(p.tree.Read(path.Join(dir, nodeManifest)), &manifest)
+	p.decode(path.Join(dir, nodeManifest), json.Unmarshal, &manifest)
 	return manifest
 }
 
@@ -118,7 +117,9 @@ func (p *project) importedBuild(benchmarks []string) string {
 		}
 	}
 	for _, file := range p.tree.Sources(func(name string) bool { return name == nodeManifest }) {
-		manifest := p.nodePackageIn(path.Dir(file))
+		// One that cannot be read may be a template, and is no package.
+		var manifest nodePackage
+		_ = json.Unmarshal(p.tree.Read(file), &manifest)
 		entry := firstGroup(entryPoint, slices.Concat(manifest.Exports, manifest.Main))
 		if manifest.Name == "" || entry == "" || p.tree.Has(path.Join(path.Dir(file), entry)) {
 			continue

@@ -43,8 +43,7 @@ type pyproject struct {
 }
 
 func (p *project) pyprojectIn(dir string) (manifest pyproject) {
-	// The installer will say what is wrong with a file.
-	_ = toml.Unmarshal(p.tree.Read(path.Join(dir, pythonManifest)), &manifest)
+	p.decode(path.Join(dir, pythonManifest), toml.Unmarshal, &manifest)
 	return manifest
 }
 

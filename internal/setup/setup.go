@@ -72,6 +72,8 @@ type project struct {
 	// settings are the keys of tare.toml that the check cannot do without.
 	settings   []setting
 	toolchains []toolchain
+	// unreadable is the first error in a file that a toolchain follows from.
+	unreadable error
 }
 
 // Run looks at the repository, and writes the files that it lacks.

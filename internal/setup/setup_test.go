@@ -253,6 +253,16 @@ func TestRefusesBadOptions(t *testing.T) {
 	}
 }
 
+func TestRefusesABrokenManifest(t *testing.T) {
+	t.Parallel()
+	for manifest, tests := range map[string]files{nodeManifest: nodeTests, pythonManifest: pythonTests} {
+		_, err := Run(t.Context(), repository(t, tests.with(files{manifest: `{"vitest": "4",}`})))
+		if err == nil || !strings.Contains(err.Error(), "cannot read "+manifest) {
+			t.Errorf("the error is %v", err)
+		}
+	}
+}
+
 var exampleLine = regexp.MustCompile(`(?m)^# (\[\[|\w+ = )`)
 
 // expectSettingsLoad also takes the comment signs off all examples.

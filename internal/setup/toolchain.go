@@ -3,6 +3,8 @@ package setup
 // This file describes a toolchain in terms that both services' workflows are made from.
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -128,6 +130,18 @@ func (p *project) nearest(file string, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// decode reads a manifest, which need not exist. Broken syntax is an error, but a value of an unusual type is not.
+func (p *project) decode(file string, unmarshal func([]byte, any) error, manifest any) {
+	text := p.tree.Read(file)
+	if len(text) == 0 {
+		return
+	}
+	if err := unmarshal(text, &map[string]any{}); err != nil {
+		p.unreadable = cmp.Or(p.unreadable, fmt.Errorf("cannot read %s: %w", file, err))
+	}
+	_ = unmarshal(text, manifest)
 }
 
 func (p *project) hasSubmodules() bool { return len(p.tree.Read(".gitmodules")) > 0 }
