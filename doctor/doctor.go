@@ -166,7 +166,9 @@ type Case struct {
 	Name   string            `json:"name"`
 	Status report.Status     `json:"status"`
 	Method report.MethodName `json:"method,omitempty"`
-	Rounds int               `json:"rounds"`
+	// MethodReason says why it is paired in that way.
+	MethodReason string `json:"method_reason,omitempty"`
+	Rounds       int    `json:"rounds"`
 	// Spread is the SD of a round's log ratio. Resolution is the least slowdown that a default run of all
 	// benchmarks would prove four times in five. Both are nil after too few rounds.
 	Spread     *float64 `json:"spread"`

@@ -44,6 +44,9 @@ func (e *examination) diagnose(c *examined) *ailment {
 	switch failure := c.failure(); {
 	case failure.Status != report.Failed:
 		return nil
+	case e.cutShort(failure.Message) && c.Began:
+		// It was quick at first, so a busy machine is as likely a cause.
+		return nil
 	case e.cutShort(failure.Message):
 		detail := fmt.Sprintf("a call had not ended after %v, so it hangs, or a verdict takes over %d minutes",
 			e.timeout, int((callsInVerdict * e.timeout).Minutes()))

@@ -79,6 +79,26 @@ func (e *examination) take(findings engine.Findings) {
 	for _, c := range e.cases {
 		c.ailment = e.diagnose(c)
 	}
+	e.lendOverhead()
+}
+
+// lendOverhead gives the loops that have had no round the usual overhead of those that have.
+func (e *examination) lendOverhead() {
+	var known []float64
+	for _, c := range e.cases {
+		if len(c.Changes) > 0 && !c.Whole {
+			known = append(known, float64(c.Overhead))
+		}
+	}
+	if len(known) == 0 {
+		return
+	}
+	usual := time.Duration(stats.Median(known))
+	for _, c := range e.cases {
+		if len(c.Changes) == 0 && !c.Whole {
+			c.Round += usual
+		}
+	}
 }
 
 // gaveUpOn reports a benchmark whose time-out proves nothing of it: that of a
@@ -89,6 +109,9 @@ func (e *examination) gaveUpOn(suite *engine.SuiteFindings, b *engine.BenchmarkF
 	}
 	if !ended(*b) {
 		return false
+	}
+	if suite.StartUp > e.timeout/3 {
+		return true
 	}
 	if suite.Whole {
 		return suite.Parsed || callsInVerdict*e.timeout < slowFrom(b.Cases[0])
@@ -122,9 +145,12 @@ func (e *examination) describe(c *examined, spreads usualSpreads) doctor.Case {
 	d := doctor.Case{ID: c.ID, Group: c.Group, Name: c.Name, Status: report.Measured}
 	if failure := c.failure(); failure != nil {
 		d.Status = failure.Status
+		if d.Status == report.Failed && c.ailment == nil {
+			d.Status = report.Unmeasured
+		}
 		return d
 	}
-	d.Method, d.Rounds = c.Method.Name, len(c.Changes)
+	d.Method, d.MethodReason, d.Rounds = c.Method.Name, c.Method.Reason, len(c.Changes)
 	d.Seconds = seconds(c.cost(e.rounds(c, spreads, false)))
 	if spread, known := c.spread(); known {
 		d.Spread, d.Resolution = &spread, new(e.resolution(c, spread))

@@ -31,6 +31,7 @@ type made struct {
 	iterations  int
 	method      report.MethodName
 	failure     string
+	began       bool
 }
 
 func steady(count int) (cases []made) {
@@ -70,7 +71,7 @@ func (p project) reading(m made, random *rand.Rand) engine.Reading {
 	orElse(&m.round, 100*time.Millisecond)
 	orElse(&m.method, report.SameCPU)
 	outcome := &compare.Outcome{Status: report.Measured}
-	r := engine.Reading{Round: m.round, Whole: p.whole, Iterations: m.iterations, Methods: pairings}
+	r := engine.Reading{Round: m.round, Whole: p.whole, Iterations: m.iterations, Methods: pairings, Began: m.began}
 	r.Case = compare.Case{ID: m.group + " " + m.name, Group: m.group, Name: m.name, Base: outcome, Head: outcome}
 	r.Method.Name = m.method
 	if m.failure != "" {
@@ -286,6 +287,13 @@ func TestAShortWaitProvesNothingOfACommandOrASlowStart(t *testing.T) {
 		if len(r.Problems) > 0 || len(r.Unseen) != len(p.cases) || !r.Unseen[0].Begun || r.WholeBudgetSeconds == 0 {
 			t.Errorf("%+v", r)
 		}
+	}
+}
+
+func TestATimeOutAfterAQuickFirstCallIsNoFinding(t *testing.T) {
+	r := project{cases: append(steady(2), made{name: "Late", failure: shell.TimedOut(6 * time.Second), began: true})}.examine(1).result()
+	if len(r.Problems) > 0 || r.Cases[2].Status != report.Unmeasured || r.WholeBudgetSeconds == 0 {
+		t.Errorf("%+v", r)
 	}
 }
 

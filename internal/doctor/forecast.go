@@ -41,11 +41,11 @@ func (e *examination) rounds(c *examined, spreads usualSpreads, toTheEnd bool) i
 		const room = 0.8
 		return min(mostRounds, stats.Needed(room*change/spread, intervalRate))
 	}
-	toBound, toDecide := within(e.tolerance(c)), within(c.threshold())
+	needs := engine.Needs{Bounded: within(e.tolerance(c)), Nearly: within(2 * c.threshold()), Decided: within(c.threshold())}
 	if toTheEnd {
-		toBound = toDecide
+		needs.Bounded = needs.Decided
 	}
-	return c.RoundsIfUnchanged(toBound, toDecide, c.link/time.Duration(c.siblings))
+	return c.RoundsIfUnchanged(needs, c.link/time.Duration(c.siblings))
 }
 
 // A plan has the lanes' time for each group's benchmarks.
@@ -126,7 +126,19 @@ func anyGroup(string) bool { return true }
 
 func (e *examination) forecast(changes changes) *doctor.Forecast {
 	spreads := e.usualSpreads()
-	usual := e.plan(func(c *examined) int { return e.rounds(c, spreads, false) })
+	most := map[*engine.SuiteFindings]int{}
+	for _, c := range e.cases {
+		if c.ailment == nil {
+			most[c.suite] = max(most[c.suite], e.rounds(c, spreads, false))
+		}
+	}
+	usual := e.plan(func(c *examined) int {
+		own := e.rounds(c, spreads, false)
+		if c.suite.SharesRounds() {
+			return max(own, min(most[c.suite], e.rounds(c, spreads, true)))
+		}
+		return own
+	})
 	thorough := e.plan(func(c *examined) int { return e.rounds(c, spreads, true) })
 	length := func(reaches func(group string) bool) time.Duration {
 		return max(e.length(usual, reaches), min(unhurried, e.length(thorough, reaches)))
@@ -164,7 +176,9 @@ func (e *examination) forecast(changes changes) *doctor.Forecast {
 func (e *examination) wholeBudget() time.Duration {
 	lacking := len(e.unseen) > 0
 	for _, c := range e.cases {
-		lacking = lacking || c.works() && c.ailment == nil && len(c.Gating()) > 0 && len(c.Changes) < leastRounds
+		needsRounds := c.works() && len(c.Gating()) > 0 && len(c.Changes) < leastRounds
+		needsTime := !c.works() && e.cutShort(c.failure().Message)
+		lacking = lacking || c.ailment == nil && (needsRounds || needsTime)
 	}
 	if !lacking {
 		return 0

@@ -37,9 +37,9 @@ type SuiteFindings struct {
 	Group string
 	// Whole says that it is a Program, and Parsed that only its output shows its cases.
 	Whole, Parsed bool
-	// Link is what a new layout takes. It is 0 if none was made.
-	Link       time.Duration
-	Benchmarks []BenchmarkFindings
+	// Link is what a new layout takes, and StartUp what a new process does. Each is 0 if it was not seen.
+	Link, StartUp time.Duration
+	Benchmarks    []BenchmarkFindings
 }
 
 // BenchmarkFindings are those of a top-level benchmark.
@@ -64,6 +64,10 @@ type Reading struct {
 	Changes []float64
 	// Round is the lanes' time for a usual round, without links. Long is what a long sample adds to one.
 	Round, Long time.Duration
+	// Overhead is the part of Round that only its rounds have shown, such as warming up each process.
+	Overhead time.Duration
+	// Began says that its first calls worked, whatever came after.
+	Began bool
 	// Whole says that it is a Program's. Warmed is as in Case.
 	Whole, Warmed bool
 	// Iterations is as in Limits.
@@ -79,7 +83,7 @@ func (s *survey) findings() Findings {
 	}
 	unlisted := map[Key]bool{}
 	for _, suite := range s.suites {
-		found := SuiteFindings{Group: suite.outline.Group, Link: suite.link}
+		found := SuiteFindings{Group: suite.outline.Group, Link: suite.link, StartUp: suite.startUp}
 		for _, b := range suite.benchmarks {
 			own := BenchmarkFindings{Name: b.Name, Listed: !b.unlisted, Listing: b.spent, Cost: b.Cost}
 			if b.program != nil {
@@ -114,7 +118,29 @@ func (s *survey) reading(c *caseState) Reading {
 	}
 	r.Round = s.roundCost(c, c.series.fullLength)
 	r.Long = s.roundCost(c, true) - r.Round
+	r.Overhead = max(0, s.timeOfRound(c)-r.Round)
+	r.Round += r.Overhead
+	r.Began = c.Sides[Base].ok() && c.Sides[Head].ok()
 	return r
+}
+
+// timeOfRound is the lanes' time that a loop's usual round has taken, or 0 if that is not known.
+func (s *survey) timeOfRound(c *caseState) time.Duration {
+	if len(c.series.rounds) == 0 || c.restarts > 0 {
+		return 0
+	}
+	lanes, spent := s.lanesFor(c.series.method), c.spent-c.linking
+	for _, p := range pairsOf(c.series.rounds) {
+		if p.long && !c.sizer().slow() {
+			spent -= lanes * (p.sides[Base].Total + p.sides[Head].Total)
+		}
+	}
+	each := spent / time.Duration(len(c.series.rounds))
+	if siblings := time.Duration(len(c.benchmark.cases)); c.Setup <= slowStart {
+		// It has had its processes to itself, and a run would have its siblings share them.
+		each -= lanes * 2 * c.Setup * (siblings - 1) / siblings
+	}
+	return each
 }
 
 // changes has the primary metric's log ratio in each round.
@@ -157,18 +183,24 @@ func (r Reading) RoundsIfSuspect(link time.Duration) int {
 	return r.roundsWithin(suspectsAllowance, link)
 }
 
-// RoundsIfUnchanged is about how many rounds such a run gives the case if nothing has changed. It needs so many
-// to be bounded, and so many to be decided. link is its own part of what a layout takes.
-func (r Reading) RoundsIfUnchanged(toBound, toDecide int, link time.Duration) int {
-	allowed := r.roundsWithin(polishAllowance, link)
-	// A few rounds more are granted to a case that is then within twice its threshold.
-	if nearly := toDecide <= 3*allowed; nearly && r.Warmed {
+// Needs are the rounds that bring a case's interval within its tolerance, within twice its threshold, and within that.
+type Needs struct{ Bounded, Nearly, Decided int }
+
+// RoundsIfUnchanged is about how many rounds such a run gives the case
+// if nothing has changed. link is its own part of what a layout takes.
+func (r Reading) RoundsIfUnchanged(needs Needs, link time.Duration) int {
+	least := max(leastRounds, needs.Bounded)
+	allowed := max(least, r.roundsWithin(polishAllowance, link))
+	if nearly := needs.Nearly <= allowed; nearly && r.Warmed {
 		allowed = r.roundsWithin(warmedAllowance, link)
 	} else if nearly {
 		allowed = r.roundsWithin(nearlyAllowance, link)
 	}
-	return max(leastRounds, toBound, min(toDecide, allowed))
+	return max(least, min(needs.Decided, allowed))
 }
+
+// SharesRounds reports a suite so slow to start that each undecided case joins the rounds of all others.
+func (s SuiteFindings) SharesRounds() bool { return s.StartUp > slowStart }
 
 // roundsWithin follows the rules of run.within.
 func (r Reading) roundsWithin(a allowance, link time.Duration) int {

@@ -209,7 +209,7 @@ func leftOutLines(r *doctor.Result, full bool) (lines []prose) {
 	add("Noise not measured: %s (%s).", "case",
 		namesWhere(r, func(c doctor.Case) bool { return c.Status == report.Measured && c.Spread == nil }))
 	add("Skipped themselves: %s (%s).", "case", withStatus(report.Skipped))
-	add("Did not run again under the same name: %s (%s).", "case", withStatus(report.Unmeasured))
+	add("Gave no result when run again: %s (%s).", "case", withStatus(report.Unmeasured))
 	if r.WholeBudgetSeconds > 0 {
 		lines = append(lines, prosef("To look at all, add %s. To look at a part, use %s. %s lists every name.",
 			quoted("--budget "+Duration(seconds(r.WholeBudgetSeconds))), quoted("--bench"), quoted("--full")))
