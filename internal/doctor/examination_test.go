@@ -291,7 +291,8 @@ func TestAShortWaitProvesNothingOfACommandOrASlowStart(t *testing.T) {
 }
 
 func TestATimeOutAfterAQuickFirstCallIsNoFinding(t *testing.T) {
-	r := project{cases: append(steady(2), made{name: "Late", failure: shell.TimedOut(6 * time.Second), began: true})}.examine(1).result()
+	late := made{name: "Late", failure: shell.TimedOut(6 * time.Second), began: true}
+	r := project{cases: append(steady(2), late)}.examine(1).result()
 	if len(r.Problems) > 0 || r.Cases[2].Status != report.Unmeasured || r.WholeBudgetSeconds == 0 {
 		t.Errorf("%+v", r)
 	}

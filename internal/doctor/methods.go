@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tare-bench/tare/doctor"
+	"github.com/tare-bench/tare/internal/engine"
 	"github.com/tare-bench/tare/internal/sys/opened"
 	"github.com/tare-bench/tare/internal/sys/proc"
 	"github.com/tare-bench/tare/report"
@@ -97,6 +98,8 @@ func (e *examination) obstacleToLayouts() error {
 	switch {
 	case e.usualLink() > 0:
 		return nil
+	case !slices.ContainsFunc(e.Suites, func(s engine.SuiteFindings) bool { return !s.Whole }):
+		return errors.New("tare does not link commands or JARs")
 	case !slices.ContainsFunc(e.cases, func(c *examined) bool { return len(c.Changes) > 0 }):
 		return errors.New("no benchmark had a round to try them in")
 	}

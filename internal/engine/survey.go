@@ -136,8 +136,8 @@ func (s *survey) wantsFirstCall(b *benchmark) bool {
 	if b.program == nil {
 		return b.wantsSearch()
 	}
-	// A program cannot be cut short, so it is begun only if it leaves time for rounds.
-	return b.unlisted && !b.searching && b.program.Length < s.left()/2
+	// A program cannot be cut short, so it is begun only if it is likely to end in time.
+	return b.unlisted && b.program.Length < s.left()/2
 }
 
 // firstCall lists a benchmark, while so many wait for that.
@@ -207,18 +207,23 @@ func (s *survey) extendSample() {
 				open++
 			}
 		}
-		if open >= len(s.CPUs) || !s.addToSample() {
+		if open >= len(s.CPUs) {
+			return
+		}
+		// Costly cases wait until there are no others, each of which they would keep from its rounds.
+		if !s.addToSample(s.left()/8) && !s.addToSample(s.left()/2) {
 			return
 		}
 	}
 }
 
 // addToSample takes some cases of the suite that has given the fewest, and reports whether there were any.
-func (s *survey) addToSample() bool {
+// The first rounds of each must take less than most.
+func (s *survey) addToSample(most time.Duration) bool {
 	var chosen []*caseState
 	var least []uint64
 	for _, suite := range s.suites {
-		choice, taken := s.choiceOf(suite)
+		choice, taken := s.choiceOf(suite, most)
 		rank := []uint64{uint64(taken), s.lot(suite.outline.Group)}
 		if len(choice) > 0 && (chosen == nil || slices.Compare(rank, least) < 0) {
 			chosen, least = choice, rank
@@ -232,14 +237,14 @@ func (s *survey) addToSample() bool {
 
 // choiceOf returns the cases that a suite would add to the sample, each of
 // another benchmark if it can, and counts those that it has there already.
-func (s *survey) choiceOf(suite *suite) (choice []*caseState, taken int) {
+func (s *survey) choiceOf(suite *suite, most time.Duration) (choice []*caseState, taken int) {
 	// turn is the number of a case's siblings that come before it.
 	turn := map[*caseState]int{}
 	for _, b := range suite.benchmarks {
 		others := slices.DeleteFunc(slices.Clone(b.cases), func(c *caseState) bool { return s.sample[c] })
 		sampled := len(b.cases) - len(others)
 		taken += sampled
-		others = slices.DeleteFunc(others, func(c *caseState) bool { return !s.affords(c) })
+		others = slices.DeleteFunc(others, func(c *caseState) bool { return !s.affords(c, most) })
 		slices.SortFunc(others, s.byLot)
 		for i, c := range others {
 			turn[c] = sampled + i
@@ -250,16 +255,16 @@ func (s *survey) choiceOf(suite *suite) (choice []*caseState, taken int) {
 	return choice[:min(len(choice), casesTogether)], taken
 }
 
-// affords reports a case whose first rounds would not keep many others from theirs.
-// A program has no cheaper ones to make room for, and gets what rounds there is time for.
-func (s *survey) affords(c *caseState) bool {
+// affords reports a case whose first rounds take less than most.
+// Programs are few and all costly, so theirs need only fit the budget.
+func (s *survey) affords(c *caseState, most time.Duration) bool {
 	switch {
 	case c.done || !c.paired():
 		return false
 	case c.benchmark.program != nil:
-		return true
+		return c.benchmark.program.cold || firstRounds*s.nextRound(c) < s.left()
 	}
-	return firstRounds*s.nextRound(c) < s.left()/2
+	return firstRounds*s.nextRound(c) < most
 }
 
 // lot is a name's place in an order that the seed has drawn.
