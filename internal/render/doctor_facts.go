@@ -118,8 +118,8 @@ func resolutionLines(r *doctor.Result, full bool) []prose {
 			"Try a quieter machine before you change any setting.", count(len(names), "case"), examplesOf(names, full)))
 	}
 	if names := namesWithNoise(r, doctor.UnprovedNoise); len(names) > 0 {
-		lines = append(lines, prosef("%s may be too noisy, but the rounds do not prove it (%s).",
-			count(len(names), "case"), examplesOf(names, full)))
+		lines = append(lines, prosef("%s may be too noisy (%s). Narrow the run with %s for enough rounds to tell.",
+			count(len(names), "case"), examplesOf(names, full), quoted("--bench")))
 	}
 	return lines
 }
