@@ -150,6 +150,8 @@ func TestNoiseIsBlamedOnlyOnEvidence(t *testing.T) {
 	}{
 		{"among steady ones on a noisy machine",
 			project{cases: append([]made{{name: "Wild", sd: 0.15}}, steady(5)...), machine: 0.3}, doctor.OwnNoise},
+		{"beside one steady one on a noisy machine",
+			project{cases: append([]made{{name: "Wild", sd: 0.15}}, steady(1)...), machine: 0.5}, doctor.OwnNoise},
 		{"alone on a quiet machine", project{cases: []made{wild}, machine: 0.01}, doctor.OwnNoise},
 		{"as noisy as the machine", project{cases: append([]made{wild}, steady(5)...), machine: 0.15}, doctor.MachineNoise},
 		{"after few rounds", project{cases: append([]made{brief}, steady(5)...), machine: 0.01}, doctor.UnprovedNoise},

@@ -30,8 +30,9 @@ const (
 	leastPeers = 3
 	// A case is blamed for its noise only if that is this many times the others', or the machine's.
 	standsOut = 2.5
-	// lockStepGain is the least by which lock step on one CPU is taken to lessen the machine's noise.
-	lockStepGain = 3
+	// lockStepGain is by how much lock step on one CPU is taken to lessen the machine's noise.
+	// Where the wall clock spreads by a quarter, steady benchmarks in lock step spread by 0.5% to 4%.
+	lockStepGain = 6
 )
 
 // spreadOf is the SD of log ratios whose true centre is 0, as it is when both sides are the same code.
@@ -97,7 +98,11 @@ func (e *examination) noise(c *examined) doctor.Noise {
 		return doctor.UnprovedNoise
 	}
 	peers := e.spreadsBy(c.Method.Name, c)
-	if len(peers) >= leastPeers && spread > standsOut*stats.Median(peers) {
+	lead := standsOut
+	if len(peers) < leastPeers {
+		lead *= 2 // one or two may have been lucky
+	}
+	if len(peers) > 0 && spread > lead*stats.Median(peers) {
 		return doctor.OwnNoise
 	}
 	// All of a project's benchmarks may be noisy by themselves, or it may have just one.
