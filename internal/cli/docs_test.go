@@ -26,21 +26,13 @@ var (
 
 // foreignFlags belong to the other programs that a page runs.
 var foreignFlags = map[string][]string{
-	"criterion.md":   {"locked", "frozen"},
-	"cdash.md":       {"build", "target", "test-dir", "output-on-failure", "benchmark_out", "reporter", "detailed_bench"},
-	"commands.md":    {"benchmark_format", "benchmark_min_time", "no-run", "noplot", "warm-up-time", "measurement-time"},
-	"bisect.md":      {"benchmark_format"},
-	"tare ab --help": {"benchmark_format"},
-	"cubes.md":       {"jsonfile"},
-	"github.md":      {"quick"},
-	"processes.md":   {"daemonize"},
-	"formats.md": {
-		"benchmark_format", "message-format", "output-format", "benchmark-json", "benchmark-save", "export-json", "export-csv",
-		"export-markdown", "ignore-failure", "hpx", "reporter", "track-memory", "tracemalloc", "record-samples",
-		"summary-export", "new-machine-readable-summary",
-	},
-	"console-output.md": {"benchmark-name", "reporter"},
-	"format-details.md": {"summary-export"},
+	"cdash.md":    {"build", "target", "test-dir", "output-on-failure"},
+	"commands.md": {"features"},
+	"formats.md":  {"reporter", "hpx", "output", "benchmark-name"},
+	"github.md":   {"squash", "prefix"},
+	"install.md":  {"snapshot", "clean", "check", "ignore-missing"},
+	"limits.md":   {"daemonize"},
+	"tutorial.md": {"reverse"},
 }
 
 // pages returns the text of each page of the manual, by path.
@@ -102,7 +94,7 @@ func TestDocsFlags(t *testing.T) {
 	known := []string{"help", "version"}
 	var visit func(*cobra.Command)
 	visit = func(cmd *cobra.Command) {
-		known, texts[cmd.CommandPath()+" --help"] = append(known, flagNames(cmd.Flags())...), cmd.Example
+		known, texts[cmd.CommandPath()+" --help"] = append(known, flagNames(cmd.LocalFlags())...), cmd.Example
 		for _, sub := range cmd.Commands() {
 			visit(sub)
 		}
@@ -121,7 +113,7 @@ func TestDocsFlags(t *testing.T) {
 				continue // prose, such as "tare stops"
 			}
 			for _, flag := range docFlag.FindAllStringSubmatch(words, -1) {
-				if flag[1] != "help" && cmd.Flags().Lookup(flag[1]) == nil {
+				if flag[1] != "help" && cmd.LocalFlags().Lookup(flag[1]) == nil {
 					t.Errorf("%s: %s has no --%s", page, cmd.CommandPath(), flag[1])
 				}
 			}

@@ -69,7 +69,7 @@ func TestReadmeExample(t *testing.T) {
 	r.write("go.mod", string(regexp.MustCompile(`(?s)\nrequire.*`).ReplaceAll(module, nil)))
 	r.commit()
 
-	command := regexp.MustCompile(`(?m)^ *go run \./cmd/tare ([^#\n]*)`).FindSubmatch(readme)
+	command := regexp.MustCompile(`(?m)^ *go run -tags nosql \./cmd/tare ([^#\n]*)`).FindSubmatch(readme)
 	findings := regexp.MustCompile(`(?m)^ *(worse|better) +(\S+)`).FindAllSubmatch(readme, -1)
 	if command == nil || len(findings) == 0 {
 		t.Fatal("the README has no example, or does not show what it finds")

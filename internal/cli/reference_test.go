@@ -70,11 +70,11 @@ func writeCommand(page *strings.Builder, cmd *cobra.Command) {
 		fmt.Fprintf(page, "\nExamples:\n%s\n", strings.TrimRight(cmd.Example, "\n"))
 	}
 	page.WriteString("```\n")
-	if !cmd.HasAvailableFlags() {
+	if !cmd.HasAvailableLocalFlags() {
 		return
 	}
 	page.WriteString("\n| Flag | Means |\n|---|---|\n")
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 		if f.Hidden {
 			return
 		}

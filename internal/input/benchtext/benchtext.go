@@ -1,5 +1,5 @@
 // Package benchtext reads and writes what package bench says about a benchmark
-// beside its result lines. docs/guides/bench.md describes the text. Package format reads it
+// beside its result lines. Package bench describes the text. Package format reads it
 // from files and the Go subject from running benchmarks, and both apply it to a report's cases.
 package benchtext
 

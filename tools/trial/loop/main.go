@@ -4,7 +4,7 @@
 //	loop [flags]                                      packages of Go's standard library
 //	loop [flags] REPOSITORY FOLDER:FUNC:BENCHMARK...  packages of a local repository
 //
-// See docs/guides/optimising.md.
+// See docs/evidence/loop.md.
 package main
 
 import (
