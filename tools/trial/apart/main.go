@@ -3,7 +3,7 @@
 //	apart FOLDER...
 //
 // Each file or folder within a FOLDER is one run of the same code. Every run is compared
-// with every other, in both orders, with default settings. See docs/reference/statistics.md.
+// with every other, in both orders, with default settings. See docs/evidence/apart.md.
 package main
 
 import (

@@ -1,6 +1,6 @@
 // Command selection measures how well tare picks and orders benchmarks. It edits
 // copies of the Go modules that it is given, and holds the analysis of each edit
-// against what the benchmarks really execute. See docs/reference/selection.md.
+// against what the benchmarks really execute. See docs/evidence/selection.md.
 package main
 
 import (
