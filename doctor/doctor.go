@@ -148,6 +148,7 @@ type Problem struct {
 	// Settings is the section of tare.toml that mends it, with a comment.
 	Settings string `json:"settings"`
 	// AlsoMatches has the IDs of other cases that no section can tell from these.
+	// If there are any, the section is commented out.
 	AlsoMatches []string `json:"also_matches,omitempty"`
 }
 

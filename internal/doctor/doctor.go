@@ -60,6 +60,7 @@ func examine(ctx context.Context, j *job.Job, options job.SubjectOptions, limits
 		return nil, err
 	}
 	e := &examination{limits: limits, policy: j.Policy, shorten: j.Shorten, blank: j.Blanker.Text}
+	e.narrowed = j.MeasuresOnlySome()
 	for _, s := range suites {
 		e.benchmarks += len(s.Outline().Benchmarks)
 	}

@@ -20,6 +20,8 @@ type examination struct {
 	shorten, blank func(string) string
 	// benchmarks counts the top-level ones, which share the error rate.
 	benchmarks int
+	// narrowed says that the options have left out some of the project's, of which nothing is known.
+	narrowed bool
 
 	engine.Findings
 	cases  []*examined

@@ -46,6 +46,8 @@ type project struct {
 	cases   []made
 	machine float64
 	whole   bool
+	// narrowed is as in examination.
+	narrowed bool
 	// file is its tare.toml.
 	file settings.File
 }
@@ -94,7 +96,7 @@ func (p project) examine(seed uint64) *examination {
 	same := func(text string) string { return text }
 	blank := strings.NewReplacer("hunter2", "…").Replace
 	opts := Options{Settings: job.Settings{Budget: DefaultBudget}, WholeRuns: p.whole}
-	e := &examination{limits: newLimits(opts), shorten: same, blank: blank}
+	e := &examination{limits: newLimits(opts), shorten: same, blank: blank, narrowed: p.narrowed}
 	f := engine.Findings{Lanes: 2, MachineChanges: draw(random, 30, p.machine)}
 	for _, m := range p.cases {
 		orElse(&m.group, "example.org/m")
@@ -271,7 +273,11 @@ func TestASectionNamesWhatElseItMatches(t *testing.T) {
 	p := project{cases: []made{
 		{name: "a*b", failure: "no"}, {name: "a+b"}, {name: "sum", failure: "no"}, {name: "sum/big"}, {name: "summary"},
 	}}
-	problems := p.examine(1).result().Problems
+	r := p.examine(1).result()
+	if after := p.mended(t, r).examine(2).result(); len(after.Cases) != len(p.cases) {
+		t.Errorf("a sound case is excluded by\n%s", r.Settings())
+	}
+	problems := r.Problems
 	for i, want := range []string{"example.org/m a+b", "example.org/m sum/big"} {
 		if got := problems[i]; !slices.Equal(got.AlsoMatches, []string{want}) || !strings.Contains(got.Settings, want) {
 			t.Errorf("%+v", got)
@@ -333,5 +339,22 @@ func TestForecastFollowsTheImportsAndTheCommits(t *testing.T) {
 	want.TypicalSeconds, want.Basis = 100*each+links, doctor.RecentCommits
 	if got := e.forecast(history); *got != want {
 		t.Errorf("with commits: %+v", got)
+	}
+}
+
+func TestANarrowedRunAdvisesOnlyOnWhatItHasSeen(t *testing.T) {
+	p := project{cases: []made{{name: "Bad/1", failure: "no"}, {name: "Bad/2", failure: "no"}}, narrowed: true}
+	r := p.examine(1).result()
+	p.cases = append(p.cases, made{name: "Bad/3"}, made{name: "Fine"})
+	if after := p.mended(t, r).examine(2).result(); len(after.Cases) != 2 || len(after.Problems) > 0 {
+		t.Errorf("after\n%s\nthere are %+v", r.Settings(), after.Cases)
+	}
+}
+
+func TestACaseDoesNotGetTheThresholdOfAFarNoisierOne(t *testing.T) {
+	family := []made{{name: "Sort/mild", sd: 0.15, rounds: 200}, {name: "Sort/wild", sd: 0.3, rounds: 200}}
+	got := sections(project{cases: append(family, steady(5)...)}.examine(1).result())
+	if len(got) != 2 || !strings.Contains(got[0], `"Sort/mild"`) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/glob"
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/sys/secret"
+	"github.com/tare-bench/tare/report"
 )
 
 var worstFirst = []doctor.ProblemKind{doctor.Broken, doctor.Slow, doctor.Noisy, doctor.Growing, doctor.Crowded}
@@ -34,6 +35,11 @@ func (e *examination) problems() []doctor.Problem {
 			p.Cases = append(p.Cases, other.ID)
 			section.Threshold = max(section.Threshold, other.ailment.mending.Threshold)
 		}
+		for _, b := range e.matchingUnseen(section) {
+			p.AlsoMatches = append(p.AlsoMatches, report.Identity{Group: b.suite.Group, Name: b.Name}.ID())
+		}
+		// The advice is appended unread, and must not take a sound benchmark out of the gate.
+		section.CommentedOut = len(p.AlsoMatches) > 0
 		section.Comments = comments(p)
 		p.Settings = section.String()
 		problems = append(problems, p)
@@ -51,8 +57,8 @@ func comments(p doctor.Problem) []string {
 	}
 	lines := []string{what + ": " + p.Detail}
 	if others := len(p.AlsoMatches); others > 0 {
-		lines = append(lines, fmt.Sprintf("This also matches %d without that problem, such as %s. "+
-			"No section can tell them apart.", others, p.AlsoMatches[0]))
+		lines = append(lines, fmt.Sprintf("This section is turned off, since it would also match %d without "+
+			"that problem, such as %s. Rename the benchmark, or turn the section on.", others, p.AlsoMatches[0]))
 	}
 	return lines
 }
@@ -70,16 +76,31 @@ func ailsAlike(c, other *examined) bool {
 func (e *examination) sectionFor(c *examined) settings.Section {
 	own := c.ailment.mending
 	own.Package, own.Name = e.pattern(c.Group), e.pattern(c.Name)
+	if e.narrowed {
+		return own // a wider one might match what was left out
+	}
 	differs := func(other *examined) bool { return !ailsAlike(c, other) }
 	for _, name := range ancestors(c) {
 		wider := own
 		wider.Name = e.pattern(name)
 		matches := e.matching(wider)
-		if len(matches) > len(e.matching(own)) && !slices.ContainsFunc(matches, differs) && !e.matchesUnseen(wider) {
+		if len(matches) <= len(e.matching(own)) || slices.ContainsFunc(matches, differs) {
+			continue
+		}
+		if len(e.matchingUnseen(wider)) == 0 && needLikeThresholds(matches) {
 			return wider
 		}
 	}
 	return own
+}
+
+// needLikeThresholds reports whether the largest threshold of some ailing cases is about right for all of them.
+func needLikeThresholds(cases []*examined) bool {
+	var thresholds []int
+	for _, c := range cases {
+		thresholds = append(thresholds, c.ailment.mending.Threshold)
+	}
+	return slices.Max(thresholds)-slices.Min(thresholds) <= thresholdStep
 }
 
 // ancestors are the names above a case's, the widest first. The empty one stands for its package.
@@ -113,6 +134,6 @@ func (e *examination) matching(s settings.Section) []*examined {
 	return slices.DeleteFunc(slices.Clone(e.cases), func(c *examined) bool { return !matches(s, c.Group, c.Name) })
 }
 
-func (e *examination) matchesUnseen(s settings.Section) bool {
-	return slices.ContainsFunc(e.unseen, func(b unseen) bool { return matches(s, b.suite.Group, b.Name) })
+func (e *examination) matchingUnseen(s settings.Section) []unseen {
+	return slices.DeleteFunc(slices.Clone(e.unseen), func(b unseen) bool { return !matches(s, b.suite.Group, b.Name) })
 }

@@ -46,12 +46,12 @@ func (rules Rules) Of(name string) (merged Rule) {
 // Excludes reports whether the rules leave a benchmark out.
 func (j *Job) Excludes(group, name string) bool { return j.Rules.For(group).Of(name).Exclude }
 
-// measuresOnlySome reports a run that cannot know of all the project's benchmarks.
-func (j *Job) measuresOnlySome() bool { return j.Bench != "." || j.Shards > 0 || j.Scope.Partial }
+// MeasuresOnlySome reports a run that cannot know of all the project's benchmarks.
+func (j *Job) MeasuresOnlySome() bool { return j.Bench != "." || j.Shards > 0 || j.Scope.Partial }
 
 // noteIdleRules points out settings that had no effect, which is often a typing mistake.
 func (j *Job) noteIdleRules(a *compare.Analysis) {
-	if j.measuresOnlySome() || a.Summary.Counts[compare.Unmeasured] > 0 {
+	if j.MeasuresOnlySome() || a.Summary.Counts[compare.Unmeasured] > 0 {
 		return
 	}
 	check := func(group, name string) {

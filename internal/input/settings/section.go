@@ -17,6 +17,8 @@ type Section struct {
 	Iterations int
 	Method     report.MethodName
 	Exclude    bool
+	// CommentedOut leaves it to the user to turn the section on.
+	CommentedOut bool
 }
 
 // String returns its lines. They hold only printable characters, so they can be copied from a terminal.
@@ -25,6 +27,18 @@ func (s Section) String() string {
 	for _, comment := range s.Comments {
 		fmt.Fprintf(&out, "# %s\n", spellOut(comment))
 	}
+	for line := range strings.Lines(s.keys()) {
+		if s.CommentedOut {
+			out.WriteString("# ")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// keys returns the header and the lines below it.
+func (s Section) keys() string {
+	var out strings.Builder
 	out.WriteString("[[benchmark]]\n")
 	text := func(key, value string) {
 		if value != "" {
