@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/compare"
@@ -85,10 +83,8 @@ func examine(ctx context.Context, j *job.Job, options job.SubjectOptions, limits
 		return nil, cmp.Or(errors.Join(j.Faults()...), j.NothingSelected())
 	case ctx.Err() != nil || faults != nil:
 		return result, cmp.Or(ctx.Err(), faults)
-	case !slices.ContainsFunc(e.cases, (*examined).works):
-		return result, fmt.Errorf("%w: no benchmark gave a result", job.ErrNothingMeasured)
 	}
-	return result, nil
+	return result, e.nothingMeasured()
 }
 
 // faults returns those that would end tare ab too. One that only the doctor's shorter timeout has caused is noted.

@@ -2,12 +2,14 @@ package doctor
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/doctor"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/stats"
 	"github.com/tare-bench/tare/report"
 )
@@ -118,8 +120,28 @@ func (e *examination) gaveUpOn(suite *engine.SuiteFindings, b *engine.BenchmarkF
 	if suite.Whole {
 		return suite.Parsed || callsInVerdict*e.timeout < slowFrom(b.Cases[0])
 	}
+	if len(suite.Benchmarks) == 1 {
+		return suite.StartUp == 0
+	}
 	started := func(other engine.BenchmarkFindings) bool { return other.Listed && !ended(other) }
-	return len(suite.Benchmarks) > 1 && !slices.ContainsFunc(suite.Benchmarks, started)
+	return !slices.ContainsFunc(suite.Benchmarks, started)
+}
+
+// ranOutOfTime reports a case that the doctor has stopped waiting for, and of which it concludes nothing.
+func (e *examination) ranOutOfTime(c *examined) bool {
+	return !c.works() && c.ailment == nil && e.cutShort(c.failure().Message)
+}
+
+// nothingMeasured is nil if any benchmark has given a result, be it only in its first call.
+func (e *examination) nothingMeasured() error {
+	switch {
+	case slices.ContainsFunc(e.cases, (*examined).works), slices.ContainsFunc(e.cases, e.ranOutOfTime):
+		return nil
+	case len(e.unseen) > 0:
+		return fmt.Errorf("%w: no benchmark ended in the time that the doctor waits, which a larger --budget raises",
+			job.ErrNothingMeasured)
+	}
+	return fmt.Errorf("%w: no benchmark gave a result", job.ErrNothingMeasured)
 }
 
 // result has all that follows from the survey alone.

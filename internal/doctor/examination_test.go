@@ -290,10 +290,16 @@ func TestAShortWaitProvesNothingOfACommandOrASlowStart(t *testing.T) {
 	for _, p := range []project{
 		{cases: []made{{name: "make", failure: hung}}, whole: true},
 		{cases: []made{{name: "A", failure: hung}, {name: "B", failure: hung}}},
+		{cases: []made{{name: "Only", failure: hung}}},
 	} {
-		r := p.examine(1).result()
-		if len(r.Problems) > 0 || len(r.Unseen) != len(p.cases) || !r.Unseen[0].Begun || r.WholeBudgetSeconds == 0 {
+		e := p.examine(1)
+		r := e.result()
+		waitsLonger := r.WholeBudgetSeconds > DefaultBudget.Seconds()
+		if len(r.Problems) > 0 || len(r.Unseen) != len(p.cases) || !r.Unseen[0].Begun || !waitsLonger {
 			t.Errorf("%+v", r)
+		}
+		if err := e.nothingMeasured(); !strings.Contains(fmt.Sprint(err), "--budget") {
+			t.Errorf("the error is %v", err)
 		}
 	}
 }
@@ -303,6 +309,9 @@ func TestATimeOutAfterAQuickFirstCallIsNoFinding(t *testing.T) {
 	r := project{cases: append(steady(2), late)}.examine(1).result()
 	if len(r.Problems) > 0 || r.Cases[2].Status != report.Unmeasured || r.WholeBudgetSeconds == 0 {
 		t.Errorf("%+v", r)
+	}
+	if err := (project{cases: []made{late}}).examine(1).nothingMeasured(); err != nil {
+		t.Errorf("by itself: %v", err)
 	}
 }
 

@@ -177,12 +177,12 @@ func (e *examination) wholeBudget() time.Duration {
 	lacking := len(e.unseen) > 0
 	for _, c := range e.cases {
 		needsRounds := c.works() && len(c.Gating()) > 0 && len(c.Changes) < leastRounds
-		needsTime := !c.works() && e.cutShort(c.failure().Message)
-		lacking = lacking || c.ailment == nil && (needsRounds || needsTime)
+		lacking = lacking || c.ailment == nil && needsRounds || e.ranOutOfTime(c)
 	}
 	if !lacking {
 		return 0
 	}
 	needed := e.length(e.plan(func(*examined) int { return engine.PlannedRounds }), anyGroup)
-	return max(needed, 2*e.Measuring).Truncate(time.Minute) + time.Minute
+	// A run that has given up on all it had ends early, and only a budget beyond the default one waits longer.
+	return max(needed, 2*e.Measuring, e.budget, DefaultBudget).Truncate(time.Minute) + time.Minute
 }

@@ -20,7 +20,7 @@ const (
 
 // limits say how long the doctor waits for a call, and what is too slow.
 type limits struct {
-	timeout time.Duration
+	timeout, budget time.Duration
 	// shortened says that tare ab would wait longer.
 	shortened bool
 }
@@ -31,7 +31,7 @@ func newLimits(opts Options) limits {
 		// There are few of them, and a run of several seconds is nothing unusual.
 		usual, own = job.Settings{Timeout: opts.Timeout}.TimeoutOfRun(), max(leastTimeout, opts.Budget/4)
 	}
-	return limits{timeout: min(usual, own), shortened: own < usual}
+	return limits{timeout: min(usual, own), budget: opts.Budget, shortened: own < usual}
 }
 
 // timeOut matches what the subjects say of a call that they have ended. They
