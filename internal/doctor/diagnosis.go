@@ -39,7 +39,7 @@ var exclusion = settings.Section{Exclude: true}
 // diagnose returns the worst that ails a case, or nil.
 func (e *examination) diagnose(c *examined) *ailment {
 	if c.works() {
-		return cmp.Or(e.slow(c), growing(c), crowded(c), e.noisy(c))
+		return cmp.Or(e.slow(c), growing(c), e.crowded(c), e.noisy(c))
 	}
 	switch failure := c.failure(); {
 	case failure.Status != report.Failed:
@@ -52,12 +52,13 @@ func (e *examination) diagnose(c *examined) *ailment {
 			e.timeout, int((callsInVerdict * e.timeout).Minutes()))
 		return &ailment{doctor.Slow, detail, exclusion}
 	default:
-		return &ailment{doctor.Broken, gist(e.blank(e.shorten(failure.Message))), exclusion}
+		return &ailment{doctor.Broken, e.gist(failure.Message), exclusion}
 	}
 }
 
-// gist is the start of a message, on one line.
-func gist(message string) string {
+// gist is the start of a message, on one line. A secret that is cut in two could not be blanked later.
+func (e *examination) gist(message string) string {
+	message = e.blank(e.shorten(message))
 	words := []rune(strings.Join(strings.Fields(message), " "))
 	if len(words) > longestDetail {
 		return string(words[:longestDetail]) + "…"
@@ -99,12 +100,12 @@ func growing(c *examined) *ailment {
 	return &ailment{doctor.Growing, detail, settings.Section{Iterations: int(head.At(0).Iterations)}}
 }
 
-func crowded(c *examined) *ailment {
+func (e *examination) crowded(c *examined) *ailment {
 	// Unless it has worked for a while by itself, it may just fail now and then.
 	if !c.CrowdedOut || len(c.Changes) < leastRounds {
 		return nil
 	}
-	return &ailment{doctor.Crowded, gist(c.Method.Reason), settings.Section{Method: report.InTurn}}
+	return &ailment{doctor.Crowded, e.gist(c.Method.Reason), settings.Section{Method: report.InTurn}}
 }
 
 func (e *examination) noisy(c *examined) *ailment {

@@ -367,3 +367,12 @@ func TestACaseDoesNotGetTheThresholdOfAFarNoisierOne(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestASecretIsBlankedBeforeAReasonIsCut(t *testing.T) {
+	e := project{cases: steady(1)}.examine(1)
+	c := e.cases[0]
+	c.CrowdedOut, c.Method.Reason = true, strings.Repeat("x", longestDetail-6)+"hunter2"
+	if got := e.diagnose(c); got.kind != doctor.Crowded || strings.Contains(got.detail, "hunter") {
+		t.Errorf("%+v", got)
+	}
+}
