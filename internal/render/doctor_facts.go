@@ -52,6 +52,8 @@ func doctorHeadline(r *doctor.Result) (headline, tone string) {
 			parts = append(parts, count(n, "case")+" "+kind.words)
 		}
 	}
+	isLeftOut := func(note report.Note) bool { return note.Kind == report.LeftOut }
+	unknown := namesWhere(r, func(c doctor.Case) bool { return c.Status == report.Unmeasured })
 	switch {
 	case len(parts) > 0:
 		return "PROBLEMS: " + strings.Join(parts, ", ") + ".", "bad"
@@ -61,8 +63,11 @@ func doctorHeadline(r *doctor.Result) (headline, tone string) {
 		return "NOISY MACHINE: no benchmark is at fault, but some cannot be held to the tolerance here.", "wary"
 	case r.Resolution == nil:
 		return "UNSURE: no case had enough rounds to show its noise.", "wary"
-	case r.WholeBudgetSeconds > 0 || len(namesWithNoise(r, doctor.UnprovedNoise)) > 0:
-		return "NO PROBLEMS FOUND in what was looked at.", "good"
+	case len(namesWithNoise(r, doctor.UnprovedNoise)) > 0:
+		return "UNSURE: " + count(len(namesWithNoise(r, doctor.UnprovedNoise)), "case") + " may be too noisy.", "wary"
+	case r.WholeBudgetSeconds > 0 || len(unknown) > 0 || slices.ContainsFunc(r.Notes, isLeftOut):
+		return fmt.Sprintf("PARTLY CHECKED: no problem so far, after calling %d of %s and measuring the noise of %s.",
+			r.Benchmarks-len(r.Unseen), count(r.Benchmarks, "benchmark"), count(r.Resolution.Cases, "case")), "wary"
 	}
 	return "NO PROBLEMS FOUND.", "good"
 }

@@ -48,3 +48,25 @@ func TestDoctorKeepsNamesText(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestDoctorSaysNoProblemsOnlyAfterLookingAtAll(t *testing.T) {
+	for _, c := range []struct {
+		want   string
+		change func(*doctor.Result)
+	}{
+		{"NO PROBLEMS FOUND.", func(*doctor.Result) {}},
+		{"PARTLY CHECKED: no problem so far, after calling 1 of 2 benchmarks", func(r *doctor.Result) {
+			r.Unseen, r.WholeBudgetSeconds = []doctor.Unseen{{Name: "B"}}, 120
+		}},
+		{"PARTLY CHECKED", func(r *doctor.Result) { r.Cases[1].Status = report.Unmeasured }},
+		{"PARTLY CHECKED", func(r *doctor.Result) { r.Notes.Addf(report.LeftOut, "some did not start") }},
+		{"UNSURE: 1 case may be too noisy.", func(r *doctor.Result) { r.Cases[1].Noise = doctor.UnprovedNoise }},
+	} {
+		steady := doctor.Case{Name: "A", Status: report.Measured, Spread: new(0.01)}
+		r := &doctor.Result{Benchmarks: 2, Cases: []doctor.Case{steady, steady}, Resolution: &doctor.Resolution{Cases: 2}}
+		c.change(r)
+		if text := string(render.DoctorText(r, render.Screen{})); !strings.Contains(text, c.want) {
+			t.Errorf("no %q in\n%s", c.want, text)
+		}
+	}
+}
