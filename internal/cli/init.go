@@ -115,11 +115,11 @@ func describeFound(found tare.FoundBenchmarks) string {
 
 func describeEstimate(e tare.SetupEstimate) string {
 	minutes := english.Plural(max(1, int(e.Time.Round(time.Minute).Minutes())), "minute", "")
-	basis := "by the times of earlier runs"
+	basis := "judging by earlier runs"
 	if e.Remembered == 0 {
-		basis = "at a guess from the source"
+		basis = "but that is a guess from the source code"
 	} else if e.Guessed > 0 {
-		basis = fmt.Sprintf("by the times of earlier runs and a guess for %d", e.Guessed)
+		basis = fmt.Sprintf("judging by earlier runs and a guess for %s", english.Plural(e.Guessed, "benchmark", ""))
 	}
 	return fmt.Sprintf("Two CPUs would measure everything in about %s, %s", minutes, basis)
 }
@@ -127,7 +127,8 @@ func describeEstimate(e tare.SetupEstimate) string {
 func describeFile(file tare.SetupFile, dryRun bool) string {
 	switch {
 	case file.Action == tare.FileKept:
-		return "Kept " + file.Path + ", which differs from init's. To replace it, delete it or use --force"
+		// --force would replace the user's other files too.
+		return "Kept " + file.Path + ", which differs from what init would write. Delete it to get a new one"
 	case file.Action == tare.FileUnchanged:
 		return "Kept " + file.Path + ", which is up to date"
 	case file.Action == tare.FileReplaced && dryRun:

@@ -64,15 +64,16 @@ func (p *project) decideOnJMH() error {
 		declared += other.Declared
 	}
 	if jmh.Declared <= declared {
-		p.note("JMH's benchmarks are left out, since a run cannot have both. To take them, use --harness jmh.")
+		p.note("JMH's benchmarks are left out, since one run cannot measure them together with others. " +
+			"To measure them instead, use --harness jmh.")
 		p.Found = others
 		return nil
 	}
 	jmh, err := p.chooseJar(jmh)
 	switch {
 	case err == nil && len(others) > 0:
-		p.note("Only JMH's benchmarks are measured, since a run cannot have both. "+
-			"To take the others, use --harness %s.", others[0].Harness)
+		p.note("Only JMH's benchmarks are measured, since one run cannot measure them together with others. "+
+			"To measure the others instead, use --harness %s.", others[0].Harness)
 	case err != nil && len(others) > 0:
 		p.note("JMH's benchmarks are left out: %v", err)
 		p.Found = others

@@ -32,18 +32,18 @@ func (p *project) remote() (host, owner string) {
 
 func (p *project) chooseService() {
 	host, _ := p.remote()
-	service, reason := GitHub, "nothing shows which is used; --ci gitlab is the other"
+	service, reason := GitHub, "that is the default. For GitLab, add --ci gitlab"
 	switch {
 	case p.Options.Service != "":
-		service, reason = p.Options.Service, "--ci says so"
+		service, reason = p.Options.Service, "you chose it with --ci"
 	case strings.Contains(host, "github"):
 		reason = "the remote is on " + host
 	case strings.Contains(host, "gitlab"):
 		service, reason = GitLab, "the remote is on "+host
 	case p.exists(gitlabPipeline):
-		service, reason = GitLab, "there is a "+gitlabPipeline
+		service, reason = GitLab, "the repository has a "+gitlabPipeline
 	case p.exists(".github"):
-		reason = "there is a .github"
+		reason = "the repository has a .github folder"
 	}
 	p.Result.Service, p.ServiceReason = service, reason
 }

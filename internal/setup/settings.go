@@ -93,7 +93,7 @@ func (p *project) planSettings() {
 	case len(p.Commands) > 0:
 		p.require("cmd", p.Commands, "The commands that are measured.")
 	case p.Jar != "":
-		p.require("jar", p.Jar, "The JAR that it builds. tare ab measures that if it is given the same path by --jar.")
+		p.require("jar", p.Jar, "The JAR that prepare builds. To measure it, give tare ab the same path with --jar.")
 	case len(p.Harnesses) > 0:
 		p.require("harness", p.Harnesses, "Only these harnesses are measured.")
 	}

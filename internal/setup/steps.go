@@ -68,9 +68,10 @@ func (p *project) listSteps(ctx context.Context, from source) {
 		check = fmt.Sprintf("the check %q", p.Check)
 	}
 	p.step("Make %s required for %s, in Settings > Rules > Rulesets.", check, branch)
-	p.step("Create the label \"slowdown accepted\", with which a pull request may be slower.")
+	p.step("Create the label \"slowdown accepted\". A pull request that has it passes even if it is slower.")
 	if !p.Pushes && !p.exists(pushWorkflow) {
-		p.step("Pull requests share only the caches of runs on %s. To add those runs:\ntare init --pushes", branch)
+		p.step("Optionally, measure each push to %s too, which fills the caches that pull requests start from:\n"+
+			"tare init --pushes", branch)
 	}
 }
 
