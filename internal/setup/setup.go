@@ -19,6 +19,7 @@ import (
 	"github.com/tare-bench/tare/internal/input/settings"
 	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/sys/git"
+	"github.com/tare-bench/tare/internal/sys/secret"
 	"github.com/tare-bench/tare/internal/sys/workspace"
 )
 
@@ -81,6 +82,9 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
+	if err := opts.checkSecrets(); err != nil {
+		return nil, err
+	}
 	repo, err := git.Open(ctx, opts.Dir)
 	if err != nil {
 		return nil, err
@@ -139,6 +143,18 @@ func (o Options) check() error {
 		return errors.New("--jar takes a path inside the repository, from its root")
 	case o.Jar != "" && o.Prepare == "":
 		return errors.New("--jar needs the command that builds it, as in --prepare 'mvn -q package'")
+	}
+	return nil
+}
+
+// checkSecrets refuses a command that the user's shell has put a secret into, since tare.toml is to be committed.
+func (o Options) checkSecrets() error {
+	blanker := secret.Inherited()
+	for _, line := range append([]string{o.Prepare}, o.Commands...) {
+		if blanked := blanker.Text(line); blanked != line {
+			return fmt.Errorf("the command %q seems to hold a secret, and tare.toml is to be committed; "+
+				"name a variable in its place, in single quotes, as in '$TOKEN'", blanked)
+		}
 	}
 	return nil
 }

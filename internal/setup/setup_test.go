@@ -279,3 +279,17 @@ func expectSettingsLoad(t *testing.T, text string) {
 		t.Errorf("with its examples it gives %+v, %v:\n%s", all, err, text)
 	}
 }
+
+func TestWritesNoSecret(t *testing.T) {
+	const token = "k3Zr8Qw1Lm5Xv7Tb"
+	t.Setenv("REGISTRY_TOKEN", token)
+	opts := repository(t, plainGo)
+	opts.Prepare = "./fetch " + token
+	if _, err := Run(t.Context(), opts); err == nil || strings.Contains(err.Error(), token) {
+		t.Errorf("the error is %v", err)
+	}
+	for _, line := range []string{`./fetch --token "$REGISTRY_TOKEN"`, "make TOKEN=$REGISTRY_TOKEN", "./sort --key name"} {
+		opts.Prepare, opts.DryRun = line, true
+		expectParts(t, contentOf(t, mustRun(t, opts), settingsFile), line)
+	}
+}
