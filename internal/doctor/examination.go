@@ -109,7 +109,10 @@ func (e *examination) lendOverhead() {
 // whole run which tare ab could afford, or that of a process which is slow to start.
 func (e *examination) gaveUpOn(suite *engine.SuiteFindings, b *engine.BenchmarkFindings) bool {
 	ended := func(b engine.BenchmarkFindings) bool {
-		return len(b.Cases) == 1 && b.Cases[0].Head != nil && e.cutShort(b.Cases[0].Head.Message)
+		if len(b.Cases) != 1 || b.Cases[0].Began {
+			return false
+		}
+		return b.Cases[0].Head != nil && e.cutShort(b.Cases[0].Head.Message)
 	}
 	if !ended(*b) {
 		return false
