@@ -42,11 +42,11 @@ func TestInstallFromAClone(t *testing.T) {
 	}
 
 	tare := install()
-	wantVersion(tare, fmt.Sprintf(`v0\.0\.0-\d{14}-%[1]s, commit %[1]s`, commit))
+	wantVersion(tare, fmt.Sprintf(`v0\.0\.0-\d{14}-%[1]s from commit %[1]s`, commit))
 
 	clone.run(t, "git", "tag", "v1.2.3")
 	clone.write(t, "README.md", "edited")
-	wantVersion(install(), `v1\.2\.3\+dirty, commit `+commit+` with uncommitted changes`)
+	wantVersion(install(), `v1\.2\.3\+dirty from commit `+commit+` with uncommitted changes`)
 
 	goCache := clone.run(t, "go", "env", "GOCACHE")
 	must(t, os.RemoveAll(clone.dir))

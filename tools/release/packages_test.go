@@ -96,7 +96,7 @@ func (in installation) check(t *testing.T, commit string) {
 	user := shell{dir: t.TempDir(), env: []string{"PATH=" + bin, "HOME=" + t.TempDir()}}
 
 	t.Run("version", func(t *testing.T) {
-		want := "tare version v1.2.3, commit " + commit + ", from " + repository
+		want := "tare version v1.2.3 from commit " + commit + " of " + repository
 		if got := user.run(t, in.program, "--version"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -21,11 +21,12 @@ func Number() string { return running().number }
 func Repository() string { return repository }
 
 // Describe returns the version, its commit and a release's repository, as `tare --version` prints them.
+// The version is a word of its own, with no punctuation after it, since scripts cut it out.
 func Describe() string {
 	if repository == "" {
 		return running().String()
 	}
-	return running().String() + ", from " + repository
+	return running().String() + " of " + repository
 }
 
 // A build is what is known of a program's source.
@@ -59,11 +60,11 @@ func buildOf(info *debug.BuildInfo, release string) build {
 func (b build) String() string {
 	switch {
 	case b.commit != "" && b.edited:
-		return fmt.Sprintf("%s, commit %.12s with uncommitted changes", b.number, b.commit)
+		return fmt.Sprintf("%s from commit %.12s with uncommitted changes", b.number, b.commit)
 	case b.commit != "":
-		return fmt.Sprintf("%s, commit %.12s", b.number, b.commit)
+		return fmt.Sprintf("%s from commit %.12s", b.number, b.commit)
 	case b.number == unknown:
-		return unknown + ", built without git's data, so its commit is unknown"
+		return unknown + " from an unknown commit, since it was built without git's data"
 	}
 	return b.number
 }

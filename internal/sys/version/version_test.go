@@ -7,7 +7,7 @@ import (
 
 // tools/release checks real builds: a release, a clone, and a clone with edits.
 func TestBuildsWithoutACommit(t *testing.T) {
-	const noData = "(devel), built without git's data, so its commit is unknown"
+	const noData = "(devel) from an unknown commit, since it was built without git's data"
 	for _, test := range []struct{ name, module, number, text string }{
 		{"go run, or -buildvcs=false", "(devel)", "(devel)", noData},
 		{"no build information", "", "(devel)", noData},
@@ -26,7 +26,7 @@ func TestReleaseNumberComesFirst(t *testing.T) {
 		Main:     debug.Module{Version: "v1.9.1-0.20270101000000-0123456789ab"},
 		Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef0123456789abcdef01234567"}},
 	}
-	if got, want := buildOf(info, "v2.0.0").String(), "v2.0.0, commit 0123456789ab"; got != want {
+	if got, want := buildOf(info, "v2.0.0").String(), "v2.0.0 from commit 0123456789ab"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
