@@ -5,6 +5,9 @@
 //
 // [Text], [HTML], [Plots], [JUnit] and [CandidatesText] each describe their format. The rest holds for all reports.
 //
+// No format passes on a control character that would steer a terminal. Text spells it out, as in \x1b.
+// In any other format the command line writes it as \u001b, which JSON reads back as the same name.
+//
 // # The order of the benchmarks
 //
 // Within each of these kinds, the largest change comes first:
