@@ -3,6 +3,7 @@
 package action_test
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -43,6 +44,28 @@ func TestRequiredChecksAlwaysRun(t *testing.T) {
 		always := strings.Count(text, "\n    if: always()\n")
 		if conditions != always || always != strings.Count(text, "\n    needs:") {
 			t.Errorf("%s has a job that may be skipped", name)
+		}
+	}
+}
+
+// standInForGH knows one run, which has ended, of a pull request that is now at $LATEST.
+const standInForGH = `case "$1 $2" in
+"run list") echo 17 ;;
+"run view") echo completed ;;
+"api repos/o/r/pulls/7") echo "$LATEST" ;;
+*) echo "$@" ;;
+esac`
+
+// The runs of one pull request cancel each other, so an old commit's would leave the new one without its check.
+func TestALabelRunsOnlyTheLatestCommitAgain(t *testing.T) {
+	j := newJob(t)
+	_, script, _ := strings.Cut(j.read("../examples/workflows/label.yml"), "run: |\n")
+	bin := filepath.Dir(j.script(filepath.Join(j.temp, "gh"), standInForGH))
+	j.env = append(j.env, "PATH="+bin+":"+os.Getenv("PATH"), "GH_REPO=o/r", "NUMBER=7", "COMMIT=labelled")
+	for latest, want := range map[string]string{"labelled": "run rerun 17\n", "pushed": ""} {
+		j.env = append(j.env, "LATEST="+latest)
+		if r := j.command("bash", "-e", "-c", script); r.status != 0 || r.log != want {
+			t.Errorf("at the commit %q, want %q, got %+v", latest, want, r)
 		}
 	}
 }

@@ -9,6 +9,7 @@ on:
 
 permissions:
   actions: write
+  pull-requests: read
 
 jobs:
   tare-label:
@@ -23,6 +24,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
           BRANCH: ${{ github.head_ref }}
+          NUMBER: ${{ github.event.number }}
           COMMIT: ${{ github.event.pull_request.head.sha }}
         run: |
           run=$(gh run list --workflow Benchmarks --event pull_request --branch "$BRANCH" --commit "$COMMIT" \
@@ -34,4 +36,7 @@ jobs:
             gh run cancel "$run" || true
             sleep 10
           done
+          # After a push, running the old commit again would cancel the run of the new one.
+          latest=$(gh api "repos/$GH_REPO/pulls/$NUMBER" --jq .head.sha)
+          if [ "$latest" != "$COMMIT" ]; then exit 0; fi
           gh run rerun "$run"
