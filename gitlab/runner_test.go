@@ -172,13 +172,16 @@ func (g *instance) newPipeline(example, head string, set variables) *pipeline {
 
 // checkOut does as the runner does, with a depth of 1 unless the job asks for another.
 func (p *pipeline) checkOut(dir string, job variables) {
-	if job["GIT_STRATEGY"] == "empty" {
-		return
+	if job["GIT_STRATEGY"] != "clone" {
+		p.t.Fatal(`only "clone" gives every runner a fresh folder: "empty" fails in the hook of GitLab.com's runners`)
 	}
 	git := repository{p.instance, dir}.git
 	git("init", "--quiet")
 	server := strings.Replace(p.url, "//", "//gitlab-ci-token:"+jobToken+"@", 1)
 	git("remote", "add", "origin", server+"/group/project.git")
+	if job["GIT_CHECKOUT"] == "false" {
+		return
+	}
 	git("fetch", "--quiet", "--depth=1", "origin", "+"+job["CI_COMMIT_SHA"]+":refs/pipelines/1")
 	git("checkout", "--quiet", job["CI_COMMIT_SHA"])
 	if job["GIT_SUBMODULE_STRATEGY"] == "recursive" {

@@ -26,7 +26,10 @@ tare-install:
     # Your copy of tare, and a tag, branch or full commit ID of it.
     TARE_CI_URL: $CI_SERVER_URL/YOUR_GROUP/tare.git
     TARE_CI_REF: main
-    GIT_STRATEGY: empty
+    # A fresh folder without the project's files. The strategy "empty" fails on runners whose hooks call git.
+    GIT_STRATEGY: clone
+    GIT_CHECKOUT: "false"
+    GIT_SUBMODULE_STRATEGY: none
   script:
     - git init --quiet tare
     # git offers the job's token to this GitLab alone.
@@ -84,6 +87,8 @@ tare-note:
     name: tare-note
     action: access
   variables:
-    GIT_STRATEGY: empty
+    GIT_STRATEGY: clone
+    GIT_CHECKOUT: "false"
+    GIT_SUBMODULE_STRATEGY: none
   script:
     - bash .tare/bin/job.sh note
