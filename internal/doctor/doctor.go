@@ -105,7 +105,7 @@ func (e *examination) faults(j *job.Job) error {
 	for _, c := range e.cases {
 		cases = append(cases, c.Case)
 	}
-	return errors.Join(job.FaultsIn(cases)...)
+	return errors.Join(job.FaultsIn(cases, compare.Paired)...)
 }
 
 func seconds(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }

@@ -3,11 +3,11 @@ package doctor
 // This file works out how long tare ab would measure.
 
 import (
-	"math"
 	"time"
 
 	"github.com/tare-bench/tare/doctor"
 	"github.com/tare-bench/tare/internal/engine"
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/stats"
 )
 
@@ -18,8 +18,6 @@ const (
 	mostRounds = 200
 	// unhurried is how long a run lets every undecided case go on.
 	unhurried = 30 * time.Second
-	// shardLength leaves half of the longest default budget for noise and for real changes.
-	shardLength = engine.MostBudget / 2
 	// leastCommits are enough to call their median typical.
 	leastCommits = 3
 )
@@ -149,7 +147,7 @@ func (e *examination) forecast(changes changes) *doctor.Forecast {
 	}
 	f := &doctor.Forecast{
 		EverythingSeconds: seconds(everything), TypicalSeconds: seconds(everything), Basis: doctor.Everything,
-		Shards: min(e.benchmarks, int(math.Ceil(float64(everything)/float64(shardLength)))), Guessed: usual.guessed,
+		Shards: job.ShardsFor(everything, e.benchmarks), Guessed: usual.guessed,
 	}
 	lengthsOf := func(all []change) (lengths []float64) {
 		for _, c := range all {

@@ -45,7 +45,7 @@ func (j *Job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped erro
 	faults := j.faults
 	// A subject that has found a fault of the surroundings has read the same messages.
 	if !errors.Is(errors.Join(faults...), surroundings.ErrFault) {
-		faults = slices.Concat(faultsIn(a), faults)
+		faults = slices.Concat(FaultsIn(a.Cases, a.Design), faults)
 	}
 	if len(faults) > 0 {
 		for _, fault := range faults {
@@ -60,13 +60,13 @@ func (j *Job) conclude(a *compare.Analysis, outcome engine.Outcome, stopped erro
 	return refuseEmptyPass(a, j.Scope.MustCompare)
 }
 
-// faultsIn returns the faults of the surroundings that the messages of failed benchmarks show, one for each group.
-func faultsIn(a *compare.Analysis) (faults []error) {
+// FaultsIn returns the faults of the surroundings that the messages of failed benchmarks show, one for each group.
+func FaultsIn(cases []compare.Case, design compare.Design) (faults []error) {
 	faulty := map[string]bool{}
-	for _, c := range a.Cases {
+	for _, c := range cases {
 		for side, outcome := range []*compare.Outcome{c.Base, c.Head} {
 			// A stored baseline's failures are not this machine's.
-			stored := side == Base && a.Design != compare.Paired
+			stored := side == Base && design != compare.Paired
 			if outcome == nil || c.Head == nil || outcome.Status != report.Failed || stored || faulty[c.Group] {
 				continue
 			}

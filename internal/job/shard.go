@@ -13,6 +13,16 @@ import (
 	"github.com/tare-bench/tare/report"
 )
 
+// shardTime is what one shard is planned to take. It leaves half of the
+// longest default budget for noise, for real changes and for a low estimate.
+const shardTime = engine.MostBudget / 2
+
+// ShardsFor is how many shards it takes to measure benchmarks that one machine needs so long for.
+// A shard gets whole benchmarks, so there are never more shards than those.
+func ShardsFor(length time.Duration, benchmarks int) int {
+	return min(benchmarks, int((length+shardTime-1)/shardTime))
+}
+
 // A share is this run's part of the plan. One shard measures all cases of a top-level benchmark, on both sides.
 type share struct {
 	// own and all count the top-level benchmarks to measure.

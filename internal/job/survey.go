@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 
-	"github.com/tare-bench/tare/compare"
 	"github.com/tare-bench/tare/internal/engine"
 )
 
@@ -22,9 +21,4 @@ func (j *Job) Survey(
 		j.saveCosts(engine.Outcome{Costs: findings.Costs})
 	}
 	return findings, err
-}
-
-// FaultsIn returns the faults of the surroundings that the messages of failed cases show, one for each group.
-func FaultsIn(cases []compare.Case) []error {
-	return faultsIn(&compare.Analysis{Design: compare.Paired, Cases: cases})
 }

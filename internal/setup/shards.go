@@ -5,13 +5,11 @@ package setup
 import (
 	"time"
 
+	"github.com/tare-bench/tare/internal/job"
 	"github.com/tare-bench/tare/internal/job/costs"
 )
 
 const (
-	// ShardTime is what one shard may take if a change reaches every benchmark. It is half of the
-	// most that a default budget grows to, which leaves room for noise and for a low estimate.
-	ShardTime = 10 * time.Minute
 	// RunnerCPUs is what the smallest hosted runners of both services have.
 	RunnerCPUs = 2
 	// FamilyCases is the guess for the cases of a benchmark that has sub-benchmarks or parameters.
@@ -33,13 +31,11 @@ type Estimate struct {
 
 func (p *project) chooseShards() {
 	p.Estimate = estimate(p.Found, costs.Load(p.Root))
-	// A shard gets whole benchmarks.
-	benchmarks := p.Estimate.Remembered + p.Estimate.Guessed
-	needed := min(benchmarks, int((p.Estimate.Time+ShardTime-1)/ShardTime))
 	if p.Options.Shards > 0 {
 		p.Result.Shards = p.Options.Shards
 		return
 	}
+	needed := job.ShardsFor(p.Estimate.Time, p.Estimate.Remembered+p.Estimate.Guessed)
 	p.Result.Shards = max(1, min(mostShards, needed))
 	if needed > mostShards {
 		p.note("A change that reaches every benchmark may need %d shards, and be inconclusive with %d. "+
